@@ -1,0 +1,31 @@
+"""How to read a corpus. Flags, dataset cards and `lexshift.detect` all fill in this one class."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, PositiveInt
+
+
+class Reading(BaseModel):
+    """Without `periods`, `every` or `group_by`, each source is one period."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    tokenized: bool = False
+    """Split on whitespace and keep case, one sentence a line."""
+    periods: str | None = None
+    """Ranges of years, such as `1960-1966,2015-2021`."""
+    every: PositiveInt | None = None
+    """Periods of this many years."""
+    group_by: str | None = None
+    """A column whose values are contrasted in place of periods."""
+    where: tuple[str, ...] = ()
+    """Conditions such as `country=FRA`, which a document must all meet."""
+    balance: bool = False
+    """Sample every period down to the size of the smallest."""
+    text_column: str | None = None
+    date_column: str | None = None
+    layer: Literal["token", "lemma"] = "token"
+    """The column to read from CoNLL-U and vertical files."""
+    format: Literal["auto", "text", "vertical", "conllu", "csv", "tsv", "jsonl", "parquet", "xlsx"] = "auto"
+    encoding: str | None = None
+    """The text's encoding, where it cannot be detected."""

@@ -1,0 +1,57 @@
+"""What lexshift raises and warns, and the wording that its messages share."""
+
+import difflib
+import warnings
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
+
+
+class LexshiftError(Exception):
+    """A failure that one message explains. The command line prints it and exits with 1."""
+
+
+class InputError(LexshiftError, ValueError):
+    """Something the user gave is wrong. The message names the cause and the remedy; exit code 2."""
+
+
+class DamagedError(InputError):
+    """A stored file is missing, cut short or altered."""
+
+
+class LexshiftWarning(UserWarning):
+    """The result stands, but the user should know this before trusting it."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, LexshiftWarning, stacklevel=3)
+
+
+def listed(items: Sequence[object], limit: int = 10) -> str:
+    """Join items for a message, and count those past the limit."""
+    shown = ", ".join(map(str, items[:limit]))
+    return shown if len(items) <= limit else f"{shown} and {len(items) - limit:,} more"
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
+    """The error for a name that is not among the known ones, with the nearest suggested."""
+    choices = list(known)
+    nearest = difflib.get_close_matches(name, choices, n=1)
+    hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
+    return InputError(f"Unknown {kind} {name!r}.{hint} Choose from: {listed(choices, 30) or 'none'}.")
+
+
+def invalid(error: "ValidationError", where: str, known_keys: Iterable[str] = ()) -> InputError:
+    """Reword pydantic's first complaint. `where` names the file or section that holds the value."""
+    problem = error.errors()[0]
+    key = ".".join(map(str, problem["loc"]))
+    if problem["type"] == "extra_forbidden":
+        return InputError(f"{where}: {unknown('key', key, known_keys)}")
+    if problem["type"] == "missing":
+        return InputError(f"{where}: the key {key!r} is missing. Add it.")
+    reason = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should").rstrip(".")
+    if not key or problem["type"] == "value_error":
+        return InputError(f"{where}: {reason}.")
+    return InputError(f"{where}: {key} is {problem['input']!r}, but {reason}.")

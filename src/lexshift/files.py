@@ -1,0 +1,159 @@
+"""Stored files: each appears whole or not at all, states its format, and shows when it is damaged.
+
+Anything larger than one file is a *sealed folder*: its `manifest.json` names the format and its version
+and holds a checksum of every other file.
+"""
+
+import hashlib
+import json
+import os
+import shutil
+import socket
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from lexshift.errors import DamagedError, InputError
+
+MANIFEST = "manifest.json"
+_HOST = hashlib.sha256(socket.gethostname().encode()).hexdigest()[:8]
+
+
+def digest(*values: object) -> str:
+    """A short, stable hash of JSON-like values."""
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:20]
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink(missing_ok=True)
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Yield a draft path beside `path`; what is written there, file or folder, replaces `path` on success."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    _remove_abandoned_drafts(path.parent)
+    draft = _draft_name(path)
+    try:
+        yield draft
+        if draft.is_dir() and path.is_dir():
+            _replace_folder(draft, path)
+        else:
+            draft.replace(path)
+    finally:
+        remove(draft)
+
+
+def write_text(path: Path, text: str) -> None:
+    if path.exists() and not path.is_file() and not path.is_dir():  # a pipe or device cannot be replaced
+        path.write_bytes(text.encode())
+        return
+    with atomic(path) as draft:
+        draft.write_bytes(text.encode())
+
+
+def write_json(path: Path, value: object) -> None:
+    write_text(path, json.dumps(value, indent=1, ensure_ascii=False, allow_nan=False) + "\n")
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A sealed folder being written: put files in `path`, and JSON-like facts in `facts`."""
+
+    path: Path
+    facts: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Format:
+    """One kind of sealed folder. Raise `version` when its layout changes, and keep reading the old one."""
+
+    name: str
+    version: int
+
+    @contextmanager
+    def write(self, folder: Path) -> Iterator[Draft]:
+        with atomic(folder) as path:
+            path.mkdir()
+            draft = Draft(path, {})
+            yield draft
+            files = {
+                file.relative_to(path).as_posix(): file_digest(file)
+                for file in sorted(path.rglob("*"))
+                if file.is_file() and file != path / MANIFEST
+            }
+            manifest = {"format": self.name, "version": self.version, "facts": draft.facts, "files": files}
+            write_json(path / MANIFEST, {**manifest, "checksum": digest(manifest)})
+
+    def read(self, folder: Path, *, verify: bool = True) -> dict[str, Any]:
+        """The folder's facts, once its format and, if `verify`, every checksum have been checked."""
+        manifest = self._manifest(folder)
+        for name, expected in manifest["files"].items() if verify else ():
+            if not (folder / name).is_file() or file_digest(folder / name) != expected:
+                raise DamagedError(f"{folder / name} is missing or damaged. Restore it, or make it again.")
+        return dict(manifest["facts"])
+
+    def is_whole(self, folder: Path) -> bool:
+        try:
+            self.read(folder)
+        except InputError:
+            return False
+        return True
+
+    def _manifest(self, folder: Path) -> dict[str, Any]:
+        path = folder / MANIFEST
+        try:
+            manifest: dict[str, Any] = json.loads(path.read_bytes())
+            name, version = manifest["format"], int(manifest["version"])
+        except (FileNotFoundError, NotADirectoryError):
+            raise DamagedError(f"{folder} holds no {self.name}: it has no {MANIFEST}.") from None
+        except (ValueError, KeyError, TypeError):
+            raise DamagedError(f"{path} is damaged. Restore it, or make the {self.name} again.") from None
+        if name != self.name:
+            raise InputError(f"{folder} holds a {name}, not a {self.name}.")
+        if version > self.version:
+            raise InputError(
+                f"{folder} has format version {version}, and this lexshift reads up to {self.version}. "
+                "Upgrade lexshift."
+            )
+        if manifest.pop("checksum", None) != digest(manifest):
+            raise DamagedError(f"{path} is damaged. Restore it, or make the {self.name} again.")
+        return manifest
+
+
+def _draft_name(path: Path) -> Path:
+    # The real suffix stays last, because some writers choose a format by it.
+    return path.with_name(f".draft-{_HOST}-{os.getpid()}-{uuid.uuid4().hex[:8]}{path.suffix}")
+
+
+def _replace_folder(draft: Path, path: Path) -> None:
+    """A rename cannot replace a full folder, so the old one steps aside first."""
+    old = _draft_name(path)
+    path.rename(old)
+    try:
+        draft.rename(path)
+    except OSError:
+        old.rename(path)
+        raise
+    remove(old)
+
+
+def _remove_abandoned_drafts(folder: Path) -> None:
+    """A killed process leaves its draft behind. Those of other hosts may still be in use."""
+    for draft in folder.glob(f".draft-{_HOST}-*"):
+        if not psutil.pid_exists(int(draft.name.split("-")[2])):
+            remove(draft)
