@@ -1,0 +1,59 @@
+"""Answer archives in the forms that SemEval-2020 Task 1 and DIACR-Ita ask for."""
+
+import math
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from lexshift.datasets.benchmarks import BENCHMARKS, DIACR_ITA, SEMEVAL
+from lexshift.errors import InputError, listed, unknown
+from lexshift.files import atomic
+
+
+def write_answers(
+    labels: Mapping[str, Mapping[str, int]], scores: Mapping[str, Mapping[str, float]], folder: Path
+) -> list[Path]:
+    """Write `semeval.zip` and `diacr-ita.zip`, each if it has answers, and return their paths.
+
+    `labels` and `scores` give each benchmark's words; 1 and high scores mean change. DIACR-Ita takes no
+    scores. The same answers give the same bytes.
+    """
+    for benchmark in (*labels, *scores):
+        if benchmark not in BENCHMARKS:
+            raise unknown("benchmark", benchmark, BENCHMARKS)
+    semeval = {}
+    for benchmark in SEMEVAL:
+        language = benchmark.removeprefix("semeval-")
+        if labels.get(benchmark):
+            semeval[f"answer/task1/{language}.txt"] = _label_lines(benchmark, labels[benchmark], "\t")
+        if scores.get(benchmark):
+            semeval[f"answer/task2/{language}.txt"] = _score_lines(benchmark, scores[benchmark])
+    archives = {folder / "semeval.zip": semeval} if semeval else {}
+    if labels.get(DIACR_ITA):
+        archives[folder / "diacr-ita.zip"] = {"answer.txt": _label_lines(DIACR_ITA, labels[DIACR_ITA], " ")}
+    for path, files in archives.items():
+        _write_zip(path, files)
+    return list(archives)
+
+
+def _label_lines(benchmark: str, labels: Mapping[str, int], separator: str) -> str:
+    if wrong := [word for word, label in labels.items() if label not in (0, 1)]:
+        raise InputError(f"{benchmark}: the label of {listed(wrong)} is not 0 or 1. Label every target.")
+    return "".join(f"{word}{separator}{int(labels[word])}\n" for word in sorted(labels))
+
+
+def _score_lines(benchmark: str, scores: Mapping[str, float]) -> str:
+    if wrong := [word for word, score in scores.items() if not math.isfinite(score)]:
+        raise InputError(
+            f"{benchmark}: the score of {listed(wrong)} is no number. Give such words the median."
+        )
+    return "".join(f"{word}\t{float(scores[word])!r}\n" for word in sorted(scores))
+
+
+def _write_zip(path: Path, files: dict[str, str]) -> None:
+    # A fixed date and system, and no compression, whose bytes would depend on the zlib at hand.
+    with atomic(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+        for name, text in sorted(files.items()):
+            member = zipfile.ZipInfo(name, date_time=(1980, 1, 1, 0, 0, 0))
+            member.create_system, member.external_attr = 3, 0o100644 << 16
+            archive.writestr(member, text.encode())

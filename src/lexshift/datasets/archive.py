@@ -1,0 +1,99 @@
+"""Unpack zip archives from anywhere, without trusting their names or sizes."""
+
+import errno
+import lzma
+import stat
+import zipfile
+import zlib
+from pathlib import Path, PureWindowsPath
+
+from lexshift.corpus.limits import MAX_EXPANDED_BYTES, MAX_EXPANSION_RATIO
+from lexshift.errors import DamagedError, InputError
+from lexshift.files import atomic, file_digest
+from lexshift.progress import progress
+
+MAX_MEMBERS = 100_000
+_HARMLESS_BYTES = 1 << 20  # a small archive may expand at any ratio
+_BLOCK_BYTES = 1 << 20
+# What zipfile raises when its headers or streams are nonsense.
+_CORRUPT = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    ValueError,
+    NotImplementedError,
+    OSError,
+)
+_DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EACCES, errno.EROFS)
+_REMEDY = "Get a new copy from its publisher."
+
+
+def unpack(archive: Path, folder: Path, where: str, sha256: str | None = None) -> str:
+    """Unpack all of `archive` as `folder`, or nothing, and return its sha256. Messages call it `where`."""
+    refuse_web_page(archive, where)
+    found = file_digest(archive)
+    if sha256 and found != sha256.lower():
+        raise DamagedError(
+            f"{where} has sha256 {found}, but the card expects {sha256}. "
+            "Get the archive that the card means, or correct source.sha256."
+        )
+    try:
+        opened = zipfile.ZipFile(archive)
+    except _CORRUPT:
+        raise DamagedError(f"{where} is cut short, or is no zip archive. {_REMEDY}") from None
+    with opened, atomic(folder) as draft:
+        members = opened.infolist()
+        size = sum(member.file_size for member in members)  # zipfile never gives more than is declared
+        _check_size(len(members), size, archive.stat().st_size, where)
+        for member in members:
+            _check_member(member, where)
+        draft.mkdir()
+        with progress(f"Unpacking {where}", size) as advance:
+            for member in members:
+                if not member.is_dir():
+                    _extract(opened, member, draft, where)
+                    advance(member.file_size)
+    return found
+
+
+def refuse_web_page(path: Path, where: str) -> None:
+    """Servers and proxies often answer with an error or login page, and call it a success."""
+    with path.open("rb") as stream:
+        start = stream.read(512).removeprefix(b"\xef\xbb\xbf").lstrip().lower()
+    if start.startswith((b"<!doctype", b"<html", b"<head", b"<?xml")):
+        raise InputError(f"{where} is a web page, not the data. Open the address in a browser to see why.")
+
+
+def _check_size(members: int, size: int, packed: int, where: str) -> None:
+    remedy = "If you trust it, unpack it yourself and give the folder."
+    if members > MAX_MEMBERS:
+        raise InputError(f"{where} holds {members:,} files, and the limit is {MAX_MEMBERS:,}. {remedy}")
+    if size > min(MAX_EXPANDED_BYTES, max(_HARMLESS_BYTES, MAX_EXPANSION_RATIO * packed)):
+        raise InputError(
+            f"{where} would expand from {packed:,} to {size:,} bytes, and the limits are "
+            f"{MAX_EXPANSION_RATIO:,} times its size and {MAX_EXPANDED_BYTES:,} bytes. {remedy}"
+        )
+
+
+def _check_member(member: zipfile.ZipInfo, where: str) -> None:
+    path = PureWindowsPath(member.filename)  # the stricter reading: both slashes, and drives
+    if path.anchor or ".." in path.parts:
+        raise InputError(f"{where} is unsafe: {member.filename!r} leads out of its folder. {_REMEDY}")
+    if stat.S_ISLNK(member.external_attr >> 16):
+        raise InputError(f"{where} is unsafe: {member.filename!r} is a link. {_REMEDY}")
+    if member.flag_bits & 1:
+        raise InputError(f"{where} needs a password. Unpack it yourself and give the folder.")
+
+
+def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, folder: Path, where: str) -> None:
+    path = folder.joinpath(*PureWindowsPath(member.filename).parts)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with archive.open(member) as source, path.open("xb") as target:
+            while block := source.read(_BLOCK_BYTES):
+                target.write(block)
+    except _CORRUPT as error:
+        if isinstance(error, OSError) and error.errno in _DISK_FAULTS:
+            raise
+        raise DamagedError(f"{where} is corrupt at {member.filename!r}. {_REMEDY}") from None

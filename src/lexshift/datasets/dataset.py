@@ -1,0 +1,59 @@
+"""A prepared dataset: an encoded corpus, with its targets and gold kept beside it and never inside."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from lexshift.corpus.corpus import Corpus
+from lexshift.files import Format, digest
+
+FORMAT = Format("lexshift dataset", 1)
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """What an experiment runs on. Targets and gold are empty where there are none.
+
+    Attributes
+    ----------
+    binary, graded : gold for targets, spelt as in `targets`; 1 and high values mean change.
+    benchmark : the published benchmark that this is or, if `stand_in`, stands in for; or ''.
+    planted : whether the gold is that of planted changes.
+    """
+
+    name: str
+    corpus: Corpus
+    targets: list[str]
+    binary: dict[str, int]
+    graded: dict[str, float]
+    benchmark: str = ""
+    stand_in: bool = False
+    planted: bool = False
+    credit: str = ""
+
+    @classmethod
+    def open(cls, folder: Path, scratch: Path | None = None) -> "Dataset":
+        """Open what `prepare` wrote, and check every file. `scratch` is the corpus's."""
+        facts = FORMAT.read(folder)
+        gold = json.loads((folder / "gold.json").read_bytes())
+        return cls(
+            corpus=Corpus(folder / "corpus", scratch=scratch, verify=False),
+            targets=json.loads((folder / "targets.json").read_bytes()),
+            binary=gold["binary"],
+            graded=gold["graded"],
+            **facts,
+        )
+
+    @property
+    def label(self) -> str:
+        """The name for tables, which never lets planted data or a stand-in pass for the real thing."""
+        if self.stand_in:
+            return f"{self.name} (stand-in for {self.benchmark})"
+        if self.planted and not self.name.lower().endswith(("-planted", "_planted")):
+            return f"{self.name} (planted)"
+        return self.name
+
+    @property
+    def digest(self) -> str:
+        """A hash of the text, the targets and the gold: the version of the data."""
+        return digest(self.corpus.digest, self.targets, self.binary, self.graded)
