@@ -2,16 +2,22 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import chain, count, islice
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexshift.corpus.corpus import CHUNK_TOKENS, FORMAT, Corpus, chunks, mapped, normal_form, training_digest
+from lexshift.corpus import limits
+from lexshift.corpus.corpus import FORMAT, Corpus, chunks, mapped, normal_form, training_digest
+from lexshift.corpus.sentences import token_too_long
+from lexshift.corpus.spool import Spool
+from lexshift.errors import InputError
 from lexshift.files import remove
+
+_BALANCE_SEED = 0
 
 
 @dataclass(frozen=True)
@@ -35,55 +41,115 @@ class Encoder:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        # Tokens get an id for their spelling as written. Case and accents are settled once per
-        # spelling at the end, which leaves one dictionary look-up per token.
-        self._spellings: defaultdict[str, int] = defaultdict(count().__next__)
-        self._tags: Counter[tuple[str, str]] = Counter()
-        self._periods: dict[str, _PeriodWriter] = {}
+        # Tokens get an id for their spelling as written, paired with their tag if they have one. Case and
+        # accents are settled once per spelling at the end, which leaves one dictionary look-up per token.
+        self._spellings: defaultdict[str | tuple[str, str], int] = defaultdict(count().__next__)
+        self._spelling_chars = 0
+        self._periods: dict[str, Spool] = {}
+        self._spool_numbers = count()
 
     def add(self, passage: Passage) -> None:
         if not passage.sentences:
             return
         if passage.period not in self._periods:
-            self._periods[passage.period] = _PeriodWriter(self._folder / f"period-{len(self._periods)}")
-        tokens = list(chain.from_iterable(passage.sentences))
-        ids = np.fromiter(map(self._spellings.__getitem__, tokens), "<i4", len(tokens))
-        self._periods[passage.period].add(passage, ids)
+            self._periods[passage.period] = self._new_spool()
+        known = len(self._spellings)
+        tokens: Iterable[str | tuple[str, str]] = chain.from_iterable(passage.sentences)
         if passage.tags is not None:
-            self._tags.update(zip(tokens, chain.from_iterable(passage.tags), strict=True))
+            tokens = zip(
+                chain.from_iterable(passage.sentences), chain.from_iterable(passage.tags), strict=True
+            )
+        ids, lengths = map(self._spellings.__getitem__, tokens), map(len, passage.sentences)
+        self._periods[passage.period].add((passage.document, passage.date), ids, lengths, passage.wording)
+        if len(self._spellings) > known:
+            self._check_limits(len(self._spellings) - known, passage.document)
+
+    def sizes(self) -> dict[str, int]:
+        """The number of tokens in each period so far."""
+        return {name: spool.n_tokens for name, spool in self._periods.items()}
+
+    def join(self, periods: Mapping[str, Sequence[str]]) -> None:
+        """Replace the periods by new ones, each named by a key and made of those in its value."""
+        for first, *others in periods.values():
+            for other in others:
+                self._periods[first].extend(self._periods[other])
+        self._periods = {name: self._periods[parts[0]] for name, parts in periods.items()}
+
+    def balance(self) -> int:
+        """Keep random sentences of each period, up to the size of the smallest, which is returned."""
+        size = min(self.sizes().values())
+        for name, spool in self._periods.items():
+            if spool.n_tokens > size:
+                lengths = spool.sentence_lengths()
+                order = np.random.default_rng(_BALANCE_SEED).permutation(len(lengths))
+                keep = np.zeros(len(lengths), bool)
+                keep[order[: np.searchsorted(lengths[order].cumsum(), size) + 1]] = True
+                self._periods[name] = self._new_spool()
+                self._periods[name].extend(spool, keep)
+        return size
 
     def finish(self, periods: Sequence[str], fold_case: bool) -> dict[str, object]:
         """Write the corpus's files for these periods, in this order, and return its facts."""
-        word_ids: defaultdict[str, int] = defaultdict(count().__next__)
-        word_of = np.array([word_ids[normal_form(form, fold_case)] for form in self._spellings], "<i4")
-        has_capital = np.array([form[:1].isupper() for form in self._spellings], bool)
-        counts, document_counts, capital_share = [], [], []
-        for index, name in enumerate(periods):
-            writer = self._periods[name]
-            uses, inner_uses = writer.count_spellings(len(word_of))
-            counts.append(np.bincount(word_of, uses, len(word_ids)))
-            inner = np.bincount(word_of, inner_uses, len(word_ids))
-            capitals = np.bincount(word_of, inner_uses * has_capital, len(word_ids))
-            capital_share.append(capitals / np.maximum(inner, 1))
-            writer.move(self._folder, index, word_of)
-            starts = [start for start, _, _ in writer.documents]
-            document_counts.append(count_documents(self._folder, index, starts, len(word_ids)))
-        for writer in self._periods.values():
-            remove(writer.folder)
+        if empty := [name for name in periods if name not in self._periods]:
+            raise InputError(f"There is no text in {empty[0]}. Check the source.")
+        spools = [self._periods[name] for name in periods]
+        uses = np.zeros(len(self._spellings), np.int64)
+        for spool in spools:
+            uses += spool.count_spellings(len(uses))[0]
+        words, word_of, has_capital = self._settle_spellings(uses, fold_case)
 
-        tags: Counter[tuple[int, str]] = Counter()
-        for (form, tag), uses_with_tag in self._tags.items():
-            tags[int(word_of[self._spellings[form]]), tag] += uses_with_tag
-        np.save(self._folder / "counts.npy", np.array(counts, "<i8"))
-        np.save(self._folder / "document_counts.npy", np.array(document_counts, "<i8"))
-        np.save(self._folder / "capital_share.npy", np.array(capital_share, "<f4"))
-        self._write_json("words.json", list(word_ids))
-        self._write_json("tags.json", [(*key, uses_with_tag) for key, uses_with_tag in tags.items()])
-        self._write_json("documents.json", [self._periods[name].documents for name in periods])
+        counts, document_counts = np.zeros((2, len(periods), len(words)), "<i8")
+        capital_share = np.zeros(counts.shape, "<f4")
+        for index, spool in enumerate(spools):
+            uses, inner_uses = spool.count_spellings(len(word_of))
+            counts[index] = np.bincount(word_of, uses, len(words))
+            capitals = np.bincount(word_of, inner_uses * has_capital, len(words))
+            capital_share[index] = capitals / np.maximum(np.bincount(word_of, inner_uses, len(words)), 1)
+            spool.move(self._folder, index, word_of)
+            starts = [start for start, _, _ in spool.documents]
+            document_counts[index] = count_documents(self._folder, index, starts, len(words))
+        remove(self._folder / "spools")
+
+        np.save(self._folder / "counts.npy", counts)
+        np.save(self._folder / "document_counts.npy", document_counts)
+        np.save(self._folder / "capital_share.npy", capital_share)
+        self._write_json("words.json", words)
+        self._write_json("documents.json", [spool.documents for spool in spools])
         return {"periods": list(periods), "folds_case": fold_case, "digest": training_digest(self._folder)}
 
+    def _settle_spellings(
+        self, uses: NDArray[np.int64], fold_case: bool
+    ) -> tuple[list[str], NDArray[np.int32], NDArray[np.bool_]]:
+        """Write the tags' counts; return the words, and each spelling's word and whether it has a capital."""
+        word_ids: defaultdict[str, int] = defaultdict(count().__next__)
+        word_of, has_capital = [], []
+        tags: Counter[tuple[int, str]] = Counter()
+        for spelling, times in zip(self._spellings, uses.tolist(), strict=True):
+            form, tag = (spelling, "") if isinstance(spelling, str) else spelling
+            word = word_ids[normal_form(form, fold_case)] if times else 0  # unused ones were sampled away
+            word_of.append(word)
+            has_capital.append(form[:1].isupper())
+            if tag and times:
+                tags[word, tag] += times
+        self._write_json("tags.json", [(*key, times) for key, times in tags.items()])
+        return list(word_ids), np.array(word_of, "<i4"), np.array(has_capital, bool)
+
+    def _check_limits(self, n_new: int, document: str) -> None:
+        new = [s if isinstance(s, str) else "".join(s) for s in islice(reversed(self._spellings), n_new)]
+        if len(longest := max(new, key=len)) > limits.MAX_TOKEN_CHARS:
+            raise token_too_long(document, longest)
+        self._spelling_chars += sum(map(len, new))
+        if len(self._spellings) > limits.MAX_VOCABULARY or self._spelling_chars > limits.MAX_VOCABULARY_CHARS:
+            raise InputError(
+                f"{document}: the vocabulary passes {limits.MAX_VOCABULARY:,} spellings or "
+                f"{limits.MAX_VOCABULARY_CHARS:,} characters. Remove identifiers and other data from the text."
+            )
+
+    def _new_spool(self) -> Spool:
+        return Spool(self._folder / "spools" / str(next(self._spool_numbers)))
+
     def _write_json(self, name: str, value: object) -> None:
-        (self._folder / name).write_bytes(json.dumps(value, ensure_ascii=False).encode())
+        (self._folder / name).write_bytes(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
 
 
 def encode(passages: Iterable[Passage], folder: Path, *, fold_case: bool = False) -> Corpus:
@@ -109,58 +175,3 @@ def count_documents(folder: Path, period: int, starts: Sequence[int], n_words: i
             counts[chunk[last_document[chunk] != document]] += 1  # a repeated index adds only once
             last_document[chunk] = document
     return counts
-
-
-class _PeriodWriter:
-    """Appends one period's arrays to files."""
-
-    def __init__(self, folder: Path) -> None:
-        folder.mkdir()
-        self.folder = folder
-        self.documents: list[tuple[int, str, str]] = []
-        self._sentences = self._tokens = self._wording_bytes = 0
-        self._pending: defaultdict[str, bytearray] = defaultdict(bytearray)
-        for name in ("offsets", "wording-offsets"):
-            self._pending[name] += np.zeros(1, "<i8").tobytes()
-
-    def add(self, passage: Passage, ids: NDArray[np.int32]) -> None:
-        if not self.documents or self.documents[-1][1:] != (passage.document, passage.date):
-            self.documents.append((self._sentences, passage.document, passage.date))
-        size = len(passage.sentences)
-        wording = [text.encode() for text in passage.wording] if passage.wording else [b""] * size
-        ends = self._tokens + np.fromiter(map(len, passage.sentences), "<i8", size).cumsum()
-        wording_ends = self._wording_bytes + np.fromiter(map(len, wording), "<i8", size).cumsum()
-        self._pending["tokens"] += ids.tobytes()
-        self._pending["offsets"] += ends.tobytes()
-        self._pending["wording"] += b"".join(wording)
-        self._pending["wording-offsets"] += wording_ends.tobytes()
-        self._sentences += size
-        self._tokens, self._wording_bytes = int(ends[-1]), int(wording_ends[-1])
-        if len(self._pending["tokens"]) > CHUNK_TOKENS:
-            self._flush()
-
-    def count_spellings(self, n_spellings: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        """Each spelling's uses, and those that do not open a sentence."""
-        self._flush()
-        tokens, offsets = mapped(self.folder / "tokens", "<i4"), mapped(self.folder / "offsets", "<i8")
-        uses, openings = np.zeros((2, n_spellings), np.int64)
-        for start, chunk in chunks(tokens):
-            first, last = np.searchsorted(offsets, [start, start + len(chunk)])
-            uses += np.bincount(chunk, minlength=n_spellings)
-            openings += np.bincount(tokens[offsets[first:last]], minlength=n_spellings)
-        return uses, uses - openings
-
-    def move(self, corpus_folder: Path, period: int, word_of: NDArray[np.int32]) -> None:
-        """Give the files their final names, and the tokens their words' ids."""
-        with (corpus_folder / f"tokens-{period}.i32").open("wb") as stream:
-            for _, chunk in chunks(mapped(self.folder / "tokens", "<i4")):
-                stream.write(word_of[chunk].tobytes())
-        for name, suffix in (("offsets", "i64"), ("wording", "utf8"), ("wording-offsets", "i64")):
-            (self.folder / name).rename(corpus_folder / f"{name}-{period}.{suffix}")
-
-    def _flush(self) -> None:
-        # Files are opened per flush, so that hundreds of periods need no more descriptors than two.
-        for name, data in self._pending.items():
-            with (self.folder / name).open("ab") as stream:
-                stream.write(data)
-            data.clear()

@@ -1,0 +1,37 @@
+"""What every reader yields, and how columns are recognised by name."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from lexshift.corpus.sentences import Batch
+
+DATE_NAMES = (
+    *("year", "date", "datetime", "timestamp", "published", "publicationyear", "publicationdate", "pubyear"),
+    *("pubdate", "datepublished", "publishedat", "createdat", "created", "createdutc", "time", "decade"),
+    *("jahr", "datum", "annee", "anno", "data", "ano", "fecha", "jaar"),
+)
+
+
+@dataclass(frozen=True)
+class Document:
+    """A file, a table's row, or a marked part of an annotated file.
+
+    `batches` is lazy, so a document that is not wanted is never tokenised; it must be read before the next
+    document is asked for. `fields` are its columns or attributes, by `column_key`. `keeps_case` marks
+    tokens that came ready-made.
+    """
+
+    name: str
+    batches: Iterable[Batch]
+    date: str = ""
+    fields: dict[str, str] = field(default_factory=dict)
+    keeps_case: bool = False
+
+
+@lru_cache(maxsize=1024)
+def column_key(name: str) -> str:
+    """A column's name without regard to case, accents, spaces and punctuation."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name[:200].casefold())) or name

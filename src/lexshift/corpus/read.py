@@ -1,0 +1,147 @@
+"""Read users' sources, in one pass, into an encoded corpus."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexshift.corpus import dates
+from lexshift.corpus.corpus import FORMAT, Corpus
+from lexshift.corpus.document import Document
+from lexshift.corpus.encoder import Encoder, Passage
+from lexshift.corpus.formats import Reader
+from lexshift.corpus.options import Reading
+from lexshift.corpus.periods import Sorter
+from lexshift.corpus.remarks import Remarks, counted
+from lexshift.corpus.sources import size_of, stem
+from lexshift.corpus.words import check_segmented
+from lexshift.errors import InputError, listed, warn
+from lexshift.progress import note, progress
+
+if TYPE_CHECKING:
+    import pandas
+
+Source: TypeAlias = "str | os.PathLike[str] | pandas.DataFrame | Iterable[str] | Iterable[Sequence[str]]"
+
+TRUSTED_TOKENS = 100_000
+_SAMPLE_TOKENS = 500
+
+
+def read_corpus(sources: Sequence[Source], folder: Path, reading: Reading = Reading()) -> Corpus:  # noqa: B008
+    """Encode files, folders, DataFrames or iterables of sentences into `folder`, whole or not at all.
+
+    Unless `reading` divides the documents by date or by a column, each source is one period.
+    """
+    sources = [Path(source) if isinstance(source, str | os.PathLike) else source for source in sources]
+    if not sources:
+        raise InputError("There is no text to read. Give one source for each period, or a dated one.")
+    paths = [source for source in sources if isinstance(source, Path)]
+    size = sum(map(size_of, paths))
+    labels = source_labels(sources)
+    sorter, remarks = Sorter(reading, labels), Remarks()
+    with FORMAT.write(folder) as draft:
+        encoder, sample, fold_case = Encoder(draft.path), _Sample(), False
+        try:
+            with progress(
+                "Reading the text", size if size and len(paths) == len(sources) else None
+            ) as advance:
+                for label, document in _documents(Reader(reading, remarks, advance), sources, labels):
+                    if (key := sorter.key(document, label)) is None:
+                        continue
+                    fold_case |= not (reading.tokenized or document.keeps_case)
+                    for sentences, wording, tags in document.batches:
+                        sample.add(key, document.name, sentences)
+                        encoder.add(Passage(key, document.name, sentences, document.date, wording, tags))
+        finally:
+            remarks.warn()  # a file that was passed over may be why a period is empty
+        sample.check()
+        periods = sorter.arrange(encoder.sizes())
+        encoder.join(periods)
+        if reading.balance:
+            note(f"Sampled every period down to about {encoder.balance():,} tokens.")
+        draft.facts.update(encoder.finish(list(periods), fold_case))
+        _check_counts(list(periods), np.load(draft.path / "counts.npy"))
+    corpus = Corpus(folder, verify=False)
+    for index, name in enumerate(corpus.periods):
+        documents = counted(len(corpus.document_starts(index)), "document")
+        note(f"{name}: {counted(len(corpus.tokens(index)), 'token')} in {documents}")
+    return corpus
+
+
+def source_labels(sources: Sequence[object]) -> list[str]:
+    """A distinct name for each source: its own, or else that of the nearest folder that tells them apart."""
+    names = [
+        _names(source) if isinstance(source, Path) else [f"period {n}"] for n, source in enumerate(sources, 1)
+    ]
+    labels = [own[0] for own in names]
+    for label in sorted(set(labels)):
+        alike = [index for index, own in enumerate(names) if own[0] == label]
+        levels = zip(*(names[index] for index in alike), strict=False)
+        numbered = [f"{label} ({index + 1})" for index in alike]
+        distinct = next((level for level in levels if len(set(level)) == len(alike)), numbered)
+        for index, name in zip(alike, distinct, strict=True):
+            labels[index] = name
+    if len(set(labels)) < len(labels):
+        return [f"{label} ({number})" for number, label in enumerate(labels, 1)]
+    return labels
+
+
+def _names(source: Path) -> list[str]:
+    path = Path(os.path.abspath(source))  # noqa: PTH100 (a link keeps the name that the user gave it)
+    names = [path.name if path.is_dir() else stem(path.name), *(parent.name for parent in path.parents)]
+    return [name.encode(errors="replace").decode() for name in names if name] or ["corpus"]
+
+
+def _documents(
+    reader: Reader, sources: Sequence[object], labels: Sequence[str]
+) -> Iterator[tuple[str, Document]]:
+    for source, label in zip(sources, labels, strict=True):
+        # Among several folders, a folder's own name tells its files apart, and may date them.
+        is_one_of_many = len(sources) > 1 and isinstance(source, Path) and source.is_dir()
+        year = dates.year_in_name(label)
+        for document in reader.documents(source, label):
+            if is_one_of_many:
+                date = document.date or ("" if year is None else dates.span(year, year))
+                document = replace(document, name=f"{label}/{document.name}", date=date)
+            yield label, document
+
+
+class _Sample:
+    """The first tokens of each period, which show early on whether its text is segmented."""
+
+    def __init__(self) -> None:
+        self._tokens: defaultdict[str, list[str]] = defaultdict(list)
+        self._places: dict[str, str] = {}
+
+    def add(self, key: str, place: str, sentences: Sequence[Sequence[str]]) -> None:
+        tokens = self._tokens[key]
+        if len(tokens) < _SAMPLE_TOKENS:
+            self._places.setdefault(key, place)
+            tokens += islice(chain.from_iterable(sentences), _SAMPLE_TOKENS)
+            if len(tokens) >= _SAMPLE_TOKENS:
+                check_segmented(tokens, self._places[key])
+
+    def check(self) -> None:
+        for key, place in self._places.items():
+            check_segmented(self._tokens[key], place)
+
+
+def _check_counts(periods: Sequence[str], counts: NDArray[np.int64]) -> None:
+    for one, other in [(0, len(periods) - 1), *((index - 1, index) for index in range(1, len(periods)))]:
+        if not np.logical_and(counts[one], counts[other]).any():
+            raise InputError(
+                f"{periods[one]} and {periods[other]} share no words, so nothing can be compared. "
+                "Check that they have the same language, encoding and annotation."
+            )
+    sizes = zip(periods, counts.sum(axis=1), strict=True)
+    if small := [f"{name} has {counted(size, 'token')}" for name, size in sizes if size < TRUSTED_TOKENS]:
+        warn(
+            f"The corpus is too small to trust: {listed(small)}. Below {TRUSTED_TOKENS:,} tokens a period, "
+            "scores are mostly noise. Add text, or choose longer periods."
+        )

@@ -1,0 +1,40 @@
+"""Warnings gathered while reading, so that a thousand files with one flaw give one message."""
+
+from collections import Counter
+
+from lexshift.errors import warn
+
+_EXAMPLES = 10
+
+
+class Remarks:
+    def __init__(self) -> None:
+        self._counts: Counter[str] = Counter()
+        self._examples: dict[str, list[str]] = {}
+
+    def add(self, remark: str, subject: str) -> None:
+        """Record that `remark` holds for one more file or row."""
+        self._counts[remark] += 1
+        if self._counts[remark] <= _EXAMPLES:
+            self._examples.setdefault(remark, []).append(subject)
+
+    def messages(self) -> list[str]:
+        return [
+            f"{remark}: {', '.join(self._examples[remark])}"
+            + (f" and {count - _EXAMPLES:,} more." if count > _EXAMPLES else ".")
+            for remark, count in self._counts.items()
+        ]
+
+    def warn(self) -> None:
+        for message in self.messages():
+            warn(message)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def quoted(value: object, limit: int = 60) -> str:
+    """A user's value for a message, however long it is."""
+    text = str(value)
+    return repr(text if len(text) <= limit else text[:limit] + "...")

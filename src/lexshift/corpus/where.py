@@ -1,0 +1,79 @@
+"""Conditions such as `country=FRA` that pick a subcorpus."""
+
+import difflib
+import operator
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from lexshift.corpus.document import column_key
+from lexshift.errors import InputError, listed
+
+_CONDITION = re.compile(r"\s*([^=!<>]+?)\s*(!=|<=|>=|==?|<|>)\s*(.*?)\s*", re.DOTALL)
+_ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_REMEMBERED_VALUES = 10_000
+
+
+def value_key(value: str) -> str:
+    return unicodedata.normalize("NFC", value.strip().casefold())
+
+
+class Condition:
+    """`column=A,B` for any of these values, `!=` for none of them, or a comparison with a number."""
+
+    def __init__(self, text: str) -> None:
+        if not (parts := _CONDITION.fullmatch(text)):
+            raise InputError(f"--where {text!r} is not a condition. Write it like country=FRA or year>=1960.")
+        self.text, self.column, self.key = text, parts[1], column_key(parts[1])
+        self.relation, self._value = parts[2].replace("==", "="), parts[3].strip("'\"")
+        if self.relation in _ORDER and _number(self._value) is None:
+            raise InputError(f"--where {text!r}: {self.relation} needs a number, as in year>=1960.")
+        self._parts = {value_key(part): part.strip() for part in self._value.split(",")}
+        self._found: set[str] = set()
+        self._others: dict[str, None] = {}
+
+    def holds(self, value: str) -> bool:
+        if self.relation in _ORDER:
+            number = _number(value)
+            return number is not None and bool(_ORDER[self.relation](number, float(self._value)))
+        key = value_key(value)
+        is_named = key in self._parts or key == value_key(self._value)  # a value may hold a comma
+        if is_named:
+            self._found.add(key)
+        elif value and len(self._others) < _REMEMBERED_VALUES:
+            self._others[value[:100]] = None
+        return is_named == (self.relation == "=")
+
+    def complaint(self) -> str | None:
+        """After reading: what to say about a value that no document had."""
+        missing = [value for key, value in self._parts.items() if key not in self._found]
+        if self.relation in _ORDER or not missing or value_key(self._value) in self._found:
+            return None
+        known = {value_key(value): value for value in self._others}
+        nearest = difflib.get_close_matches(value_key(missing[0]), known, n=1, cutoff=0.5)
+        hint = (
+            f"Did you mean {known[nearest[0]]!r}?"
+            if nearest
+            else f"Some are: {listed(sorted(self._others))}."
+        )
+        return f"--where {self.text}: no document has the value {missing[0]!r}. {hint}"
+
+
+def all_hold(conditions: Sequence[Condition], fields: dict[str, str]) -> bool:
+    """Several `=` on one column are alternatives, since no document could meet them all."""
+    alternatives: dict[str, bool] = {}
+    holds = True
+    for condition in conditions:
+        met = condition.holds(fields.get(condition.key, ""))
+        if condition.relation == "=":
+            alternatives[condition.key] = met or alternatives.get(condition.key, False)
+        else:
+            holds = holds and met
+    return holds and all(alternatives.values())
+
+
+def _number(text: str) -> float | None:
+    try:
+        return float(text)
+    except ValueError:
+        return None

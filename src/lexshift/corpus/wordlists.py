@@ -1,0 +1,240 @@
+"""Lists of words, alone or with a number each: targets, stop lists, gold labels and other systems' scores."""
+
+import csv
+import difflib
+import math
+import re
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from lexshift.corpus import decoding, rows
+from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.document import column_key
+from lexshift.corpus.remarks import Remarks, quoted
+from lexshift.corpus.sources import single_file
+from lexshift.errors import InputError, listed, warn
+
+_Row = tuple[int, list[str]]
+
+_WORD_NAMES = ("word", "words", "target", "targets", "targetword", "lemma", "term", "token", "stopword")
+_SCORE_NAMES = ("score", "graded", "changegraded", "distance", "value", "change", "gold")
+_LABEL_NAMES = ("label", "changed", "binary", "changebinary", "class", "gold", "change", "value")
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|[-+]?(nan|inf|infinity)", re.IGNORECASE)
+_NO_VALUE = ("", "na", "n/a", "#n/a", "null", "none", "-", "?", "yes", "no")
+_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
+_HEADER_WITHIN_ROWS = 10
+
+
+def read_words(path: Path) -> list[str]:
+    """The words in a list, or in a table's first or `word` column, in order and as they were typed."""
+    table = _table(path)
+    header = _header_at(table)
+    column = 0
+    if header is not None and (len(table[header][1]) > 1 or Path(path).suffix.lower() in _TABLE_SUFFIXES):
+        line, names = table[header]
+        column = _column(names, _WORD_NAMES) or 0
+        if len(names) == 1:
+            warn(f"{path}, line {line}: {names[0]!r} was taken as the header. Repeat it if it is a word too.")
+        table = table[header + 1 :]
+    elif len(table) == 1 and not any(map(_is_number, table[0][1])):
+        table = [(table[0][0], [cell]) for cell in table[0][1]]  # all on one line
+    elif any(not _is_number(cell) for _, cells in table for cell in cells[1:] if cell):
+        warn(f"{path} has several columns, and only the first was read. Put one word on each line.")
+    words: dict[str, str] = {}
+    repeated = []
+    for _, cells in table:
+        if word := _cell(cells, column):
+            if _same(word) in words:
+                repeated.append(word)
+            words.setdefault(_same(word), word)
+    if not words:
+        raise InputError(f"{path} holds no words. Put one word on each line.")
+    if repeated:
+        warn(f"{path} repeats {listed(repeated)}. Each counts once.")
+    return list(words.values())
+
+
+def read_values(path: Path) -> dict[str, float]:
+    """Each word's number, from lines such as `plane_nn 0.88`."""
+    return {word: value for word, (_, value) in _numbers(path, _SCORE_NAMES).items()}
+
+
+def read_labels(path: Path) -> dict[str, int]:
+    """Each word's label: 1 for changed and 0 for stable."""
+    numbers = _numbers(path, _LABEL_NAMES)
+    for word, (line, value) in numbers.items():
+        if value not in (0, 1):
+            raise InputError(
+                f"{path}, line {line}: {word!r} has {value:g}, but a label is 0 or 1. Is this a graded list?"
+            )
+    return {word: int(value) for word, (_, value) in numbers.items()}
+
+
+def nearest_spellings(word: str, corpus: Corpus, n: int = 3) -> list[str]:
+    """The corpus's words that a user may have meant: other case, accents or tag first, then near misses."""
+    words, uses = corpus.words, corpus.counts.sum(axis=0)
+    wanted = _bare(word)
+    size = len(wanted)
+    # A word within two slips keeps its length, roughly, and its start, its end or the letters between.
+    start, end, middle = wanted[:2], wanted[-2:], wanted[2:-2] or wanted
+    ranked = []
+    matcher = difflib.SequenceMatcher(b=wanted, autojunk=False)
+    for index, other in enumerate(words):
+        bare = other.lower() if other.isascii() and "_" not in other else _bare(other)
+        if abs(len(bare) - size) <= 2 and (bare.startswith(start) or bare.endswith(end) or middle in bare):
+            matcher.set_seq1(bare)
+            if matcher.quick_ratio() >= 0.7 and (likeness := matcher.ratio()) >= 0.7 and other != word:
+                ranked.append((-likeness, -np.int64(uses[index]), other))
+    return [other for *_, other in sorted(ranked)[:n]]
+
+
+def _bare(word: str) -> str:
+    """Without case, accents and a tag such as `_nn`."""
+    stem, _, tag = word.casefold().rpartition("_")
+    bare = stem if stem and len(tag) <= 5 else word.casefold()
+    return bare if bare.isascii() else re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", bare))
+
+
+def _numbers(path: Path, value_names: Sequence[str]) -> dict[str, tuple[int, float]]:
+    """Each word's line and number."""
+    names, table = _without_header(_table(path), path)
+    word_at = _column(names, _WORD_NAMES) or 0
+    value_at = _column(names, value_names)
+    if value_at is None and len(names) > 2:
+        raise InputError(f"{path} has several columns. Name the one to read {value_names[0]!r}.")
+    value_at = int(not word_at) if value_at is None else value_at
+    word_at = int(not value_at) if word_at == value_at else word_at
+    numbers: dict[str, tuple[int, float]] = {}
+    typed: dict[str, str] = {}
+    for line, cells in table:
+        word, text = _cell(cells, word_at), _cell(cells, value_at)
+        if cells == names:  # lists that were joined repeat their header
+            continue
+        if word and not text and len(names) > 2:  # as `detect` writes a target that it did not find
+            warn(f"{path}, line {line}: {word!r} has no {names[value_at]}, and was left out.")
+            continue
+        if not word or not _is_number(text) or len(cells) > max(len(names), 2):
+            raise InputError(
+                f"{path}, line {line}: {quoted(' '.join(cells))} is not a word and one number. "
+                "Write them with a tab between."
+            )
+        if not math.isfinite(value := _number(text)):
+            raise InputError(f"{path}, line {line}: {word!r} has {text}. Give a finite number, or remove it.")
+        if _same(word) in typed:
+            first_line, first = numbers[typed[_same(word)]]
+            problem = (
+                "is listed twice" if first == value else f"has conflicting values, {first:g} and {value:g}"
+            )
+            raise InputError(f"{path}, lines {first_line} and {line}: {word!r} {problem}. Keep one line.")
+        typed[_same(word)], numbers[word] = word, (line, value)
+    if not numbers:
+        raise InputError(f"{path} holds no words with numbers. Write one word and its number on each line.")
+    return numbers
+
+
+def _without_header(table: list[_Row], path: Path) -> tuple[list[str], list[_Row]]:
+    """The columns' names, if any, and the rows below them."""
+    if (header := _header_at(table)) is not None and len(table[header][1]) > 1:
+        return table[header][1], table[header + 1 :]
+    top = table[:_HEADER_WITHIN_ROWS]
+    first = next((index for index, (_, cells) in enumerate(top) if any(map(_is_number, cells[1:]))), 0)
+    if first:
+        line, names = table[first - 1]
+        if len(names) > 1 and names[-1].lower() not in _NO_VALUE and not re.search(r"\d", names[-1]):
+            if _column(names, _SCORE_NAMES + _LABEL_NAMES) is None:
+                warn(f"{path}, line {line}: {quoted(' '.join(names))} was taken as the header.")
+            return names, table[first:]
+    return [], table
+
+
+def _header_at(table: list[_Row]) -> int | None:
+    """The row that names a `word` column. Only titles may stand above it, since `word` is a word too."""
+    for index, (_, cells) in enumerate(table[:_HEADER_WITHIN_ROWS]):
+        if any(map(_is_number, cells[1:])) and " " not in cells[0]:
+            return None
+        if _column(cells, _WORD_NAMES) is not None:
+            return index
+        if len(cells) == 1 and " " not in cells[0] and len(table[-1][1]) == 1:
+            return None
+    return None
+
+
+def _table(path: Path) -> list[_Row]:
+    """The rows that are not empty, split by whichever separator most lines have."""
+    remarks = Remarks()
+    file = single_file(Path(path), remarks)
+    size = 0
+    with file.open() as stream:
+        if file.suffix == ".xlsx":
+            sheets = (
+                _tidy([(n, [*map(rows.cell_text, row)]) for n, row in sheet])
+                for _, sheet in rows.sheets(stream, file)
+            )
+            return next(filter(None, sheets), [])
+        lines = []
+        for number, line in enumerate(decoding.lines(decoding.blocks(stream, file), file), 1):
+            decoding.check_record(size := size + len(line) + 1, file, number)
+            if line.strip() and not re.match(r"# |sep=.$", line):
+                lines.append((number, line))
+    remarks.warn()
+    separator = _separator([line for _, line in lines[:1000]])
+    return _tidy([(number, _split(line, separator)) for number, line in lines])
+
+
+def _separator(lines: Sequence[str]) -> str | None:
+    def merit(separator: str) -> tuple[int, int]:
+        split = [cells for line in lines if len(cells := _split(line, separator)) > 1 and any(cells)]
+        numbered = sum(any(map(_is_number, cells[1:])) and cells[0][-1:] not in (",", ";") for cells in split)
+        return numbered, numbered if separator == " " else len(split)  # a space may be inside a phrase
+
+    best = max("\t; ,|", key=merit)
+    return best if merit(best)[1] >= len(lines) / 2 or (best == "\t" and merit(best)[1]) else None
+
+
+def _split(line: str, separator: str | None) -> list[str]:
+    if separator == " ":
+        line = " ".join(line.split())
+    try:
+        cells = next(csv.reader([line], delimiter=separator or "\0", strict=True, skipinitialspace=True))
+    except csv.Error:
+        cells = line.split(separator) if separator else [line]
+    return [cell.strip().strip("\u200b") for cell in cells]
+
+
+def _tidy(table: list[_Row]) -> list[_Row]:
+    """Without empty rows, empty columns, and empty cells at a row's end."""
+    used = sorted({index for _, cells in table for index, cell in enumerate(cells) if cell})
+    tidy = []
+    for line, cells in table:
+        kept = [cells[index] for index in used[: len(cells)] if index < len(cells)]
+        while kept and not kept[-1]:
+            kept.pop()
+        if kept:
+            tidy.append((line, kept))
+    return tidy
+
+
+def _column(names: Sequence[str], wanted: Sequence[str]) -> int | None:
+    keys = [column_key(name) for name in names]
+    return next((keys.index(name) for name in wanted if name in keys), None)
+
+
+def _cell(cells: Sequence[str], column: int) -> str:
+    return cells[column] if column < len(cells) else ""
+
+
+def _same(word: str) -> str:
+    return unicodedata.normalize("NFC", word)
+
+
+def _is_number(text: str) -> bool:
+    return text.lower() in ("true", "false") or (
+        len(text) < 400 and bool(_NUMBER.fullmatch(text.replace("−", "-")))
+    )
+
+
+def _number(text: str) -> float:
+    return float({"true": "1", "false": "0"}.get(text.lower(), text).replace("−", "-").replace(",", "."))
