@@ -7,13 +7,12 @@ import zipfile
 import zlib
 from pathlib import Path, PureWindowsPath
 
-from lexshift.corpus.limits import MAX_EXPANDED_BYTES, MAX_EXPANSION_RATIO
+from lexshift.corpus.limits import FREE_EXPANSION_BYTES, MAX_EXPANDED_BYTES, MAX_EXPANSION_RATIO
 from lexshift.errors import DamagedError, InputError
 from lexshift.files import atomic, file_digest
 from lexshift.progress import progress
 
 MAX_MEMBERS = 100_000
-_HARMLESS_BYTES = 1 << 20  # a small archive may expand at any ratio
 _BLOCK_BYTES = 1 << 20
 # What zipfile raises when its headers or streams are nonsense.
 _CORRUPT = (
@@ -69,7 +68,7 @@ def _check_size(members: int, size: int, packed: int, where: str) -> None:
     remedy = "If you trust it, unpack it yourself and give the folder."
     if members > MAX_MEMBERS:
         raise InputError(f"{where} holds {members:,} files, and the limit is {MAX_MEMBERS:,}. {remedy}")
-    if size > min(MAX_EXPANDED_BYTES, max(_HARMLESS_BYTES, MAX_EXPANSION_RATIO * packed)):
+    if size > min(MAX_EXPANDED_BYTES, max(FREE_EXPANSION_BYTES, MAX_EXPANSION_RATIO * packed)):
         raise InputError(
             f"{where} would expand from {packed:,} to {size:,} bytes, and the limits are "
             f"{MAX_EXPANSION_RATIO:,} times its size and {MAX_EXPANDED_BYTES:,} bytes. {remedy}"

@@ -6,7 +6,16 @@ import unicodedata
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    FiniteFloat,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
 from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
@@ -24,6 +33,13 @@ _SEMEVAL_READING = {"tokenized": True, "layer": "lemma", "format": "text"}
 _NOTHING = ("", "null", "~")
 
 Address = Annotated[str, Field(pattern=r"^https?://[^\s/]+")]
+Label = Annotated[int, Field(ge=0, le=1)]
+
+
+def _path_or(kind: Any) -> BeforeValidator:
+    """Check a list that is given in place on its own, so that a complaint names the word, not the union."""
+    check = TypeAdapter(kind).validate_python
+    return BeforeValidator(lambda value: value if value is None or isinstance(value, str) else check(value))
 
 
 class Source(BaseModel):
@@ -84,9 +100,9 @@ class Card(BaseModel):
     """The published benchmark that this resembles, and is shown beside."""
     source: Source
     reading: Reading = Reading()
-    targets: list[str] | str | None = None
-    binary: dict[str, Annotated[int, Field(ge=0, le=1)]] | str | None = None
-    graded: dict[str, FiniteFloat] | str | None = None
+    targets: Annotated[list[str] | str | None, _path_or(list[str])] = None
+    binary: Annotated[dict[str, int] | str | None, _path_or(dict[str, Label])] = None
+    graded: Annotated[dict[str, float] | str | None, _path_or(dict[str, FiniteFloat])] = None
     plant: Planting | None = None
     """Plant changes in the text; their targets and gold replace any others."""
 

@@ -132,7 +132,7 @@ def _fetch_semeval(card: Card, root: Path, draft: Draft, downloads: Path) -> Non
     if (card.benchmark or card.stand_in_for) in SEMEVAL and not (draft.path / "binary.json").exists():
         warn(
             f"{where} has no truth/binary.txt, so there will be no accuracy. The gold is published at "
-            f"{SEMEVAL_GOLD}: put it in the folder's truth/, or name it under `binary` and `graded` in the card."
+            f"{SEMEVAL_GOLD}: put it in truth/, or name it under `binary` and `graded` in the card."
         )
 
 

@@ -1,12 +1,12 @@
 """The second step: encode a fetched text, plant changes if asked, and check the targets and gold."""
 
-import difflib
 import json
 from pathlib import Path
 from typing import Any, TypeVar
 
 from lexshift.corpus.corpus import Corpus, normal_form
 from lexshift.corpus.read import read_corpus
+from lexshift.corpus.wordlists import nearest_spellings
 from lexshift.datasets.card import Card
 from lexshift.datasets.dataset import FORMAT, Dataset
 from lexshift.datasets.fetch import FORMAT as FETCHED
@@ -90,7 +90,7 @@ def _check_targets(name: str, targets: list[str], corpus: Corpus) -> dict[str, s
 
 
 def _with_nearest(target: str, corpus: Corpus) -> str:
-    nearest = difflib.get_close_matches(normal_form(target, corpus.folds_case), corpus.words)
+    nearest = nearest_spellings(target, corpus)
     return f"{target} (nearest: {', '.join(nearest)})" if nearest else target
 
 
