@@ -9,10 +9,9 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from lexshift.corpus import limits
-from lexshift.corpus.document import DATE_NAMES, Document, column_key
+from lexshift.corpus.document import DATE_NAMES, Document, Tokens, column_key
 from lexshift.corpus.options import Reading
 from lexshift.corpus.remarks import quoted
-from lexshift.corpus.sentences import Batch
 from lexshift.corpus.sources import File
 from lexshift.errors import InputError
 
@@ -61,7 +60,7 @@ def annotated_documents(
         yield Document(name, _batches(group, reading), date, fields, keeps_case=reading.layer == "lemma")
 
 
-def _batches(sentences: Iterable[_Sentence], reading: Reading) -> Iterator[Batch]:
+def _batches(sentences: Iterable[_Sentence], reading: Reading) -> Iterator[Tokens]:
     words, wording, tags, size = [], [], [], 0
     for sentence in sentences:
         kept = sentence.tokens
@@ -78,9 +77,9 @@ def _batches(sentences: Iterable[_Sentence], reading: Reading) -> Iterator[Batch
         tags.append(kept_tags)
         wording.append(sentence.wording or " ".join([token[0] for token in sentence.tokens]))
         if (size := size + len(forms)) > _BATCH_TOKENS:
-            yield Batch(words, wording, tags)
+            yield Tokens(words, wording, tags)
             words, wording, tags, size = [], [], [], 0
-    yield Batch(words, wording, tags)
+    yield Tokens(words, wording, tags)
 
 
 def _token_rows(head: str) -> list[list[str]]:
@@ -134,7 +133,8 @@ def _vertical(lines: Iterable[str], tag_at: int | None, lemma_at: int | None) ->
 
 
 def _conllu(lines: Iterable[str], file: File) -> Iterator[_Sentence]:
-    document, wording, tokens = 0, "", []
+    document, wording = 0, ""
+    tokens: list[tuple[str, str, str]] = []
     fields: dict[str, str] = {}
     for number, line in enumerate(lines, 1):
         is_comment = line.startswith("#")

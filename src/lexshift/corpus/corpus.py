@@ -124,7 +124,7 @@ class Corpus:
         start, end = mapped(self.path / f"wording-offsets-{period}.i64", "<i8")[index : index + 2]
         wording = mapped(self.path / f"wording-{period}.utf8", "u1")[start:end].tobytes().decode()
         document = self._documents[period][self.document_of(period, np.array([index]))[0]]
-        return Sentence(wording or " ".join(self.sentence_words(period, index)), *document[1:])
+        return Sentence(" ".join(wording.split() or self.sentence_words(period, index)), *document[1:])
 
     def document_starts(self, period: int) -> NDArray[np.int64]:
         """The index of each document's first sentence."""

@@ -2,17 +2,28 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-
-from lexshift.corpus.sentences import Batch
+from typing import NamedTuple
 
 DATE_NAMES = (
     *("year", "date", "datetime", "timestamp", "published", "publicationyear", "publicationdate", "pubyear"),
     *("pubdate", "datepublished", "publishedat", "createdat", "created", "createdutc", "time", "decade"),
     *("jahr", "datum", "annee", "anno", "data", "ano", "fecha", "jaar"),
 )
+
+
+class Tokens(NamedTuple):
+    """Sentences that came split into words; see `Passage`."""
+
+    sentences: Sequence[Sequence[str]]
+    wording: Sequence[str] | None = None
+    tags: Sequence[Sequence[str]] | None = None
+
+
+Batch = list[str] | Tokens
+"""Some sentences of a document."""
 
 
 @dataclass(frozen=True)

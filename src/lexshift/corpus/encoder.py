@@ -1,23 +1,24 @@
-"""Turn a stream of tokenised passages into a `Corpus`, in one pass and with memory for the vocabulary alone."""
+"""Turn a stream of passages into a `Corpus`, in one pass, with memory for the vocabulary alone."""
 
 import json
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, count, islice
+from itertools import chain, compress, count
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexshift.corpus import limits
-from lexshift.corpus.corpus import FORMAT, Corpus, chunks, mapped, normal_form, training_digest
-from lexshift.corpus.sentences import token_too_long
+from lexshift.corpus.corpus import FORMAT, Corpus, chunks, mapped, training_digest
+from lexshift.corpus.lookup import Lookup
 from lexshift.corpus.spool import Spool
+from lexshift.corpus.vocabulary import Spelling, Vocabulary
+from lexshift.corpus.words import words_in
 from lexshift.errors import InputError
 from lexshift.files import remove
 
 _BALANCE_SEED = 0
+_WAITING_BYTES = 60_000  # enough to repay numpy's overhead, and little enough for the processor's cache
 
 
 @dataclass(frozen=True)
@@ -37,39 +38,49 @@ class Passage:
 
 
 class Encoder:
-    """Collects passages, of any periods in any order, in an empty `folder`; see `encode`."""
+    """Collects passages, of any periods in any order, in an empty `folder`; see `encode`.
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        # Tokens get an id for their spelling as written, paired with their tag if they have one. Case and
-        # accents are settled once per spelling at the end, which leaves one dictionary look-up per token.
-        self._spellings: defaultdict[str | tuple[str, str], int] = defaultdict(count().__next__)
-        self._spelling_chars = 0
+    `tokenized` says how `add_text` finds words: between spaces, or as in raw text.
+    """
+
+    def __init__(self, folder: Path, *, tokenized: bool = False) -> None:
+        self._folder, self._tokenized = folder, tokenized
+        self._vocabulary = Vocabulary()
+        self._lookup = Lookup(str.split if tokenized else words_in, self._vocabulary.id_of)
+        self._waiting: list[tuple[str, tuple[str, str], list[bytes]]] = []
+        self._waiting_bytes = 0
         self._periods: dict[str, Spool] = {}
         self._spool_numbers = count()
 
     def add(self, passage: Passage) -> None:
+        self._encode_waiting()
         if not passage.sentences:
             return
-        if passage.period not in self._periods:
-            self._periods[passage.period] = self._new_spool()
-        known = len(self._spellings)
-        tokens: Iterable[str | tuple[str, str]] = chain.from_iterable(passage.sentences)
-        if passage.tags is not None:
-            tokens = zip(
-                chain.from_iterable(passage.sentences), chain.from_iterable(passage.tags), strict=True
-            )
-        ids, lengths = map(self._spellings.__getitem__, tokens), map(len, passage.sentences)
-        self._periods[passage.period].add((passage.document, passage.date), ids, lengths, passage.wording)
-        if len(self._spellings) > known:
-            self._check_limits(len(self._spellings) - known, passage.document)
+        tokens = chain.from_iterable(passage.sentences)
+        spellings: Iterable[Spelling] = (
+            tokens if passage.tags is None else zip(tokens, chain.from_iterable(passage.tags), strict=True)
+        )
+        ids, lengths = self._vocabulary.encode(spellings), list(map(len, passage.sentences))
+        self._vocabulary.check_limits(passage.document)
+        wording = [text.encode(errors="replace") for text in passage.wording or ()]
+        self._spool(passage.period).add((passage.document, passage.date), ids, lengths, wording)
+
+    def add_text(self, period: str, document: str, sentences: Sequence[str], date: str = "") -> None:
+        """Like `add` and much quicker, for sentences that have not been split into words."""
+        encoded = [sentence.encode(errors="replace") for sentence in sentences]
+        self._waiting.append((period, (document, date), encoded))
+        self._waiting_bytes += sum(map(len, encoded)) + 1
+        if self._waiting_bytes > _WAITING_BYTES:
+            self._encode_waiting()
 
     def sizes(self) -> dict[str, int]:
         """The number of tokens in each period so far."""
+        self._encode_waiting()
         return {name: spool.n_tokens for name, spool in self._periods.items()}
 
     def join(self, periods: Mapping[str, Sequence[str]]) -> None:
         """Replace the periods by new ones, each named by a key and made of those in its value."""
+        self._encode_waiting()
         for first, *others in periods.values():
             for other in others:
                 self._periods[first].extend(self._periods[other])
@@ -90,18 +101,19 @@ class Encoder:
 
     def finish(self, periods: Sequence[str], fold_case: bool) -> dict[str, object]:
         """Write the corpus's files for these periods, in this order, and return its facts."""
-        if empty := [name for name in periods if name not in self._periods]:
+        if empty := [name for name in periods if name not in self.sizes()]:
             raise InputError(f"There is no text in {empty[0]}. Check the source.")
         spools = [self._periods[name] for name in periods]
-        uses = np.zeros(len(self._spellings), np.int64)
+        uses = np.zeros(len(self._vocabulary), np.int64)
         for spool in spools:
-            uses += spool.count_spellings(len(uses))[0]
-        words, word_of, has_capital = self._settle_spellings(uses, fold_case)
+            uses += spool.uses(len(uses))
+        words, word_of, has_capital, tag_counts = self._vocabulary.settle(uses, fold_case)
 
         counts, document_counts = np.zeros((2, len(periods), len(words)), "<i8")
         capital_share = np.zeros(counts.shape, "<f4")
         for index, spool in enumerate(spools):
-            uses, inner_uses = spool.count_spellings(len(word_of))
+            uses = spool.uses(len(word_of))
+            inner_uses = uses - spool.openings(len(word_of))
             counts[index] = np.bincount(word_of, uses, len(words))
             capitals = np.bincount(word_of, inner_uses * has_capital, len(words))
             capital_share[index] = capitals / np.maximum(np.bincount(word_of, inner_uses, len(words)), 1)
@@ -114,36 +126,31 @@ class Encoder:
         np.save(self._folder / "document_counts.npy", document_counts)
         np.save(self._folder / "capital_share.npy", capital_share)
         self._write_json("words.json", words)
+        self._write_json("tags.json", tag_counts)
         self._write_json("documents.json", [spool.documents for spool in spools])
         return {"periods": list(periods), "folds_case": fold_case, "digest": training_digest(self._folder)}
 
-    def _settle_spellings(
-        self, uses: NDArray[np.int64], fold_case: bool
-    ) -> tuple[list[str], NDArray[np.int32], NDArray[np.bool_]]:
-        """Write the tags' counts; return the words, and each spelling's word and whether it has a capital."""
-        word_ids: defaultdict[str, int] = defaultdict(count().__next__)
-        word_of, has_capital = [], []
-        tags: Counter[tuple[int, str]] = Counter()
-        for spelling, times in zip(self._spellings, uses.tolist(), strict=True):
-            form, tag = (spelling, "") if isinstance(spelling, str) else spelling
-            word = word_ids[normal_form(form, fold_case)] if times else 0  # unused ones were sampled away
-            word_of.append(word)
-            has_capital.append(form[:1].isupper())
-            if tag and times:
-                tags[word, tag] += times
-        self._write_json("tags.json", [(*key, times) for key, times in tags.items()])
-        return list(word_ids), np.array(word_of, "<i4"), np.array(has_capital, bool)
+    def _encode_waiting(self) -> None:
+        if not self._waiting:
+            return
+        waiting, self._waiting, self._waiting_bytes = self._waiting, [], 0
+        ids, all_lengths = self._lookup.encode([text for _, _, sentences in waiting for text in sentences])
+        first, last = waiting[0][1][0], waiting[-1][1][0]
+        self._vocabulary.check_limits(first if first == last else f"Between {first} and {last}")
+        sentence = token = 0
+        for period, document, sentences in waiting:
+            lengths = all_lengths[sentence : sentence + len(sentences)].tolist()
+            if size := sum(lengths):
+                wording = [] if self._tokenized else list(compress(sentences, lengths))
+                self._spool(period).add(
+                    document, ids[token : token + size], [*filter(None, lengths)], wording
+                )
+            sentence, token = sentence + len(sentences), token + size
 
-    def _check_limits(self, n_new: int, document: str) -> None:
-        new = [s if isinstance(s, str) else "".join(s) for s in islice(reversed(self._spellings), n_new)]
-        if len(longest := max(new, key=len)) > limits.MAX_TOKEN_CHARS:
-            raise token_too_long(document, longest)
-        self._spelling_chars += sum(map(len, new))
-        if len(self._spellings) > limits.MAX_VOCABULARY or self._spelling_chars > limits.MAX_VOCABULARY_CHARS:
-            raise InputError(
-                f"{document}: the vocabulary passes {limits.MAX_VOCABULARY:,} spellings or "
-                f"{limits.MAX_VOCABULARY_CHARS:,} characters. Remove identifiers and other data from the text."
-            )
+    def _spool(self, period: str) -> Spool:
+        if period not in self._periods:
+            self._periods[period] = self._new_spool()
+        return self._periods[period]
 
     def _new_spool(self) -> Spool:
         return Spool(self._folder / "spools" / str(next(self._spool_numbers)))
@@ -169,9 +176,9 @@ def count_documents(folder: Path, period: int, starts: Sequence[int], n_words: i
     tokens = mapped(folder / f"tokens-{period}.i32", "<i4")
     bounds = mapped(folder / f"offsets-{period}.i64", "<i8")[[*starts, -1]]
     counts = np.zeros(n_words, np.int64)
-    last_document = np.full(n_words, -1)
+    last_document = np.full(n_words, -1, np.int32)
     for document in range(len(starts)):
         for _, chunk in chunks(tokens[bounds[document] : bounds[document + 1]]):
-            counts[chunk[last_document[chunk] != document]] += 1  # a repeated index adds only once
-            last_document[chunk] = document
+            counts[chunk[last_document.take(chunk) != document]] += 1  # a repeated index adds only once
+            last_document.put(chunk, document)
     return counts

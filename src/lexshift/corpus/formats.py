@@ -9,10 +9,10 @@ from typing import IO, Any
 
 from lexshift.corpus import dates, decoding, rows
 from lexshift.corpus.annotated import annotated_documents, annotated_format
-from lexshift.corpus.document import Document
+from lexshift.corpus.document import Batch, Document, Tokens
 from lexshift.corpus.options import Reading
 from lexshift.corpus.remarks import Remarks, quoted
-from lexshift.corpus.sentences import Batch, Splitter, within_limit
+from lexshift.corpus.sentences import pieces, split_sentences, within_limit
 from lexshift.corpus.sources import File, NotTextError, files_in, is_collection
 from lexshift.corpus.tables import best_delimiter, table_documents, under_header
 from lexshift.errors import InputError
@@ -30,7 +30,6 @@ _BATCH_SENTENCES = 1000
 class Reader:
     def __init__(self, reading: Reading, remarks: Remarks, advance: Advance) -> None:
         self._reading, self._remarks, self._advance = reading, remarks, advance
-        self._splitter = Splitter(reading.tokenized)
 
     def documents(self, source: Any, label: str) -> Iterator[Document]:
         """`label` names the documents of a source that is not a path."""
@@ -80,7 +79,7 @@ class Reader:
         blocks = chain([head], blocks)
         kind = self._format_of(head, file) if kind == "auto" else kind
         if kind == "text":
-            yield Document(file.name, self._splitter.split(blocks, file))
+            yield Document(file.name, split_sentences(blocks, file, tokenized=self._reading.tokenized))
             return
         lines = decoding.lines(blocks, file)
         if kind in ("conllu", "vertical"):
@@ -122,7 +121,7 @@ class Reader:
             raise passed_over
 
     def _of_table(self, records: Iterable[rows.Record], name: str, place: object) -> Iterator[Document]:
-        return table_documents(records, name, place, self._reading, self._splitter, self._remarks)
+        return table_documents(records, name, place, self._reading, self._remarks)
 
     def _of_sentences(self, sentences: Iterable[Any], label: str) -> Iterator[Document]:
         for is_text, run in groupby(sentences, lambda sentence: isinstance(sentence, str)):
@@ -131,9 +130,9 @@ class Reader:
     def _batches(self, sentences: Iterator[Any], is_text: bool, label: str) -> Iterator[Batch]:
         while some := list(islice(sentences, _BATCH_SENTENCES)):
             if is_text:
-                yield self._splitter.batch(list(filter(None, map(str.split, some))))
+                yield within_limit(some)
             else:
-                yield Batch(within_limit(list(filter(None, (_tokens(item, label) for item in some)))))
+                yield Tokens([piece for item in some for piece in pieces(_tokens(item, label))])
 
 
 def _tokens(sentence: object, label: str) -> list[str]:

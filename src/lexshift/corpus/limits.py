@@ -1,4 +1,4 @@
-"""Limits on input. Each lies well above real use, and stops a wrong or hostile file before memory runs out."""
+"""Limits on input. Each lies well above real use, and stops a faulty file before memory runs out."""
 
 MAX_TOKEN_CHARS = 10_000
 """One token, or any other run of characters without a space."""

@@ -61,7 +61,8 @@ class Sorter:
         self._groups: dict[str, str] = {}
         self._left_out: Counter[str] = Counter()
         self._undated_example = ""
-        self.documents: Counter[str] = Counter()
+        self._any_met = False
+        self._keys: set[str] = set()
 
     def key(self, document: Document, source: str) -> str | None:
         year = dates.year_of(document.date[:100])
@@ -70,6 +71,7 @@ class Sorter:
             self._columns.update(fields)
         if not all_hold(self._conditions, fields):
             return self._leave_out("did not meet --where")
+        self._any_met = True
         if year is not None:
             self._years.add(year)
         if self._by_source:
@@ -81,8 +83,8 @@ class Sorter:
             if key is not None and self._reading.group_by:
                 key = self._key_by_group(fields.get(column_key(self._reading.group_by), ""))
         if key is not None:
-            self.documents[key] += 1
-            if len(self.documents) > limits.MAX_PERIODS:
+            self._keys.add(key)
+            if len(self._keys) > limits.MAX_PERIODS:
                 raise InputError(
                     f"There are more than {limits.MAX_PERIODS:,} periods or groups. Choose longer periods, "
                     "or a column with fewer values; to read many files as one source, name their folder."
@@ -170,9 +172,8 @@ class Sorter:
                 if condition.relation == "=":
                     raise InputError(complaint)
                 warn(complaint)
-        if self._conditions and not self.documents and list(self._left_out) == ["did not meet --where"]:
-            if not self._years and (len(self._labels) > 1 or not self._by_source):
-                raise InputError(f"No document meets {' and '.join(self._reading.where)}. Loosen --where.")
+        if self._conditions and not self._any_met:
+            raise InputError(f"No document meets {' and '.join(self._reading.where)}. Loosen --where.")
 
     def _single_period(self, names: Sequence[str]) -> InputError:
         if self._reading.group_by:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from lexshift.corpus import dates
 from lexshift.corpus.corpus import FORMAT, Corpus
-from lexshift.corpus.document import Document
+from lexshift.corpus.document import Batch, Document, Tokens
 from lexshift.corpus.encoder import Encoder, Passage
 from lexshift.corpus.formats import Reader
 from lexshift.corpus.options import Reading
@@ -46,7 +46,7 @@ def read_corpus(sources: Sequence[Source], folder: Path, reading: Reading = Read
     labels = source_labels(sources)
     sorter, remarks = Sorter(reading, labels), Remarks()
     with FORMAT.write(folder) as draft:
-        encoder, sample, fold_case = Encoder(draft.path), _Sample(), False
+        encoder, sample, fold_case = Encoder(draft.path, tokenized=reading.tokenized), _Sample(), False
         try:
             with progress(
                 "Reading the text", size if size and len(paths) == len(sources) else None
@@ -55,9 +55,9 @@ def read_corpus(sources: Sequence[Source], folder: Path, reading: Reading = Read
                     if (key := sorter.key(document, label)) is None:
                         continue
                     fold_case |= not (reading.tokenized or document.keeps_case)
-                    for sentences, wording, tags in document.batches:
-                        sample.add(key, document.name, sentences)
-                        encoder.add(Passage(key, document.name, sentences, document.date, wording, tags))
+                    for batch in document.batches:
+                        sample.add(key, document.name, batch)
+                        _add(encoder, key, document, batch)
         finally:
             remarks.warn()  # a file that was passed over may be why a period is empty
         sample.check()
@@ -92,6 +92,13 @@ def source_labels(sources: Sequence[object]) -> list[str]:
     return labels
 
 
+def _add(encoder: Encoder, key: str, document: Document, batch: Batch) -> None:
+    if isinstance(batch, Tokens):
+        encoder.add(Passage(key, document.name, batch.sentences, document.date, batch.wording, batch.tags))
+    else:
+        encoder.add_text(key, document.name, batch, document.date)
+
+
 def _names(source: Path) -> list[str]:
     path = Path(os.path.abspath(source))  # noqa: PTH100 (a link keeps the name that the user gave it)
     names = [path.name if path.is_dir() else stem(path.name), *(parent.name for parent in path.parents)]
@@ -119,10 +126,11 @@ class _Sample:
         self._tokens: defaultdict[str, list[str]] = defaultdict(list)
         self._places: dict[str, str] = {}
 
-    def add(self, key: str, place: str, sentences: Sequence[Sequence[str]]) -> None:
+    def add(self, key: str, place: str, batch: Batch) -> None:
         tokens = self._tokens[key]
         if len(tokens) < _SAMPLE_TOKENS:
             self._places.setdefault(key, place)
+            sentences = batch.sentences if isinstance(batch, Tokens) else map(str.split, batch)
             tokens += islice(chain.from_iterable(sentences), _SAMPLE_TOKENS)
             if len(tokens) >= _SAMPLE_TOKENS:
                 check_segmented(tokens, self._places[key])

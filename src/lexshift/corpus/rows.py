@@ -127,7 +127,7 @@ def _flattened(record: object, file: File, number: int) -> dict[str, Any]:
         if number == 1:
             raise NotTextError(file, "holds no JSON objects", remedy)
         raise InputError(f"{file}, line {number}: not a JSON object. {remedy}")
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in record.items():
         flat |= {f"{name}.{key}": value[key] for key in value} if isinstance(value, dict) else {name: value}
     return flat

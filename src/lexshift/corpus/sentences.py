@@ -1,95 +1,64 @@
-"""Split streamed text into sentences of tokens."""
+"""Split streamed text into sentences."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from lexshift.corpus import limits
-from lexshift.corpus.remarks import quoted
-from lexshift.corpus.words import WordCache
-from lexshift.errors import InputError
+from lexshift.corpus.words import token_too_long
 
 _STOPS = ".!?…।॥؟۔։።。！？"
-# One leading class lets `re` skip quickly to the next mark or line end.
-_GAP = re.compile(rf"""[{_STOPS}\n](?:(?<=\n)\s*|["'”’»“)\]]*\s+)""")
-_STOP = re.compile(rf"""[{_STOPS}]["'”’»“)\]]*(?:\s|$)""")
+_CLOSERS = r"""["'”’»“)\]]*"""
+# One leading class lets `re` skip quickly to the next mark or line end. The group is the common case,
+# which needs no further thought: a stop between a long word and a capital.
+_GAP = re.compile(rf"[{_STOPS}\n](?:(?<=[a-z]{{6}}\.)(\s+)(?=[A-Z])|(?<=\n)\s*|{_CLOSERS}\s+)")
+_STOP = re.compile(rf"[{_STOPS}]{_CLOSERS}(?:\s|$)")
+_LONE_NUMBER = re.compile(r"\W*\d+\W*")
 _BROKEN_WORD = re.compile(r"[-\xad‐¬](?<=[^\W\d_].)(?:[ \t]*\n\s*|(?<=\xad) +)(?=([^\W\d_]+))")
 _LAST_LETTERS = re.compile(r"[^\W\d_]+$")
 _ABBREVIATION = re.compile(
-    r"""(?<![\w'’-])(?: [^\W\d_](?:\.[^\W\d_])+ | [A-HJ-ZÀ-Þ] | Mr | Mrs | Ms | Messrs | Mme | Mlle | MM | Dr | Prof
-    | Rev | Hon | St | Mt | Gen | Gov | Sen | Rep | Col | Capt | Lt | Sgt | Sr | Sra | Jr | Sig | Hr | Fr | No | Nos | Nr
-    | Art | Vol | Fig | Jan | Feb | Aug | Sept | Oct | Nov | Dec | mrs? | dr | vol | paras? | pp | cf | vs | viz
-    | bzw | vgl | ca )$""",
+    r"""(?<![\w'’-]) (?: [^\W\d_](?:\.[^\W\d_])+ | [A-HJ-ZÀ-Þ]
+    | Mr | Mrs | Ms | Messrs | Mme | Mlle | MM | Dr | Prof | Rev | Hon | Sr | Sra | Jr | Sig | Hr | Fr
+    | St | Mt | Gen | Gov | Sen | Rep | Col | Capt | Lt | Sgt | Jan | Feb | Aug | Sept | Oct | Nov | Dec
+    | No | Nos | Nr | Art | Vol | Fig | mrs? | dr | vol | chap | paras? | pp? | cf | vs | viz | bzw | vgl )$
+    """,
     re.VERBOSE,
 )
 _WORDS_PER_STOP = 100  # text with fewer full stops than this has one sentence a line
 _FULL_LINE_CHARS = 40  # a shorter line is a heading, unless the next goes on in lower case
 
 
-class Batch(NamedTuple):
-    """Some sentences of a document; see `Passage`."""
-
-    sentences: Sequence[Sequence[str]]
-    wording: Sequence[str] | None = None
-    tags: Sequence[Sequence[str]] | None = None
-
-
-class Splitter:
-    """Turns text into batches of sentences. `tokenized` text has one sentence a line, split by whitespace."""
-
-    def __init__(self, tokenized: bool) -> None:
-        self.tokenized = tokenized
-        self._words = WordCache()
-
-    def split(self, blocks: Iterable[str], place: object) -> Iterator[Batch]:
-        """One document, given in blocks that may end anywhere. Only its unfinished sentence is kept."""
-        rest, style = "", None
-        for block, is_last in _whole_chunks(blocks, place):
-            text = rest + block
-            if self.tokenized:
-                parts = text.split("\n")
-            else:
-                text = _mend_words(unicodedata.normalize("NFC", text))
-                style = style or _style(text)
-                parts = _sentences(text, style)
-            rest = "" if is_last else parts.pop()
-            sentences = list(filter(None, map(str.split, parts)))
-            if len(rest) > limits.MAX_SENTENCE_TOKENS:
-                *full, last = _pieces(rest.split()) or [[]]
-                sentences += full
-                rest = " ".join(last) + ("\n" if "\n" in rest[len(rest.rstrip()) :] else " ")
-            yield self.batch(sentences)
-
-    def batch(self, chunked: list[list[str]]) -> Batch:
-        """Sentences that have been split at whitespace."""
-        chunked = within_limit(chunked)
-        if self.tokenized:
-            return Batch(chunked)
-        look_up, sentences, wording = self._words.__getitem__, [], []
-        for chunks in chunked:
-            tokens = list(chain.from_iterable(map(look_up, chunks)))
-            if len(tokens) > 1 or (tokens and not tokens[0].isdigit()):  # not a paragraph or page number
-                sentences.append(tokens)
-                wording.append(" ".join(chunks))
-        return Batch(sentences, wording)
+def split_sentences(blocks: Iterable[str], place: object, *, tokenized: bool) -> Iterator[list[str]]:
+    """A document's sentences, from blocks that may end anywhere. `tokenized` text has one on each line."""
+    rest, style = "", None
+    for block, is_last in _whole_chunks(blocks, place):
+        text = rest + block
+        if tokenized:
+            sentences = text.split("\n")
+        else:
+            text = _mend_words(unicodedata.normalize("NFC", text))
+            style = style or _style(text)
+            sentences = _sentences(text, style) if style.punctuated else text.split("\n")
+        rest = "" if is_last else sentences.pop()
+        if len(rest) > limits.MAX_SENTENCE_TOKENS:  # so that an endless line never piles up
+            *full, last = [" ".join(piece) for piece in pieces(rest.split())] or [""]
+            sentences += full
+            rest = last + ("\n" if "\n" in rest[len(rest.rstrip()) :] else " ")
+        if not tokenized:  # paragraph and page numbers
+            sentences = [text for text in sentences if len(text) > 20 or not _LONE_NUMBER.fullmatch(text)]
+        yield within_limit(sentences)
 
 
-def within_limit(sentences: list[list[str]]) -> list[list[str]]:
+def within_limit(sentences: list[str]) -> list[str]:
     if max(map(len, sentences), default=0) <= limits.MAX_SENTENCE_TOKENS:
         return sentences
-    return [piece for sentence in sentences for piece in _pieces(sentence)]
+    return [" ".join(piece) for sentence in sentences for piece in pieces(sentence.split())]
 
 
-def token_too_long(place: object, token: str) -> InputError:
-    return InputError(
-        f"{place}: {quoted(token, 30)} goes on for more than {limits.MAX_TOKEN_CHARS:,} characters without "
-        "a space. Remove it if it is not text; segment Chinese, Japanese or Thai first."
-    )
-
-
-def _pieces(tokens: list[str]) -> list[list[str]]:
+def pieces(tokens: list[str]) -> list[list[str]]:
+    """A sentence of any length as sentences within the limit; none if it is empty."""
     size = limits.MAX_SENTENCE_TOKENS
     return [tokens[start : start + size] for start in range(0, len(tokens), size)]
 
@@ -116,18 +85,15 @@ class _Style(NamedTuple):
 
 
 def _style(text: str) -> _Style:
-    sample = text[:20_000]
-    stops = sum(not _is_abbreviation(sample, stop.start()) for stop in _STOP.finditer(sample))
-    return _Style(stops * _WORDS_PER_STOP > sample.count(" "), not sample.islower())
+    sample = text[:5_000]
+    needed = sample.count(" ") // _WORDS_PER_STOP + 1
+    stops = (stop for stop in _STOP.finditer(sample) if not _is_abbreviation(sample, stop.start()))
+    return _Style(len(list(islice(stops, needed))) == needed, not sample.islower())
 
 
 def _is_abbreviation(text: str, stop: int) -> bool:
-    word = text[max(stop - 8, 0) : stop].rpartition(" ")[2]
-    return (
-        text[stop] == "."
-        and not (len(word) > 5 and word.isalpha() and word != "Messrs")
-        and bool(_ABBREVIATION.search(word))
-    )
+    word = text[max(stop - 12, 0) : stop].rpartition(" ")[2]
+    return text[stop] == "." and bool(_ABBREVIATION.search(word))
 
 
 def _mend_words(text: str) -> str:
@@ -146,11 +112,13 @@ def _mend_words(text: str) -> str:
 
 def _sentences(text: str, style: _Style) -> list[str]:
     """Cut the text after each sentence. The last part is unfinished, since what follows is unknown."""
-    if not style.punctuated:
-        return re.split(r"(?<!\w-)\n", text) if text.endswith("-\n") else _lines(text)
     parts, start = [], 0
     for gap in _GAP.finditer(text):
         at, end = gap.span()
+        if gap.lastindex:
+            parts.append(text[start : at + 1])
+            start = end
+            continue
         if end == len(text):
             break
         goes_on = text[end].islower()
@@ -165,7 +133,3 @@ def _sentences(text: str, style: _Style) -> list[str]:
             parts.append(text[start:end])
             start = end
     return [*parts, text[start:]]
-
-
-def _lines(text: str) -> list[str]:
-    return text.split("\n")

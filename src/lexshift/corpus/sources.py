@@ -61,7 +61,7 @@ class File:
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
-        """The unpacked bytes. Reading them raises `InputError` if they are damaged or grow past the limits."""
+        """The unpacked bytes. Reading them raises `InputError` if they are damaged or too many."""
         with _refusing_damage(self.place):
             packed: Any = self.open_packed()
         with packed:

@@ -7,11 +7,11 @@ from itertools import chain, islice
 from typing import Any
 
 from lexshift.corpus.decoding import BLOCK_SIZE, check_record
-from lexshift.corpus.document import DATE_NAMES, Document, column_key
+from lexshift.corpus.document import DATE_NAMES, Document, Tokens, column_key
 from lexshift.corpus.options import Reading
 from lexshift.corpus.remarks import Remarks, quoted
 from lexshift.corpus.rows import Record, Row, cell_text, delimited_rows
-from lexshift.corpus.sentences import Batch, Splitter, within_limit
+from lexshift.corpus.sentences import pieces, split_sentences
 from lexshift.corpus.sources import NotTextError
 from lexshift.errors import InputError, listed, unknown
 
@@ -70,7 +70,6 @@ def table_documents(
     name: str,
     place: object,
     reading: Reading,
-    splitter: Splitter,
     remarks: Remarks,
 ) -> Iterator[Document]:
     records = iter(records)
@@ -97,10 +96,11 @@ def table_documents(
         date = fields[date_key] if date_key else ""
         if _is_token_list(content):
             tokens = [word for word in map(cell_text, content) if word]
-            yield Document(title, [Batch(within_limit([tokens] if tokens else []))], date, fields, True)
+            yield Document(title, [Tokens(pieces(tokens))], date, fields, True)
         elif text := "\n\n".join(map(cell_text, content)) if _is_list(content) else cell_text(content):
             check_record(len(text), place, line)
-            yield Document(title, splitter.split(_blocks(text), f"{place}, row {row}"), date, fields)
+            sentences = split_sentences(_blocks(text), f"{place}, row {row}", tokenized=reading.tokenized)
+            yield Document(title, sentences, date, fields)
         elif any(fields.values()):
             remarks.add("Rows without text", f"{name} row {row}")
 

@@ -2,23 +2,26 @@
 
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 import regex
 
+from lexshift.corpus import limits
+from lexshift.corpus.remarks import quoted
 from lexshift.errors import InputError
 
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*"
 _WORD = regex.compile(
-    rf"""\p{{L}}(?:\.\p{{L}})+(?![\p{{L}}\p{{M}}\p{{N}}])         # U.S.A
-    | {_LETTERS} (?: (?: [-'·׳״] | _+ | (?<=\d)[.,:](?=\d) ) {_LETTERS}   # plane_nn, o'clock, 3.5
-                   | [\u200c\u200d] [\p{{L}}\p{{M}}\p{{N}}]* )*          # joiners of Persian and Indic scripts
+    rf"""\p{{L}}(?:\.\p{{L}})+(?![\p{{L}}\p{{M}}\p{{N}}_])  # U.S.A
+    | {_LETTERS} (?: (?: [-'·׳״] | _+ | (?<=\d)[.,:](?=\d) ) {_LETTERS}  # plane_nn, o'clock, 3.5
+                   | [\u200c\u200d] [\p{{L}}\p{{M}}\p{{N}}]* )*  # joiners of Persian and Indic scripts
     """,
     regex.VERBOSE,
 )
 _ELISION = regex.compile(
     r"([cdjlmnst]|\w*qu|un|(?:a|da|de|ne|su|que)ll|quest)'(?=[aeiouhyàâèéêìîòôùœ])", regex.IGNORECASE
 )
-_INVISIBLE = "\xad\u2060\ufeff\u200e\u200f"
+_INVISIBLE = "\xad\u2060\ufeff\u200e\u200f¬"  # OCR gives a soft hyphen as ¬
 _TYPOGRAPHY = str.maketrans(
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", "ſ": "s"}
     | {"’": "'", "‐": "-", "‑": "-"}
@@ -29,8 +32,6 @@ _UNSPACED = (
     (regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー]+"), 4),
     (regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]+"), 12),
 )
-_CACHE_ENTRIES = 500_000
-_CACHED_CHARS = 50
 
 
 def plain_form(text: str) -> str:
@@ -38,6 +39,7 @@ def plain_form(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_TYPOGRAPHY))
 
 
+@lru_cache(maxsize=1 << 12)
 def words_in(chunk: str) -> tuple[str, ...]:
     """The words in a run of characters without a space."""
     if chunk.isalpha() and chunk.isascii():
@@ -49,16 +51,11 @@ def words_in(chunk: str) -> tuple[str, ...]:
     return tuple(words)
 
 
-class WordCache(dict[str, tuple[str, ...]]):
-    """`words_in` as a look-up. Most chunks recur, so the pattern runs on few of them."""
-
-    def __missing__(self, chunk: str) -> tuple[str, ...]:
-        if len(self) >= _CACHE_ENTRIES:
-            self.clear()
-        words = words_in(chunk)
-        if len(chunk) <= _CACHED_CHARS:
-            self[chunk] = words
-        return words
+def token_too_long(place: object, token: str) -> InputError:
+    return InputError(
+        f"{place}: {quoted(token, 30)} goes on for more than {limits.MAX_TOKEN_CHARS:,} characters without "
+        "a space. Remove it if it is not text; segment Chinese, Japanese or Thai first."
+    )
 
 
 def check_segmented(tokens: Iterable[str], place: object) -> None:
