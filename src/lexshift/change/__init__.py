@@ -1,0 +1,1 @@
+"""From scores to answers: measures, thresholds, evaluation, timelines and evidence. Pure functions."""

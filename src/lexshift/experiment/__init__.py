@@ -1,0 +1,1 @@
+"""Experiments: their settings, the grid of seeded runs, and the records that evaluation makes of them."""

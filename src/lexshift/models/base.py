@@ -1,0 +1,148 @@
+"""The contract that every model and baseline keeps."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from functools import cache
+from typing import Annotated, Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, create_model
+from threadpoolctl import threadpool_limits
+
+from lexshift.corpus.corpus import Corpus
+from lexshift.errors import InputError, invalid
+from lexshift.models.space import Space, cosines
+from lexshift.models.vocabulary import Vocabulary
+from lexshift.progress import Advance, progress
+
+
+def _refuse_booleans(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError(f"{value} stands where a number belongs")
+    return value
+
+
+Whole = Annotated[int, BeforeValidator(_refuse_booleans)]
+Real = Annotated[float, BeforeValidator(_refuse_booleans), Field(allow_inf_nan=False)]
+Positive = Annotated[Whole, Field(ge=1, le=10**9)]
+Seed = Annotated[Whole, Field(ge=0, lt=2**63)]
+Dim = Annotated[Whole, Field(ge=1, le=10_000)]
+Window = Annotated[Whole, Field(ge=1, le=1_000)]
+Share = Annotated[Real, Field(ge=0, le=1)]
+Weight = Annotated[Real, Field(ge=0)]
+
+
+@dataclass(kw_only=True, eq=False)
+class Model(ABC):
+    """Scores words for change between a corpus's first and last period, by scikit-learn's contract.
+
+    A model is a dataclass: its fields declare its parameters, their ranges and their defaults, once, for
+    Python, `params.yaml`, the flags and MLflow alike.
+
+    Parameters
+    ----------
+    min_count : the uses, over all periods together, that a word needs. Targets need none.
+    max_words : keep at most this many of the commonest words, and the targets.
+    random_state : the only source of randomness.
+
+    Attributes
+    ----------
+    ids_ : the corpus ids of the words that have a score, in rising order.
+    scores_ : their scores; higher means more change.
+    similarity_ : their cosine similarities, or None if the model has no such thing.
+    spaces_ : one aligned `Space` a period, or none if the model has no vectors.
+    """
+
+    min_count: Positive = 5
+    max_words: Positive | None = None
+    random_state: Seed = 0
+
+    is_random: ClassVar[bool] = True
+    scores_dictionary: ClassVar[bool] = True
+    """False if only the targets get a score."""
+
+    def fit(self, corpus: Corpus, targets: Sequence[str] | None = None) -> Self:
+        self.set_params(**self.from_parameters(self.parameters(), self.random_state).get_params())
+        if len(corpus.periods) < 2:
+            raise InputError(f"The corpus has one period, {corpus.periods[0]!r}. Change needs at least two.")
+        vocabulary = Vocabulary.select(corpus, targets or (), self.min_count, self.max_words)
+        self.ids_ = np.sort(vocabulary.ids[(corpus.counts[[0, -1]][:, vocabulary.ids] > 0).all(axis=0)])
+        self.scores_: NDArray[np.float64] = np.empty(0)
+        self.similarity_: NDArray[np.float64] | None = None
+        self.spaces_: list[Space] = []
+        # BLAS splits sums differently for each number of threads, and a seed must give the same bytes.
+        with threadpool_limits(1), progress(f"Training {type(self).__name__}", 1) as advance:
+            self._fit(corpus, vocabulary, advance)
+        scored = np.isfinite(self.scores_)
+        self.ids_, self.scores_ = self.ids_[scored], self.scores_[scored]
+        self.similarity_ = None if self.similarity_ is None else self.similarity_[scored]
+        return self
+
+    @abstractmethod
+    def _fit(self, corpus: Corpus, vocabulary: Vocabulary, advance: Advance) -> None:
+        """Set `scores_` for `ids_` (NaN for none), and tell `advance` each share of the work once done."""
+
+    def _set_similarity(self, similarity: NDArray[np.float64]) -> None:
+        self.similarity_, self.scores_ = similarity, 1 - similarity
+
+    def check(self) -> None:  # noqa: B027  # most models have nothing to add
+        """Refuse parameters that are in range one by one, but do not go together."""
+
+    def memory(self, corpus: Corpus) -> int:
+        """A generous estimate, in bytes, of what one run needs beyond the shared memory maps."""
+        return 200 * len(corpus.words)
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def set_params(self, **parameters: Any) -> Self:
+        vars(self).update(type(self)(**{**self.get_params(), **parameters}).get_params())
+        return self
+
+    def parameters(self) -> dict[str, Any]:
+        """The parameters as `params.yaml` spells them: `lambda` for `lambda_`, and without the seed."""
+        return {
+            name.rstrip("_"): value for name, value in self.get_params().items() if name != "random_state"
+        }
+
+    @classmethod
+    def from_parameters(cls, parameters: Mapping[str, Any], seed: int = 0, where: str = "") -> Self:
+        """The model for `parameters()`, each checked. `where` says in an error where they were given."""
+        try:
+            checked = _schema(cls).model_validate({**parameters, "random_state": seed})
+        except ValidationError as error:
+            raise invalid(error, where or cls.__name__, cls().parameters()) from None
+        model = cls(**dict(checked))
+        model.check()
+        return model
+
+
+@dataclass(kw_only=True, eq=False)
+class VectorModel(Model):
+    """A model that learns aligned vectors of `dim` dimensions from contexts `window` words to each side."""
+
+    dim: Dim = 300
+    window: Window = 5
+
+    @abstractmethod
+    def _spaces(self, corpus: Corpus, vocabulary: Vocabulary, advance: Advance) -> list[Space]:
+        """One space a period, with the words that the period uses."""
+
+    def _fit(self, corpus: Corpus, vocabulary: Vocabulary, advance: Advance) -> None:
+        self.spaces_ = self._spaces(corpus, vocabulary, advance)
+        self._set_similarity(cosines(self.spaces_[0], self.spaces_[-1], self.ids_))
+
+    def memory(self, corpus: Corpus) -> int:
+        words = min(int((corpus.counts.sum(axis=0) >= self.min_count).sum()), self.max_words or 2**62)
+        return super().memory(corpus) + (2 * len(corpus.periods) + 1) * words * (self.dim + 16) * 4
+
+
+@cache
+def _schema(model: type[Model]) -> type[BaseModel]:
+    declared: dict[str, Any] = {
+        field.name: (field.type, Field(field.default, alias=field.name.rstrip("_")))
+        for field in fields(model)
+    }
+    return create_model(model.__name__, __config__=ConfigDict(extra="forbid"), **declared)

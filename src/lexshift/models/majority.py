@@ -1,0 +1,22 @@
+"""The majority baseline of SemEval-2020 Task 1."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from lexshift.corpus.corpus import Corpus
+from lexshift.models.base import Model
+from lexshift.models.vocabulary import Vocabulary
+from lexshift.progress import Advance
+
+
+@dataclass(kw_only=True, eq=False)
+class Majority(Model):
+    """No word has changed. It sees no gold, so it says so even where most did, as the official one does."""
+
+    is_random: ClassVar[bool] = False
+
+    def _fit(self, corpus: Corpus, vocabulary: Vocabulary, advance: Advance) -> None:
+        self.scores_ = np.zeros(len(self.ids_))
+        advance(1)
