@@ -158,6 +158,8 @@ def write_card(card: Card, cards: Path) -> Path:
     keys = {"version": VERSION, **card.model_dump(mode="json", exclude={"name"}, exclude_defaults=True)}
     if card.source.in_semeval_layout:  # which has other defaults
         keys["reading"] = keys.get("reading", {}) | card.reading.model_dump(include=set(_SEMEVAL_READING))
+    if card.plant:  # in full, because the gold depends on every value
+        keys["plant"] = card.plant.model_dump(mode="json")
     text, path = io.StringIO(), cards / f"{card.name}.yaml"
     YAML().dump(keys, text)
     write_text(path, text.getvalue())
