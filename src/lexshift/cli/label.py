@@ -1,0 +1,95 @@
+"""`lexshift label` and `lexshift score`: thresholds and evaluation for any system's files."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lexshift.errors import InputError, listed, warn
+
+
+def label(
+    scores: Annotated[Path, typer.Argument(help="A word and its score on each line.")],
+    threshold: Annotated[
+        str, typer.Option(help="Such as mu-sigma, mu, median, gmm or fixed:0.7.")
+    ] = "mu-sigma",
+    distance: Annotated[
+        bool, typer.Option("--distance", help="High scores mean change, not low ones.")
+    ] = False,
+    pool: Annotated[
+        list[Path] | None, typer.Option(help="Another dataset's scores, for :pooled. Repeatable.")
+    ] = None,
+    dictionary: Annotated[Path | None, typer.Option(help="The dictionary's scores, for :dictionary.")] = None,
+    gold: Annotated[Path | None, typer.Option(help="Gold labels, for the oracle `optimal` alone.")] = None,
+) -> None:
+    """Label any system's scores: prints each word, a tab, and 1 if it changed or else 0."""
+    import numpy as np
+
+    from lexshift.change.run import Floats
+    from lexshift.change.thresholds import Threshold, oracle
+    from lexshift.corpus.wordlists import read_labels, read_values
+
+    def as_change(values: dict[str, float]) -> Floats:
+        return np.array([value if distance else 1 - value for value in values.values()])
+
+    rule, values = Threshold.parse(threshold), read_values(scores)
+    for flag, given, needed in (
+        ("--pool", pool, rule.population == "pooled"),
+        ("--dictionary", dictionary, rule.population == "dictionary"),
+        ("--gold", gold, rule.is_oracle),
+    ):
+        if needed != bool(given):
+            raise InputError(
+                f"The threshold {rule.name} {'needs' if needed else 'has no use for'} {flag} FILE."
+            )
+    if gold:
+        labels = read_labels(gold)
+        answers = _answers_for(labels, values, scores, gold)
+        changed = as_change(values) > oracle(as_change(answers), np.array(list(labels.values()), bool)).cut
+        warn("optimal is an oracle: it chose its cut by the gold labels.")
+    else:
+        fitted_on = (
+            [dictionary] if dictionary else dict.fromkeys(map(Path.resolve, [scores, *pool])) if pool else []
+        )
+        samples = [as_change(read_values(path)) for path in fitted_on]
+        changed = rule.decide(as_change(values), from_similarity=not distance, samples=samples).changed
+    for word, is_changed in zip(values, changed, strict=True):
+        print(f"{word}\t{int(is_changed)}")
+
+
+def score(
+    answers: Annotated[Path, typer.Argument(help="A word and its label, or its score, on each line.")],
+    gold: Annotated[
+        Path, typer.Argument(help="The same for the truth: 0 and 1, or graded with high for change.")
+    ],
+) -> None:
+    """Score answers against gold: accuracy, precision, recall and F1, or Spearman if the gold is graded."""
+    import numpy as np
+
+    from lexshift.change.evaluation import binary_metrics, spearman
+    from lexshift.corpus.wordlists import read_labels, read_values
+
+    truth = read_values(gold)
+    expected = np.array(list(truth.values()))
+    is_binary = set(truth.values()) <= {0, 1}
+    given = read_labels(answers) if is_binary else read_values(answers)
+    found = np.array(list(_answers_for(truth, given, answers, gold).values()))
+    if is_binary:
+        print(json.dumps(binary_metrics(found == 1, expected == 1)))
+    elif (correlation := spearman(found, expected)) is None:
+        raise InputError(f"Spearman is undefined: all values in {answers} or in {gold} are equal.")
+    else:
+        print(json.dumps({"spearman": correlation}))
+
+
+def _answers_for(
+    truth: Mapping[str, float], given: Mapping[str, float], answers: Path, gold: Path
+) -> dict[str, float]:
+    """The answers for the gold's words, in its order."""
+    if missing := [word for word in truth if word not in given]:
+        raise InputError(f"{answers} lacks words of {gold}: {listed(missing)}. Give every one an answer.")
+    if extra := [word for word in given if word not in truth]:
+        warn(f"{gold} lacks these words of {answers}, so they do not count: {listed(extra)}.")
+    return {word: given[word] for word in truth}
