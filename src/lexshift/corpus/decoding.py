@@ -31,7 +31,7 @@ def blocks(stream: IO[bytes], file: File, encoding: str | None = None) -> Iterat
     encoding = encoding or _unmarked_utf16(data)
     if not encoding and _is_binary(data):
         raise NotTextError(file, "is not text", _CONVERT)
-    decoder = codecs.getincrementaldecoder(encoding or "utf-8")()
+    decoder = _decoder(encoding or "utf-8")
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
     undecided, line = encoding is None, 1
     while True:
@@ -43,7 +43,7 @@ def blocks(stream: IO[bytes], file: File, encoding: str | None = None) -> Iterat
                 # All before was ASCII, which reads the same in both, so nothing needs reading again.
                 file.remarks.add("Not UTF-8, so read as Windows-1252 (--encoding names another)", file.name)
                 data, undecided, encoding = error.object, False, "cp1252"
-                decoder = codecs.getincrementaldecoder(encoding)()
+                decoder = _decoder(encoding)
                 text = decoder.decode(data)
             else:
                 raise _undecodable(file, error, line, encoding) from None
@@ -86,6 +86,14 @@ def check_record(size: int, place: object, line: int) -> None:
         )
 
 
+def _decoder(encoding: str) -> codecs.IncrementalDecoder:
+    try:
+        "a".encode(encoding)  # unlike a look-up, this refuses codecs such as base64
+    except (LookupError, ValueError):
+        raise InputError(f"Unknown --encoding {encoding!r}. Give one such as utf-8 or cp1250.") from None
+    return codecs.getincrementaldecoder(encoding)()
+
+
 def _unmarked_utf16(data: bytes) -> str | None:
     """Spaces, digits and line ends have a zero byte, always on the same side."""
     even, odd = data[::2].count(0), data[1::2].count(0)
@@ -97,7 +105,7 @@ def _unmarked_utf16(data: bytes) -> str | None:
 
 def _is_binary(data: bytes) -> bool:
     controls = len(data) - len(data.translate(None, _CONTROLS))
-    return data.startswith(_OTHER_FORMATS) or b"\0" in data[:1024] or controls > 2 + len(data) / 50
+    return data.startswith(_OTHER_FORMATS) or data.count(0, 0, 1024) > 8 or controls > 2 + len(data) / 50
 
 
 def _is_western(data: bytes) -> bool:

@@ -3,9 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
+
+from lexshift.corpus import dates
 
 DATE_NAMES = (
     *("year", "date", "datetime", "timestamp", "published", "publicationyear", "publicationdate", "pubyear"),
@@ -40,6 +42,12 @@ class Document:
     date: str = ""
     fields: dict[str, str] = field(default_factory=dict)
     keeps_case: bool = False
+
+    def dated(self, year: int | None) -> "Document":
+        """With this year, from a file's or folder's name, unless it has a usable date of its own."""
+        if year is None or dates.year_of(self.date[:100]) is not None:
+            return self
+        return replace(self, date=dates.span(year, year))
 
 
 @lru_cache(maxsize=1024)

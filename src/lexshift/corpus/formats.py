@@ -14,7 +14,7 @@ from lexshift.corpus.options import Reading
 from lexshift.corpus.remarks import Remarks, quoted
 from lexshift.corpus.sentences import pieces, split_sentences, within_limit
 from lexshift.corpus.sources import File, NotTextError, files_in, is_collection
-from lexshift.corpus.tables import best_delimiter, table_documents, under_header
+from lexshift.corpus.tables import best_delimiter, looks_like_table, table_documents, under_header
 from lexshift.errors import InputError
 from lexshift.progress import Advance
 
@@ -50,8 +50,7 @@ class Reader:
             try:
                 for document in self._of_file(file):
                     found = True
-                    date = document.date or ("" if year is None else dates.span(year, year))
-                    yield replace(document, date=date, fields=fields | document.fields)
+                    yield replace(document.dated(year), fields=fields | document.fields)
             except NotTextError as error:
                 if not is_collection(source):
                     raise
@@ -87,7 +86,7 @@ class Reader:
         elif kind == "jsonl":
             yield from self._of_table(rows.json_records(lines, file), file.name, file)
         else:
-            delimiter, _ = best_delimiter(head, self._reading, "\t,;|" if kind == "tsv" else ",\t;|")
+            delimiter = best_delimiter(head, self._reading, "\t,;|" if kind == "tsv" else ",\t;|")
             records = under_header(rows.delimited_rows(lines, delimiter, file), file, self._reading)
             yield from self._of_table(records, file.name, file)
 
@@ -96,7 +95,7 @@ class Reader:
         start = head.lstrip().partition("\n")[0].rstrip()
         if start.startswith('{"') and '":' in start:
             return "jsonl"
-        if best_delimiter("\n".join(head[:2000].split("\n")[:5]), self._reading)[1]:
+        if looks_like_table(head, self._reading):
             return "csv"
         if kind := annotated_format(head):
             return kind

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, PositiveInt
+from pydantic import BaseModel, ConfigDict, PositiveInt, field_validator
 
 
 class Reading(BaseModel):
@@ -29,3 +29,8 @@ class Reading(BaseModel):
     format: Literal["auto", "text", "vertical", "conllu", "csv", "tsv", "jsonl", "parquet", "xlsx"] = "auto"
     encoding: str | None = None
     """The text's encoding, where it cannot be detected."""
+
+    @field_validator("where", mode="before")
+    @classmethod
+    def _one_or_many(cls, where: object) -> object:
+        return (where,) if isinstance(where, str) else where

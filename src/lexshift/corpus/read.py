@@ -114,8 +114,7 @@ def _documents(
         year = dates.year_in_name(label)
         for document in reader.documents(source, label):
             if is_one_of_many:
-                date = document.date or ("" if year is None else dates.span(year, year))
-                document = replace(document, name=f"{label}/{document.name}", date=date)
+                document = replace(document.dated(year), name=f"{label}/{document.name}")
             yield label, document
 
 

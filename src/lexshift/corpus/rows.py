@@ -40,6 +40,8 @@ def delimited_rows(lines: Iterable[str], delimiter: str, place: object) -> Itera
     while True:
         try:
             for cells in csv.reader(feed, delimiter=delimiter, strict=True, skipinitialspace=True):
+                if delimiter == "\t" and feed.holds_several_rows(len(cells)):
+                    raise csv.Error
                 yield feed.line, cells
                 feed.accept()
             return
@@ -165,6 +167,10 @@ class _Feed:
         self._size += len(line) + 1
         check_record(self._size, self._place, self.line)
         return line + "\n"
+
+    def holds_several_rows(self, width: int) -> bool:
+        """Whether two stray quotes have tied together lines that are each a full row."""
+        return len(self._row) > 1 and all(line.count("\t") + 1 == width > 1 for line in self._row)
 
     def accept(self) -> None:
         self.line += len(self._row)

@@ -15,6 +15,7 @@ _CLOSERS = r"""["'”’»“)\]]*"""
 # which needs no further thought: a stop between a long word and a capital.
 _GAP = re.compile(rf"[{_STOPS}\n](?:(?<=[a-z]{{6}}\.)(\s+)(?=[A-Z])|(?<=\n)\s*|{_CLOSERS}\s+)")
 _STOP = re.compile(rf"[{_STOPS}]{_CLOSERS}(?:\s|$)")
+_LINE_END = re.compile(r"\n(?<![^\W\d_][-\xad‐¬]\n)")  # a broken word may go on in the next block
 _LONE_NUMBER = re.compile(r"\W*\d+\W*")
 _BROKEN_WORD = re.compile(r"[-\xad‐¬](?<=[^\W\d_].)(?:[ \t]*\n\s*|(?<=\xad) +)(?=([^\W\d_]+))")
 _LAST_LETTERS = re.compile(r"[^\W\d_]+$")
@@ -26,13 +27,14 @@ _ABBREVIATION = re.compile(
     """,
     re.VERBOSE,
 )
+_BLOCK_CHARS = 1 << 16
 _WORDS_PER_STOP = 100  # text with fewer full stops than this has one sentence a line
 _FULL_LINE_CHARS = 40  # a shorter line is a heading, unless the next goes on in lower case
 
 
 def split_sentences(blocks: Iterable[str], place: object, *, tokenized: bool) -> Iterator[list[str]]:
     """A document's sentences, from blocks that may end anywhere. `tokenized` text has one on each line."""
-    rest, style = "", None
+    rest, style, column = "", None, 0
     for block, is_last in _whole_chunks(blocks, place):
         text = rest + block
         if tokenized:
@@ -40,8 +42,9 @@ def split_sentences(blocks: Iterable[str], place: object, *, tokenized: bool) ->
         else:
             text = _mend_words(unicodedata.normalize("NFC", text))
             style = style or _style(text)
-            sentences = _sentences(text, style) if style.punctuated else text.split("\n")
+            sentences = _sentences(text, style, column) if style.punctuated else _LINE_END.split(text)
         rest = "" if is_last else sentences.pop()
+        column = _column(text, len(text) - len(rest), column)
         if len(rest) > limits.MAX_SENTENCE_TOKENS:  # so that an endless line never piles up
             *full, last = [" ".join(piece) for piece in pieces(rest.split())] or [""]
             sentences += full
@@ -64,18 +67,23 @@ def pieces(tokens: list[str]) -> list[list[str]]:
 
 
 def _whole_chunks(blocks: Iterable[str], place: object) -> Iterator[tuple[str, bool]]:
-    """The same text in blocks that end at whitespace, and whether each is the last."""
+    """The same text in blocks that end at whitespace, and whether each is the last.
+
+    The cuts depend on the characters alone, so encodings and line ends cannot move them.
+    """
     text, line = "", 1
     for block in blocks:
-        if text:
-            cut = "" if text[-1].isspace() else text.rsplit(None, 1)[-1]
-            line += text.count("\n")
+        text += block
+        start = 0
+        while len(text) - start > _BLOCK_CHARS:
+            part = text[start : start + _BLOCK_CHARS]
+            cut = "" if part[-1].isspace() else part.rsplit(None, 1)[-1]
+            line += part.count("\n")
             if len(cut) > limits.MAX_TOKEN_CHARS:
                 raise token_too_long(f"{place}, line {line}", cut)
-            if len(cut) < len(text):
-                yield text[: len(text) - len(cut)], False
-            text = cut
-        text += block
+            yield part[: len(part) - len(cut)], False
+            start += len(part) - len(cut)
+        text = text[start:]
     yield text, True
 
 
@@ -93,7 +101,9 @@ def _style(text: str) -> _Style:
 
 def _is_abbreviation(text: str, stop: int) -> bool:
     word = text[max(stop - 12, 0) : stop].rpartition(" ")[2]
-    return text[stop] == "." and bool(_ABBREVIATION.search(word))
+    return (
+        text[stop] == "." and text[stop + 1 : stop + 2] not in ('"', "”") and bool(_ABBREVIATION.search(word))
+    )
 
 
 def _mend_words(text: str) -> str:
@@ -104,13 +114,20 @@ def _mend_words(text: str) -> str:
         if gap[0][0] in "\xad¬" or not before:
             return ""
         nearby = text[max(gap.start() - 20_000, 0) : gap.end() + 20_000]
-        is_compound = f"{before[0]}-{gap[1]}" in nearby or (gap[1][0].isupper() and not before[0].isupper())
-        return "-" if is_compound else ""
+        compound = f"{before[0]}-{gap[1]}"
+        is_known = compound.lower() in nearby or compound.capitalize() in nearby
+        return "-" if is_known or (gap[1][0].isupper() and not before[0].isupper()) else ""
 
     return _BROKEN_WORD.sub(mend, text)
 
 
-def _sentences(text: str, style: _Style) -> list[str]:
+def _column(text: str, at: int, first_column: int) -> int:
+    """How far into its line a position is, in text that itself begins at `first_column`."""
+    line_end = text.rfind("\n", 0, at)
+    return at - line_end - 1 if line_end >= 0 else first_column + at
+
+
+def _sentences(text: str, style: _Style, column: int) -> list[str]:
     """Cut the text after each sentence. The last part is unfinished, since what follows is unknown."""
     parts, start = [], 0
     for gap in _GAP.finditer(text):
@@ -123,7 +140,7 @@ def _sentences(text: str, style: _Style) -> list[str]:
             break
         goes_on = text[end].islower()
         if text[at] == "\n":
-            is_short = at - text.rfind("\n", 0, at) < _FULL_LINE_CHARS
+            is_short = _column(text, at, column) < _FULL_LINE_CHARS
             ends = not goes_on and (is_short or gap[0].count("\n") > 1)
         elif goes_on and style.capitalised and "\n" not in gap[0]:
             ends = False

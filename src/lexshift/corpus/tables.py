@@ -1,12 +1,12 @@
 """Tables whose rows are documents: find the header, and the text and date columns."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
-from lexshift.corpus.decoding import BLOCK_SIZE, check_record
+from lexshift.corpus.dates import year_of
+from lexshift.corpus.decoding import check_record
 from lexshift.corpus.document import DATE_NAMES, Document, Tokens, column_key
 from lexshift.corpus.options import Reading
 from lexshift.corpus.remarks import Remarks, quoted
@@ -23,8 +23,8 @@ _IDENTIFYING = ("country", "author", "speaker", "president", "title", "source", 
 _HEADER_WITHIN_ROWS = 50
 
 
-def best_delimiter(head: str, reading: Reading, delimiters: str = ",\t;|") -> tuple[str, bool]:
-    """The delimiter under which the start of a file has the best header, and whether that names 2 columns."""
+def best_delimiter(head: str, reading: Reading, delimiters: str = ",\t;|") -> str:
+    """The delimiter under which the start of a file has the best header."""
 
     def merit(delimiter: str) -> tuple[int, int]:
         rows: list[Row] = []
@@ -33,8 +33,19 @@ def best_delimiter(head: str, reading: Reading, delimiters: str = ",\t;|") -> tu
         best = max((_header_merit(cells, reading) for _, cells in rows), default=0)
         return best, max((len(cells) for _, cells in rows[:1]), default=0)
 
-    delimiter = max(delimiters, key=merit)
-    return delimiter, merit(delimiter)[0] == 3
+    return max(delimiters, key=merit)
+
+
+def looks_like_table(head: str, reading: Reading) -> bool:
+    """Prose too may list "date, text, ...", so a date must stand below, unless the user named the column."""
+    top = head.split("\n", _HEADER_WITHIN_ROWS)[:_HEADER_WITHIN_ROWS]
+    delimiter = best_delimiter("\n".join(line[:300] for line in top[:5]), reading)
+    with suppress(InputError):
+        for _, cells in islice(under_header(delimited_rows(top, delimiter, ""), "", reading), 1):
+            fields = {column_key(column): cell for column, cell in cells.items()}
+            date = fields.get(_date_key(list(fields), reading) or "", "")
+            return bool(reading.text_column) or (len(date) < 40 and year_of(date) is not None)
+    return False
 
 
 def under_header(rows: Iterator[Row], place: object, reading: Reading) -> Iterator[Record]:
@@ -84,8 +95,6 @@ def table_documents(
         return
     if (text_key := _text_key(list(keys), reading)) is None:
         raise _no_text_column(place, list(keys.values()), reading)
-    if reading.date_column and not _date_key(list(keys), reading) and len(keys) > 2:
-        raise InputError(f"{place}: {unknown('date column', reading.date_column, keys.values())}")
     for row, (line, cells) in enumerate(chain(head, records), 1):
         fields = {column_key(column): cell for column, cell in cells.items() if column}
         content = fields.pop(text_key, None)
@@ -99,16 +108,11 @@ def table_documents(
             yield Document(title, [Tokens(pieces(tokens))], date, fields, True)
         elif text := "\n\n".join(map(cell_text, content)) if _is_list(content) else cell_text(content):
             check_record(len(text), place, line)
-            sentences = split_sentences(_blocks(text), f"{place}, row {row}", tokenized=reading.tokenized)
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+            sentences = split_sentences([text], f"{place}, row {row}", tokenized=reading.tokenized)
             yield Document(title, sentences, date, fields)
         elif any(fields.values()):
             remarks.add("Rows without text", f"{name} row {row}")
-
-
-def _blocks(text: str) -> Iterator[str]:
-    if "\r" in text:
-        text = re.sub(r"\r\n?", "\n", text)
-    return (text[start : start + BLOCK_SIZE] for start in range(0, len(text), BLOCK_SIZE))
 
 
 def _is_list(cell: Any) -> bool:

@@ -5,10 +5,9 @@ import difflib
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from pathlib import Path
-
-import numpy as np
 
 from lexshift.corpus import decoding, rows
 from lexshift.corpus.corpus import Corpus
@@ -33,7 +32,9 @@ def read_words(path: Path) -> list[str]:
     table = _table(path)
     header = _header_at(table)
     column = 0
-    if header is not None and (len(table[header][1]) > 1 or Path(path).suffix.lower() in _TABLE_SUFFIXES):
+    if header is not None and (
+        min(len(table), len(table[header][1])) > 1 or Path(path).suffix.lower() in _TABLE_SUFFIXES
+    ):
         line, names = table[header]
         column = _column(names, _WORD_NAMES) or 0
         if len(names) == 1:
@@ -43,18 +44,12 @@ def read_words(path: Path) -> list[str]:
         table = [(table[0][0], [cell]) for cell in table[0][1]]  # all on one line
     elif any(not _is_number(cell) for _, cells in table for cell in cells[1:] if cell):
         warn(f"{path} has several columns, and only the first was read. Put one word on each line.")
-    words: dict[str, str] = {}
-    repeated = []
-    for _, cells in table:
-        if word := _cell(cells, column):
-            if _same(word) in words:
-                repeated.append(word)
-            words.setdefault(_same(word), word)
+    words = Counter(word for _, cells in table if (word := _cell(cells, column)))
     if not words:
         raise InputError(f"{path} holds no words. Put one word on each line.")
-    if repeated:
+    if repeated := [word for word, times in words.items() if times > 1]:
         warn(f"{path} repeats {listed(repeated)}. Each counts once.")
-    return list(words.values())
+    return list(words)
 
 
 def read_values(path: Path) -> dict[str, float]:
@@ -87,7 +82,7 @@ def nearest_spellings(word: str, corpus: Corpus, n: int = 3) -> list[str]:
         if abs(len(bare) - size) <= 2 and (bare.startswith(start) or bare.endswith(end) or middle in bare):
             matcher.set_seq1(bare)
             if matcher.quick_ratio() >= 0.7 and (likeness := matcher.ratio()) >= 0.7 and other != word:
-                ranked.append((-likeness, -np.int64(uses[index]), other))
+                ranked.append((-likeness, -int(uses[index]), other))
     return [other for *_, other in sorted(ranked)[:n]]
 
 
@@ -108,7 +103,6 @@ def _numbers(path: Path, value_names: Sequence[str]) -> dict[str, tuple[int, flo
     value_at = int(not word_at) if value_at is None else value_at
     word_at = int(not value_at) if word_at == value_at else word_at
     numbers: dict[str, tuple[int, float]] = {}
-    typed: dict[str, str] = {}
     for line, cells in table:
         word, text = _cell(cells, word_at), _cell(cells, value_at)
         if cells == names:  # lists that were joined repeat their header
@@ -123,15 +117,18 @@ def _numbers(path: Path, value_names: Sequence[str]) -> dict[str, tuple[int, flo
             )
         if not math.isfinite(value := _number(text)):
             raise InputError(f"{path}, line {line}: {word!r} has {text}. Give a finite number, or remove it.")
-        if _same(word) in typed:
-            first_line, first = numbers[typed[_same(word)]]
+        if word in numbers:
+            first_line, first = numbers[word]
             problem = (
                 "is listed twice" if first == value else f"has conflicting values, {first:g} and {value:g}"
             )
             raise InputError(f"{path}, lines {first_line} and {line}: {word!r} {problem}. Keep one line.")
-        typed[_same(word)], numbers[word] = word, (line, value)
+        numbers[word] = line, value
     if not numbers:
         raise InputError(f"{path} holds no words with numbers. Write one word and its number on each line.")
+    *values, (line, last) = numbers.values()
+    if word.lower() in ("total", "sum") and last and math.isclose(last, sum(value for _, value in values)):
+        warn(f"{path}, line {line}: {word!r} looks like a row of totals, but counts as a word. Check it.")
     return numbers
 
 
@@ -147,6 +144,9 @@ def _without_header(table: list[_Row], path: Path) -> tuple[list[str], list[_Row
             if _column(names, _SCORE_NAMES + _LABEL_NAMES) is None:
                 warn(f"{path}, line {line}: {quoted(' '.join(names))} was taken as the header.")
             return names, table[first:]
+        if all(len(cells) == 1 and re.fullmatch(r"\S+ .*\D", cells[0]) for _, cells in table[:first]):
+            warn(f"{path}, line {line}: {quoted(names[0])} was taken as a title.")
+            return [], table[first:]
     return [], table
 
 
@@ -177,39 +177,46 @@ def _table(path: Path) -> list[_Row]:
         lines = []
         for number, line in enumerate(decoding.lines(decoding.blocks(stream, file), file), 1):
             decoding.check_record(size := size + len(line) + 1, file, number)
-            if line.strip() and not re.match(r"# |sep=.$", line):
+            if line.strip() and not re.match(r"# |```|sep=.$", line):
                 lines.append((number, line))
     remarks.warn()
     separator = _separator([line for _, line in lines[:1000]])
     return _tidy([(number, _split(line, separator)) for number, line in lines])
 
 
-def _separator(lines: Sequence[str]) -> str | None:
-    def merit(separator: str) -> tuple[int, int]:
-        split = [cells for line in lines if len(cells := _split(line, separator)) > 1 and any(cells)]
-        numbered = sum(any(map(_is_number, cells[1:])) and cells[0][-1:] not in (",", ";") for cells in split)
-        return numbered, numbered if separator == " " else len(split)  # a space may be inside a phrase
+def _separator(lines: Sequence[str]) -> str:
+    def share(separator: str, test: Callable[[list[str]], bool]) -> float:
+        return sum(test(_split(line, separator)) for line in lines) / max(len(lines), 1)
 
-    best = max("\t; ,|", key=merit)
-    return best if merit(best)[1] >= len(lines) / 2 or (best == "\t" and merit(best)[1]) else None
+    def has_cells(cells: list[str]) -> bool:
+        return len(cells) > 1 and any(cells)
+
+    def has_number(cells: list[str]) -> bool:
+        return len(cells) > 1 and all(map(_is_number, cells[1:])) and not cells[0].endswith(",")
+
+    # A space may be inside a phrase, so it separates only numbers. It goes first, for `plane 0,5`.
+    for separator, test in (("\t", has_cells), (";", has_cells), (" ", has_number), (",", has_cells)):
+        if share(separator, test) >= 0.5:
+            return separator
+    return "\t"
 
 
-def _split(line: str, separator: str | None) -> list[str]:
+def _split(line: str, separator: str) -> list[str]:
     if separator == " ":
         line = " ".join(line.split())
     try:
-        cells = next(csv.reader([line], delimiter=separator or "\0", strict=True, skipinitialspace=True))
+        cells = next(csv.reader([line], delimiter=separator, strict=True, skipinitialspace=True))
     except csv.Error:
-        cells = line.split(separator) if separator else [line]
+        cells = line.split(separator)
     return [cell.strip().strip("\u200b") for cell in cells]
 
 
 def _tidy(table: list[_Row]) -> list[_Row]:
-    """Without empty rows, empty columns, and empty cells at a row's end."""
+    """Without empty rows, empty columns, and empty cells at a row's end; with accents composed."""
     used = sorted({index for _, cells in table for index, cell in enumerate(cells) if cell})
     tidy = []
     for line, cells in table:
-        kept = [cells[index] for index in used[: len(cells)] if index < len(cells)]
+        kept = [unicodedata.normalize("NFC", cells[i]) for i in used[: len(cells)] if i < len(cells)]
         while kept and not kept[-1]:
             kept.pop()
         if kept:
@@ -224,10 +231,6 @@ def _column(names: Sequence[str], wanted: Sequence[str]) -> int | None:
 
 def _cell(cells: Sequence[str], column: int) -> str:
     return cells[column] if column < len(cells) else ""
-
-
-def _same(word: str) -> str:
-    return unicodedata.normalize("NFC", word)
 
 
 def _is_number(text: str) -> bool:

@@ -1,5 +1,6 @@
 """What counts as a word in raw text."""
 
+import html
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
@@ -21,6 +22,7 @@ _WORD = regex.compile(
 _ELISION = regex.compile(
     r"([cdjlmnst]|\w*qu|un|(?:a|da|de|ne|su|que)ll|quest)'(?=[aeiouhyàâèéêìîòôùœ])", regex.IGNORECASE
 )
+_WEB_LEFTOVERS = regex.compile(r"(&#?\w{2,8};)|</?(?:b|i|u|p|br|em|strong|div|span|li)/?>")
 _INVISIBLE = "\xad\u2060\ufeff\u200e\u200f¬"  # OCR gives a soft hyphen as ¬
 _TYPOGRAPHY = str.maketrans(
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", "ſ": "s"}
@@ -45,6 +47,8 @@ def words_in(chunk: str) -> tuple[str, ...]:
     if chunk.isalpha() and chunk.isascii():
         return (chunk,)
     words: list[str] = []
+    if "<" in chunk or "&" in chunk:
+        chunk = _WEB_LEFTOVERS.sub(lambda found: html.unescape(found[1] or " "), chunk)
     for word in _WORD.findall(plain_form(chunk)):
         elided = _ELISION.match(word) if "'" in word else None
         words += (elided[1], word[elided.end() :]) if elided else (word,)

@@ -1,0 +1,134 @@
+import bz2
+import gzip
+import io
+import lzma
+import random
+import subprocess
+import sys
+import warnings
+import zipfile
+
+import pandas as pd
+import pytest
+
+from lexshift.corpus import limits
+from lexshift.errors import InputError, LexshiftWarning
+
+pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")
+
+TEXT = " ".join(f"The plane {index} flew." for index in range(3000)).encode()
+
+
+def zipped(content):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("a.txt", content)
+    return buffer.getvalue()
+
+
+BAD_FILES = {
+    "empty.txt": (b"", "is empty"),
+    "blank.txt": (b" \n\n", "is empty"),
+    "noise.txt": (random.Random(0).randbytes(5000), "is not text"),
+    "zero.txt": (b"The\nplane\0", "line 2: zero bytes"),
+    "page.html": (b"<p>The plane</p>", "markup"),
+    "cut.txt.gz": (gzip.compress(TEXT)[:-20], "cut short"),
+    "cut.txt.bz2": (bz2.compress(TEXT)[:-20], "cut short"),
+    "cut.txt.xz": (lzma.compress(TEXT)[:-20], "cut short"),
+    "cut.zip": (zipped(TEXT)[:-30], "cut short"),
+    "cut.xlsx": (zipped(TEXT)[:-30], "damaged"),
+    "cut.parquet": (pd.DataFrame({"text": ["a"]}).to_parquet()[:-9], "damaged"),
+    "cut.jsonl": (b'{"text": "a"}\n\n{"text": "b', "line 3: not valid JSON"),
+    "deep.jsonl": (b'{"text": ' + b"[" * 100_000, "line 1: not valid JSON"),
+    "cut.csv": (b'year,text\n1,a\n2,"b', "line 3: a quoted cell"),
+    "commas.csv": (b"year,text\n1,a, b", "line 2: 3 cells"),
+    "twice.csv": (b"text,Text\na,b", "two columns"),
+    "unnamed.csv": (b"year,said\n1,a", "--text-column: 'year', 'said'"),
+    "header.csv": (b"year,text\n", "holds no text"),
+    "bad.conllu": (b"1\ta\ta\tX\noops\n", "line 2: 'oops' is not CoNLL-U"),
+    "russian.txt": ("Самолёт летел над городом".encode("cp1251"), "line 1.*--encoding"),
+    "mixed.txt": ("é à ü\n".encode() + "é x".encode("cp1252"), "line 2.*not valid UTF-8"),
+    "token.txt": (b"The " + b"x" * (limits.MAX_TOKEN_CHARS + 1) + b" plane", "without a space"),
+}
+
+
+@pytest.mark.parametrize("name", BAD_FILES)
+def test_bad_files_are_named_and_leave_nothing(name, read, write, tmp_path):
+    content, message = BAD_FILES[name]
+    with pytest.raises(InputError, match=f"{name}.*{message}"):
+        read(write(name, content), ["The plane"])
+    assert not list(tmp_path.glob(".encoded/*"))
+
+
+def test_bad_sources(read, tmp_path):
+    (tmp_path / "folder").mkdir()
+    for sources, message in [
+        ((), "no text to read"),
+        ((tmp_path / "absent", ["a"]), "absent does not exist"),
+        ((tmp_path / "folder", ["a"]), "folder holds no text"),
+        ((["a b"],), "single period"),
+        ((["a b"], ["c d"]), "share no words"),
+        ((["a b"], ["..."]), "no text in period 2"),
+        ((["a"], [None]), "A sentence is a string"),
+        ((["a"], 7), "Give a path"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            read(*sources)
+
+
+def test_a_named_encoding(read, write):
+    path = write("a.txt", "Самолёт летел".encode("cp1251"))
+    assert read(path, path, encoding="cp1251").words == ["самолёт", "летел"]
+    with pytest.raises(InputError, match="Unknown --encoding"):
+        read(path, path, encoding="base64")
+
+
+def test_only_a_small_corpus_is_called_small(read):
+    with pytest.warns(LexshiftWarning, match="too small to trust: period 2 has 2 tokens"):
+        read(["a b"] * 50_000, ["a b"])
+    with warnings.catch_warnings(action="error"):
+        read(["a b"] * 50_000, ["a b"] * 50_000)
+
+
+@pytest.mark.parametrize("limit", ["MAX_VOCABULARY", "MAX_VOCABULARY_CHARS"])
+def test_an_endless_vocabulary_is_refused(limit, read, monkeypatch):
+    monkeypatch.setattr(limits, limit, 20_000)
+    with pytest.raises(InputError, match="the vocabulary passes"):
+        read((f"w{index}" for index in range(10**12)), ["a"])
+
+
+def test_too_many_groups_are_refused(read):
+    with pytest.raises(InputError, match="more than 1,000 periods"):
+        read(pd.DataFrame({"id": range(2000), "text": "a"}), group_by="id")
+
+
+CAPPED = """
+import resource, sys, psutil
+from pathlib import Path
+from lexshift.corpus.read import InputError, Reading, read_corpus
+
+cap = psutil.Process().memory_info().vms + 150 * 2**20
+resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+for path in map(Path, sys.argv[1:]):
+    try:
+        print(read_corpus([path, ["plane"]], path.parent / "out", Reading(tokenized=True)).counts[0].sum())
+    except InputError as error:
+        print(error)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+def test_limits_hold_under_a_memory_cap(write):
+    megabyte = b"plane " * (2**20 // 6)
+    cases = [
+        (write("token.txt.gz", gzip.compress(b"x" * 2**20) * 2000), "without a space"),
+        (write("bomb.txt.gz", gzip.compress(megabyte) * 2000), "unpacks to more than"),
+        (write("bomb.zip", zipped(megabyte * 40)), "unpacks to more than"),
+        (write("record.jsonl", b'{"text": "' + megabyte * 40), "a record of more than"),
+        # As a list of strings, this one line would take 400 MB.
+        (write("line.txt", megabyte * 40), str(40 * (2**20 // 6))),
+    ]
+    command = [sys.executable, "-c", CAPPED, *(path for path, _ in cases)]
+    answers = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
+    for answer, (_, expected) in zip(answers, cases, strict=True):
+        assert expected in answer

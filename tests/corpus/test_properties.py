@@ -1,0 +1,133 @@
+"""Seeded property tests. Set LEXSHIFT_FUZZ_EXAMPLES for a longer hunt."""
+
+import csv
+import gzip
+import io
+import json
+import os
+import zipfile
+
+import pandas as pd
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from lexshift.corpus import sentences as splitting
+from lexshift.corpus.dates import year_of
+from lexshift.corpus.wordlists import read_values, read_words
+from lexshift.errors import InputError
+
+pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")
+
+seeded = settings(
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=int(os.environ.get("LEXSHIFT_FUZZ_EXAMPLES", 30)),
+    suppress_health_check=list(HealthCheck),
+)
+FRAME = pd.DataFrame({"year": [1961, 2012], "text": ['The "café", Mr. X.\nA pla-\nne.', "The plane."]})
+
+
+def binary_samples():
+    sheet, archive = io.BytesIO(), io.BytesIO()
+    FRAME.to_excel(sheet)
+    with zipfile.ZipFile(archive, "w") as members:
+        members.writestr(zipfile.ZipInfo("t.csv"), FRAME.to_csv(), zipfile.ZIP_DEFLATED)
+    return {"t.xlsx": sheet.getvalue(), "t.zip": archive.getvalue(), "t.parquet": FRAME.to_parquet()}
+
+
+SAMPLES = {
+    "t.txt": FRAME.text[0].encode(),
+    "t.csv": FRAME.to_csv().encode(),
+    "t.tsv": FRAME.to_csv(sep="\t").encode("utf-16"),
+    "t.jsonl": FRAME.to_json(orient="records", lines=True).encode(),
+    "t.csv.gz": gzip.compress(FRAME.to_csv().encode(), mtime=0),
+    "t.vrt": b'<doc year="1961">\n<s>\nThe\tDET\tthe\nplane\tN\tplane\n</s>\n</doc>\n',
+    "t.conllu": b"# newdoc id = a\n# year = 1961\n1\tThe\tthe\tDET\t_\t_\t0\t_\t_\t_\n\n",
+    **binary_samples(),
+}
+TROUBLE = [
+    b"",
+    b"\n",
+    b"\r",
+    b"\t",
+    b'"',
+    b",",
+    b";",
+    b" ",
+    b"\0",
+    b"\xff",
+    b"<",
+    b"[",
+    b"\\ud800",
+    b"\xc2\xb2",
+]
+edits = st.lists(
+    st.tuples(st.integers(0, 10_000), st.integers(0, 4), st.sampled_from(TROUBLE) | st.binary(max_size=3)),
+    max_size=4,
+)
+
+
+def damaged(content, edits):
+    for position, removed, inserted in edits:
+        at = position % (len(content) + 1)
+        content = content[:at] + inserted + content[at + removed :]
+    return content
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+@seeded
+@given(edits=edits, options=st.sampled_from([{}, {"every": 10}, {"tokenized": True, "layer": "lemma"}]))
+def test_a_damaged_file_is_read_or_refused(name, edits, options, read, write):
+    try:
+        corpus = read(write(name, damaged(SAMPLES[name], edits)), FRAME, **options)
+    except InputError as error:
+        assert str(error).endswith((".", "?"))
+    else:
+        assert all(corpus.words)
+        assert corpus.counts[0].sum() == len(corpus.tokens(0)) == corpus.offsets(0)[-1]
+        assert corpus.sentence(0, 0).text
+
+
+@pytest.mark.parametrize("reader", [read_words, read_values])
+@seeded
+@given(edits=edits, sample=st.sampled_from([b"word,score\na,1\nb,0.5\n", b"a 1\nb 0\n", b"a\t1"]))
+def test_a_damaged_list_is_read_or_refused(reader, edits, sample, write):
+    try:
+        words = reader(write("list.csv", damaged(sample, edits)))
+    except InputError as error:
+        assert "list.csv" in str(error)
+    else:
+        assert words and all(words)
+
+
+@seeded
+@given(st.text() | st.text("0123456789-+./: BC²٣", max_size=16))
+def test_any_date_gives_a_year_or_none(written):
+    year = year_of(written)
+    assert year is None or abs(year) < 10_000
+
+
+words = st.text("abÉж", min_size=1, max_size=12)
+gaps = st.sampled_from([" ", "\n", ". ", "?\n", "\n\n", ", ", '." ', "\t", " Mr. "])
+texts = st.lists(st.tuples(words, gaps), min_size=1, max_size=60).map(
+    lambda pairs: "".join(map("".join, pairs))
+)
+
+
+@seeded
+@given(text=texts, size=st.integers(20, 200), tokenized=st.booleans())
+def test_splitting_loses_nothing_at_any_block_size(text, size, tokenized, monkeypatch):
+    monkeypatch.setattr(splitting, "_BLOCK_CHARS", size)
+    batches = splitting.split_sentences([text[:33], text[33:]], "", tokenized=tokenized)
+    assert [chunk for batch in batches for sentence in batch for chunk in sentence.split()] == text.split()
+
+
+@seeded
+@given(text=texts, delimiter=st.sampled_from(",;\t"))
+def test_a_text_reads_the_same_in_any_container(text, delimiter, read, write):
+    table = io.StringIO()
+    csv.writer(table, delimiter=delimiter).writerows([["year", "text"], [1961, text]])
+    files = {"t.csv": table.getvalue(), "t.jsonl": json.dumps({"text": text}), "t.txt": text}
+    assert len({read(write(name, content), [text]).digest for name, content in files.items()}) == 1

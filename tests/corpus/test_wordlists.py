@@ -1,0 +1,108 @@
+import pandas as pd
+import pytest
+
+from lexshift.corpus.wordlists import nearest_spellings, read_labels, read_values, read_words
+from lexshift.errors import InputError, LexshiftWarning
+
+pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")
+
+WORDS = ["word", "Café", "null", "NA", "plane_nn"]
+VALUES = {"word": 0.5, "Café": -1.0, "null": 0.0, "NA": 0.25}
+LINES = "".join(f"{word}\t{value}\n" for word, value in VALUES.items())
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", "\n".join(WORDS)),
+        ("a.txt", "\r\n\r\n ".join(WORDS).encode("utf-16")),
+        ("a.txt", "\r".join(WORDS).encode("utf-8-sig")),
+        ("a.txt", "\n".join(WORDS).encode("cp1252")),
+        ("a.txt", "\n".join(WORDS).replace("é", "e\u0301")),
+        ("a.txt", "# My targets\n" + "\n".join(WORDS)),
+        ("a.txt", "".join(f"{word} 1\n" for word in WORDS)),
+        ("a.txt", ", ".join(WORDS)),
+        ("a.csv", "Target\n" + "\n".join(f'"{word}"' for word in WORDS)),
+        ("a.csv", "My list\n\npos;Word\n" + "".join(f"N;{word}\n;\n" for word in WORDS)),
+    ],
+)
+def test_word_lists(name, content, write):
+    assert read_words(write(name, content)) == WORDS
+
+
+def test_marks_and_phrases_are_words_too(write):
+    words = [",", '"', ";", "#", "#metoo", "new york", "don't", "1"]
+    assert read_words(write("stop.txt", "\n".join(words))) == words
+
+
+def test_repeated_words_count_once(write):
+    with pytest.warns(LexshiftWarning, match="repeats a"):
+        assert read_words(write("a.txt", "a\nb\na\nA")) == ["a", "b", "A"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(LINES.replace("\t", separator) for separator in ("\t", " ", "   ", ",", ", ", ";")),
+        *(LINES.replace("\t", separator).replace(".", ",") for separator in "\t; "),
+        *(
+            header + LINES
+            for header in ("word\tscore\n", "Wort\tWert\n", "My gold\n\nLemma\tGraded\n", "My gold\n")
+        ),
+        LINES.replace("\n", "\r\n\t\r\n").encode("utf-16"),
+        LINES.replace("-", "−").encode("utf-8-sig"),
+        "word\tsimilarity\tscore\tchanged\n"
+        + LINES.replace("\t", "\t9\t").replace("\n", "\t1\n")
+        + "x\t\t\t\n",
+    ],
+)
+def test_values(content, write):
+    assert list(read_values(write("gold.txt", content)).items()) == list(VALUES.items())
+
+
+def test_spreadsheets(tmp_path):
+    path = tmp_path / "gold.xlsx"
+    frame = pd.DataFrame({"Word": list(VALUES), "score": VALUES.values(), "changed": [True, False] * 2})
+    frame.to_excel(path, index=False, startrow=2, startcol=1)
+    assert read_words(path) == list(VALUES)
+    assert read_values(path) == VALUES
+    assert list(read_labels(path).values()) == [1, 0, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("a 1\n\nb 0\na 1", "lines 1 and 4: 'a' is listed twice"),
+        ("é 1\ne\u0301 0", "lines 1 and 2: 'é' has conflicting values"),
+        ("a\tNaN\nb\t1", "line 1.*finite"),
+        ("a\t1\nb\t1e999", "line 2.*finite"),
+        ("a\tNA\nb\t1", "line 1.*not a word and one number"),
+        ("a\nb\t1\nc\t1", "line 1.*not a word and one number"),
+        ("a,0,5\nb,1,5", "line 1.*not a word and one number"),
+        ("a\t0,5\nb\t1.234,5", "line 2.*not a word and one number"),
+        ("word,x,y\na,1,0", "several columns"),
+        ("a 1\nb 0.5", "line 2.*0 or 1"),
+        ("word,label\n", "holds no words"),
+        ("", "holds no words"),
+        ("\0\1\2" * 50, "not text"),
+    ],
+)
+def test_refusals(content, message, write):
+    with pytest.raises(InputError, match=rf"gold\.txt.*{message}"):
+        read_labels(write("gold.txt", content))
+
+
+def test_official_lists(shared_data):
+    for folder in (shared_data / "semeval-gold").iterdir():
+        targets = read_words(folder / "targets.txt")
+        assert targets == (folder / "targets.txt").read_text(encoding="utf-8").split()
+        assert set(read_labels(folder / "truth/binary.txt")) == set(targets)
+        assert set(read_values(folder / "truth/graded.txt")) == set(targets)
+
+
+def test_nearest_spellings(read):
+    corpus = read(["plane_nn planet Haus café climate primate the"], ["the"], tokenized=True)
+    typed = ["plane", "haus", "cafe", "climat", "cilmate", "plane_vb"]
+    nearest = [nearest_spellings(word, corpus, 1) for word in typed]
+    assert nearest == [["plane_nn"], ["Haus"], ["café"], ["climate"], ["climate"], ["plane_nn"]]
+    assert nearest_spellings("xylophone", corpus) == []
