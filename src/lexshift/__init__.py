@@ -1,0 +1,36 @@
+"""Find the words whose meaning changed between periods of text.
+
+These names, and the model classes in `lexshift.models`, are the public Python interface.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from lexshift.errors import InputError, LexshiftError, LexshiftWarning
+
+if TYPE_CHECKING:
+    from lexshift.api import Result, align_vectors, detect, load, read_corpus, score_vectors
+
+__all__ = [
+    "InputError",
+    "LexshiftError",
+    "LexshiftWarning",
+    "Result",
+    "align_vectors",
+    "detect",
+    "load",
+    "read_corpus",
+    "score_vectors",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """The interface is imported on first use, so that `lexshift --help` starts at once."""
+    if name not in __all__:
+        raise AttributeError(f"module 'lexshift' has no attribute {name!r}")
+    from lexshift import api
+
+    return getattr(api, name)
+
+
+def __dir__() -> list[str]:
+    return __all__

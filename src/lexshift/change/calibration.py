@@ -31,3 +31,7 @@ def q_values(p: Floats) -> Floats:
     q = np.empty(len(p))
     q[order] = np.minimum.accumulate((p[order] * len(p) / np.arange(1, len(p) + 1))[::-1])[::-1]
     return q
+
+
+def check_comparable(corpus: Corpus) -> None:
+    pass

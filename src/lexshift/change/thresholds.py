@@ -21,6 +21,7 @@ _NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?"
 _GAUSSIAN = re.compile(rf"mu(?:([+-])({_NUMBER})?\*?sigma)?")
 _POPULATIONS = ("targets", "dictionary", "pooled")
 _GAMMA_QUANTILE = 0.75
+_FEWEST_FOR_MIXTURE = 4
 
 
 class Decision(NamedTuple):
@@ -74,7 +75,7 @@ class Threshold:
     def decide(self, scores: Floats, *, from_similarity: bool, samples: Sequence[Floats] = ()) -> Decision:
         """Label finite scores. The cut is the mean of those fitted on `samples`, by default the scores."""
         if self.rule == "gmm":
-            return _mixture(self._enough(scores, 4))
+            return _mixture(self._enough(scores, _FEWEST_FOR_MIXTURE))
         if self.rule == "fixed":
             assert self.value is not None
             cut = 1 - self.value if from_similarity else self.value
@@ -89,6 +90,11 @@ class Threshold:
                 f"The threshold {self.name} needs {needs}, which a list of scores lacks. Try mu."
             )
         return Decision(scores > cut, cut)
+
+    def require(self, words: int) -> None:
+        """Refuse, before any training, a number of words that this rule cannot be fitted on."""
+        if self.population == "targets" and (self.rule in _CUTS or self.rule == "gmm"):
+            self._enough(np.empty(words), _CUTS[self.rule][0] if self.rule in _CUTS else _FEWEST_FOR_MIXTURE)
 
     def _fit(self, fit: Callable[[Floats, float], float], sample: Floats) -> float:
         # Equal scores single out no word, whatever the rule and however their mean is rounded.

@@ -6,50 +6,50 @@ from typing import Annotated, Any
 import typer
 
 
-def _option(panel: str, text: str, *names: str, **more: Any) -> Any:
+def option(panel: str, text: str, *names: str, **more: Any) -> Any:
     return typer.Option(*names, help=text, rich_help_panel=panel, show_default=False, **more)
 
 
 _M = "Model"
-Model = Annotated[str | None, _option(_M, "tri, dwe, twec, op, tr, tr-all, ensemble, or a baseline.")]
-Threshold = Annotated[str | None, _option(_M, "Such as calibrated, mu-sigma, mu, median or fixed:0.7.")]
-Measure = Annotated[str | None, _option(_M, "cosine, neighbourhood or move.")]
-Runs = Annotated[int | None, _option(_M, "How many seeds to train with.")]
-Seed = Annotated[int | None, _option(_M, "The first run's seed.")]
-Dim = Annotated[int | None, _option(_M, "The vectors' dimensions.")]
-Window = Annotated[int | None, _option(_M, "Context words to each side.")]
-Epochs = Annotated[int | None, _option(_M, "Passes over the text.")]
-MinCount = Annotated[int | None, _option(_M, "The uses that a word needs, unless it is a target.")]
+Model = Annotated[str | None, option(_M, "tri, dwe, twec, op, tr, tr-all, ensemble, or a baseline.")]
+Threshold = Annotated[str | None, option(_M, "Such as calibrated, mu-sigma, mu, median or fixed:0.7.")]
+Measure = Annotated[str | None, option(_M, "cosine, neighbourhood or move.")]
+Runs = Annotated[int | None, option(_M, "How many seeds to train with.")]
+Seed = Annotated[int | None, option(_M, "The first run's seed.")]
+Dim = Annotated[int | None, option(_M, "The vectors' dimensions.")]
+Window = Annotated[int | None, option(_M, "Context words to each side.")]
+Epochs = Annotated[int | None, option(_M, "Passes over the text.")]
+MinCount = Annotated[int | None, option(_M, "The uses that a word needs, unless it is a target.")]
 Set = Annotated[
     list[str] | None,
-    _option(_M, "Any key of params.yaml, as in dwe.tau=50. Repeatable.", "--set", metavar="KEY=VALUE"),
+    option(_M, "Any key of params.yaml, as in dwe.tau=50. Repeatable.", "--set", metavar="KEY=VALUE"),
 ]
 
 _W = "Speed"
 Jobs = Annotated[
-    int | None, _option(_W, "Runs at a time; by default what fits the machine.", envvar="LEXSHIFT_JOBS")
+    int | None, option(_W, "Runs at a time; by default what fits the machine.", envvar="LEXSHIFT_JOBS")
 ]
-Threads = Annotated[int | None, _option(_W, "Threads within a word2vec run. Above 1, not bit-repeatable.")]
+Threads = Annotated[int | None, option(_W, "Threads within a word2vec run. Above 1, not bit-repeatable.")]
 Scheduler = Annotated[
     str | None,
-    _option(_W, "A Dask scheduler's address, to train on its workers.", envvar="LEXSHIFT_SCHEDULER"),
+    option(_W, "A Dask scheduler's address, to train on its workers.", envvar="LEXSHIFT_SCHEDULER"),
 ]
 
 _R = "Reading the text"
 Sources = Annotated[
     list[Path], typer.Argument(help="Files or folders: one a period, or dated ones.", show_default=False)
 ]
-Tokenized = Annotated[bool, _option(_R, "Split on whitespace and keep case.", "--tokenized")]
-Periods = Annotated[str | None, _option(_R, "Ranges of years, as in 1960-1966,2015-2021.")]
-Every = Annotated[int | None, _option(_R, "Periods of this many years.")]
-GroupBy = Annotated[str | None, _option(_R, "Contrast this column's values in place of periods.")]
-Where = Annotated[list[str] | None, _option(_R, "Keep matching documents, as in country=FRA. Repeatable.")]
-Balance = Annotated[bool, _option(_R, "Sample all periods down to one size.", "--balance")]
-TextColumn = Annotated[str | None, _option(_R, "A table's column of text.")]
-DateColumn = Annotated[str | None, _option(_R, "A table's column of dates.")]
-Layer = Annotated[str | None, _option(_R, "token or lemma, for CoNLL-U and vertical files.")]
-Format = Annotated[str | None, _option(_R, "text, vertical, conllu, csv, tsv, jsonl, parquet or xlsx.")]
-Encoding = Annotated[str | None, _option(_R, "The text's encoding, where it cannot be detected.")]
+Tokenized = Annotated[bool, option(_R, "Split on whitespace and keep case.", "--tokenized")]
+Periods = Annotated[str | None, option(_R, "Ranges of years, as in 1960-1966,2015-2021.")]
+Every = Annotated[int | None, option(_R, "Periods of this many years.")]
+GroupBy = Annotated[str | None, option(_R, "Contrast this column's values in place of periods.")]
+Where = Annotated[list[str] | None, option(_R, "Keep matching documents, as in country=FRA. Repeatable.")]
+Balance = Annotated[bool, option(_R, "Sample all periods down to one size.", "--balance")]
+TextColumn = Annotated[str | None, option(_R, "A table's column of text.")]
+DateColumn = Annotated[str | None, option(_R, "A table's column of dates.")]
+Layer = Annotated[str | None, option(_R, "token or lemma, for CoNLL-U and vertical files.")]
+Format = Annotated[str | None, option(_R, "text, vertical, conllu, csv, tsv, jsonl, parquet or xlsx.")]
+Encoding = Annotated[str | None, option(_R, "The text's encoding, where it cannot be detected.")]
 
 
 def reading_flags(arguments: dict[str, Any]) -> dict[str, Any]:

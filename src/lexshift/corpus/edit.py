@@ -1,7 +1,7 @@
-"""Copy a corpus with some of its tokens replaced or removed."""
+"""Corpora that are derived rather than read: edited copies, and counts without their text."""
 
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from lexshift.corpus.corpus import FORMAT, Corpus, chunks, mapped, training_digest
 from lexshift.corpus.encoder import count_documents
-from lexshift.files import MANIFEST
+from lexshift.files import MANIFEST, write_json
 
 REMOVE = -1
 Edits = tuple[NDArray[np.int64], NDArray[np.int64]]
@@ -63,3 +63,16 @@ def _drop_wording(corpus: Corpus, period: int, positions: NDArray[np.int64], fol
     lengths = np.diff(offsets, prepend=0)
     lengths[sentences + 1] = 0
     (folder / f"wording-offsets-{period}.i64").write_bytes(lengths.cumsum().astype("<i8").tobytes())
+
+
+def without_text(words: Sequence[str], counts: NDArray[np.int64], folder: Path) -> Corpus:
+    """A corpus of which only the words and their counts are known, as for vectors trained elsewhere."""
+    with FORMAT.write(folder) as draft:
+        write_json(draft.path / "words.json", list(words))
+        write_json(draft.path / "tags.json", [])
+        np.save(draft.path / "counts.npy", counts)
+        np.save(draft.path / "document_counts.npy", np.minimum(counts, 1))
+        np.save(draft.path / "capital_share.npy", np.zeros(counts.shape, np.float32))
+        periods = [f"period {number}" for number in range(1, len(counts) + 1)]
+        draft.facts.update(periods=periods, folds_case=False, digest=training_digest(draft.path))
+    return Corpus(folder, verify=False)

@@ -91,9 +91,11 @@ class Settings(Measure):
             _ = settings.members(name, where) if name == ENSEMBLE else settings.model(name, where=where)
         return settings
 
-    def with_flags(self, shared: Mapping[str, Any], assignments: Sequence[str] = ()) -> Self:
+    def with_flags(
+        self, shared: Mapping[str, Any], assignments: Sequence[str] | Mapping[str, Any] = ()
+    ) -> Self:
         """Apply flags such as `--dim` to the chosen models that have them, then each `--set KEY=VALUE`."""
-        assigned = dict(map(_parse_assignment, assignments))
+        assigned = dict(assignments) if isinstance(assignments, Mapping) else parse_assignments(assignments)
         chosen = self.updated(
             {key: assigned[key] for key in assigned if key in ("models", "ensemble.models")}, "--set"
         )
@@ -148,6 +150,10 @@ class Settings(Measure):
             return described | self.model(name).parameters()
         nested = {f"{m}.{key}": value for m in members for key, value in self.model(m).parameters().items()}
         return described | {"models": ",".join(members)} | nested
+
+
+def parse_assignments(texts: Sequence[str]) -> dict[str, Any]:
+    return dict(map(_parse_assignment, texts))
 
 
 def _parse_assignment(text: str) -> tuple[str, Any]:

@@ -1,0 +1,10 @@
+"""The Python interface, which `lexshift` exports."""
+
+from lexshift.api.detection import detect
+from lexshift.api.inputs import read_corpus
+from lexshift.api.result import Result
+from lexshift.api.vectors import align_vectors, score_vectors
+
+load = Result.load
+
+__all__ = ["Result", "align_vectors", "detect", "load", "read_corpus", "score_vectors"]

@@ -1,0 +1,142 @@
+"""Vectors that were trained elsewhere: align them, and score words with them."""
+
+import os
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexshift.api.inputs import Words, word_list
+from lexshift.change.discovery import Search
+from lexshift.change.findings import choose_subjects
+from lexshift.change.targets import check_targets
+from lexshift.change.thresholds import Threshold
+from lexshift.change.verdicts import judge
+from lexshift.corpus.edit import without_text
+from lexshift.errors import InputError, unknown
+from lexshift.experiment.settings import Settings
+from lexshift.models.alignment import Alignment, align
+from lexshift.models.space import Space
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from gensim.models import KeyedVectors
+
+_RAREST_ESTIMATED_COUNT = 20
+
+
+def align_vectors(vectors: Sequence[Any], alignment: Alignment = "procrustes") -> list["KeyedVectors"]:
+    """Copies of these vectors, each period's mapped onto the one before.
+
+    Each of `vectors`, oldest first, is a gensim `KeyedVectors`, or a file in word2vec's text or `.bin` format.
+    """
+    given = _open_all(vectors)
+    _, spaces = _aligned_spaces(given, alignment, ())
+    return [
+        keyed_vectors(kv.index_to_key, space.vectors, _counts(kv))
+        for kv, space in zip(given, spaces, strict=True)
+    ]
+
+
+def score_vectors(
+    vectors: Sequence[Any],
+    *,
+    targets: Words | None = None,
+    threshold: str = "calibrated",
+    measure: str = "cosine",
+    alignment: Alignment | Literal["none"] = "procrustes",
+) -> "pd.DataFrame":
+    """Align `vectors` as `align_vectors` does, and return the table of `Result.table` for them.
+
+    Where the vectors carry no counts, as files do not, words must stand commonest first: `calibrated` then
+    compares words of like rank, and the table has no counts.
+    """
+    rule, settings = Threshold.parse(threshold), Settings().updated({"measure": measure}, "options")
+    given, chosen = _open_all(vectors), word_list(targets, "targets")
+    words, spaces = _aligned_spaces(given, alignment, chosen)
+    real_counts = [_counts(kv) for kv in given]
+    counts = np.zeros((len(spaces), len(words)), np.int64)
+    for row, space, real in zip(counts, spaces, real_counts, strict=True):
+        by_zipf = _RAREST_ESTIMATED_COUNT * len(space.ids) // np.arange(1, len(space.ids) + 1)
+        row[space.ids] = by_zipf if real is None else real
+    with tempfile.TemporaryDirectory(prefix="lexshift-") as folder:
+        corpus = without_text(words, counts, Path(folder, "corpus"))
+        check_targets(corpus, chosen)
+        first, last = spaces[0], spaces[-1]
+        runs = [settings.of_spaces(first, last, np.intersect1d(first.ids, last.ids), (first.ids, last.ids))]
+        subjects, _ = choose_subjects(corpus, runs, chosen, Search(min_count=1, keep_names=True))
+        table = judge(corpus, runs, subjects, rule).table(corpus)
+    return table.drop(
+        columns=[f"count_{period}" for period, real in enumerate(real_counts, 1) if real is None]
+    )
+
+
+def keyed_vectors(
+    words: Sequence[str], vectors: NDArray[np.float32], counts: NDArray[np.int64] | None
+) -> "KeyedVectors":
+    from gensim.models import KeyedVectors
+
+    result = KeyedVectors(vectors.shape[1])
+    result.add_vectors(list(words), vectors)
+    if counts is not None:
+        result.expandos["count"] = counts.copy()
+    return result
+
+
+def _open_all(vectors: Sequence[Any]) -> list["KeyedVectors"]:
+    if not isinstance(vectors, list | tuple) or len(vectors) < 2:
+        raise InputError("Give a list of at least two periods' vectors, oldest first.")
+    given = [_open(source) for source in vectors]
+    if len(sizes := sorted({kv.vector_size for kv in given})) > 1:
+        raise InputError(f"The periods' vectors have different dimensions, {sizes}. Train them alike.")
+    for period, kv in enumerate(given, 1):
+        if not np.isfinite(kv.vectors).all():
+            raise InputError(f"The vectors of period {period} hold NaN or infinity. Train them again.")
+    return given
+
+
+def _open(source: Any) -> "KeyedVectors":
+    from gensim.models import KeyedVectors
+
+    if not isinstance(source, str | os.PathLike):
+        if not isinstance(vectors := getattr(source, "wv", source), KeyedVectors):
+            raise InputError(f"Expected gensim KeyedVectors or a path, not a {type(source).__name__}.")
+        return vectors
+    path = Path(source).absolute()  # gensim would take text such as `s3://...` for an address
+    try:
+        return KeyedVectors.load_word2vec_format(path, binary=".bin" in path.suffixes)
+    except (ValueError, EOFError, OSError) as error:
+        raise InputError(
+            f"{source} cannot be read in word2vec's format ({error}). gensim's own files are pickles, which "
+            "lexshift never opens: load one yourself, and pass its vectors."
+        ) from None
+
+
+def _counts(vectors: "KeyedVectors") -> NDArray[np.int64] | None:
+    counts = vectors.expandos.get("count")
+    if counts is None or np.array_equal(counts, np.arange(len(vectors), 0, -1)):  # gensim's stand-in for none
+        return None
+    return np.asarray(counts, np.int64)
+
+
+def _aligned_spaces(
+    given: Sequence["KeyedVectors"], alignment: str, targets: Sequence[str]
+) -> tuple[list[str], list[Space]]:
+    ids: dict[str, int] = {}
+    spaces = [
+        Space(
+            np.array([ids.setdefault(word, len(ids)) for word in kv.index_to_key], np.int64),
+            kv.vectors.astype(np.float32),
+        )
+        for kv in given
+    ]
+    if not len(np.intersect1d(spaces[0].ids, spaces[-1].ids)):
+        raise InputError("The first and the last period's vectors share no word.")
+    if alignment in get_args(Alignment):
+        align(spaces, alignment, np.array([ids[word] for word in targets if word in ids], np.int64))  # type: ignore[arg-type]
+    elif alignment != "none":
+        raise unknown("alignment", alignment, (*get_args(Alignment), "none"))
+    return list(ids), spaces

@@ -1,0 +1,128 @@
+"""`lexshift detect`."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lexshift.cli import options as flag
+from lexshift.errors import InputError
+from lexshift.files import write_text
+from lexshift.progress import note
+
+_SEARCH, _OUTPUT = "Searching the dictionary", "Output"
+
+
+def detect(
+    sources: flag.Sources,
+    targets: Annotated[
+        Path | None, typer.Option(help="A file of words to score, in place of the dictionary.")
+    ] = None,
+    out: Annotated[Path | None, flag.option(_OUTPUT, "Write every row to this .tsv or .csv file.")] = None,
+    report: Annotated[Path | None, flag.option(_OUTPUT, "Write a self-contained HTML page.")] = None,
+    save: Annotated[
+        Path | None, flag.option(_OUTPUT, "Keep the result in this folder, for `explain`.")
+    ] = None,
+    top: Annotated[int, flag.option(_OUTPUT, "Rows of the dictionary that a terminal shows.", min=1)] = 30,
+    stop_words: Annotated[Path | None, flag.option(_SEARCH, "A file of words to leave out.")] = None,
+    tags: Annotated[str | None, flag.option(_SEARCH, "Parts of speech to keep, as in NOUN,VERB.")] = None,
+    keep_names: Annotated[bool, flag.option(_SEARCH, "Rank likely names too.", "--keep-names")] = False,
+    attested: Annotated[
+        Path | None, flag.option(_SEARCH, "Known changes, to rate the ranking against.")
+    ] = None,
+    model: flag.Model = None,
+    threshold: flag.Threshold = None,
+    measure: flag.Measure = None,
+    runs: flag.Runs = None,
+    seed: flag.Seed = None,
+    dim: flag.Dim = None,
+    window: flag.Window = None,
+    epochs: flag.Epochs = None,
+    min_count: flag.MinCount = None,
+    assignments: flag.Set = None,
+    jobs: flag.Jobs = None,
+    threads: flag.Threads = None,
+    tokenized: flag.Tokenized = False,
+    periods: flag.Periods = None,
+    every: flag.Every = None,
+    group_by: flag.GroupBy = None,
+    where: flag.Where = None,
+    balance: flag.Balance = False,
+    text_column: flag.TextColumn = None,
+    date_column: flag.DateColumn = None,
+    layer: flag.Layer = None,
+    format: flag.Format = None,
+    encoding: flag.Encoding = None,
+) -> None:
+    """Score the targets for change of meaning, or else rank the whole dictionary."""
+    reading = flag.reading_flags(locals())
+    from lexshift import api
+    from lexshift.api.result import check_free
+    from lexshift.corpus.wordlists import read_words
+    from lexshift.experiment.settings import parse_assignments
+    from lexshift.report.ranking import print_ranking
+    from lexshift.report.sheets import sheet
+
+    _check_outputs([out, report], inputs=[*sources, targets, stop_words, attested])
+    if save:
+        check_free(save)
+    known_changes = read_words(attested) if attested else None
+    result = api.detect(
+        sources,
+        targets=targets,
+        model=model,
+        threshold=threshold,
+        measure=measure,
+        runs=runs,
+        seed=seed,
+        dim=dim,
+        window=window,
+        epochs=epochs,
+        min_count=min_count,
+        threads=threads,
+        params=parse_assignments(assignments or ()),
+        stop_words=stop_words,
+        tags=[tag.strip() for tag in tags.split(",")] if tags else (),
+        keep_names=keep_names,
+        jobs=jobs,
+        **reading,
+    )
+    if save:
+        result.save(save)
+        note(f"Saved to {save}")
+    if out:
+        is_csv = out.suffix.lower() == ".csv"  # Excel takes a CSV for UTF-8 only after a byte-order mark
+        write_text(out, "\ufeff" + sheet(result.table, ",") if is_csv else sheet(result.table))
+        note(f"Wrote {out}")
+    if report:
+        result.report(report)
+        note(f"Wrote {report}")
+    if not out and not sys.stdout.isatty():
+        sys.stdout.write(sheet(result.table, for_spreadsheets=False))
+    print_ranking(result.findings, top, with_table=sys.stdout.isatty())
+    if known_changes:
+        rated = result.evaluate(known_changes)
+        note(
+            "Against the attested changes: "
+            + ", ".join(f"{name.replace('_', ' ')} {value:.3f}" for name, value in rated.items())
+        )
+
+
+def _check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> None:
+    """Find out now, not after the training, that a file cannot be written."""
+    taken = {path.resolve() for path in inputs if path}
+    for path in filter(None, outputs):
+        if path.resolve() in taken:
+            raise InputError(
+                f"{path} is given twice, and would be overwritten. Choose another name for the output."
+            )
+        taken.add(path.resolve())
+        folder = next(parent for parent in path.resolve().parents if parent.exists())
+        if path.is_dir() or not folder.is_dir() or not os.access(path if path.exists() else folder, os.W_OK):
+            raise InputError(
+                f"{path} cannot be written. Give the name of a file in a folder that you can write to."
+            )
+        if path.suffix.lower() == ".xlsx":
+            raise InputError(f"{path}: workbooks are not written. Use .csv, which spreadsheets open.")
