@@ -170,7 +170,10 @@ class _Feed:
 
     def holds_several_rows(self, width: int) -> bool:
         """Whether two stray quotes have tied together lines that are each a full row."""
-        return len(self._row) > 1 and all(line.count("\t") + 1 == width > 1 for line in self._row)
+        if len(self._row) == 1 or width == 1:
+            return False
+        begin_alike = len({line[:1].isdigit() for line in self._row}) == 1
+        return begin_alike and all(line.count("\t") + 1 == width for line in self._row)
 
     def accept(self) -> None:
         self.line += len(self._row)

@@ -68,7 +68,7 @@ class File:
             with _refusing_damage(self.place):
                 magic = packed.peek(10)
             unpack = next((way for start, way in _DECOMPRESSORS.items() if re.match(start, magic)), None)
-            with io.BufferedReader(_Guarded(unpack(packed) if unpack else packed, self)) as stream:
+            with io.BufferedReader(_Guarded(unpack(packed) if unpack else packed, packed, self)) as stream:
                 yield stream
 
 
@@ -178,8 +178,10 @@ class _Metered(io.FileIO):
 
 
 class _Guarded(io.RawIOBase):
-    def __init__(self, stream: IO[bytes], file: File) -> None:
-        self._stream, self._file, self._position = stream, file, 0
+    """Unpacked bytes, weighed against the packed bytes read so far, so that a bomb is stopped early."""
+
+    def __init__(self, stream: IO[bytes], packed: IO[bytes], file: File) -> None:
+        self._stream, self._packed, self._file, self._position = stream, packed, file, 0
 
     def readable(self) -> bool:
         return True
@@ -199,6 +201,6 @@ class _Guarded(io.RawIOBase):
             data = self._stream.read(len(buffer))
         self._position += len(data)
         if self._file.packed_size:  # a pipe has no size
-            check_expansion(self._file, self._file.packed_size, self._position)
+            check_expansion(self._file, min(self._packed.tell(), self._file.packed_size), self._position)
         buffer[: len(data)] = data
         return len(data)
