@@ -9,10 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.kernels.jit import kernel, step
+from lexshift.kernels.simd import prefetch
 
 GROUP = 6
 """Output rows trained together: as many as fit in the registers beside their updates."""
 
+_TABLE_ROWS_PER_LINE = 5
 _ONE = 2**32  # probabilities are compared with 32 random bits
 
 
@@ -45,13 +47,13 @@ def as_bits(probabilities: NDArray[np.floating]) -> NDArray[np.uint32]:
 def alias_table(weights: NDArray[np.floating]) -> NDArray[np.uint32]:
     """Walker's table, to draw rows in proportion to `weights` with one look-up each.
 
-    Row `i` holds the chance of keeping `i` and the row to take otherwise. At 8 bytes a word it stays in
-    the cache, which word2vec's table of 10^8 entries does not.
+    Row `i` holds the chance of keeping `i`, `i` itself, and the row to take otherwise. It stays in the
+    cache, which word2vec's table of 10^8 entries does not.
     """
     shares = weights * (len(weights) / weights.sum())
     aliases = np.arange(len(weights))
     _pair_up(shares, aliases, np.flatnonzero(shares < 1), np.flatnonzero(shares >= 1))
-    return np.column_stack([as_bits(shares), aliases.astype(np.uint32)])
+    return np.column_stack([as_bits(shares), np.arange(len(weights)), aliases]).astype(np.uint32)
 
 
 def draw_batch(
@@ -69,6 +71,7 @@ def draw_batch(
         np.empty(size, np.int32), np.empty((size, 2), np.int32), np.empty((size, columns), np.int32)
     )
     kept = _draw(tokens, offsets, *lexicon, window, negatives, np.uint64(seed), *batch)
+    batch.outputs[:kept, 1 + negatives :] = batch.outputs[:kept, :1]
     return Batch(*(array[:kept] for array in batch))
 
 
@@ -121,6 +124,9 @@ def _draw(
     windows: NDArray[np.int32],
     outputs: NDArray[np.int32],
 ) -> int:
+    # Training has pushed the table out of the cache, and fetching it in order beats fetching it at random.
+    for row in range(0, min(len(table), len(inputs) * negatives), _TABLE_ROWS_PER_LINE):
+        prefetch(table, (row, 0))
     kept = 0
     for sentence in range(len(offsets) - 1):
         first = kept
@@ -139,8 +145,5 @@ def _draw(
             for slot in range(1, negatives + 1):
                 state, bits, chance = _random(state)
                 row = _below(len(table), bits)
-                alias = table[row, 1]
-                outputs[position, slot] = alias + (chance < table[row, 0]) * (row - alias)
-            for slot in range(negatives + 1, outputs.shape[1]):
-                outputs[position, slot] = outputs[position, 0]
+                outputs[position, slot] = table[row, 1 + (chance >= table[row, 0])]  # again no branch
     return kept

@@ -104,13 +104,19 @@ def _store(_: Any, matrix: Any, row: Any, column: Any, vector: Any) -> Any:
     return (types.none(matrix, row, column, vector), emit) if _is_matrix(matrix) else None
 
 
-def _prefetch(_: Any, matrix: Any, row: Any, column: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        pointer = builder.bitcast(_address(context, builder, signature, arguments, 1), cgutils.voidptr_t)
+def _prefetch(_: Any, array: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0])
+        parts = zip(cgutils.unpack_tuple(builder, arguments[1]), index, strict=True)
+        indices = [context.cast(builder, part, kind, types.intp) for part, kind in parts]
+        item = cgutils.get_item_pointer(
+            context, builder, array, data, indices, boundscheck=context.enable_boundscheck
+        )
         for_reading, locality, of_data = _INT(0), _INT(2), _INT(1)
+        pointer = builder.bitcast(item, cgutils.voidptr_t)
         _call(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, for_reading, locality, of_data)
 
-    return types.none(matrix, row, column), emit
+    return types.none(array, index), emit
 
 
 def _zero(_: Any) -> Any:
@@ -183,7 +189,7 @@ load_short = _loader(SHORT)
 store = intrinsic(_store)
 """`store(matrix, row, column, vector)`."""
 prefetch = intrinsic(_prefetch)
-"""`prefetch(matrix, row, column)`: start to bring that cache line near."""
+"""`prefetch(array, (index, ...))`: start to bring that item's cache line near."""
 fma = _lanewise(_multiply_add)
 """`fma((a, b, c))`: `a * b + c` in one instruction."""
 where_less = _lanewise(_where_less)

@@ -3,12 +3,16 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lexshift.kernels.jit import kernel
-from lexshift.kernels.simd import LANES, fma, load, store
+from lexshift.kernels.jit import kernel, step
+from lexshift.kernels.simd import LANES, fma, load, prefetch, store
 
 Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]
 Floats = NDArray[np.float32]
+
+_index = np.uint64  # for an unsigned index, numba adds no test of whether it counts from the end
+_PREFETCH_DISTANCE = 16
+_SCAN_RATIO = 30  # for a word this common, reading the whole tally beats visiting its windows again
 
 
 @kernel
@@ -44,22 +48,32 @@ def count_windows(
     """
     size = 0
     for row in range(len(bounds) - 1):
-        start = size
-        tally[-1] = 1  # never seen "for the first time", so never listed
         for span in range(bounds[row], bounds[row + 1]):
+            start, end = spans[min(span + _PREFETCH_DISTANCE, len(spans) - 1)]
+            prefetch(tokens, (start,))
+            prefetch(tokens, (end - 1,))
             for position in range(spans[span, 0], spans[span, 1]):
-                column = rows[tokens[position]]
-                columns[size] = column
-                size += tally[column] == 0
-                tally[column] += 1
-        tally[first + row] -= bounds[row + 1] - bounds[row]  # each window holds its own centre
-        seen, size = size, start
-        for index in range(start, seen):
-            column = columns[index]
-            columns[size], values[size] = column, tally[column]
-            size += tally[column] > 0
-            tally[column] = 0
+                tally[rows[_index(tokens[_index(position)])]] += 1
+        uses = bounds[row + 1] - bounds[row]
+        tally[first + row] -= uses  # each window holds its own centre
+        tally[-1] = 0
+        if uses * _SCAN_RATIO > len(tally):
+            for column in range(len(tally) - 1):
+                size = _move_count(tally, column, columns, values, size)
+        else:
+            for span in range(bounds[row], bounds[row + 1]):
+                for position in range(spans[span, 0], spans[span, 1]):
+                    size = _move_count(tally, rows[_index(tokens[_index(position)])], columns, values, size)
         ends[row] = size
+
+
+@step
+def _move_count(tally: Longs, column: int, columns: Ints, values: Floats, size: int) -> int:
+    """Append a count and clear it. A zero is overwritten by the next one, which needs no branch."""
+    count: int = tally[column]
+    tally[column] = 0
+    columns[_index(size)], values[_index(size)] = column, count
+    return size + (count > 0)
 
 
 @kernel
@@ -92,7 +106,10 @@ def add_product(indptr: Longs, columns: Ints, values: Floats, dense: Floats, out
         for i in range(start, rest, 4):
             a, b, c, d = columns[i], columns[i + 1], columns[i + 2], columns[i + 3]
             wa, wb, wc, wd = values[i], values[i + 1], values[i + 2], values[i + 3]
+            ahead = min(i + _PREFETCH_DISTANCE, len(columns) - 4)
             for column in range(0, out.shape[1], LANES):
+                for later in range(4):
+                    prefetch(dense, (columns[_index(ahead + later)], column))
                 total = fma((wb, load(dense, b, column), wa * load(dense, a, column)))
                 total = fma((wd, load(dense, d, column), fma((wc, load(dense, c, column), total))))
                 store(out, row, column, load(out, row, column) + total)
@@ -114,9 +131,9 @@ def add_index_vectors(
     half = places.shape[1] // 2
     for row in range(len(indptr) - 1):
         for index in range(indptr[row], indptr[row + 1]):
-            context = np.uint32(columns[index])  # unsigned, so numba adds no test for a negative index
+            context = _index(columns[index])
             weight = values[index] * weights[context]
             for seed in range(half):
-                out[row, np.uint32(places[context, seed])] += weight
+                out[row, _index(places[context, seed])] += weight
             for seed in range(half, places.shape[1]):
-                out[row, np.uint32(places[context, seed])] -= weight
+                out[row, _index(places[context, seed])] -= weight

@@ -32,6 +32,7 @@ Rows = NDArray[np.int32]
 Six = tuple[Any, Any, Any, Any, Any, Any]
 
 _SATURATED = 6.0  # word2vec leaves a pair alone once its score is this far from zero
+_PREFETCH_DISTANCE = 2  # positions; one is too little time for a row to come from main memory
 _LABELS = np.array([[1] + [0] * (SHORT - 1), [0] * SHORT], np.float32)  # the first group, and the others
 
 
@@ -162,9 +163,9 @@ def _update(
 ) -> None:
     """Pass two: move both sides along the gradients. Memory is idle here, so fetch the rows needed next."""
     for column in range(0, inputs.shape[1], LANES):
-        prefetch(words, next_word, column)
+        prefetch(words, (next_word, column))
         for row in next_rows:
-            prefetch(outputs, row, column)
+            prefetch(outputs, (row, column))
         block, changes = _load_six(outputs, rows, column), _zeros()
         for index in range(count):
             g = gradients[index]
@@ -195,7 +196,7 @@ def _train_position(
 ) -> None:
     for slot in range(0, targets.shape[1], GROUP):
         rows = _group(targets, position, slot)
-        next_rows = _group(targets, min(position + 1, len(targets) - 1), slot)
+        next_rows = _group(targets, min(position + _PREFETCH_DISTANCE, len(targets) - 1), slot)
         _gradients(
             inputs, neighbours, count, outputs, rows, load_short(labels, min(slot, 1), 0), rate, gradients
         )
@@ -220,7 +221,7 @@ def _skip_gram(
     slope = (last_rate - first_rate) / len(words)
     for position in range(len(words)):
         count = _collect_neighbours(words, windows, position, neighbours)
-        next_word = words[min(position + len(neighbours) // 2 + 1, len(words) - 1)]
+        next_word = words[min(position + len(neighbours) // 2 + _PREFETCH_DISTANCE, len(words) - 1)]
         rate = first_rate + slope * position
         _train_position(
             inputs,
@@ -258,7 +259,7 @@ def _cbow(
     slope = (last_rate - first_rate) / len(words)
     for position in range(len(words)):
         count = _collect_neighbours(words, windows, position, neighbours)
-        next_word = words[min(position + len(neighbours) // 2 + 1, len(words) - 1)]
+        next_word = words[min(position + len(neighbours) // 2 + _PREFETCH_DISTANCE, len(words) - 1)]
         rate = first_rate + slope * position
         for column in range(0, inputs.shape[1], LANES):
             total = zero()

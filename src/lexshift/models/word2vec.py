@@ -23,8 +23,8 @@ Matrix = NDArray[np.float32]
 
 FINAL_RATE_SHARE = 0.004  # 0.025 falls to 0.0001
 _NEGATIVE_POWER = 0.75
-_BATCH_TOKENS = 10_000
-_FEWEST_BATCHES = 50  # so that the periods of a small corpus are still well mixed
+_BATCH_TOKENS = 40_000
+_FEWEST_BATCHES = 200  # so that the periods of a small corpus are still well mixed
 
 
 @dataclass(kw_only=True, eq=False)
