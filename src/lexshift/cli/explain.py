@@ -1,0 +1,61 @@
+"""`lexshift explain`."""
+
+import shutil
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lexshift.errors import InputError
+
+if TYPE_CHECKING:
+    from lexshift.change.findings import Findings
+
+_WIDEST = 110
+
+
+def explain(
+    word: Annotated[str, typer.Argument(help="Any word of the corpus.", show_default=False)],
+    source: Annotated[
+        str,
+        typer.Option(
+            "--from",
+            metavar="DIR_OR_DATASET",
+            help="A folder that `detect --save` wrote, or a dataset that the pipeline has run.",
+            show_default=False,
+        ),
+    ],
+    model: Annotated[str | None, typer.Option(help="Which of a dataset's models to ask.")] = None,
+) -> None:
+    """Show why a word is said to have changed: neighbours, examples, counts and timeline. Trains nothing."""
+    from lexshift.change import evidence
+
+    explanation = evidence.explain(_findings(source, model), word)
+    if sys.stdout.isatty():
+        width = min(shutil.get_terminal_size().columns, _WIDEST)
+        print(explanation.as_text(width, lambda text: typer.style(text, bold=True, underline=True)))
+    else:
+        print(explanation)
+
+
+def _findings(source: str, model: str | None) -> "Findings":
+    from lexshift.api import Result
+    from lexshift.experiment.project import Project
+    from lexshift.experiment.stages import dataset_findings
+    from lexshift.files import MANIFEST
+    from lexshift.models import model_name
+
+    if (Path(source) / MANIFEST).exists():
+        findings = Result.load(source).findings
+        if model and model_name(model) != (saved := findings.settings["model"]):
+            raise InputError(f"{source} holds a result of {saved}, not of {model}. Leave out --model.")
+        return findings
+    try:
+        project = Project.find()
+    except InputError:
+        raise InputError(
+            f"{source} is not a saved result, and there is no project here to have a dataset of that name. "
+            "Give a folder that `lexshift detect --save` wrote."
+        ) from None
+    return dataset_findings(project, source, model)

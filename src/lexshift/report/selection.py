@@ -1,0 +1,40 @@
+"""Which words get their evidence in the report, which must stay small enough to send."""
+
+import numpy as np
+
+from lexshift.change.findings import Findings
+from lexshift.change.neighbours import presentable
+from lexshift.change.timeline import shifts
+
+_LEADING, _TARGETS, _OUTSIDE = 100, 300, 40
+_SOLID_USES = 50
+
+
+def leading_words(findings: Findings) -> list[str]:
+    """The top of a search, or the targets, as far as the corpus has them."""
+    words = [word for word in findings.table.word if findings.corpus.find(word) is not None]
+    return words[: _LEADING if findings.settings["searched"] else _TARGETS]
+
+
+def shifts_outside_ranking(findings: Findings) -> list[str]:
+    """The words with the sharpest change points, of those too rare in the first or the last period to be ranked.
+
+    A ranking compares the two ends, and so misses a word that came into use, and then changed, in between.
+    """
+    corpus, table = findings.corpus, findings.table
+    if not findings.settings["searched"] or len(findings.spaces) < 3 or not len(table):
+        return []
+    counts = corpus.counts
+    least_ranked = table[["count_1", f"count_{len(counts)}"]].min(axis=None)
+    is_name = (corpus.capital_share * counts).sum(axis=0) > counts.sum(axis=0) / 2
+    ids = np.flatnonzero(
+        (counts[[0, -1]].min(axis=0) < least_ranked)
+        & ((counts >= _SOLID_USES).sum(axis=0) >= 2)
+        & presentable(corpus)
+        & ~is_name
+    )
+    if "tag" in table:
+        ids = ids[np.isin([corpus.tag(word) for word in ids], table.tag.unique())]
+    sizes = shifts(corpus, findings.spaces, ids).sizes
+    sharpest = np.argsort(-sizes, kind="stable")[: min(_OUTSIDE, np.isfinite(sizes).sum())]
+    return [corpus.words[word] for word in ids[sharpest]]
