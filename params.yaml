@@ -1,0 +1,112 @@
+# The experiment's settings. `dvc repro`, `lexshift run` and `mlflow run .` all read them.
+# A key that is left out takes its default, which for a model is the value shown here.
+
+# Cards in data/; see `lexshift data list`. The paper's are semeval-english, semeval-german, semeval-latin,
+# semeval-swedish and diacr-ita.
+datasets: [sotu, sotu-planted]
+
+# Also count, collocation and majority.
+models: [tri, dwe, twec, op, tr, tr-all, ensemble, frequency]
+
+# Also mu-0.5sigma, mu-sigma:dictionary, mu-sigma:pooled, median, gmm, gamma and fixed:0.7.
+# optimal reads the gold, and is marked as an oracle.
+thresholds: [mu-sigma, mu, mu+sigma, calibrated, optimal]
+
+runs: 10 # trainings of each model, with the seeds seed, seed + 1...
+seed: 0
+
+measure: cosine # or neighbourhood, or move, which mixes the two
+neighbours: 25 # the size of a neighbourhood
+move_weight: 0.5 # the cosine's share of move
+
+tri: # Temporal Random Indexing
+  dim: 300
+  window: 5 # context words to each side
+  min_count: 5 # the uses that a word needs, unless it is a target
+  max_words: null # keep only this many of the commonest words
+  seeds: 10 # non-zero entries of each random vector
+  sampling: 0.001 # contexts commoner than this weigh less
+
+dwe: # Dynamic Word Embeddings
+  dim: 100
+  window: 5
+  min_count: 5
+  max_words: null
+  epochs: 5
+  lambda: 10 # shrinks the vectors
+  gamma: 100 # ties a period's two factors
+  tau: 50 # ties adjacent periods
+
+twec: # Temporal Word Embeddings with a Compass
+  dim: 300
+  window: 5
+  min_count: 5
+  max_words: null
+  epochs: 5
+  negatives: 5
+  sampling: 0.001 # words commoner than this are skipped at random
+  rate: 0.025 # the learning rate at the start
+  architecture: skip-gram # or cbow
+  threads: 1 # within one run; above 1, a seed no longer gives the same bytes
+  compass_share: 0.6 # of the epochs
+
+op: # word2vec for each period, aligned by Orthogonal Procrustes
+  dim: 300
+  window: 5
+  min_count: 5
+  max_words: null
+  epochs: 5
+  negatives: 5
+  sampling: 0.001
+  rate: 0.025
+  architecture: skip-gram
+  threads: 1
+  base: sgns # or ppmi-svd
+  alignment: procrustes # or cca
+  backend: lexshift # or gensim
+
+tr: # Temporal Referencing, of the targets alone
+  dim: 300
+  window: 5
+  min_count: 5
+  max_words: null
+  epochs: 5
+  negatives: 5
+  sampling: 0.001
+  rate: 0.025
+  architecture: skip-gram
+  threads: 1
+
+tr-all: # Temporal Referencing of the whole dictionary
+  dim: 300
+  window: 5
+  min_count: 5
+  max_words: null
+  epochs: 5
+  negatives: 5
+  sampling: 0.001
+  rate: 0.025
+  architecture: skip-gram
+  threads: 1
+
+ensemble: # the mean of these models' calibrated scores, each with its section above
+  models: [twec, op, tr-all]
+
+frequency: # baseline: the difference in relative frequency
+  min_count: 5
+  max_words: null
+
+count: # baseline: the cosine of raw context counts
+  window: 1
+  min_count: 1
+  max_words: null
+
+collocation: # baseline: the cosine of the strongest collocates
+  window: 5
+  min_count: 5
+  max_words: null
+  collocates: 100
+
+majority: # baseline: no word has changed
+  min_count: 5
+  max_words: null
