@@ -15,7 +15,13 @@ from lexshift.change.verdicts import Subjects, Verdicts, judge
 from lexshift.datasets.dataset import Dataset
 from lexshift.errors import InputError, warn
 from lexshift.experiment.jobs import recipe
-from lexshift.experiment.metrics import cosine_figures, dataset_figures, factor_figures, threshold_figures
+from lexshift.experiment.metrics import (
+    cosine_figures,
+    dataset_figures,
+    factor_figures,
+    spearman_figures,
+    threshold_figures,
+)
 from lexshift.experiment.records import FORMAT, Entry, Record
 from lexshift.experiment.settings import Settings
 from lexshift.files import digest
@@ -23,6 +29,9 @@ from lexshift.fingerprint import fingerprint
 from lexshift.models import ENSEMBLE, MODELS
 from lexshift.report.histogram import save_histogram
 from lexshift.report.sheets import sheet
+
+_NAMED_WORDS = 7
+_LONGEST_NAMED_WORD = 200  # MLflow limits a tag's length
 
 
 @dataclass(frozen=True)
@@ -61,8 +70,7 @@ def write_record(trained: Trained, settings: Settings, folder: Path, pool: Seque
                 sheet(verdict.table(trained.dataset.corpus)).encode()
             )
             children.append(_threshold_entry(parent, trained, threshold, verdict, pool or [trained], files))
-        factors = factor_figures(trained.dataset, trained.runs)
-        record = Record(model=parent.model_copy(update={"series": factors.series}), thresholds=children)
+        record = Record(model=parent, thresholds=children)
         draft.facts.update(record.model_dump())
     return record
 
@@ -108,18 +116,17 @@ def _model_entry(trained: Trained, settings: Settings) -> Entry:
         "stand_in": str(dataset.stand_in).lower(),
         "planted": str(dataset.planted).lower(),
     }
-    metrics = dataset_figures(dataset).metrics
+    figures = dataset_figures(dataset) | factor_figures(dataset, trained.runs)
+    figures |= spearman_figures(dataset, _target_scores(trained), with_scores=True)
     if name != ENSEMBLE:  # its members' cosines have different scales
-        metrics |= cosine_figures(
-            dataset, trained.runs, of_dictionary=_scores_dictionary(dataset, name)
-        ).metrics
+        figures |= cosine_figures(dataset, trained.runs, of_dictionary=_scores_dictionary(dataset, name))
     return Entry(
         key=digest(params, tags),
         name=f"{dataset.label} / {name}",
         params={key: str(value) for key, value in params.items()},
         tags=tags,
-        metrics=metrics,
-        series={},
+        metrics=figures.metrics,
+        series=figures.series,
         artifacts={},
     )
 
@@ -136,15 +143,33 @@ def _threshold_entry(
     if threshold.population == "pooled":
         params["pooled_over"] = ",".join(sorted(f"{m.dataset.name}@{m.dataset.digest[:8]}" for m in pool))
     figures = threshold_figures(trained.dataset, verdicts, _as_shown(trained, threshold, verdicts.cuts))
+    tags = {
+        "role": "threshold",
+        "oracle": str(threshold.is_oracle).lower(),
+        "most_changed": json.dumps(_most_changed(verdicts), ensure_ascii=False),
+    }
+    # The figures by band and tag are many, and the same for every threshold.
+    inherited = {
+        key: value for key, value in parent.metrics.items() if "/" not in key and "spearman" not in key
+    }
     return Entry(
         key=digest(parent.key, params),
         name=f"{parent.name} / {threshold.name}" + (" (oracle)" if threshold.is_oracle else ""),
         params=parent.params | params,
-        tags=parent.tags | {"role": "threshold", "oracle": str(threshold.is_oracle).lower()},
-        metrics=parent.metrics | figures.metrics,
+        tags=parent.tags | tags,
+        metrics=inherited | figures.metrics,
         series=figures.series,
         artifacts=files,
     )
+
+
+def _most_changed(verdicts: Verdicts) -> list[str]:
+    """The head of the ranking; nothing where all scores are equal."""
+    scores = verdicts.scores.mean(axis=0)
+    ranked = [place for place in np.argsort(-scores, kind="stable") if np.isfinite(scores[place])]
+    if len(ranked) > 1 and np.ptp(scores[ranked]) == 0:
+        return []
+    return [verdicts.subjects.words[place][:_LONGEST_NAMED_WORD] for place in ranked[:_NAMED_WORDS]]
 
 
 def _as_shown(trained: Trained, threshold: Threshold, scores: Floats) -> Floats:

@@ -17,6 +17,7 @@ FACTORS = np.arange(-25, 26) / 10
 """The k of `mu - k sigma` at which accuracy is recorded."""
 
 _MOST_TAGS = 12
+_LONGEST_TAG = 28  # escaped, it still fits in a key
 
 
 @dataclass
@@ -28,6 +29,9 @@ class Figures:
         self.metrics |= {name: float(np.mean(values)), f"{name}_std": float(np.std(values))}
         self.series[f"{name}_by_seed"] = list(map(float, values))
 
+    def __or__(self, other: "Figures") -> "Figures":
+        return Figures(self.metrics | other.metrics, self.series | other.series)
+
 
 def dataset_figures(dataset: Dataset) -> Figures:
     tokens = {f"tokens_{period}": float(row.sum()) for period, row in enumerate(dataset.corpus.counts, 1)}
@@ -36,7 +40,8 @@ def dataset_figures(dataset: Dataset) -> Figures:
         if dataset.binary
         else {}
     )
-    return Figures({**tokens, "targets": len(dataset.targets), **gold})
+    labels = {"label_by_word": list(map(float, dataset.binary.values()))} if dataset.binary else {}
+    return Figures({**tokens, "targets": len(dataset.targets), **gold}, labels)
 
 
 def cosine_figures(dataset: Dataset, runs: Sequence[Run], *, of_dictionary: bool) -> Figures:
@@ -44,9 +49,9 @@ def cosine_figures(dataset: Dataset, runs: Sequence[Run], *, of_dictionary: bool
     corpus, figures = dataset.corpus, Figures()
     populations = {"targets": Subjects.of_targets(corpus, dataset.targets).ids}
     if of_dictionary:
-        ids = populations["dictionary"] = dictionary(corpus, runs[0])
-        for group, members in _groups(corpus, ids):
-            populations[f"dictionary/{group}"] = ids[members]
+        populations["dictionary"] = dictionary(corpus, runs[0])
+    for name, ids in list(populations.items()):
+        populations |= {f"{name}/{group}": ids[members] for group, members in _groups(corpus, ids)}
     for name, ids in populations.items():
         cosines = [values[np.isfinite(values)] for values in (run.cosines_of(ids) for run in runs)]
         if all(map(len, cosines)):
@@ -92,18 +97,33 @@ def threshold_figures(dataset: Dataset, verdicts: Verdicts, cuts: Floats) -> Fig
                 f"accuracy/{group}_mean": correct[members].mean(),
                 f"accuracy/{group}_words": members.sum(),
             }
-    if dataset.graded:
-        _add_spearman(figures, verdicts.scores[:, _places(dataset, dataset.graded)], dataset)
-    return figures
+    is_calibrated = verdicts.p is not None  # all others rank by the model's own scores, which its entry holds
+    return figures | spearman_figures(dataset, verdicts.scores, with_scores=is_calibrated)
 
 
-def _add_spearman(figures: Figures, scores: Floats, dataset: Dataset) -> None:
-    gold = np.array(list(dataset.graded.values()))
+def spearman_figures(dataset: Dataset, scores: Floats, *, with_scores: bool) -> Figures:
+    """`scores` has the shape (runs, targets). `with_scores` adds the long series that intervals resample."""
+    figures = Figures()
+    if not dataset.graded:
+        return figures
+    scores, gold = scores[:, _places(dataset, dataset.graded)], np.array(list(dataset.graded.values()), float)
     correlations = [value for row in scores if (value := spearman(row, gold)) is not None]
     if len(correlations) == len(scores):
         figures.add_by_seed("spearman", correlations)
+    if figures.metrics and with_scores:
         filled = np.where(np.isnan(scores), np.nanmedian(scores, axis=1, keepdims=True), scores)
         figures.series |= {"score_by_seed_and_word": filled.ravel().tolist(), "gold_by_word": gold.tolist()}
+    return figures
+
+
+def tag_of_key(text: str) -> str:
+    """A tag as the corpus has it, from its spelling in a metric's key."""
+    return re.sub(r"\.([0-9a-f]+)_", lambda match: chr(int(match[1], 16)), text)
+
+
+def _tag_in_key(tag: str) -> str:
+    """MLflow allows few characters in a key, and tags such as `$,` and `$.` must stay apart."""
+    return re.sub(r"[^\w-]", lambda match: f".{ord(match[0]):x}_", tag[:_LONGEST_TAG])
 
 
 def _places(dataset: Dataset, words: dict[str, int] | dict[str, float]) -> Ids:
@@ -119,7 +139,6 @@ def _groups(corpus: Corpus, ids: Ids) -> Iterator[tuple[str, NDArray[np.bool_]]]
     """The frequency bands and the commonest tags among these words, each with its members."""
     bands = frequency_bands(smaller_count(corpus, ids))
     yield from ((f"band/{band}", bands == band) for band in FREQUENCY_BANDS if band in bands)
-    # MLflow allows few characters in a key.
-    tags = np.array([re.sub(r"[^\w-]", "_", corpus.tag(word))[:40] if word >= 0 else "" for word in ids])
+    tags = np.array([_tag_in_key(corpus.tag(word)) if word >= 0 else "" for word in ids], str)
     names, sizes = np.unique(tags[tags != ""], return_counts=True)
     yield from ((f"tag/{tag}", tags == tag) for tag in names[np.argsort(-sizes, kind="stable")[:_MOST_TAGS]])

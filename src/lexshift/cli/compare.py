@@ -1,0 +1,59 @@
+"""`lexshift compare` and `lexshift answers`: what is made from the runs in MLflow."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lexshift.cli.options import option
+
+_F = "Which runs (each repeatable)"
+Datasets = Annotated[list[str] | None, option(_F, "Only these datasets, as in sotu,sotu-planted.")]
+Params = Annotated[
+    list[str] | None,
+    option(_F, "Only runs with dim=100, say; dwe.tau=50 narrows that model alone.", metavar="KEY=VALUE"),
+]
+
+
+def compare(
+    out: Annotated[
+        Path | None, typer.Option(help="Write every table and figure in this folder.", metavar="DIR")
+    ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Print every table, not just the main ones.")
+    ] = False,
+    dataset: Datasets = None,
+    model: Annotated[list[str] | None, option(_F, "Only these models.")] = None,
+    threshold: Annotated[list[str] | None, option(_F, "Only these thresholds.")] = None,
+    param: Params = None,
+) -> None:
+    """Compare the runs in MLflow: the paper's tables and figures, with intervals and tests."""
+    from lexshift.compare import publish
+    from lexshift.experiment.project import Project
+
+    publish(
+        Project.find(),
+        out,
+        datasets=dataset or (),
+        models=model or (),
+        thresholds=threshold or (),
+        params=param or (),
+        everything=everything,
+    )
+
+
+def answers(
+    model: Annotated[str, typer.Option(help="The model whose runs answer.")],
+    threshold: Annotated[str, typer.Option(help="The threshold that labels; not the oracle.")],
+    out: Annotated[Path, typer.Option(help="The folder for semeval.zip and diacr-ita.zip.", metavar="DIR")],
+    dataset: Datasets = None,
+    param: Params = None,
+) -> None:
+    """Write the official answer archives of SemEval-2020 Task 1 and DIACR-Ita from the runs in MLflow."""
+    from lexshift.compare.answers import export_answers
+    from lexshift.experiment.project import Project
+
+    for path in export_answers(
+        Project.find(), out, model, threshold, datasets=dataset or (), params=param or ()
+    ):
+        print(path)

@@ -1,0 +1,77 @@
+"""The benchmarks' official answer archives, from tracked runs."""
+
+import csv
+import io
+import statistics
+from collections.abc import Sequence
+from pathlib import Path
+
+from lexshift.change.thresholds import Threshold
+from lexshift.compare.filters import select
+from lexshift.compare.results import Results
+from lexshift.datasets.answers import write_answers
+from lexshift.datasets.benchmarks import SEMEVAL
+from lexshift.errors import InputError, listed, warn
+from lexshift.experiment.project import Project
+from lexshift.report.sheets import sheet
+from lexshift.tracking.query import TrackedRun, finished_runs
+
+
+def export_answers(
+    project: Project,
+    out: Path,
+    model: str,
+    threshold: str,
+    *,
+    datasets: Sequence[str] = (),
+    params: Sequence[str] = (),
+) -> list[Path]:
+    """Write the archives and return their paths. A label is the majority of the runs, a score their mean."""
+    if Threshold.parse(threshold).is_oracle:
+        raise InputError(
+            "optimal is an oracle: it chooses its cut by the gold labels, so it gives no answers to submit. "
+            "Use mu-sigma, mu or calibrated."
+        )
+    results = Results(select(finished_runs(project), datasets, [model], [threshold], params))
+    labels, scores = {}, {}
+    for benchmark, run in _one_run_a_benchmark(results).items():
+        labels[benchmark], scores[benchmark] = _read_answers(run)
+    if missing := [name for name in SEMEVAL if name not in labels and labels.keys() & set(SEMEVAL)]:
+        warn(f"semeval.zip lacks {listed(missing)}, for which there is no such run.")
+    return write_answers(labels, scores, out)
+
+
+def _one_run_a_benchmark(results: Results) -> dict[str, TrackedRun]:
+    runs = {key: run for key, run in results.runs.items() if key[0].benchmark and run.metrics["targets"]}
+    if not runs:
+        raise InputError(
+            "None of these runs is on the targets of a SemEval or DIACR-Ita benchmark. "
+            "Make one, as with `lexshift run semeval-latin`."
+        )
+    chosen = {data.benchmark: run for (data, _, _), run in runs.items()}
+    if len(chosen) < len(runs) or len({setup for _, setup, _ in runs}) > 1:
+        matches = sorted(f"{data.label} / {setup.label} / {threshold}" for data, setup, threshold in runs)
+        raise InputError(
+            f"Answers need one set of parameters and one run a benchmark, but these match: {listed(matches)}. "
+            "Choose with --dataset or --param KEY=VALUE; data_hash=HASH chooses a version of the data."
+        )
+    for data in (data for data, _, _ in runs if data.stand_in):
+        warn(f"The answers for {data.benchmark} are from a stand-in, {data.name}, not the official text.")
+    return chosen
+
+
+def _read_answers(run: TrackedRun) -> tuple[dict[str, int], dict[str, float]]:
+    """A word without a score is stable, and gets the median."""
+    table = csv.DictReader(io.StringIO(run.artifact_text("scores.tsv"), newline=""), delimiter="\t")
+    rows = {_unguarded(row["word"]): row for row in table}
+    scores = {word: float(row["score"]) for word, row in rows.items() if row["score"]}
+    median = statistics.median(scores.values())
+    return {word: int(row["changed"]) for word, row in rows.items()}, dict.fromkeys(rows, median) | scores
+
+
+def _unguarded(text: str) -> str:
+    """Without the apostrophe that `sheet` puts before a formula; a word such as 'tis keeps its own."""
+    import pandas as pd
+
+    as_written = sheet(pd.DataFrame(columns=[text]), for_spreadsheets=False)
+    return text[1:] if sheet(pd.DataFrame(columns=[text[1:]])) == as_written else text

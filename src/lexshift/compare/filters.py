@@ -1,0 +1,95 @@
+"""Choose among tracked runs by dataset, model, threshold and parameter."""
+
+from collections.abc import Callable, Sequence
+
+from lexshift.change.thresholds import Threshold
+from lexshift.errors import InputError, listed, unknown
+from lexshift.models import model_name
+from lexshift.tracking.query import TrackedRun
+
+_ENTRY_PARAMS = {"dataset", "data_hash", "model"}
+
+
+def select(
+    runs: Sequence[TrackedRun],
+    datasets: Sequence[str] = (),
+    models: Sequence[str] = (),
+    thresholds: Sequence[str] = (),
+    params: Sequence[str] = (),
+) -> list[TrackedRun]:
+    """The runs that pass every filter; several values for one key are alternatives.
+
+    A model's parent run has no threshold, and passes that filter.
+    """
+    runs = [run for run in runs if run.params.keys() >= _ENTRY_PARAMS]
+    if not runs:
+        raise InputError(
+            "MLflow holds no finished runs of lexshift yet. Make some with `lexshift run` or `dvc repro`; "
+            "if you have, give this command in that project's folder."
+        )
+    chosen = runs
+    spellings: list[tuple[str, Sequence[str], Callable[[str], str]]] = [
+        ("dataset", datasets, str),
+        ("model", models, model_name),
+        ("threshold", thresholds, lambda text: Threshold.parse(text).name),
+    ]
+    for key, texts, spell in spellings:
+        if names := [spell(name.strip()) for text in texts for name in text.split(",")]:
+            wanted = {_tracked_name(runs, key, name) for name in names}
+            chosen = [run for run in chosen if key not in run.params or run.params[key] in wanted]
+    for key, values in _assignments(params).items():
+        _check_parameter(runs, key, values)
+        chosen = [run for run in chosen if _passes(run, key, values)]
+    if not any("threshold" in run.params for run in chosen) and (thresholds or not chosen):
+        raise InputError("No finished run passes all of these filters together. Leave one out.")
+    return chosen
+
+
+def _tracked_name(runs: Sequence[TrackedRun], key: str, name: str) -> str:
+    known = sorted({run.params[key] for run in runs if key in run.params})
+    for match in sorted(known, key=lambda candidate: candidate != name):
+        if match.lower() == name.lower():
+            return match
+    raise unknown(f"tracked {key}", name, known)
+
+
+def _assignments(texts: Sequence[str]) -> dict[str, list[str]]:
+    values: dict[str, list[str]] = {}
+    for text in texts:
+        key, _, value = map(str.strip, text.partition("="))
+        if not key or not value:
+            raise InputError(f"--param {text!r} should be KEY=VALUE, as in dim=100 or dwe.tau=50.")
+        values.setdefault(key, []).append(value)
+    return values
+
+
+def _parameters(run: TrackedRun) -> dict[str, str]:
+    """Each under its own name, and as `--set` spells it."""
+    return {f"{run.params['model']}.{key}": value for key, value in run.params.items()} | dict(run.params)
+
+
+def _check_parameter(runs: Sequence[TrackedRun], key: str, values: Sequence[str]) -> None:
+    tracked = [_parameters(run) for run in runs]
+    found = sorted({params[key] for params in tracked if key in params})
+    if not found:
+        keys = {name for params in tracked for name in params if ("." in name) == ("." in key)}
+        raise unknown("parameter", key, sorted(keys))
+    for value in values:
+        if not any(_same(key, value, candidate) for candidate in found):
+            raise InputError(f"No finished run has {key}={value}. Choose from: {listed(found, 30)}.")
+
+
+def _passes(run: TrackedRun, key: str, values: Sequence[str]) -> bool:
+    found = _parameters(run).get(key)
+    if found is None:  # `dwe.tau` says nothing of other models, nor a child's parameter of its parent
+        return "." in key or (key in ("threshold", "pooled_over") and "threshold" not in run.params)
+    return any(_same(key, value, found) for value in values)
+
+
+def _same(key: str, asked: str, tracked: str) -> bool:
+    if key.endswith("data_hash"):
+        return tracked.startswith(asked.removeprefix("@"))
+    try:
+        return float(asked) == float(tracked)
+    except ValueError:
+        return asked.lower().replace("null", "none") == tracked.lower()
