@@ -9,6 +9,7 @@ from typing import Annotated, Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, create_model
+from pydantic_core import PydanticCustomError
 from threadpoolctl import threadpool_limits
 
 from lexshift.corpus.corpus import Corpus
@@ -20,7 +21,7 @@ from lexshift.progress import Advance, progress
 
 def _refuse_booleans(value: object) -> object:
     if isinstance(value, bool):
-        raise ValueError(f"{value} stands where a number belongs")
+        raise PydanticCustomError("number_type", "Input should be a number")
     return value
 
 
@@ -31,7 +32,7 @@ Seed = Annotated[Whole, Field(ge=0, lt=2**63)]
 Dim = Annotated[Whole, Field(ge=1, le=10_000)]
 Window = Annotated[Whole, Field(ge=1, le=1_000)]
 Share = Annotated[Real, Field(ge=0, le=1)]
-Weight = Annotated[Real, Field(ge=0)]
+Weight = Annotated[Real, Field(ge=0, le=10**12)]
 
 
 @dataclass(kw_only=True, eq=False)
@@ -110,6 +111,8 @@ class Model(ABC):
     @classmethod
     def from_parameters(cls, parameters: Mapping[str, Any], seed: int = 0, where: str = "") -> Self:
         """The model for `parameters()`, each checked. `where` says in an error where they were given."""
+        if "random_state" in parameters:
+            raise InputError(f"{where or cls.__name__}: Unknown key 'random_state'. Set `seed` instead.")
         try:
             checked = _schema(cls).model_validate({**parameters, "random_state": seed})
         except ValidationError as error:

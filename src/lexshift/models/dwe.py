@@ -37,7 +37,7 @@ class DWE(VectorModel):
 
     dim: Dim = 100
     epochs: Positive = 5
-    lambda_: Annotated[Real, Field(gt=0)] = 10.0
+    lambda_: Annotated[Real, Field(gt=0, le=10**12)] = 10.0
     gamma: Weight = 100.0
     tau: Weight = 50.0
 

@@ -24,6 +24,8 @@ class Space:
     def unit(self, ids: NDArray[np.integer]) -> NDArray[np.float32]:
         """These words' vectors at unit length; zeros for a word that has none."""
         rows = self.rows(ids)
+        if not len(self.ids):
+            return np.zeros((len(rows), self.vectors.shape[1]), np.float32)
         vectors = self.vectors[rows]
         vectors[rows < 0] = 0
         return normalise(vectors)
