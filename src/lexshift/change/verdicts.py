@@ -116,6 +116,8 @@ def judge(
             decision = _by_level(values, (q if subjects.searched else p)[index, scored], subjects, threshold)
         elif threshold.is_oracle and oracle_gold:
             gold = np.array([oracle_gold.get(word, -1) for word in subjects.words])[scored]
+            if (gold < 0).all():
+                raise InputError("The threshold optimal needs a word with both a score and a gold label.")
             cut = oracle(values[gold >= 0], gold[gold >= 0] == 1).cut
             decision = Decision(values > cut, cut)
         else:
