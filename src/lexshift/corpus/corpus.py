@@ -52,7 +52,7 @@ class Corpus:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Workers get the paths, and map the same files."""
-        return _reopen, (self.path, self.scratch)
+        return _reopen, (self.path, self.scratch.resolve())
 
     @property
     def scratch(self) -> Path:

@@ -1,7 +1,11 @@
 """Jobs on a Dask cluster. Workers read the corpus and write the store through a shared file system."""
 
 from collections.abc import Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
 
+from lexshift.corpus.corpus import Corpus
 from lexshift.errors import InputError, LexshiftError
 from lexshift.experiment.jobs import Job, model_code
 from lexshift.experiment.store import RunStore
@@ -23,7 +27,9 @@ def train_on_cluster(jobs: Sequence[Job], store: RunStore, scheduler: str, advan
     with client:
         if not client.nthreads():
             note(f"Waiting for workers to join {scheduler}")
-        futures = [client.submit(_work, job, store, model_code(job.name), pure=False) for job in jobs]
+        futures = [
+            client.submit(_work, *_parts(job), store, model_code(job.name), pure=False) for job in jobs
+        ]
         try:
             for future in as_completed(futures, loop=client.loop):
                 future.result()
@@ -35,12 +41,16 @@ def train_on_cluster(jobs: Sequence[Job], store: RunStore, scheduler: str, advan
             ) from None
 
 
-def _work(job: Job, store: RunStore, code: str) -> None:
-    if model_code(job.name) != code:
+def _parts(job: Job) -> tuple[Path, Path, dict[str, Any]]:
+    """A `Corpus` opens its files on arrival, even on the scheduler, so only its paths are sent."""
+    rest = {field.name: getattr(job, field.name) for field in fields(job) if field.name != "corpus"}
+    return job.corpus.path, job.corpus.scratch.resolve(), rest
+
+
+def _work(corpus: Path, scratch: Path, rest: dict[str, Any], store: RunStore, code: str) -> None:
+    if model_code(rest["name"]) != code:
         raise InputError("A Dask worker has another version of lexshift. Start it in the same environment.")
-    if not job.corpus.path.is_dir():
-        raise InputError(
-            f"A Dask worker cannot see {job.corpus.path}. Workers need the project at the same path."
-        )
+    if not corpus.is_dir():
+        raise InputError(f"A Dask worker cannot see {corpus}. Workers need the project at the same path.")
     with redirected(lambda share: None):
-        store.finish(job)
+        store.finish(Job(Corpus(corpus, scratch=scratch, verify=False), **rest))

@@ -31,9 +31,14 @@ def train(
     """
     if workers is not None and workers < 1:
         raise InputError(f"jobs is {workers}, but it should be at least 1. Leave it out to fit the machine.")
-    distinct = {job.key: job for job in jobs}.values()
-    waiting = [job for job in distinct if not store.has(job)]
-    names = ", ".join(dict.fromkeys(job.name for job in waiting or distinct))
+    distinct: dict[str, Job] = {}
+    for job in jobs:
+        if job.keeps_vectors or job.key not in distinct:
+            distinct[job.key] = job
+    # Workers have working folders of their own.
+    store = RunStore(store.folder.resolve(), tuple(map(Path.resolve, store.others)))
+    waiting = [job for job in distinct.values() if not store.has(job)]
+    names = ", ".join(dict.fromkeys(job.name for job in waiting or distinct.values()))
     if reused := len(distinct) - len(waiting):
         note(f"Reusing {reused} finished run{'s' * (reused > 1)}" + ("" if waiting else f" of {names}"))
     if not waiting:
