@@ -59,7 +59,7 @@ def atomic(path: Path) -> Iterator[Path]:
 
 
 def write_text(path: Path, text: str) -> None:
-    if path.exists() and not path.is_file() and not path.is_dir():  # a pipe or device cannot be replaced
+    if path.exists() and not path.is_file():  # a pipe or device cannot be replaced, and a folder must not be
         path.write_bytes(text.encode())
         return
     with atomic(path) as draft:

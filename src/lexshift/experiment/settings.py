@@ -56,7 +56,7 @@ class Settings(Measure):
             return cls()
         try:
             values = YAML(typ="safe", pure=True).load(path) or {}
-        except (YAMLError, UnicodeError) as error:
+        except (YAMLError, ValueError) as error:
             raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
         if not isinstance(values, dict):
             raise InputError(f"{path} should hold keys and values, such as `runs: 10`.")
@@ -97,7 +97,8 @@ class Settings(Measure):
         """Apply flags such as `--dim` to the chosen models that have them, then each `--set KEY=VALUE`."""
         assigned = dict(assignments) if isinstance(assignments, Mapping) else parse_assignments(assignments)
         chosen = self.updated(
-            {key: assigned[key] for key in assigned if key in ("models", "ensemble.models")}, "--set"
+            {key: assigned[key] for key in assigned if key in ("models", "ensemble", "ensemble.models")},
+            "--set",
         )
         values = {}
         for key, value in shared.items():
@@ -161,6 +162,6 @@ def _parse_assignment(text: str) -> tuple[str, Any]:
     try:
         if equals and value.strip():
             return key.strip(), YAML(typ="safe", pure=True).load(value)
-    except YAMLError:
+    except (YAMLError, ValueError):
         pass
     raise InputError(f"--set {text!r} should be KEY=VALUE, as in dwe.tau=50.")
