@@ -29,12 +29,12 @@ def label(
 
     from lexshift.change.run import Floats
     from lexshift.change.thresholds import Threshold, oracle
-    from lexshift.corpus.wordlists import read_labels, read_values
+    from lexshift.corpus.wordlists import read_labels
 
     def as_change(values: dict[str, float]) -> Floats:
         return np.array([value if distance else 1 - value for value in values.values()])
 
-    rule, values = Threshold.parse(threshold), read_values(scores)
+    rule, values = Threshold.parse(threshold), _read_scores(scores, distance)
     for flag, given, needed in (
         ("--pool", pool, rule.population == "pooled"),
         ("--dictionary", dictionary, rule.population == "dictionary"),
@@ -50,10 +50,9 @@ def label(
         changed = as_change(values) > oracle(as_change(answers), np.array(list(labels.values()), bool)).cut
         warn("optimal is an oracle: it chose its cut by the gold labels.")
     else:
-        fitted_on = (
-            [dictionary] if dictionary else dict.fromkeys(map(Path.resolve, [scores, *pool])) if pool else []
-        )
-        samples = [as_change(read_values(path)) for path in fitted_on]
+        others = {path.resolve(): path for path in pool or () if path.resolve() != scores.resolve()}
+        samples = [as_change(_read_scores(dictionary, distance) if dictionary else values)]
+        samples += [as_change(_read_scores(path, distance)) for path in others.values()]
         changed = rule.decide(as_change(values), from_similarity=not distance, samples=samples).changed
     for word, is_changed in zip(values, changed, strict=True):
         print(f"{word}\t{int(is_changed)}")
@@ -82,6 +81,20 @@ def score(
         raise InputError(f"Spearman is undefined: all values in {answers} or in {gold} are equal.")
     else:
         print(json.dumps({"spearman": correlation}))
+
+
+def _read_scores(path: Path, distance: bool) -> dict[str, float]:
+    """Scores read the wrong way round give the opposite labels, so heed what the file says of itself."""
+    from lexshift.corpus.wordlists import read_scores
+
+    values, is_distance = read_scores(path)
+    if is_distance is None and max(values.values()) > 1.001:  # no cosine is
+        is_distance = True
+    if is_distance and not distance:
+        warn(f"{path} seems to hold distances, not similarities. If high means changed, add --distance.")
+    elif is_distance is False and distance:
+        warn(f"{path} seems to hold similarities. If low means changed, leave out --distance.")
+    return values
 
 
 def _answers_for(

@@ -54,12 +54,22 @@ def read_words(path: Path) -> list[str]:
 
 def read_values(path: Path) -> dict[str, float]:
     """Each word's number, from lines such as `plane_nn 0.88`."""
-    return {word: value for word, (_, value) in _numbers(path, _SCORE_NAMES).items()}
+    return read_scores(path)[0]
+
+
+def read_scores(path: Path) -> tuple[dict[str, float], bool | None]:
+    """`read_values`, and whether high numbers mean change, where the header tells."""
+    names, table = _without_header(_table(path), path)
+    values = {word: value for word, (_, value) in _numbers(path, names, table, _SCORE_NAMES).items()}
+    keys = " ".join(map(column_key, names))
+    if "similarity" in keys:  # beside a `score`, as `detect` writes them, it is not the column read
+        return values, _column(names, _SCORE_NAMES) is not None
+    return values, True if "distance" in keys else None
 
 
 def read_labels(path: Path) -> dict[str, int]:
     """Each word's label: 1 for changed and 0 for stable."""
-    numbers = _numbers(path, _LABEL_NAMES)
+    numbers = _numbers(path, *_without_header(_table(path), path), _LABEL_NAMES)
     for word, (line, value) in numbers.items():
         if value not in (0, 1):
             raise InputError(
@@ -93,9 +103,10 @@ def _bare(word: str) -> str:
     return bare if bare.isascii() else re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", bare))
 
 
-def _numbers(path: Path, value_names: Sequence[str]) -> dict[str, tuple[int, float]]:
+def _numbers(
+    path: Path, names: list[str], table: list[_Row], value_names: Sequence[str]
+) -> dict[str, tuple[int, float]]:
     """Each word's line and number."""
-    names, table = _without_header(_table(path), path)
     word_at = _column(names, _WORD_NAMES) or 0
     value_at = _column(names, value_names)
     if value_at is None and len(names) > 2:
