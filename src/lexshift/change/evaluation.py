@@ -40,7 +40,7 @@ def retrieval_metrics(
     """Precision at each depth of a ranking, and average precision over `attested` words, ranked or not."""
     precision = np.cumsum(is_attested) / np.arange(1, len(is_attested) + 1)
     at_depth = {f"precision_at_{k}": float(precision[k - 1]) for k in depths if k <= len(precision)}
-    return {**at_depth, "average_precision": float(precision[is_attested].sum() / attested)}
+    return {**at_depth, "average_precision": float(precision[is_attested].sum() / max(attested, 1))}
 
 
 def frequency_bands(counts: Ids) -> NDArray[np.str_]:

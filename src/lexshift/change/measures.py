@@ -14,6 +14,7 @@ from lexshift.models.base import Model, Share, Whole
 from lexshift.models.space import Space, blocks, cosines, normalise
 
 _QUERY_ROWS = 256
+_GATHERED_VECTORS = 8192
 
 
 class Measure(BaseModel):
@@ -39,7 +40,7 @@ class Measure(BaseModel):
 
     def of_spaces(self, first: Space, last: Space, ids: Ids, candidates: tuple[Ids, Ids]) -> Run:
         """Score `ids`. `candidates` are the words that may be neighbours in each of the two spaces."""
-        similarity = MEASURES[self.measure](self, first, last, ids, candidates)
+        similarity = MEASURES[self.measure](self, first, last, ids, candidates).clip(-1, 1)
         scored = np.isfinite(similarity)
         return Run(
             ids[scored], 1 - similarity[scored], cosines(first, last, ids[scored]), from_similarity=True
@@ -70,13 +71,13 @@ def _neighbourhood(
 
 
 def _move(measure: Measure, first: Space, last: Space, ids: Ids, candidates: tuple[Ids, Ids]) -> Floats:
-    """Belotti, Bianchi and Palmonari 2020: shared neighbours count twice, a missing one is the mean vector."""
+    """Belotti, Bianchi and Palmonari 2020: shared neighbours count twice, a missing one is the mean."""
     neighbours = _neighbours_in_both(first, last, ids, candidates, measure.neighbours)
     profiles = []
     for space in (first, last):
         to_mean = space.unit(ids) @ normalise(space.vectors.mean(axis=0, keepdims=True)).T
         profile = _cosines_to(space, ids, neighbours)
-        profiles.append(np.where(np.isfinite(profile), profile, to_mean))
+        profiles.append(np.where(np.isfinite(profile), profile, to_mean) * (neighbours >= 0))
     return (1 - measure.move_weight) * _row_cosines(*profiles) + measure.move_weight * cosines(
         first, last, ids
     )
@@ -96,20 +97,20 @@ def _neighbours_in_both(first: Space, last: Space, ids: Ids, candidates: tuple[I
 
 
 def _nearest(space: Space, ids: Ids, candidates: Ids, k: int) -> Ids:
-    """Each word's `k` nearest candidates other than itself, in no order."""
-    k = max(0, min(k, len(candidates) - 1))
+    """Each word's `k` nearest candidates other than itself, in no order; -1 where it has one too few."""
+    k = min(k, len(candidates))
     vectors, nearest = space.unit(candidates), np.empty((len(ids), k), np.int64)
     for block in blocks(len(ids) if k else 0, _QUERY_ROWS):
         distances = -space.unit(ids[block]) @ vectors.T
         distances[ids[block, None] == candidates] = np.inf
         nearest[block] = candidates[np.argpartition(distances, k - 1, axis=1)[:, :k]]
-    return nearest
+    return np.where(nearest == ids[:, None], -1, nearest)
 
 
 def _cosines_to(space: Space, ids: Ids, neighbours: Ids) -> Floats:
     """The cosine of each word to each word in its row of `neighbours`; NaN where the space lacks that."""
     result = np.empty(neighbours.shape)
-    for block in blocks(len(ids), _QUERY_ROWS):
+    for block in blocks(len(ids), _GATHERED_VECTORS // max(1, neighbours.shape[1])):
         others = space.unit(neighbours[block].ravel()).reshape(
             *neighbours[block].shape, space.vectors.shape[1]
         )

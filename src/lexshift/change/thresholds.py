@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from lexshift.change.run import Floats
 from lexshift.errors import InputError, unknown
 
-_NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?"
+_NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?"
 _GAUSSIAN = re.compile(rf"mu(?:([+-])({_NUMBER})?\*?sigma)?")
 _POPULATIONS = ("targets", "dictionary", "pooled")
 _GAMMA_QUANTILE = 0.75
@@ -47,9 +47,10 @@ class Threshold:
         if head == "fixed" or (head == "calibrated" and tail):
             if not re.fullmatch(f"-?{_NUMBER}", tail) or not math.isfinite(float(tail)):
                 raise InputError(f"The threshold {text!r} needs a number after a colon, as in {head}:0.1.")
-            if head == "calibrated" and not 0 < float(tail) < 1:
+            value = _rounded(tail)
+            if head == "calibrated" and not 0 < value < 1:
                 raise InputError(f"The level in {text!r} must lie between 0 and 1, as in calibrated:0.05.")
-            return cls(f"{head}:{float(tail):.12g}", head, float(tail))
+            return cls(f"{head}:{value:.12g}", head, value)
         gaussian = _GAUSSIAN.fullmatch(head)
         if (not gaussian and head not in (*_CUTS, *_OTHER_RULES)) or head == "gaussian":
             raise unknown("threshold", text, NAMES)
@@ -60,7 +61,9 @@ class Threshold:
         suffix = f":{tail}" if tail not in ("", "targets") else ""
         if not gaussian:
             return cls(head + suffix, head, None, tail or "targets")
-        sign, size = gaussian[1], float(gaussian[2] or 1) if gaussian[1] else 0.0
+        sign, size = gaussian[1], _rounded(gaussian[2] or "1") if gaussian[1] else 0.0
+        if not math.isfinite(size):
+            raise InputError(f"The factor in the threshold {text!r} is too large. Try mu-2sigma.")
         name = f"mu{sign}{'' if size == 1 else f'{size:.12g}'}sigma" if size else "mu"
         return cls(name + suffix, "gaussian", size if sign == "-" else -size, tail or "targets")
 
@@ -97,13 +100,19 @@ class Threshold:
             self._enough(np.empty(words), _CUTS[self.rule][0] if self.rule in _CUTS else _FEWEST_FOR_MIXTURE)
 
     def _fit(self, fit: Callable[[Floats, float], float], sample: Floats) -> float:
-        # Equal scores single out no word, whatever the rule and however their mean is rounded.
-        return float(sample.max()) if _all_equal(sample) else fit(sample, self.value or 0)
+        if self.rule == "gamma":
+            sample = _as_distances(sample)
+        if _all_equal(
+            sample
+        ):  # these single out no word, whatever the rule and however their mean is rounded
+            return float(sample.max())
+        unit = _unit(sample)
+        return fit(sample / unit, self.value or 0) * unit
 
     def _enough(self, sample: Floats, fewest: int) -> Floats:
         if len(sample) < fewest:
             raise InputError(
-                f"The threshold {self.name} needs at least {fewest} words with a score, and has {len(sample)}. "
+                f"The threshold {self.name} needs at least {fewest} words with a score, not {len(sample)}. "
                 "Give more targets, or use calibrated, mu-sigma:dictionary or a cut such as fixed:0.5."
             )
         return sample
@@ -116,8 +125,26 @@ def oracle(scores: Floats, gold: NDArray[np.bool_]) -> Decision:
     stable_below = np.searchsorted(np.sort(scores[~gold]), cuts, side="right")
     changed_below = np.searchsorted(np.sort(scores[gold]), cuts, side="right")
     best = len(cuts) - 1 - int(np.argmax((stable_below - changed_below)[::-1]))
-    cut = float(cuts[best : best + 2].mean()) if best else float(cuts[0])
-    return Decision(scores > cuts[best], cut)
+    cut = cuts[best]
+    if 0 < best < len(distinct) and (midway := cut / 2 + cuts[best + 1] / 2) < cuts[best + 1]:
+        cut = max(cut, midway)  # halving rounds, and the cut must stay between its two scores
+    return Decision(scores > cut, float(cut))
+
+
+def _rounded(number: str) -> float:
+    """To the digits that a name shows, so that one name is one threshold."""
+    return float(f"{float(number):.12g}")
+
+
+def _unit(scores: Floats) -> float:
+    """A power of two near the largest score. Dividing by it is exact, and keeps squares within range."""
+    return math.ldexp(0.5, math.frexp(np.abs(scores).max())[1])
+
+
+def _as_distances(scores: Floats) -> Floats:
+    if scores.min() < -1e-6:  # less is a rounding error
+        raise InputError(f"The threshold gamma needs distances, and {scores.min():.3g} is below 0. Try mu.")
+    return np.maximum(scores, 0)
 
 
 def _all_equal(scores: Floats) -> bool:
@@ -136,10 +163,6 @@ def _gamma(distances: Floats, _: float) -> float:
     """Zhou and Li 2020: the upper quartile of a Gamma distribution fitted by maximum likelihood."""
     from scipy.stats import gamma
 
-    if distances.min() < -1e-6:
-        raise InputError(
-            f"The threshold gamma needs distances, and {distances.min():.3g} is below 0. Try mu."
-        )
     distances = np.maximum(distances, 1e-9 * distances.max())
     if distances.std() < 1e-5 * abs(distances.mean()):  # the fit fails, but the curve is then a Gaussian
         return _gaussian(distances, 0.6745)
@@ -155,7 +178,8 @@ def _mixture(scores: Floats) -> Decision:
 
     changed = np.zeros(len(scores), bool)
     if not _all_equal(scores):
-        standard = ((scores - scores.mean()) / scores.std())[:, None]
+        scaled = scores / _unit(scores)
+        standard = ((scaled - scaled.mean()) / scaled.std())[:, None]
         with warnings.catch_warnings(action="ignore"):  # a slow convergence still gives a usable split
             mixture = GaussianMixture(2, reg_covar=1e-3, n_init=5, random_state=0).fit(standard)
         changed = mixture.predict(standard) == mixture.means_.argmax()

@@ -23,13 +23,20 @@ def align(spaces: Sequence[Space], method: Alignment, targets: NDArray[np.int64]
     """
     if method == "procrustes":
         for space in spaces:
-            normalise(space.vectors)[:] -= space.vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
+            vectors = normalise(space.vectors)
+            vectors -= vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
     for earlier, later in pairwise(spaces):
         anchors = later.ids[earlier.rows(later.ids) >= 0]
         if method == "cca":
             anchors = anchors[~np.isin(anchors, targets)][:_MOST_CCA_ANCHORS]
         if not len(anchors):
             raise InputError("Two adjacent periods share no word to align them by. Use longer periods.")
+        if method == "cca" and len(anchors) <= (dim := later.vectors.shape[1]):
+            # It would map every anchor exactly onto its twin, and so call them all unchanged.
+            raise InputError(
+                f"Two adjacent periods share {len(anchors)} words besides the targets, and cca needs more "
+                f"than the {dim} dimensions. Give more text, lower --dim, or align by procrustes."
+            )
         solve = _procrustes if method == "procrustes" else _cca
         mapping = solve(later, earlier, anchors).astype(np.float32)
         for block in blocks(len(later.ids)):
