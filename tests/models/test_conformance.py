@@ -1,0 +1,168 @@
+"""What every entry of `MODELS` must do, in each of its variants."""
+
+import numpy as np
+import pytest
+from models.formulas import cosines, scores_by_word
+from sklearn.base import clone
+
+from corpora import CHANGED, STABLE, TARGETS, corpus_of, topical
+from lexshift.errors import InputError
+from lexshift.models import MODELS, model_name
+from lexshift.progress import redirected
+
+VARIANTS = {
+    **{name: (name, {}) for name in MODELS},
+    "twec cbow": ("twec", {"architecture": "cbow"}),
+    "op cca": ("op", {"alignment": "cca"}),
+    "op ppmi-svd": ("op", {"base": "ppmi-svd"}),
+    "op gensim": ("op", {"backend": "gensim"}),
+}
+OUT_OF_RANGE = {
+    "min_count": [0, 1.5, True, "many", None],
+    "max_words": [0],
+    "random_state": [-1, 2**63, None],
+    "dim": [0, 10**6],
+    "window": [0, -1],
+    "epochs": [0],
+    "negatives": [0],
+    "sampling": [-0.1, 1.1, float("nan")],
+    "rate": [0, float("inf")],
+    "threads": [0],
+    "architecture": ["glove"],
+    "seeds": [0, 301],
+    "lambda_": [0],
+    "gamma": [-1],
+    "tau": [-1, float("inf"), 1e300],
+    "compass_share": [2],
+    "base": ["svd"],
+    "alignment": ["none"],
+    "backend": ["torch"],
+    "collocates": [0],
+}
+DEGENERATE = {
+    "one-word sentences": [["a", "b"] * 6] * 2,
+    "one word": [["a a a a a a"]] * 2,
+    "one token": [["a"]] * 2,
+    "two words": [["a b"] * 6] * 2,
+    "nothing shared": [["a b"] * 6, ["c d"] * 6],
+    "only the target shared": [["a b"] * 6, ["a d"] * 6],
+    "a foreign middle": [["a b"] * 6, ["c d"] * 6, ["a b"] * 6],
+    "a middle of rare words": [["a b"] * 6, ["c d"], ["a b"] * 6],
+    "a middle of lone words": [["a b"] * 6, ["a", "b"], ["a b"] * 6],
+    "a last period of lone words": [["a b"] * 6, ["a", "b"]],
+}
+
+
+@pytest.fixture(params=VARIANTS)
+def make(request):
+    """Builds this variant, at a size that suits a small corpus."""
+    name, variant = VARIANTS[request.param]
+    small = {"dim": 12, "sampling": 0.01, "seeds": 4}
+    small = {key: value for key, value in small.items() if key in MODELS[name]().get_params()}
+    return lambda **parameters: MODELS[name](**{**small, **variant, **parameters})
+
+
+def as_bytes(model):
+    return [array.tobytes() for array in (model.ids_, model.scores_, *(s.vectors for s in model.spaces_))]
+
+
+def test_the_constructor_only_stores_and_scikit_learn_can_clone(make):
+    marks = {key: object() for key in make().get_params()}
+    assert vars(make(**marks)) == make(**marks).get_params() == marks
+    model = make(min_count=3)
+    assert clone(model).get_params() == model.get_params()
+    assert model.set_params(min_count=4) is model
+    assert model.min_count == 4
+    assert type(model).from_parameters(model.parameters()).get_params() == model.get_params()
+
+
+def test_a_seed_gives_the_same_bytes_and_another_seed_others(make, corpus):
+    model = make(random_state=7)
+    before, first = model.get_params(), as_bytes(model.fit(corpus, TARGETS))
+    assert model.get_params() == before
+    assert not hasattr(clone(model), "scores_")
+    assert as_bytes(model.fit(corpus, TARGETS[::-1])) == first
+    assert (as_bytes(make(random_state=2**63 - 1).fit(corpus, TARGETS)) != first) == model.is_random
+
+
+@pytest.mark.parametrize("periods", [2, 4])
+def test_scores_compare_the_first_period_with_the_last_and_find_the_change(make, corpora, periods):
+    corpus, shares = corpora[periods], []
+    with redirected(shares.append):
+        model = make().fit(corpus, TARGETS)
+    assert sum(shares) == pytest.approx(1)
+    assert (np.diff(model.ids_) > 0).all()
+    assert np.isfinite(model.scores_).all()
+    scores = scores_by_word(model, corpus)
+    assert ("ban" in scores) == model.scores_dictionary
+    if model.similarity_ is not None:
+        assert np.array_equal(model.scores_, 1 - model.similarity_)
+        assert min(map(scores.get, CHANGED)) > max(map(scores.get, STABLE))
+    if model.spaces_:
+        for space, counts in zip(model.spaces_, corpus.counts, strict=True):
+            assert space.vectors.shape == (len(space.ids), 12)
+            assert counts[space.ids].all()
+        ends = (space.vectors[space.rows(model.ids_)] for space in model.spaces_[:: periods - 1])
+        np.testing.assert_allclose(model.similarity_, cosines(*ends), atol=1e-5)
+
+
+def test_a_target_needs_both_periods_but_neither_min_count_nor_a_place_in_max_words(make, corpus):
+    targets = ["rare", "gone", "newcomer", "nowhere", "mouse", "mouse"]
+    scored = scores_by_word(make(min_count=5).fit(corpus, targets), corpus).keys()
+    assert scored & {*targets, "seldom"} == {"rare", "mouse"}
+    capped = make(max_words=50).fit(corpus, targets)
+    assert {"rare", "mouse"} <= scores_by_word(capped, corpus).keys()
+    assert len(capped.ids_) <= 52
+
+
+def test_parameters_out_of_range_are_refused_by_name(make, corpus):
+    for key in make().get_params():
+        for value in OUT_OF_RANGE[key]:
+            with pytest.raises(InputError, match=key.rstrip("_")):
+                make(**{key: value}).fit(corpus)
+
+
+def test_one_period_is_refused(make, tmp_path):
+    with pytest.raises(InputError, match="one period"):
+        make().fit(corpus_of(topical(sentences=20)[:1], tmp_path / "corpus"))
+
+
+@pytest.fixture(scope="module")
+def degenerate(tmp_path_factory):
+    return {name: corpus_of(text, tmp_path_factory.mktemp("corpus")) for name, text in DEGENERATE.items()}
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("name", DEGENERATE)
+def test_a_degenerate_corpus_gets_finite_scores_or_a_refusal(make, degenerate, name):
+    for targets in (None, ["a"]):
+        try:
+            model = make().fit(degenerate[name], targets)
+        except InputError:
+            continue
+        assert model.scores_.shape == model.ids_.shape
+        assert np.isfinite(model.scores_).all()
+        assert all(np.isfinite(space.vectors).all() for space in model.spaces_)
+
+
+@pytest.mark.parametrize("name", ["twec", "op", "tr"])
+def test_the_highest_rate_and_the_widest_window_do_not_overflow(corpus, name):
+    model = MODELS[name](dim=7, rate=0.5, window=1000, negatives=30, sampling=0).fit(corpus, TARGETS)
+    assert set(TARGETS) <= scores_by_word(model, corpus).keys()
+
+
+def test_defaults_are_the_papers():
+    word2vec = {"dim": 300, "window": 5, "epochs": 5, "negatives": 5, "sampling": 0.001}
+    expected = {
+        **dict.fromkeys(["twec", "op", "tr", "tr-all"], word2vec),
+        "tri": {"dim": 300, "window": 5, "seeds": 10, "sampling": 0.001},
+        "dwe": {"dim": 100, "window": 5, "epochs": 5, "lambda": 10, "gamma": 100, "tau": 50},
+    }
+    for name, parameters in expected.items():
+        assert parameters.items() <= MODELS[name]().parameters().items()
+
+
+def test_names():
+    assert [model_name(name) for name in ("OP-SGNS", " tr-sgns", "Ensemble")] == ["op", "tr", "ensemble"]
+    with pytest.raises(InputError, match="Did you mean 'twec'"):
+        model_name("twek")

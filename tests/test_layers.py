@@ -1,0 +1,66 @@
+"""Who may import whom. Imports inside functions count too."""
+
+import ast
+import subprocess
+import sys
+from functools import cache
+from importlib.util import resolve_name
+from pathlib import Path
+
+import pytest
+
+import lexshift
+
+PACKAGE = Path(lexshift.__file__).parent
+LAYERS = [  # from the top down
+    *("__main__", "cli", "__init__", "api", "compare", "tracking", "experiment", "report", "datasets"),
+    *("change", "models", "corpus", "kernels", "fingerprint", "files", "progress", "errors"),
+]
+
+
+@cache
+def imports():
+    """Each source file, its layer, and the parts of a name that it imports."""
+    found = []
+    for path in sorted(PACKAGE.rglob("*.py")):
+        parts = path.relative_to(PACKAGE).with_suffix("").parts
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            prefix = ""
+            if isinstance(node, ast.ImportFrom):
+                package = ".".join(["lexshift", *parts[:-1]])
+                prefix = resolve_name("." * node.level + (node.module or ""), package) + "."
+            for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
+                found.append(("/".join(parts), parts[0], (prefix + alias.name).split(".")))
+    return found
+
+
+def test_every_module_has_a_layer():
+    assert {path.relative_to(PACKAGE).parts[0].removesuffix(".py") for path in PACKAGE.rglob("*.py")} == {
+        *LAYERS
+    }
+
+
+def test_imports_only_point_down():
+    upward = []
+    for file, layer, (top, *rest) in imports():
+        imported = rest[0] if rest and rest[0] in LAYERS else "__init__"
+        # A bare `import lexshift` only finds the package's folder: the interface loads on first use.
+        if top == "lexshift" and rest and LAYERS.index(imported) < LAYERS.index(layer):
+            upward.append(f"{file} imports {imported}")
+    assert upward == []
+
+
+@pytest.mark.parametrize(
+    ("library", "owner"), [("mlflow", "tracking"), ("numba", "kernels"), ("distributed", "experiment")]
+)
+def test_one_layer_alone_talks_to(library, owner):
+    assert {layer for _, layer, name in imports() if name[0] == library} == {owner}
+
+
+def test_help_imports_no_heavy_library():
+    command = [sys.executable, "-X", "importtime", "-m", "lexshift", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in done.stderr.splitlines()}
+    assert "detect" in done.stdout
+    assert "typer" in imported
+    assert not imported & {"numba", "mlflow", "gensim", "sklearn", "pandas", "scipy", "matplotlib", "dvc"}
