@@ -18,6 +18,7 @@ FILES = {
     "gold": "d 0\nc 1\nFluß 1\nplane_nn 1\n",
     "graded": "d 0.0\nc 0.6\nFluß 0.4\nplane_nn 1.0\n",
     "labels": "plane_nn\t1\nFluß\t0\nc\t0\nd\t1\n",
+    "annotated": "word,label,note\nc,0,\nd,1,new sense\n",
     "short": "c\t1\nd\t0\n",
     "equal": "plane_nn\t0.3\nFluß\t0.3\nc\t0.3\nd\t0.3\n",
     "nan": "a\t0.1\nb\tnan\nc\t0.3\n",
@@ -100,6 +101,9 @@ def test_score_matches_words_by_name_and_suits_the_gold(lexshift):
     assert json.loads(lexshift("score cosines graded")) == pytest.approx({"spearman": -0.8})
     with pytest.warns(LexshiftWarning, match="do not count: plane_nn, Fluß"):
         assert json.loads(lexshift("score labels short"))["accuracy"] == 0
+    assert json.loads(lexshift("score short annotated"))["accuracy"] == 0
+    with pytest.warns(LexshiftWarning, match="reverse Spearman's sign"):
+        lexshift("score similarities distances")
 
 
 @pytest.mark.parametrize(

@@ -68,12 +68,14 @@ def score(
     import numpy as np
 
     from lexshift.change.evaluation import binary_metrics, spearman
-    from lexshift.corpus.wordlists import read_labels, read_values
+    from lexshift.corpus.wordlists import read_gold, read_labels, read_scores
 
-    truth = read_values(gold)
+    truth = read_gold(gold)
     expected = np.array(list(truth.values()))
     is_binary = set(truth.values()) <= {0, 1}
-    given = read_labels(answers) if is_binary else read_values(answers)
+    given, is_distance = (read_labels(answers), None) if is_binary else read_scores(answers)
+    if is_distance is False:
+        warn(f"{answers} seems to hold similarities. If low means changed, reverse Spearman's sign.")
     found = np.array(list(_answers_for(truth, given, answers, gold).values()))
     if is_binary:
         print(json.dumps(binary_metrics(found == 1, expected == 1)))

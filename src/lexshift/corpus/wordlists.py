@@ -67,6 +67,12 @@ def read_scores(path: Path) -> tuple[dict[str, float], bool | None]:
     return values, True if "distance" in keys else None
 
 
+def read_gold(path: Path) -> dict[str, float]:
+    """Each word's graded value, or its label in a table that has only those."""
+    numbers = _numbers(path, *_without_header(_table(path), path), _SCORE_NAMES + _LABEL_NAMES)
+    return {word: value for word, (_, value) in numbers.items()}
+
+
 def read_labels(path: Path) -> dict[str, int]:
     """Each word's label: 1 for changed and 0 for stable."""
     numbers = _numbers(path, *_without_header(_table(path), path), _LABEL_NAMES)
