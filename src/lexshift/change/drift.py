@@ -91,7 +91,7 @@ class Drift:
         self._least_spread[s, t] = max(deviation.mean() / 2, _LEAST_SPREAD)
 
     def _reference(self) -> Ids:
-        """Words of all frequencies that have vectors of their own in several periods: under `tr`, the targets."""
+        """Words of all frequencies whose vectors differ between periods: under `tr`, only the targets."""
         counts = self._corpus.counts
         ids = np.flatnonzero((counts >= DICTIONARY_MIN_COUNT).sum(axis=0) >= 2)
         heads = [  # a few coordinates tell whether two vectors are the same one
@@ -100,7 +100,7 @@ class Drift:
         ]
         ids = ids[(np.fmax.reduce(heads) > np.fmin.reduce(heads)).any(axis=1)]
         ids = ids[np.argsort(counts[:, ids].sum(axis=0), kind="stable")]
-        return ids[np.linspace(0, len(ids) - 1, min(len(ids), _REFERENCE_WORDS)).astype(int)]
+        return ids.take(np.linspace(0, len(ids) - 1, min(len(ids), _REFERENCE_WORDS)).astype(int))
 
     def _log_counts(self, ids: Ids) -> Array:
         return np.asarray(np.log(np.maximum(self._corpus.counts[:, ids].T, 1)), np.float32)

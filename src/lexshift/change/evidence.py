@@ -156,7 +156,7 @@ class _Evidence:
         )
 
     def _analogues(self, sources: Ids, targets: Ids) -> dict[int, dict[int, float]]:
-        """For each word, the words of its target period that lie nearest to its vector in its source period."""
+        """For each word, the words of its target period nearest to its vector in its source period."""
         found: dict[int, dict[int, float]] = {}
         for target in np.unique(targets).tolist() if self.spaces else ():
             indices = np.flatnonzero(targets == target).tolist()

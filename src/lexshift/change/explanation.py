@@ -10,6 +10,7 @@ from lexshift.change.quotation import Example
 from lexshift.change.timeline import Timeline
 
 _LABEL_WIDTH = 14
+_TENTATIVE_P = 0.1
 
 
 class Neighbour(NamedTuple):
@@ -45,7 +46,8 @@ class Usage:
     def frequency(self) -> str:
         if not self.count:
             return "not used"
-        return f"{counted(self.count, 'use')} in {counted(self.documents, 'document')}, {self.rate} per million words"
+        uses, documents = counted(self.count, "use"), counted(self.documents, "document")
+        return f"{uses} in {documents}, {self.rate} per million words"
 
 
 @dataclass(frozen=True, repr=False)
@@ -80,18 +82,16 @@ class Explanation:
         row = self.row
         if self.rank is None:
             return "It has no score." if row else "It is not in the ranking."
-        forms = {"score": "{:.3g}", "similarity": "{:.2f}", "p": "{:.2g}", "q": "{:.2g}"}
+        forms = {"score": " {:.3g}", "similarity": " {:.2f}", "p": "={:.2g}", "q": "={:.3g}"}
         figures = [
-            f"{name} {form.format(row[name])}"
+            name + form.format(row[name])
             for name, form in forms.items()
             if name in row and isfinite(row[name])
         ]
         share = row.get("changed_share", 0)
         doubt = f" The runs disagree: {share:.0%} call it changed." if 0 < share < 1 else ""
-        return (
-            f"{'Called changed' if row['changed'] else 'Not called changed'}: "
-            f"rank {self.rank:,} of {self.ranked:,} ({', '.join(figures)}).{doubt}"
-        )
+        call = "called changed" if row["changed"] else "short of the cut for being called changed"
+        return f"Rank {self.rank:,} of {self.ranked:,}, {call} ({', '.join(figures)}).{doubt}"
 
     @property
     def when(self) -> str:
@@ -102,9 +102,9 @@ class Explanation:
             return "No period stands out as the time of a change."
         earlier = [t for t in range(timeline.change) if isfinite(timeline.from_start[t])]
         before, after = self.periods[max(earlier, default=timeline.start)], self.periods[timeline.change]
-        return (
-            f"Its use divides most sharply between {before.period} and {after.period} (p {timeline.p:.2g})."
-        )
+        doubt = "; a tentative date" if timeline.p > _TENTATIVE_P else ""
+        between = f"between {before.period} and {after.period}"
+        return f"Its use divides most sharply {between} (p={timeline.p:.2g}{doubt})."
 
     def as_text(self, width: int = 100, stress: Callable[[str], str] = "*{}*".format) -> str:
         """Wrapped to `width`, with `stress` applied to the word in each example."""
@@ -146,7 +146,7 @@ class Explanation:
         yield from listing("Gained", self.gained)
         for source, target, words in self.analogies:
             stand_ins = ", ".join(word for word, _ in words)
-            sentence = f"{self.word} in {source} is like these in {target}: {stand_ins}"
+            sentence = f"Its place in {source} is held in {target} by: {stand_ins}"
             yield from wrap(printable(sentence), "Analogy", _LABEL_WIDTH)
         if self.timeline:
             yield ""

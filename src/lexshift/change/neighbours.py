@@ -31,11 +31,12 @@ def candidates(corpus: Corpus, space: Space, period: int, allowed: NDArray[np.bo
     documents = min(3, 1 + len(corpus.document_starts(period)) // 20)
     usual = allowed[space.ids] & (counts >= DICTIONARY_MIN_COUNT)
     strict = usual & (counts >= floor) & (corpus.document_counts[period, space.ids] >= documents)
-    return space.ids[strict if strict.sum() >= _FEWEST_CANDIDATES else usual if usual.any() else counts > 0]
+    kept = strict if strict.sum() >= _FEWEST_CANDIDATES else usual if usual.any() else counts > 0
+    return np.asarray(space.ids[kept])
 
 
 def nearest(queries: NDArray[np.float32], space: Space, pool: Ids, k: int) -> Sequence[dict[int, float]]:
-    """For each unit vector, the `k` nearest words of `pool` and their cosines, nearest first; none for zeros."""
+    """Each unit vector's `k` nearest words of `pool`, in order, with their cosines; none for zeros."""
     vectors, found = space.unit(pool), []
     for block in blocks(len(queries), 256):
         for query, cosines in zip(queries[block], queries[block] @ vectors.T, strict=True):

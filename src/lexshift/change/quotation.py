@@ -68,9 +68,13 @@ def _find(text: str, tokens: list[str], place: int, folds_case: bool) -> tuple[i
     if len(spans) == tokens.count(word):
         return spans[tokens[:place].count(word)]
 
-    forms = chunks if len(chunks) == len(tokens) else list(_WORD.finditer(text))
-    if len(forms) == len(tokens):
-        return forms[place].span()
+    if len(chunks) == len(tokens):
+        return chunks[place].span()
+    # Lemmas: the forms are counted off against them, leaving out punctuation.
+    forms = list(_WORD.finditer(text))
+    is_word = [bool(_WORD.search(token)) for token in tokens]
+    if len(forms) == sum(is_word) and is_word[place]:
+        return forms[sum(is_word[:place])].span()
     due = place * len(forms) // len(tokens)
     nearby = sorted(range(max(0, due - 8), min(len(forms), due + 9)), key=lambda index: abs(index - due))
     likeness = {

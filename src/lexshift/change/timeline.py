@@ -109,7 +109,8 @@ def _shifts(corpus: Corpus, spaces: Sequence[Space], ids: Ids, drift: Drift, see
         alike = np.flatnonzero(lengths == length)
         for block in blocks(len(alike), BLOCK_WORDS):
             words = alike[block]
-            z = drift.z_scores(ids[words])
+            # Large periods give huge z-scores, beside which a small period would seem not to have changed.
+            z = 2 * np.arcsinh(drift.z_scores(ids[words]) / 2)
             periods = np.nonzero(present[words])[1].reshape(-1, length)
             if length < len(spaces):
                 z = z[np.arange(len(words))[:, None, None], periods[:, :, None], periods[:, None, :]]
@@ -119,7 +120,7 @@ def _shifts(corpus: Corpus, spaces: Sequence[Space], ids: Ids, drift: Drift, see
 
 
 def mean_shift(z: Array, shuffled: Ids) -> Shifts:
-    """The best split of each symmetric matrix in `z` (the number of periods before it), against `shuffled` orders."""
+    """The best split of each symmetric matrix in `z`, tested against the `shuffled` orders."""
     length = z.shape[1]
     pairs = ~np.eye(length, dtype=bool)
     level = z[:, pairs].mean(axis=1)
@@ -144,7 +145,7 @@ def mean_shift(z: Array, shuffled: Ids) -> Shifts:
 def _sums_across(z: Array, orders: Ids) -> Array:
     """The sum over the pairs that straddle each split, of shape (splits, orders, words)."""
     places = orders.argsort(axis=1).T
-    # A period that crosses the split adds its pairs with later periods, and takes away those with earlier ones.
+    # As the split passes a period, its pairs with later periods come in, and those with earlier ones go.
     signs = np.sign(places.T[None] - places[:, :, None]).astype(np.float32)
     steps = signs @ np.ascontiguousarray(z.transpose(1, 2, 0))
     sums = steps[orders.T[:-1], np.arange(len(orders))]

@@ -129,6 +129,7 @@ def choose_examples(
         example = quote(corpus, uses.period, int(sentences[best]), int(uses.places[picked[best]]))
         examples.setdefault(example.text.casefold(), example)
         cues[:, slots[best]] *= 0.5  # the next example should show something else
+        merit[np.abs(picked - picked[best]) < len(uses.places) / 10] -= 0.2  # spread them over the period
         merit[documents == documents[best]] -= 10
         merit[sentences == sentences[best]] = -np.inf
     return list(examples.values())

@@ -41,8 +41,6 @@ def explain(
 
 def _findings(source: str, model: str | None) -> "Findings":
     from lexshift.api import Result
-    from lexshift.experiment.project import Project
-    from lexshift.experiment.stages import dataset_findings
     from lexshift.files import MANIFEST
     from lexshift.models import model_name
 
@@ -51,11 +49,11 @@ def _findings(source: str, model: str | None) -> "Findings":
         if model and model_name(model) != (saved := findings.settings["model"]):
             raise InputError(f"{source} holds a result of {saved}, not of {model}. Leave out --model.")
         return findings
+
+    from lexshift.experiment.project import Project
+    from lexshift.experiment.stages import dataset_findings
+
     try:
-        project = Project.find()
-    except InputError:
-        raise InputError(
-            f"{source} is not a saved result, and there is no project here to have a dataset of that name. "
-            "Give a folder that `lexshift detect --save` wrote."
-        ) from None
-    return dataset_findings(project, source, model)
+        return dataset_findings(Project.find(), source, model)
+    except InputError as error:
+        raise InputError(f"{source} is not a folder that `lexshift detect --save` wrote. {error}") from None

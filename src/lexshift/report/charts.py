@@ -1,4 +1,4 @@
-"""The geometry of the report's figures. x is a percentage and y is in pixels, so text keeps its size on a phone."""
+"""The geometry of the report's figures: x in percent and y in pixels, so text keeps its size on a phone."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

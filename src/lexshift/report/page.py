@@ -17,17 +17,16 @@ from lexshift.change.findings import Findings
 from lexshift.files import write_text
 from lexshift.progress import progress
 from lexshift.report import charts
-from lexshift.report.selection import leading_words, shifts_outside_ranking
+from lexshift.report.selection import leading_words, newcomers, shifts_outside_ranking
 
 _GLOSS_WORDS = 3
-_EXPLAINED_NEWCOMERS = 12
 _MODELS = {
     "tri": "Temporal Random Indexing (Basile, Caputo and Semeraro 2014)",
     "dwe": "Dynamic Word Embeddings (Yao, Sun, Ding, Rao and Xiong 2018)",
     "twec": "Temporal Word Embeddings with a Compass (Di Carlo, Bianchi and Palmonari 2019)",
     "op": "vectors trained for each period and then aligned (Hamilton, Leskovec and Jurafsky 2016)",
     "tr": "Temporal Referencing (Dubossarsky, Hengchen, Tahmasebi and Schlechtweg 2019)",
-    "tr-all": "Temporal Referencing (Dubossarsky, Hengchen, Tahmasebi and Schlechtweg 2019), applied to every word",
+    "tr-all": "Temporal Referencing (Dubossarsky, Hengchen, Tahmasebi and Schlechtweg 2019) for all words",
     "ensemble": "the mean of several models' scores, each corrected for frequency",
 }
 
@@ -41,11 +40,7 @@ def write_report(findings: Findings, path: Path) -> None:
 def _render(findings: Findings) -> str:
     corpus, table, settings = findings.corpus, findings.table, findings.settings
     leading, outside = leading_words(findings), shifts_outside_ranking(findings)
-    newcomers = [
-        *findings.appeared.word[:_EXPLAINED_NEWCOMERS],
-        *findings.vanished.word[:_EXPLAINED_NEWCOMERS],
-    ]
-    words = list(dict.fromkeys([*leading, *outside, *newcomers]))
+    words = list(dict.fromkeys([*leading, *outside, *newcomers(findings)]))
     entries = dict(zip(words, explain_all(findings, words), strict=True))
     scored = table[np.isfinite(table.score)]
     background = findings.background if len(findings.background) and not settings["searched"] else None
@@ -73,8 +68,8 @@ def _render(findings: Findings) -> str:
             data=_data(findings, entries),
             style=style,
             script=script,
-            policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; img-src data:; "
-            "base-uri 'none'; form-action 'none'",
+            policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; "
+            "img-src data:; base-uri 'none'; form-action 'none'",
         )
     )
 
@@ -121,7 +116,6 @@ def _environment() -> jinja2.Environment:
         loader=jinja2.FunctionLoader(_asset),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}

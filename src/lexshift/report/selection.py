@@ -6,18 +6,25 @@ from lexshift.change.findings import Findings
 from lexshift.change.neighbours import presentable
 from lexshift.change.timeline import shifts
 
-_LEADING, _TARGETS, _OUTSIDE = 100, 300, 40
+_LEADING, _TARGETS, _OUTSIDE, _NEWCOMERS = 100, 300, 40, 12
+_PERIODS_AT_FULL_SIZE = 20
 _SOLID_USES = 50
 
 
 def leading_words(findings: Findings) -> list[str]:
     """The top of a search, or the targets, as far as the corpus has them."""
     words = [word for word in findings.table.word if findings.corpus.find(word) is not None]
-    return words[: _LEADING if findings.settings["searched"] else _TARGETS]
+    return words[: _room(findings, _LEADING if findings.settings["searched"] else _TARGETS)]
+
+
+def newcomers(findings: Findings) -> list[str]:
+    """The commonest of the words that appeared or vanished."""
+    room = _room(findings, _NEWCOMERS)
+    return [*findings.appeared.word[:room], *findings.vanished.word[:room]]
 
 
 def shifts_outside_ranking(findings: Findings) -> list[str]:
-    """The words with the sharpest change points, of those too rare in the first or the last period to be ranked.
+    """The sharpest change points among the words too rare in the first or the last period to be ranked.
 
     A ranking compares the two ends, and so misses a word that came into use, and then changed, in between.
     """
@@ -34,7 +41,12 @@ def shifts_outside_ranking(findings: Findings) -> list[str]:
         & ~is_name
     )
     if "tag" in table:
-        ids = ids[np.isin([corpus.tag(word) for word in ids], table.tag.unique())]
+        ids = ids[np.isin([corpus.tag(word) for word in ids.tolist()], table.tag.unique())]
     sizes = shifts(corpus, findings.spaces, ids).sizes
-    sharpest = np.argsort(-sizes, kind="stable")[: min(_OUTSIDE, np.isfinite(sizes).sum())]
+    sharpest = np.argsort(-sizes, kind="stable")[: min(_room(findings, _OUTSIDE), np.isfinite(sizes).sum())]
     return [corpus.words[word] for word in ids[sharpest]]
+
+
+def _room(findings: Findings, words: int) -> int:
+    """A word's evidence grows with the number of periods."""
+    return min(words, max(words // 4, words * _PERIODS_AT_FULL_SIZE // len(findings.corpus.periods)))

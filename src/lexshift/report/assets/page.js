@@ -137,7 +137,7 @@ function brief(word) {
   ];
   one("h2", entry).textContent = word;
   one(".lead", entry).textContent = rank
-    ? `${columns.changed[row] ? "Called changed" : "Not called changed"}: rank ${whole(rank)}.`
+    ? `Rank ${whole(rank)}, ${columns.changed[row] ? "called changed" : "short of the cut for being called changed"}.`
     : row === undefined ? "It is not in the ranking." : "It has no score.";
   one("dl", entry).replaceChildren(...facts.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]));
   one(".command", entry).textContent = word.startsWith("-")
@@ -159,7 +159,9 @@ let open = null;
 let left = null; // where the reader was in the overview
 
 function route() {
-  const word = wordInAddress();
+  const asked = wordInAddress();
+  const isKnown = (word) => entryOf.has(word) || rowOf.has(word) || countsOf.has(word);
+  const word = asked === null ? null : ([asked, asked.normalize().toLowerCase()].find(isKnown) ?? asked);
   const wasOpen = open;
   if (open) open.hidden = true;
   else if (word !== null) left = { y: scrollY, focus: document.activeElement };
