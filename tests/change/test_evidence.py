@@ -134,6 +134,7 @@ def test_many_periods_say_when_and_compare_the_periods_that_have_the_word(tmp_pa
         ("קרא ספר טוב", 1, ("קרא ", "ספר", " טוב")),
     ],
 )
+@pytest.mark.filterwarnings("ignore:The corpus is too small")
 def test_the_very_use_is_marked_in_raw_text(text, place, expected):
     example = quote(lexshift.read_corpus([text], [text + " again"]), 0, 0, place)
     assert (example.before, example.word, example.after) == expected

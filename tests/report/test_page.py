@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from report.topics import findings_of, topic_corpus
 
+from lexshift.change.timeline import change_points
 from lexshift.corpus.encoder import Passage
 from lexshift.models import TR, TRI, Frequency, Majority
 from lexshift.report.charts import histogram
@@ -40,7 +41,10 @@ def findings(tmp_path_factory):
     extra = [Passage(PERIODS[1], DOCUMENT, [["bygone", "<script>alert(2)</script>", "&amp;"]])]
     folder = tmp_path_factory.mktemp("page") / "corpus"
     corpus = topic_corpus(folder, [1200] * 4, planted, names=PERIODS, extra=extra)
-    return replace(findings_of(corpus, TRI(dim=100), title=TITLE), notes=["A <u>note</u>."])
+    findings = findings_of(corpus, TRI(dim=100), title=TITLE)
+    periods, p = change_points(corpus, findings.spaces, np.array([*map(corpus.find, findings.table.word)]))
+    table = findings.table.assign(change_period=[[*PERIODS, None][period] for period in periods], change_p=p)
+    return replace(findings, table=table, notes=["A <u>note</u>."])
 
 
 @pytest.fixture(scope="module")
@@ -90,6 +94,9 @@ def test_a_reader_sorts_searches_and_opens_a_word_by_keyboard(findings, report, 
         assert listed(page) == list(
             table.sort_values("count_1", ascending=ascending, kind="stable").word[:25]
         )
+    page.get_by_role("button", name="Since").press("Enter")
+    dated = page.locator(".ranking tbody td:last-child").all_text_contents()
+    assert dated == sorted(table.change_period.dropna(), key=PERIODS.index)[:25]
     page.get_by_role("checkbox").check()
     assert set(listed(page)) == set(table.word[table.changed == 1])
 

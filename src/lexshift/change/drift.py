@@ -100,7 +100,7 @@ class Drift:
         ]
         ids = ids[(np.fmax.reduce(heads) > np.fmin.reduce(heads)).any(axis=1)]
         ids = ids[np.argsort(counts[:, ids].sum(axis=0), kind="stable")]
-        return ids.take(np.linspace(0, len(ids) - 1, min(len(ids), _REFERENCE_WORDS)).astype(int))
+        return np.asarray(ids[np.linspace(0, len(ids) - 1, min(len(ids), _REFERENCE_WORDS)).astype(int)])
 
     def _log_counts(self, ids: Ids) -> Array:
         return np.asarray(np.log(np.maximum(self._corpus.counts[:, ids].T, 1)), np.float32)

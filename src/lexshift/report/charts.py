@@ -11,6 +11,7 @@ import numpy as np
 from lexshift.change.explanation import Explanation
 from lexshift.change.run import Floats
 
+_GUTTER = 3  # for the figures on a timeline's left
 _WIDE_CHARS, _NARROW_CHARS = 100, 42  # the room for labels along an axis
 
 
@@ -81,8 +82,8 @@ class TimelineChart:
 
 def timeline_chart(explanation: Explanation, top: int, bottom: int, rate_height: int) -> TimelineChart:
     usages, timeline = explanation.periods, explanation.timeline
-    slot = 100 / len(usages)
-    xs = [round(slot * (period + 0.5), 2) for period in range(len(usages))]
+    slot = (100 - _GUTTER) / len(usages)
+    xs = [round(_GUTTER + slot * (period + 0.5), 2) for period in range(len(usages))]
     own, usual = (list(timeline.from_start), list(timeline.typical)) if timeline else ([], [])
     if timeline:
         own[timeline.start] = usual[timeline.start] = 1
@@ -118,7 +119,7 @@ def timeline_chart(explanation: Explanation, top: int, bottom: int, rate_height:
             )
             for x, usage in zip(xs, usages, strict=True)
         ],
-        round(slot * timeline.change, 2) if timeline and timeline.change >= 0 else None,
+        round(_GUTTER + slot * timeline.change, 2) if timeline and timeline.change >= 0 else None,
     )
 
 

@@ -77,7 +77,11 @@ def _render(findings: Findings) -> str:
 def _data(findings: Findings, entries: dict[str, Explanation]) -> dict[str, Any]:
     """What the page's script needs: the whole ranking, column by column."""
     table, periods = findings.table, findings.corpus.periods
-    columns = {name: _cells(values.tolist()) for name, values in table.items() if values.notna().any()}
+    columns = {
+        name: _cells(values.to_numpy(object, na_value=None).tolist())
+        for name, values in table.items()
+        if values.notna().any()
+    }
     others = {
         word: counts
         for listed in (findings.appeared, findings.vanished)

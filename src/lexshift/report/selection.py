@@ -42,8 +42,11 @@ def shifts_outside_ranking(findings: Findings) -> list[str]:
     )
     if "tag" in table:
         ids = ids[np.isin([corpus.tag(word) for word in ids.tolist()], table.tag.unique())]
-    sizes = shifts(corpus, findings.spaces, ids).sizes
-    sharpest = np.argsort(-sizes, kind="stable")[: min(_room(findings, _OUTSIDE), np.isfinite(sizes).sum())]
+    periods, _, sizes = shifts(corpus, findings.spaces, ids)
+    # A shift away from a handful of uses is mostly noise, so each side needs a period with many.
+    solid, before = counts[:, ids] >= _SOLID_USES, np.arange(len(counts))[:, None] < periods
+    kept = np.flatnonzero((solid & before).any(axis=0) & (solid & ~before).any(axis=0))
+    sharpest = kept[np.argsort(-sizes[kept], kind="stable")][: _room(findings, _OUTSIDE)]
     return [corpus.words[word] for word in ids[sharpest]]
 
 
