@@ -9,7 +9,7 @@ from lexshift.compare.results import ORACLE, Data, Results, Setup
 from lexshift.compare.table import Cell, Column, Table, number, short
 
 _SPREAD = "Mean ± deviation over the runs."
-_ORACLE = "The oracle chooses its cut by the gold labels: a ceiling, not a result, and not tested."
+_ORACLE = "The oracle picks its cut by the gold labels: it is no result, and is not tested."
 _INTERVALS = "In brackets, the 95% bootstrap interval over the words."
 _SHOWN_FACTORS = np.arange(-4, 5) / 2
 
@@ -26,7 +26,7 @@ def as_in_the_paper(results: Results, contests: Contests) -> Table:
         cells = {c: _accuracy(results, contests, data, setup, name) for c, (data, name) in columns.items()}
         table.add(setup.label, cells)
     for label in (ALL_CHANGED, ALL_STABLE):
-        table.add(label, {c: number(contests[key].values.get(label)) for c, key in columns.items()})
+        table.add(label, {c: contests[key].plain_cell(label) for c, key in columns.items()})
     return table
 
 
@@ -45,7 +45,7 @@ def by_threshold(results: Results, contests: Contests) -> Table:
             cells["", SPEARMAN] = contests[data, SPEARMAN].marked(setup.label, correlation)
             table.add(setup.label, cells, data.label)
         for label in (ALL_CHANGED, ALL_STABLE):
-            cells = {("", t): number(contests[data, t].values.get(label)) for t in results.thresholds}
+            cells = {("", t): contests[data, t].plain_cell(label) for t in results.thresholds}
             table.add(label, cells, data.label)
     return table
 
@@ -84,9 +84,7 @@ def spearman(results: Results, contests: Contests) -> Table:
         cells: dict[Column, Cell | None] = {}
         for data in results.datasets:
             for heading, criterion in (("scores", SPEARMAN), ("calibrated", CALIBRATED_SPEARMAN)):
-                contest = contests[data, criterion]
-                plain = number(contest.values.get(setup.label))
-                cells[data.label, heading] = contest.interval_cell(setup.label) or plain
+                cells[data.label, heading] = contests[data, criterion].interval_cell(setup.label)
         table.add(setup.label, cells)
     return table
 

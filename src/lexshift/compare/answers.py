@@ -52,11 +52,11 @@ def _one_run_a_benchmark(results: Results) -> dict[str, TrackedRun]:
     if len(chosen) < len(runs) or len({setup for _, setup, _ in runs}) > 1:
         matches = sorted(f"{data.label} / {setup.label} / {threshold}" for data, setup, threshold in runs)
         raise InputError(
-            f"Answers need one set of parameters and one run a benchmark, but these match: {listed(matches)}. "
+            f"Answers need one configuration and one run a benchmark, but these match: {listed(matches)}. "
             "Choose with --dataset or --param KEY=VALUE; data_hash=HASH chooses a version of the data."
         )
     for data in (data for data, _, _ in runs if data.stand_in):
-        warn(f"The answers for {data.benchmark} are from a stand-in, {data.name}, not the official text.")
+        warn(f"{data.benchmark} is answered from a stand-in, {data.name}.")
     return chosen
 
 

@@ -10,13 +10,13 @@ import numpy as np
 from lexshift.change.run import Floats
 from lexshift.compare import statistics
 from lexshift.compare.results import ORACLE, Data, Results
-from lexshift.compare.table import Cell, Table, short
+from lexshift.compare.table import Cell, Table, number, short
 from lexshift.tracking.query import TrackedRun
 
 SPEARMAN, CALIBRATED_SPEARMAN = "Spearman", "Spearman, calibrated"
 ALL_CHANGED, ALL_STABLE = "all changed", "all stable"
 
-_WORSE = "Worse than the best of its column, beyond noise (paired test, Holm's correction, 5%)."
+_WORSE = "Below its column's best beyond noise (paired test, Holm's correction, 5%)."
 _FEWEST_FOR_SPEARMAN = 5
 
 
@@ -45,9 +45,12 @@ class Contest:
         beaten = (p.worse == label and self.values[p.better] >= best and not p.is_noise for p in self.pairs)
         return replace(cell, note=_WORSE) if cell and any(beaten) else cell
 
+    def plain_cell(self, label: str) -> Cell | None:
+        return self.marked(label, number(self.values.get(label)))
+
     def interval_cell(self, label: str) -> Cell | None:
         if label not in self.intervals:
-            return None
+            return self.plain_cell(label)
         value, (low, high) = self.values[label], self.intervals[label]
         text = f"{short(value)} [{short(low)}, {short(high)}]"
         return self.marked(label, Cell(text, {"": value, "low": low, "high": high}))
@@ -81,7 +84,7 @@ def differences(contests: Contests) -> Table:
         "differences",
         "Which differences are more than noise",
         [
-            "Every pair of models is tested word by word, with Holm's correction in each row, at 5%. "
+            "Models and constant answers are tested in pairs, with Holm's correction in each row, at 5%. "
             "A difference that is not listed is noise: these words cannot tell the two apart. "
             "The oracle is not tested. Every pair's p-value is in csv/pairs.csv."
         ],
@@ -107,13 +110,11 @@ def differences(contests: Contests) -> Table:
 
 def _by_accuracy(runs: Mapping[str, TrackedRun], labels: Floats, *, tested: bool) -> Contest:
     correct = {label: np.array(run.series("accuracy_by_word")) for label, run in runs.items()}
-    contestants = list(correct)
     if runs and len(labels):
         correct |= {ALL_CHANGED: labels, ALL_STABLE: 1 - labels}
-        contestants.append(ALL_CHANGED if labels.mean() > 0.5 else ALL_STABLE)  # the one worth beating
     values = {label: float(row.mean()) for label, row in correct.items()}
     intervals = {k: statistics.interval(statistics.resampled_accuracy(row)) for k, row in correct.items()}
-    pairs = _pairs({label: values[label] for label in contestants}) if tested else []
+    pairs = _pairs(values) if tested else []
     p = (
         statistics.sign_flip_p(np.array([correct[a] - correct[b] for a, b in pairs]))
         if pairs

@@ -53,16 +53,13 @@ def _saved(figure: Figure) -> dict[str, bytes]:
 
 
 def _by_threshold(results: Results) -> Figure | None:
-    """The paper's Figure 2. Where no model can be averaged over the datasets, each gets a panel."""
-
-    def has_bars(datasets: Sequence[Data]) -> bool:
-        means = (
-            results.average(datasets, [s], t, "accuracy") for s in results.setups for t in results.thresholds
-        )
-        return any(mean is not None for mean in means)
+    """The paper's Figure 2. Where a model cannot be averaged over the datasets, each gets a panel too."""
 
     gold = results.with_gold
-    panels = [gold] if has_bars(gold) else [[data] for data in gold if has_bars([data])]
+    panels = [gold] if (averaged := {setup for setup, _ in _means(results, gold)}) else []
+    present = [{setup for setup, _ in _means(results, [data])} for data in gold]
+    if any(setups - averaged for setups in present):
+        panels += [[data] for data, setups in zip(gold, present, strict=True) if setups]
     if not panels:
         return None
     width = float(np.clip(2 + 0.17 * len(results.setups) * (len(results.thresholds) + 1), 7.5, 24))
@@ -72,18 +69,22 @@ def _by_threshold(results: Results) -> Figure | None:
     return figure
 
 
-def _bars(plot: Axes, results: Results, datasets: Sequence[Data], title_width: int) -> None:
-    means = {
+def _means(results: Results, datasets: Sequence[Data]) -> dict[tuple[Setup, str], float]:
+    return {
         (setup, name): mean
         for setup in results.setups
         for name in results.thresholds
         if (mean := results.average(datasets, [setup], name, "accuracy")) is not None
     }
+
+
+def _bars(plot: Axes, results: Results, datasets: Sequence[Data], title_width: int) -> None:
+    means = _means(results, datasets)
     setups = list(dict.fromkeys(setup for setup, _ in means))
     names = [name for name in results.thresholds if any((setup, name) in means for setup in setups)]
     step, handles = 0.8 / max(len(names), 2), []
     for index, name in enumerate(names):
-        round_, colour = divmod(index, len(_COLOURS))
+        round_, colour = divmod(results.thresholds.index(name), len(_COLOURS))
         look = (
             ("white", "#555555", "////")
             if name == ORACLE

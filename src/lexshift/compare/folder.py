@@ -54,7 +54,7 @@ def write_report(
 
 
 def _headline(results: Results) -> dict[str, str | float]:
-    """One figure a model, because `dvc metrics show` puts them all on one line."""
+    """One figure a model, because `dvc metrics show` puts them all on one line, capitals first."""
     datasets, threshold, metric = results.with_gold, next(iter(results.thresholds), None), "accuracy"
     if not datasets or not threshold:
         threshold, metric = None, "cosine_targets_mean"
@@ -65,8 +65,8 @@ def _headline(results: Results) -> dict[str, str | float]:
     mean_of = ", ".join([f"mean of {len(datasets)}", *(f"{n} {kind}" for kind, n in kinds.items() if n)])
     means = {setup.label: results.average(datasets, [setup], threshold, metric) for setup in results.setups}
     return {
-        "dataset": datasets[0].label if len(datasets) == 1 else mean_of,
-        "figure": f"{threshold} accuracy" if threshold else metric,
+        "Dataset": datasets[0].label if len(datasets) == 1 else mean_of,
+        "Figure": f"{threshold} accuracy" if threshold else metric,
         **{label: round(mean, 3) for label, mean in means.items() if mean is not None},
     }
 

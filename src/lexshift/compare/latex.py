@@ -5,11 +5,11 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby
 
-from lexshift.compare.layout import Line, Piece, bottom_aligned, pieces, printable
+from lexshift.compare.layout import INDENT, Line, Piece, bottom_aligned, pieces, printable
 from lexshift.compare.table import Table
 
 _WIDTH = 116  # characters; what is still too wide for the page is scaled down
-_LINES_A_PAGE = 46
+_LINES_A_PAGE, _NOTE_LINES_A_PAGE = 46, 8
 _COMMANDS = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
     **{character: f"{{{character}}}" for character in "[]*"},  # after \\, these would start its arguments
@@ -50,6 +50,8 @@ def escape(text: str) -> str:
 def latex(table: Table) -> str:
     """One float, or several if the table is too wide or too long for a page."""
     parts = [(piece, lines) for piece in pieces(table, _WIDTH) for lines in _pages(piece.lines)]
+    notes = "\\par\n".join(map(escape, table.all_notes()))
+    notes_fit = sum(len(note) // _WIDTH + 1 for note in table.all_notes()) <= _NOTE_LINES_A_PAGE
     text = []
     for index, (piece, lines) in enumerate(parts):
         title = escape(table.title)
@@ -61,10 +63,11 @@ def latex(table: Table) -> str:
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             *_tabular(piece, lines),
         ]
-        if index == len(parts) - 1 and (notes := table.all_notes()):
-            paragraphs = "\\par\n".join(map(escape, notes))
-            text.append(rf"\par\smallskip\parbox{{\linewidth}}{{\footnotesize\raggedright {paragraphs}}}")
+        if index == len(parts) - 1 and notes and notes_fit:
+            text.append(rf"\par\smallskip\parbox{{\linewidth}}{{\footnotesize\raggedright {notes}}}")
         text.append(r"\end{table}")
+    if not notes_fit:  # as running text, which can break across pages
+        text.append(rf"{{\footnotesize\raggedright {notes}\par}}")
     return "\n".join(text) + "\n"
 
 
@@ -95,7 +98,11 @@ def _pages(lines: Sequence[Line]) -> list[list[Line]]:
 
 
 def _tabular(piece: Piece, lines: Sequence[Line]) -> Iterator[str]:
-    yield rf"\begin{{tabular}}{{{''.join('l' if is_text else 'r' for is_text in piece.is_text)}}}"
+    columns = (
+        "l" if is_text else r"r@{\hspace{2em}}" if mark_width else "r"  # a number's mark hangs to its right
+        for is_text, mark_width in zip(piece.is_text, piece.mark_widths, strict=True)
+    )
+    yield rf"\begin{{tabular}}{{{''.join(columns)}}}"
     yield r"\toprule"
     sizes = [size for size, _ in piece.groups]
     if any(heading != [""] for _, heading in piece.groups):
@@ -122,6 +129,7 @@ def _tabular(piece: Piece, lines: Sequence[Line]) -> Iterator[str]:
 
 def _cell(text: str, mark: str, is_text: bool) -> str:
     escaped = escape(text) if is_text else escape(text).replace("-", "$-$")
+    escaped = r"\quad" * text.startswith(INDENT) + escaped
     raised = escape(mark) if mark in ("", "*") else rf"\textsuperscript{{{escape(mark)}}}"
     return escaped + (rf"\rlap{{{raised}}}" if mark and not is_text else raised)
 

@@ -11,6 +11,7 @@ from rich.text import Text
 from lexshift.compare.table import Cell, Column, Table
 
 GAP = 2
+INDENT = "  "
 
 _WIDEST_LABEL = 44
 _WIDEST_HEADING = 24
@@ -101,6 +102,14 @@ def _widths(table: Table, marks: dict[str, str], room: int) -> dict[Column, int]
     return widths
 
 
+def _hanging(text: str, width: int) -> list[str]:
+    """Later lines are indented, or they would pass for rows."""
+    if len(lines := wrap(text, width)) == 1:
+        return lines
+    first, *later = wrap(text, width - len(INDENT))
+    return [first, *(INDENT + line for line in later)]
+
+
 def _piece(table: Table, marks: dict[str, str], columns: list[Column], widths: list[int]) -> Piece:
     rows = [row for row in table.rows if any(column in row.cells for column in columns)]
     grid = [[row.label, *(row.cells.get(column, Cell("")) for column in columns)] for row in rows]
@@ -110,7 +119,7 @@ def _piece(table: Table, marks: dict[str, str], columns: list[Column], widths: l
     for row, cells in zip(rows, grid, strict=True):
         wrapped = []
         for cell, width in zip(cells, inner, strict=True):
-            *first, last = wrap(cell.text, width)
+            *first, last = _hanging(cell.text, width)
             wrapped.append([*((text, "") for text in first), (last, marks[cell.note])])
         lines += [Line(row.section, list(line)) for line in zip_longest(*wrapped, fillvalue=("", ""))]
     groups = [(1, [""])]

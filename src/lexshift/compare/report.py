@@ -80,8 +80,9 @@ def _summary(results: Results, tables: dict[str, Table]) -> list[Table]:
     if len(results.with_gold) > _MOST_DATASETS_IN_FULL and "mu-sigma" in results.thresholds:
         names += ["published_accuracy", "accuracy_averaged", "accuracy"]
     else:
-        names += ["published_cosine", "published_accuracy"]
-        names.append("accuracy_by_threshold" if results.with_gold else "spearman")
+        names += ["published_cosine", "published_accuracy", "accuracy_by_threshold"]
     without_gold = [data for data in results.datasets if data not in results.with_gold]
+    if any(data in without_gold and "spearman" in run.metrics for (data, _), run in results.models.items()):
+        names.append("spearman")  # graded gold alone
     shown = tables | {"most_changed": description.most_changed(results, without_gold)}
     return [shown[name] for name in names if name in shown and shown[name].rows] or [tables["corpora"]]

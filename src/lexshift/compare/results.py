@@ -27,7 +27,7 @@ class Data:
     name: str
     version: str
     label: str
-    benchmark: str
+    benchmark: str = field(compare=False)  # a card may declare it later
     stand_in: bool
     planted: bool
 
@@ -51,7 +51,7 @@ class Results:
         ordered = sorted(tracked, key=lambda run: (run.end_time, run.key))
         parents = {run.key: run for run in ordered if "threshold" not in run.params}
         children = [run for run in ordered if run.parent_key in parents]
-        data = _labelled_data({_data(run) for run in parents.values()})
+        data = _labelled_data({_data(run) for run in reversed(parents.values())})
         setups = _labelled_setups({_setup(run) for run in parents.values()})
         thresholds = _threshold_labels({_threshold(run) for run in children})
         self.datasets, self.setups = list(data.values()), list(setups.values())

@@ -1,4 +1,4 @@
-"""Intervals and paired tests over target words. All are seeded, and none depends on what else is compared."""
+"""Intervals and paired tests over target words. All are seeded."""
 
 from functools import lru_cache
 
@@ -10,7 +10,7 @@ LEVEL = 0.05
 RESAMPLES = 2_000
 
 _FLIPS = 100_000  # enough for a p-value to survive the correction for thousands of pairs
-_FLIPS_AT_A_TIME = 5_000
+_FLIPS_AT_A_TIME = 2_000
 
 
 @lru_cache(maxsize=1)

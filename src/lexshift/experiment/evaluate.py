@@ -192,7 +192,9 @@ def _draw_histograms(
             for t in drawn
         }
         is_similarity = trained.runs[0].from_similarity and drawn[0].rule != "calibrated"
-        axis = similarity if is_similarity else "score (changed above a cut)"
-        title = f"{trained.dataset.label}, {trained.name}: mean of {len(trained.runs)} runs"
+        score = "calibrated score" if drawn[0].rule == "calibrated" else "score"
+        axis = similarity if is_similarity else f"{score} (changed above a cut)"
+        runs = f"mean of {len(trained.runs)} runs" if len(trained.runs) > 1 else "one run"
+        title = f"{trained.dataset.label}, {trained.name}: {runs}"
         save_histogram(folder / file, values[np.isfinite(values)], cuts, title=title, axis=axis)
     return files

@@ -1,0 +1,202 @@
+"""The terminal, the folder, the filters and the commands."""
+
+import json
+import re
+import shutil
+import subprocess
+import zipfile
+from statistics import fmean, median
+
+import pytest
+from rich.cells import cell_len
+from typer.testing import CliRunner
+
+from lexshift.cli import app
+from lexshift.compare import publish
+from lexshift.compare.answers import export_answers
+from lexshift.compare.filters import select
+from lexshift.compare.latex import document, latex
+from lexshift.compare.results import Results
+from lexshift.compare.table import Cell, Table, number, short
+from lexshift.compare.terminal import print_tables
+from lexshift.errors import InputError, LexshiftWarning
+from lexshift.experiment.project import Project
+from lexshift.tracking.query import finished_runs
+
+
+@pytest.fixture(scope="module")
+def runs(lab):
+    return finished_runs(lab.project)
+
+
+def wide_table(text):
+    table = Table("wide", text, [text])
+    for row in range(60):
+        cells = {(f"{text} {n // 7}", f"c{n}"): number(row + n / 100) for n in range(30)}
+        table.add(
+            f"{text} {row}",
+            cells | {("", "words"): Cell("語" * 3 + " word" * 40)},
+            f"{text} {row // 50}",
+            text,
+        )
+    return table
+
+
+@pytest.mark.parametrize("width", [80, 120])
+def test_the_terminal_cuts_no_cell(lab, monkeypatch, capsys, width):
+    monkeypatch.setenv("COLUMNS", str(width))
+    print_tables([wide_table(lab.odd_text)])
+    text = capsys.readouterr().out
+    assert max(map(cell_len, text.splitlines())) <= width
+    assert {short(row + n / 100) for row in range(60) for n in range(30)} <= set(text.split())
+    assert (text.count(" word"), "[bold]" in text, "\x1b" in text, "…" in text) == (
+        60 * 40 + 1,
+        True,
+        False,
+        False,
+    )
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="no pdflatex")
+def test_latex_compiles_and_fits_the_page(lab, paper_report, tmp_path):
+    shutil.copytree(paper_report.folder, tmp_path, dirs_exist_ok=True)
+    table = wide_table(lab.odd_text)
+    table.notes.append(" ".join(map(chr, range(0x200))) + " – ’ “ ſ 語")
+    (tmp_path / "latex/wide.tex").write_text(latex(table), encoding="utf-8")
+    (tmp_path / "wide.tex").write_text(document([table], []), encoding="utf-8")
+    for name in ("report.tex", "wide.tex"):
+        command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-draftmode", name]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+        assert done.returncode == 0, done.stdout[-2000:]
+        assert not re.search("Overfull|too large", done.stdout), done.stdout[-2000:]
+
+
+def test_the_same_bytes_and_only_its_own_files_are_replaced(lab, tmp_path):
+    (tmp_path / "one/csv").mkdir(parents=True)
+    theirs = {"csv/mine.csv": b"mine", "csv/published_accuracy.csv": b"mine too"}
+    first = lab.publish("sweep", tmp_path / "one")
+    assert first.files() == lab.publish("sweep", tmp_path / "two").files()
+    assert "figures/accuracy_by_factor.svg" in first.files()
+
+    theirs["csv/spearman.csv"] = b"edited"
+    for name, content in theirs.items():
+        (tmp_path / "one" / name).write_bytes(content)
+    fresh = lab.publish("no gold", tmp_path / "three")
+    assert lab.publish("no gold", tmp_path / "one").files() == fresh.files() | theirs
+    assert fresh.text("plots/accuracy.csv") == "dataset,model,threshold,accuracy\n"
+    assert fresh.text("plots/accuracy_by_factor.csv") == "dataset,model,factor,accuracy\n"
+    assert json.loads(fresh.text("metrics.json"))["Figure"] == "cosine_targets_mean"
+
+
+def test_a_file_is_no_folder(lab, tmp_path):
+    (tmp_path / "file").write_text("mine")
+    with pytest.raises(InputError, match="Give --out a folder"):
+        lab.publish("no gold", tmp_path / "file")
+
+
+def test_an_empty_store(tmp_path):
+    with pytest.raises(InputError, match=r"no finished runs.*lexshift run"):
+        publish(Project(tmp_path), tmp_path / "out")
+    assert not list(tmp_path.iterdir())
+
+
+def test_an_unfinished_run_is_ignored(lab, runs, tmp_path):
+    (run,) = (run for run in runs if run.name == "plain / tri / mu")
+    run.client.set_terminated(run.run_id, "FAILED")
+    try:
+        files = lab.publish("no gold", tmp_path).files()
+    finally:
+        run.client.set_terminated(run.run_id, "FINISHED", run.end_time)
+    assert ("csv/cosine_targets.csv" in files, "csv/called_changed.csv" in files) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("filters", "labels"),
+    [
+        ({"datasets": ["OWN_1"]}, ["tri dim=50", "tri dim=100", "dwe"]),
+        ({"datasets": ["latin-rebuilt"], "models": ["OP-SGNS,tr", "dwe"]}, ["dwe", "op", "tr"]),
+        ({"datasets": ["own_1"], "params": ["dim=50.0"]}, ["tri"]),
+        ({"datasets": ["own_1"], "params": ["tri.dim=50"]}, ["tri", "dwe"]),
+        ({"datasets": ["own_1"], "params": ["dim=50", "dim=100", "seeds=10"]}, ["tri dim=50", "tri dim=100"]),
+    ],
+)
+def test_filters(runs, filters, labels):
+    assert [setup.label for setup in Results(select(runs, **filters)).setups] == labels
+
+
+def test_a_threshold_and_a_version_can_be_chosen(lab, runs):
+    assert Results(select(runs, thresholds=["μ-σ"])).thresholds == ["mu-sigma"]
+    version = lab.datasets["relabelled"].digest
+    assert [d.version for d in Results(select(runs, params=[f"data_hash={version[:8]}"])).datasets] == [
+        version
+    ]
+
+
+@pytest.mark.parametrize(
+    ("filters", "message"),
+    [
+        ({"datasets": ["semeval-englsh"]}, "Did you mean 'semeval-english'"),
+        ({"models": ["twek"]}, "Did you mean 'twec'"),
+        ({"models": ["count"]}, "Unknown tracked model 'count'"),
+        ({"thresholds": ["mu+sigma"]}, "Did you mean 'mu-sigma'"),
+        ({"params": ["dwe.tao=50"]}, "Did you mean 'dwe.tau'"),
+        ({"params": ["dim=7"]}, "No finished run has dim=7. Choose from: 100, 300, 50"),
+        ({"params": ["dim"]}, "should be KEY=VALUE"),
+        ({"datasets": ["plain"], "models": ["dwe"]}, "all of these filters"),
+        ({"datasets": ["plain"], "thresholds": ["optimal"]}, "all of these filters"),
+    ],
+)
+def test_bad_filters(runs, filters, message):
+    with pytest.raises(InputError, match=message):
+        select(runs, **filters)
+
+
+def test_the_command_prints_a_screenful_or_everything(lab, monkeypatch):
+    monkeypatch.chdir(lab.project.root)
+    arguments = ["compare", "--dataset", "plain,own_1", "--model", "tri", "--threshold", "mu"]
+    main, everything = (CliRunner().invoke(app, arguments + more).stdout for more in ([], ["--all"]))
+    assert ["Accuracy by threshold" in main, "moved most" in main, "Corpora" in main] == [True, True, False]
+    assert len(main.splitlines()) < 50
+    assert "Corpora" in everything
+
+
+def test_answers(lab, monkeypatch, tmp_path):
+    monkeypatch.chdir(lab.project.root)
+    with pytest.warns(LexshiftWarning, match="semeval-latin is answered from a stand-in"):
+        done = CliRunner().invoke(
+            app, ["answers", "--model", "tri", "--threshold", "mu", "--out", str(tmp_path)]
+        )
+    assert done.stdout.split() == [str(tmp_path / "semeval.zip"), str(tmp_path / "diacr-ita.zip")]
+    with zipfile.ZipFile(tmp_path / "semeval.zip") as archive:
+        assert len(archive.namelist()) == 8
+        labels, scores = (
+            dict(
+                line.split("\t") for line in archive.read(f"answer/task{n}/german.txt").decode().splitlines()
+            )
+            for n in (1, 2)
+        )
+    runs = lab.scores["semeval-german", "tri"]
+    assert labels.keys() == scores.keys() == set(lab.datasets["semeval-german"].targets)
+    means = {word: fmean(run[word] for run in runs) for word in runs[0]}
+    assert {w: float(s) for w, s in scores.items()} == pytest.approx(
+        means | {"fehlt": median(means.values())}, abs=1e-5
+    )
+    changed = {word for word in means if all(run[word] > fmean(run.values()) for run in runs)}
+    assert {word for word, label in labels.items() if label == "1"} == changed
+
+
+def test_answers_that_are_refused(lab, tmp_path):
+    with pytest.raises(InputError, match="oracle"):
+        export_answers(lab.project, tmp_path, "tri", "Optimal")
+    with pytest.raises(InputError, match="None of these runs is on"):
+        export_answers(lab.project, tmp_path, "tri", "mu", datasets=["plain"])
+    lab.track("rival", lab.datasets["diacr-ita"], "frequency", "mu", **{"frequency.min_count": 2})
+    try:
+        with pytest.raises(InputError, match=r"diacr-ita / frequency min_count=2 / mu.*--param"):
+            export_answers(lab.project, tmp_path, "frequency", "mu")
+        assert not list(tmp_path.iterdir())
+        chosen = export_answers(lab.project, tmp_path, "frequency", "mu", params=["min_count=2"])
+        assert chosen == [tmp_path / "diacr-ita.zip"]
+    finally:
+        for run in finished_runs(lab.project, lab.keys["rival"]):
+            run.client.delete_run(run.run_id)
