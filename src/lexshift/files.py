@@ -4,8 +4,10 @@ Anything larger than one file is a *sealed folder*: its `manifest.json` names th
 and holds a checksum of every other file.
 """
 
+import errno
 import hashlib
 import json
+import math
 import os
 import shutil
 import socket
@@ -21,6 +23,7 @@ import psutil
 from lexshift.errors import DamagedError, InputError
 
 MANIFEST = "manifest.json"
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _HOST = hashlib.sha256(socket.gethostname().encode()).hexdigest()[:8]
 
 
@@ -54,6 +57,11 @@ def atomic(path: Path) -> Iterator[Path]:
             _replace_folder(draft, path)
         else:
             draft.replace(path)
+    except OSError as error:
+        # NumPy reports a short write without an error number, and a failed copy names its source.
+        if error.errno in _NO_ROOM or (error.errno is None and "requested and" in str(error)):
+            raise _no_room(path, error.errno or errno.ENOSPC) from None
+        raise
     finally:
         remove(draft)
 
@@ -91,6 +99,8 @@ class Format:
             path.mkdir()
             draft = Draft(path, {})
             yield draft
+            if any(map(_is_cut_short, path.glob("*.npy"))):
+                raise _no_room(folder)
             files = {
                 file.relative_to(path).as_posix(): file_digest(file)
                 for file in sorted(path.rglob("*"))
@@ -133,6 +143,20 @@ class Format:
         if manifest.pop("checksum", None) != digest(manifest):
             raise DamagedError(f"{path} is damaged. Restore it, or make the {self.name} again.")
         return manifest
+
+
+def _no_room(path: Path, code: int = errno.ENOSPC) -> OSError:
+    return OSError(code, os.strerror(code), str(path))
+
+
+def _is_cut_short(array: Path) -> bool:
+    """`numpy.save` raises nothing if the disk fills during its last buffer."""
+    from numpy.lib import format as npy
+
+    with array.open("rb") as stream:
+        npy.read_magic(stream)
+        shape, _, dtype = npy.read_array_header_1_0(stream)
+        return bool(array.stat().st_size < stream.tell() + math.prod(shape) * dtype.itemsize)
 
 
 def _draft_name(path: Path) -> Path:
