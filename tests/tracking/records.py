@@ -1,0 +1,32 @@
+"""Small records, written by hand."""
+
+from lexshift.experiment.records import FORMAT, Entry, Record
+
+
+def write(folder, thresholds=("mu", "optimal"), key="k"):
+    parent = Entry(
+        key=key,
+        name="texts / tri",
+        params={"model": "tri"},
+        tags={"role": "model", "benchmark": ""},
+        metrics={"targets": 3},
+        series={"factor": [step / 7 for step in range(1200)]},  # more than MLflow takes in one batch
+        artifacts={},
+    )
+    children = [
+        Entry(
+            key=f"{key}-{name}",
+            name=f"texts / tri / {name}",
+            params={"model": "tri", "threshold": name},
+            tags={"role": "threshold"},
+            metrics={"accuracy": 0.75},
+            series={"accuracy_by_word": [1, 0.5, 1]},
+            artifacts={"scores.tsv": f"{name}.tsv"},
+        )
+        for name in thresholds
+    ]
+    with FORMAT.write(folder) as draft:
+        draft.facts.update(Record(model=parent, thresholds=children).model_dump())
+        for name in thresholds:
+            (draft.path / f"{name}.tsv").write_bytes(f"word\nFluß {name}\n".encode())
+    return folder
