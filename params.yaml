@@ -90,7 +90,7 @@ tr-all: # Temporal Referencing of the whole dictionary
   threads: 1
 
 ensemble: # the mean of these models' calibrated scores, each with its section above
-  models: [twec, op, tr-all]
+  models: [twec, dwe, tr-all]
 
 frequency: # baseline: the difference in relative frequency
   min_count: 5

@@ -20,7 +20,7 @@ from lexshift.experiment.store import RunStore
 from lexshift.models import ENSEMBLE
 from lexshift.progress import note
 
-DEFAULT_MODEL = "ensemble"
+DEFAULT_MODEL = "twec"
 DEFAULT_RUNS = 3
 DEFAULT_THRESHOLD = "calibrated"
 
@@ -42,6 +42,7 @@ def detect(
     stop_words: Words | None = None,
     tags: Iterable[str] = (),
     keep_names: bool = False,
+    keep_noise: bool = False,
     jobs: int | None = None,
     **reading: Any,
 ) -> Result:
@@ -55,8 +56,8 @@ def detect(
     model, threshold, measure, runs, seed, dim, window, epochs, min_count, threads, jobs : as the flags of
         `lexshift detect`. None takes the default.
     params : any key of `params.yaml`, as in `{"dwe.tau": 50}`.
-    stop_words, tags, keep_names : without targets, the words to leave out, the parts of speech to keep, and
-        whether to rank likely names too.
+    stop_words, tags, keep_names, keep_noise : without targets, the words to leave out, the parts of speech
+        to keep, and whether to rank likely names, and numbers and words of very few documents, too.
     **reading : how to read the text: `periods`, `every`, `where`, `tokenized`, `text_column` and the other
         reading flags of `lexshift detect`.
     """
@@ -66,7 +67,7 @@ def detect(
     settings = defaults.updated(chosen, "options").with_flags(shared, params or {})
     words = word_list(targets, "targets")
     tags = (tags,) if isinstance(tags, str) else tuple(tags)
-    search = Search(min_count, tuple(word_list(stop_words, "stop_words")), tags, keep_names)
+    search = Search(min_count, tuple(word_list(stop_words, "stop_words")), tags, keep_names, keep_noise)
     if words and (search.stop_words or search.tags):
         raise InputError(
             "Stop words and tags filter a search of the dictionary. Leave them out, or the targets."

@@ -85,7 +85,7 @@ class Result:
         write_report(self._findings, Path(path))
 
     def evaluate(self, attested: Words) -> dict[str, float]:
-        """Precision at 10, 50 and 100, and average precision, against words that are known to have changed."""
+        """Precision at 10, 50 and 100, and average precision, against words known to have changed."""
         folds_case = self._findings.corpus.folds_case
         known = {normal_form(word, folds_case): word for word in word_list(attested, "attested")}
         ranked = [normal_form(word, folds_case) for word in self.table.word[self.table.score.notna()]]

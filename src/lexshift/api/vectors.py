@@ -31,7 +31,7 @@ _RAREST_ESTIMATED_COUNT = 20
 def align_vectors(vectors: Sequence[Any], alignment: Alignment = "procrustes") -> list["KeyedVectors"]:
     """Copies of these vectors, each period's mapped onto the one before.
 
-    Each of `vectors`, oldest first, is a gensim `KeyedVectors`, or a file in word2vec's text or `.bin` format.
+    Each of `vectors`, oldest first, is gensim `KeyedVectors` or a file in word2vec's text or `.bin` format.
     """
     given = _open_all(vectors)
     _, spaces = _aligned_spaces(given, alignment, ())
@@ -67,7 +67,9 @@ def score_vectors(
         check_targets(corpus, chosen)
         first, last = spaces[0], spaces[-1]
         runs = [settings.of_spaces(first, last, np.intersect1d(first.ids, last.ids), (first.ids, last.ids))]
-        subjects, _ = choose_subjects(corpus, runs, chosen, Search(min_count=1, keep_names=True))
+        subjects, _ = choose_subjects(
+            corpus, runs, chosen, Search(min_count=1, keep_names=True, keep_noise=True)
+        )
         table = judge(corpus, runs, subjects, rule).table(corpus)
     return table.drop(
         columns=[f"count_{period}" for period, real in enumerate(real_counts, 1) if real is None]

@@ -1,7 +1,7 @@
 """Everything that one search for change found, and all that is needed to show why."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,12 +10,15 @@ from lexshift.change.calibration import standardise
 from lexshift.change.discovery import Search
 from lexshift.change.run import Floats, Ids, Run, dictionary
 from lexshift.change.thresholds import Threshold
+from lexshift.change.timeline import change_points
 from lexshift.change.verdicts import Subjects, count_columns, judge
 from lexshift.corpus.corpus import Corpus
 from lexshift.models.space import Space
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_PAPER_THRESHOLDS = ("mu-sigma", "mu", "mu+sigma")
 
 
 @dataclass(frozen=True)
@@ -63,11 +66,18 @@ def gather(
     subjects, notes = choose_subjects(corpus, runs, targets, search)
     verdicts = judge(corpus, runs, subjects, threshold)
     table = verdicts.table(corpus)
+    if len(spaces) > 2:
+        table = _with_change_points(table, corpus, spaces)
     nothing = np.empty(0, np.int64)
     appeared, vanished = (nothing, nothing) if targets else search.appeared_and_vanished(corpus)
     only_targets = len(runs[0].ids) <= len(targets)
     background = _background(corpus, runs, threshold) if not only_targets else np.empty(0)
     cuts = {threshold.name: float(verdicts.cuts.mean())}
+    if threshold.rule == "gaussian":  # the paper's three, for comparison
+        for name in _PAPER_THRESHOLDS:
+            other = replace(Threshold.parse(name), population=threshold.population)
+            name += f":{other.population}" * (other.population != "targets")
+            cuts.setdefault(name, float(judge(corpus, runs, subjects, other).cuts.mean()))
     described = {**settings, "threshold": threshold.name, "searched": subjects.searched}
     return Findings(
         title,
@@ -91,6 +101,14 @@ def choose_subjects(
         return Subjects.of_targets(corpus, targets), []
     candidates, notes = search.candidates(corpus)
     return Subjects.of_dictionary(corpus, np.intersect1d(candidates, runs[0].ids)), notes
+
+
+def _with_change_points(table: "pd.DataFrame", corpus: Corpus, spaces: Sequence[Space]) -> "pd.DataFrame":
+    import pandas as pd
+
+    periods, p = change_points(corpus, spaces, Subjects.of_targets(corpus, table.word.tolist()).ids)
+    names = [corpus.periods[period] if period >= 0 else None for period in periods]
+    return table.assign(change_period=pd.Series(names, dtype="str"), change_p=p)
 
 
 def _background(corpus: Corpus, runs: Sequence[Run], threshold: Threshold) -> Floats:

@@ -1,12 +1,14 @@
 """How alike a word is in two aligned spaces."""
 
 from collections.abc import Callable
+from functools import reduce
 from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from lexshift.change.fields import semantic_fields
 from lexshift.change.run import DICTIONARY_MIN_COUNT, Floats, Ids, Run
 from lexshift.corpus.corpus import Corpus
 from lexshift.errors import unknown
@@ -41,13 +43,12 @@ class Measure(BaseModel):
     def of_spaces(self, first: Space, last: Space, ids: Ids, candidates: tuple[Ids, Ids]) -> Run:
         """Score `ids`. `candidates` are the words that may be neighbours in each of the two spaces."""
         similarity = MEASURES[self.measure](self, first, last, ids, candidates).clip(-1, 1)
-        scored = np.isfinite(similarity)
-        return Run(
-            ids[scored], 1 - similarity[scored], cosines(first, last, ids[scored]), from_similarity=True
-        )
+        ids, similarity = ids[np.isfinite(similarity)], similarity[np.isfinite(similarity)]
+        fields = semantic_fields(first, ids, reduce(np.intersect1d, candidates, ids))
+        return Run(ids, 1 - similarity, cosines(first, last, ids), from_similarity=True, fields=fields)
 
     def of_model(self, model: Model, corpus: Corpus) -> Run:
-        if not model.spaces_ or self.measure == "cosine":
+        if not model.spaces_:
             return Run(model.ids_, model.scores_, model.similarity_, model.similarity_ is not None)
         first, last = model.spaces_[0], model.spaces_[-1]
         common = corpus.counts >= DICTIONARY_MIN_COUNT

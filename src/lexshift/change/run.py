@@ -18,12 +18,14 @@ class Run:
     """Scores of the corpus's words `ids`, which rise. Higher means more change.
 
     With `from_similarity`, a score is 1 minus a similarity: the cosine, or the measure asked for.
+    `fields` are the words' `semantic_fields`, where the model has vectors.
     """
 
     ids: Ids
     scores: Floats
-    cosines: Floats | None
-    from_similarity: bool
+    cosines: Floats | None = None
+    from_similarity: bool = False
+    fields: NDArray[np.int16] | None = None
 
     def scores_of(self, ids: Ids) -> Floats:
         return self.pick(self.scores, ids)

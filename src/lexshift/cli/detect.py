@@ -1,6 +1,5 @@
 """`lexshift detect`."""
 
-import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +7,6 @@ from typing import Annotated
 import typer
 
 from lexshift.cli import options as flag
-from lexshift.errors import InputError
 from lexshift.files import write_text
 from lexshift.progress import note
 
@@ -29,6 +27,9 @@ def detect(
     stop_words: Annotated[Path | None, flag.option(_SEARCH, "A file of words to leave out.")] = None,
     tags: Annotated[str | None, flag.option(_SEARCH, "Parts of speech to keep, as in NOUN,VERB.")] = None,
     keep_names: Annotated[bool, flag.option(_SEARCH, "Rank likely names too.", "--keep-names")] = False,
+    keep_noise: Annotated[
+        bool, flag.option(_SEARCH, "Rank numbers, letters and words of few documents too.", "--keep-noise")
+    ] = False,
     attested: Annotated[
         Path | None, flag.option(_SEARCH, "Known changes, to rate the ranking against.")
     ] = None,
@@ -65,7 +66,7 @@ def detect(
     from lexshift.report.ranking import print_ranking
     from lexshift.report.sheets import sheet
 
-    _check_outputs([out, report], inputs=[*sources, targets, stop_words, attested])
+    flag.check_outputs([out, report], inputs=[*sources, targets, stop_words, attested])
     if save:
         check_free(save)
     known_changes = read_words(attested) if attested else None
@@ -86,6 +87,7 @@ def detect(
         stop_words=stop_words,
         tags=[tag.strip() for tag in tags.split(",")] if tags else (),
         keep_names=keep_names,
+        keep_noise=keep_noise,
         jobs=jobs,
         **reading,
     )
@@ -108,21 +110,3 @@ def detect(
             "Against the attested changes: "
             + ", ".join(f"{name.replace('_', ' ')} {value:.3f}" for name, value in rated.items())
         )
-
-
-def _check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> None:
-    """Find out now, not after the training, that a file cannot be written."""
-    taken = {path.resolve() for path in inputs if path}
-    for path in filter(None, outputs):
-        if path.resolve() in taken:
-            raise InputError(
-                f"{path} is given twice, and would be overwritten. Choose another name for the output."
-            )
-        taken.add(path.resolve())
-        folder = next(parent for parent in path.resolve().parents if parent.exists())
-        if path.is_dir() or not folder.is_dir() or not os.access(path if path.exists() else folder, os.W_OK):
-            raise InputError(
-                f"{path} cannot be written. Give the name of a file in a folder that you can write to."
-            )
-        if path.suffix.lower() == ".xlsx":
-            raise InputError(f"{path}: workbooks are not written. Use .csv, which spreadsheets open.")

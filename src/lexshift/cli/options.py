@@ -1,9 +1,13 @@
 """The flags that several commands share. A flag that is not given is None, and changes no setting."""
 
+import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+
+from lexshift.errors import InputError
 
 
 def option(panel: str, text: str, *names: str, **more: Any) -> Any:
@@ -58,3 +62,21 @@ def reading_flags(arguments: dict[str, Any]) -> dict[str, Any]:
 
     values = {name: arguments.get(name) for name in Reading.model_fields}
     return {name: value for name, value in values.items() if value is not None and value is not False}
+
+
+def check_outputs(outputs: list[Path | None], inputs: Sequence[Path | None]) -> None:
+    """Find out now, not after the training, that a file cannot be written."""
+    taken = {path.resolve() for path in inputs if path}
+    for path in filter(None, outputs):
+        if path.resolve() in taken:
+            raise InputError(
+                f"{path} is given twice, and would be overwritten. Choose another name for the output."
+            )
+        taken.add(path.resolve())
+        folder = next(parent for parent in path.resolve().parents if parent.exists())
+        if path.is_dir() or not folder.is_dir() or not os.access(path if path.exists() else folder, os.W_OK):
+            raise InputError(
+                f"{path} cannot be written. Give the name of a file in a folder that you can write to."
+            )
+        if path.suffix.lower() == ".xlsx":
+            raise InputError(f"{path}: workbooks are not written. Use .csv, which spreadsheets open.")

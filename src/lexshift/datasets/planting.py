@@ -110,8 +110,9 @@ def _draw_targets(
     eligible = np.flatnonzero(ordinary & (counts.min(axis=0) >= fewest) & (counts[1] <= most))
     if len(eligible) < 2 * size:
         raise InputError(
-            f"Planting {size} targets needs {2 * size} ordinary words with {fewest} or more uses in the first and "
-            f"the last period, and the corpus has {len(eligible)}. Plant fewer targets, or give more text."
+            f"Planting {size} targets needs {2 * size} ordinary words with {fewest} or more uses in the "
+            f"first and the last period, and the corpus has {len(eligible)}. "
+            "Plant fewer targets, or give more text."
         )
     return list(random.choice(eligible, size, replace=False).tolist())
 

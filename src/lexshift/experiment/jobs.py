@@ -58,7 +58,7 @@ def plan(corpus: Corpus, targets: Sequence[str], settings: Settings, name: str) 
 def model_code(name: str) -> str:
     """A fingerprint of the code that makes this model's scores, and of no other model's."""
     module = MODELS[name].__module__.removeprefix("lexshift.")
-    return fingerprint(module, "change.measures", "change.run", follow=("models", "kernels"))
+    return fingerprint(module, "change.measures", follow=("change", "models", "kernels"))
 
 
 def recipe(settings: Settings, name: str) -> dict[str, object]:

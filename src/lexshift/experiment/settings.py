@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import ConfigDict, Field, ValidationError, field_validator
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 
 from lexshift.change.measures import Measure
 from lexshift.change.thresholds import Threshold
@@ -13,7 +14,7 @@ from lexshift.errors import InputError, invalid, unknown, warn
 from lexshift.models import ENSEMBLE, MODELS, Model, model_name
 from lexshift.models.base import Seed, Whole
 
-DEFAULT_MEMBERS = ("twec", "op", "tr-all")
+DEFAULT_MEMBERS = ("twec", "dwe", "tr-all")
 
 
 class Settings(Measure):
@@ -32,7 +33,7 @@ class Settings(Measure):
     )
     runs: Annotated[Whole, Field(ge=1, le=10_000)] = 10
     seed: Seed = 0
-    sections: dict[str, dict[str, Any]] = {}
+    sections: dict[str, dict[str, Any]] = Field(default_factory=dict)
 
     @field_validator("datasets", "models", "thresholds", mode="before")
     @classmethod
@@ -63,7 +64,7 @@ class Settings(Measure):
         return cls().updated(values, where=str(path))
 
     def updated(self, values: Mapping[str, Any], where: str = "settings") -> Self:
-        """With these keys changed. A model's keys are nested, or dotted as in `dwe.tau`. None changes nothing."""
+        """With these keys changed; a model's are nested, or dotted as in `dwe.tau`."""
         known = [*(name for name in type(self).model_fields if name != "sections"), *MODELS, ENSEMBLE]
         plain, sections = (
             self.model_dump(exclude={"sections"}),
@@ -100,7 +101,7 @@ class Settings(Measure):
             {key: assigned[key] for key in assigned if key in ("models", "ensemble", "ensemble.models")},
             "--set",
         )
-        values = {}
+        values: dict[str, Any] = {}
         for key, value in shared.items():
             if value is not None:
                 names = [

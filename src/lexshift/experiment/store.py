@@ -17,6 +17,7 @@ from lexshift.models import ENSEMBLE
 from lexshift.models.space import Space
 
 _RUN = Format("lexshift run", 1)
+_ARRAYS = ("ids", "scores", "cosines", "fields")
 _VECTORS = Format("lexshift vectors", 1)
 
 
@@ -43,7 +44,7 @@ class RunStore:
                 draft.facts.update(
                     model=job.name, parameters=job.model.get_params(), from_similarity=run.from_similarity
                 )
-                for name in ("ids", "scores", "cosines"):
+                for name in _ARRAYS:
                     if (values := getattr(run, name)) is not None:
                         np.save(draft.path / f"{name}.npy", values)
 
@@ -73,9 +74,8 @@ class RunStore:
 
     def _run(self, job: Job) -> Run:
         folder = self._require(job.key, _RUN)
-        cosines = np.load(folder / "cosines.npy") if (folder / "cosines.npy").exists() else None
-        from_similarity = _RUN.read(folder, verify=False)["from_similarity"]
-        return Run(np.load(folder / "ids.npy"), np.load(folder / "scores.npy"), cosines, from_similarity)
+        arrays = {name: np.load(path) for name in _ARRAYS if (path := folder / f"{name}.npy").exists()}
+        return Run(**arrays, from_similarity=_RUN.read(folder, verify=False)["from_similarity"])
 
     def _find(self, name: str, kind: Format) -> Path | None:
         return next((root / name for root in (self.folder, *self.others) if kind.is_whole(root / name)), None)

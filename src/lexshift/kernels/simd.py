@@ -195,4 +195,4 @@ fma = _lanewise(_multiply_add)
 where_less = _lanewise(_where_less)
 """`where_less((a, b, value))`: `value` in the lanes where `a < b`, else zero."""
 sums = intrinsic(_sums)
-"""`sums((a, b, ...))`: a short vector whose first lane is the sum of `a`, the second that of `b`, and so on."""
+"""`sums((a, b, ...))`: a short vector whose lanes are the sum of `a`, the sum of `b`, and so on."""

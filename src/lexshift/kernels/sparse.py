@@ -19,7 +19,7 @@ _SCAN_RATIO = 30  # for a word this common, reading the whole tally beats visiti
 def gather_windows(
     tokens: Ints, offsets: Longs, rows: Ints, window: int, first: int, cursor: Longs, spans: Longs
 ) -> None:
-    """Sort the windows of the rows from `first` on into `spans`; `cursor[i]` is where row `first + i` begins."""
+    """Sort the windows of the rows from `first` on into `spans`; row `first + i` begins at `cursor[i]`."""
     for sentence in range(len(offsets) - 1):
         start, end = offsets[sentence], offsets[sentence + 1]
         for position in range(start, end):
@@ -87,7 +87,7 @@ def positive_pmi(
     kept_columns: Ints,
     kept_ratios: Floats,
 ) -> None:
-    """Keep the entries whose ratio `count * row factor * column factor` exceeds 1; its logarithm is the PMI."""
+    """Keep the entries whose ratio `count * row factor * column factor` exceeds 1; PMI is its logarithm."""
     size = 0
     for row in range(len(indptr) - 1):
         for index in range(indptr[row], indptr[row + 1]):
@@ -127,7 +127,7 @@ def add_product(indptr: Longs, columns: Ints, values: Floats, dense: Floats, out
 def add_index_vectors(
     indptr: Longs, columns: Ints, values: Floats, weights: Floats, places: Ints, out: Floats
 ) -> None:
-    """`out += sparse @ diag(weights) @ R`; row c of R is +1 at the first half of `places[c]`, -1 at the rest."""
+    """`out += sparse @ diag(weights) @ R`; R[c] is +1 at the first half of `places[c]`, -1 at the rest."""
     half = places.shape[1] // 2
     for row in range(len(indptr) - 1):
         for index in range(indptr[row], indptr[row + 1]):

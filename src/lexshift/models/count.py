@@ -45,5 +45,5 @@ class Count(Model):
         self, counts: "csr_array", rows: NDArray[np.int32], vocabulary: Vocabulary, period: int
     ) -> "csr_array":
         """Turn some rows' context counts in one period into the vectors to compare."""
-        counts.data *= (vocabulary.counts[[0, -1]] > 0).all(axis=0)[counts.indices]
+        counts.data *= vocabulary.counts[[0, -1]].min(axis=0)[counts.indices] > 0
         return counts

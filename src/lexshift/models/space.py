@@ -19,7 +19,7 @@ class Space:
 
     def rows(self, ids: NDArray[np.integer]) -> NDArray[np.int64]:
         """The row of each of these words, or -1."""
-        return self._rows[np.minimum(ids, len(self._rows) - 1)]
+        return np.asarray(self._rows[np.minimum(ids, len(self._rows) - 1)])
 
     def unit(self, ids: NDArray[np.integer]) -> NDArray[np.float32]:
         """These words' vectors at unit length; zeros for a word that has none."""

@@ -51,7 +51,7 @@ class TRAll(Word2VecModel):
 
 @dataclass(kw_only=True, eq=False)
 class TR(TRAll):
-    """Temporal Referencing as published: it tags, and so scores, the targets alone. Without any, it is `TRAll`."""
+    """Temporal Referencing as published: it tags and scores the targets alone; without any, all words."""
 
     scores_dictionary: ClassVar[bool] = False
 

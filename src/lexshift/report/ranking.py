@@ -7,7 +7,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from lexshift.change.explanation import printable
 from lexshift.change.findings import Findings
+from lexshift.corpus.remarks import counted
 from lexshift.errors import listed
 from lexshift.progress import note
 
@@ -20,14 +22,14 @@ def print_ranking(findings: Findings, top: int, *, with_table: bool) -> None:
     if with_table:
         Console().print(_table(findings, top if settings["searched"] else len(table)))
     note(
-        f"{table.changed.sum():,} of {len(table):,} words changed, {_printable(findings.title)} "
-        f"({settings['model']}, {settings['threshold']}, {settings['runs']} run{'s' * (settings['runs'] > 1)})."
+        f"{table.changed.sum():,} of {len(table):,} words changed, {printable(findings.title)} "
+        f"({settings['model']}, {settings['threshold']}, {counted(settings['runs'], 'run')})."
     )
     for heading, words in (("Appeared", findings.appeared), ("Vanished", findings.vanished)):
         if len(words):
-            note(f"{heading}: {listed([_printable(word) for word in words.word], _LISTED_WORDS)}")
+            note(f"{heading}: {listed([printable(word) for word in words.word], _LISTED_WORDS)}")
     for sentence in findings.notes:
-        note(_printable(sentence))
+        note(printable(sentence))
 
 
 def _table(findings: Findings, rows: int) -> Table:
@@ -45,23 +47,16 @@ def _table(findings: Findings, rows: int) -> Table:
     shown = {name: column for name, column in columns.items() if name in data and data[name].notna().any()}
     table = Table("word", "changed", box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for heading, _ in shown.values():
-        table.add_column(Text(_printable(heading)), justify="right", overflow="fold")
+        table.add_column(Text(printable(heading)), justify="right", overflow="fold")
     table.columns[0].overflow = "fold"
     for row in data.to_dict("records"):
         if not row["changed"]:
             row["changed_share"] = 1 - row["changed_share"]
         verdict = "yes" if row["changed"] else "no" if row["score"] == row["score"] else "no score"
         cells = [_cell(row[name], form) for name, (_, form) in shown.items()]
-        table.add_row(Text(_printable(row["word"]), "bold" if row["changed"] else ""), verdict, *cells)
+        table.add_row(Text(printable(row["word"]), "bold" if row["changed"] else ""), verdict, *cells)
     return table
 
 
 def _cell(value: Any, form: str) -> Text:
-    return Text(_printable(form.format(value)) if value == value and value is not None else "")
-
-
-def _printable(text: str) -> str:
-    """Corpus text must not reach the terminal as control codes."""
-    return "".join(
-        c if c.isprintable() or c in "\u200c\u200d" else c.encode("unicode_escape").decode() for c in text
-    )
+    return Text(printable(form.format(value)) if value == value and value is not None else "")

@@ -1,0 +1,103 @@
+"""`lexshift plant`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from lexshift.cli import options as flag
+from lexshift.errors import InputError, invalid
+from lexshift.files import write_text
+
+if TYPE_CHECKING:
+    from lexshift.datasets.planting import Planting
+
+_PLANTING = "Planting"
+_MODELS = "tri,dwe,twec,op,tr-all,ensemble"
+_THRESHOLDS = "mu-sigma,mu,calibrated,optimal"
+
+
+def plant(
+    sources: flag.Sources,
+    words: Annotated[int, flag.option(_PLANTING, "Targets in each planted set; 40 by default.")] = 40,
+    changed: Annotated[
+        str, flag.option(_PLANTING, "Shares of the targets to change; 0.15,0.4,0.65 by default.")
+    ] = "0.15,0.4,0.65",
+    strength: Annotated[
+        str, flag.option(_PLANTING, "The weakest and strongest change; 0.2,0.9 by default.")
+    ] = "0.2,0.9",
+    sets: Annotated[int, flag.option(_PLANTING, "Planted sets for each share; 1 by default.", min=1)] = 1,
+    out: Annotated[Path | None, flag.option(_PLANTING, "Write every word's calls to this TSV file.")] = None,
+    model: flag.Model = None,
+    threshold: flag.Threshold = None,
+    measure: flag.Measure = None,
+    runs: flag.Runs = None,
+    seed: flag.Seed = None,
+    dim: flag.Dim = None,
+    window: flag.Window = None,
+    epochs: flag.Epochs = None,
+    min_count: flag.MinCount = None,
+    assignments: flag.Set = None,
+    jobs: flag.Jobs = None,
+    tokenized: flag.Tokenized = False,
+    periods: flag.Periods = None,
+    every: flag.Every = None,
+    group_by: flag.GroupBy = None,
+    where: flag.Where = None,
+    balance: flag.Balance = False,
+    text_column: flag.TextColumn = None,
+    date_column: flag.DateColumn = None,
+    layer: flag.Layer = None,
+    format: flag.Format = None,
+    encoding: flag.Encoding = None,
+) -> None:
+    """Plant senses in your own text, and see which model finds what at its size."""
+    reading = flag.reading_flags(locals())
+    from lexshift.api import read_corpus
+    from lexshift.change.thresholds import Threshold
+    from lexshift.experiment.settings import Settings
+    from lexshift.experiment.trial import accuracy_table, strength_table, trial
+    from lexshift.report.sheets import sheet
+
+    flag.check_outputs([out], inputs=sources)
+    chosen = {
+        "models": model or _MODELS,
+        "thresholds": threshold or _THRESHOLDS,
+        "measure": measure,
+        "runs": runs,
+        "seed": seed,
+    }
+    shared = {"dim": dim, "window": window, "epochs": epochs, "min_count": min_count}
+    settings = Settings(runs=1).updated(chosen, "options").with_flags(shared, assignments or ())
+    plantings = _plantings(words, changed, strength, sets, settings.seed)
+    for name in settings.thresholds:
+        Threshold.parse(name).require(words)
+
+    calls = trial(read_corpus(sources, **reading), plantings, settings, jobs)
+    if out:
+        write_text(out, sheet(calls))
+    tables = {
+        "Accuracy on planted targets, by the share that changed": accuracy_table(calls),
+        "Share of planted targets called changed, by strength": strength_table(calls),
+    }
+    for title, table in tables.items():
+        shown = table.rename(columns={"optimal": "optimal (oracle)"}).rename_axis(columns=None)
+        print(f"{title}\n{shown.to_string(float_format='%.2f')}\n")
+
+
+def _plantings(words: int, changed: str, strength: str, sets: int, seed: int) -> list["Planting"]:
+    from pydantic import ValidationError
+
+    from lexshift.datasets.planting import Planting
+
+    if len(strengths := strength.split(",")) > 2:
+        raise InputError(
+            f"--strength is {strength!r}. Give one number, or the weakest and the strongest: 0.2,0.9."
+        )
+    common = {"targets": words, "strength": (strengths[0], strengths[-1])}
+    shares = [share for share in changed.split(",") for _ in range(sets)]
+    try:
+        return [
+            Planting.model_validate({**common, "changed": share, "seed": seed + index})
+            for index, share in enumerate(shares)
+        ]
+    except ValidationError as error:
+        raise invalid(error, "options") from None
