@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 from typing import Any, TypeVar
 
-from lexshift.corpus.corpus import Corpus, normal_form
+from lexshift.change.targets import check_targets
+from lexshift.corpus.corpus import normal_form
 from lexshift.corpus.read import read_corpus
-from lexshift.corpus.wordlists import nearest_spellings
 from lexshift.datasets.card import Card
 from lexshift.datasets.dataset import FORMAT, Dataset
 from lexshift.datasets.fetch import FORMAT as FETCHED
@@ -14,11 +14,16 @@ from lexshift.datasets.fetch import own_text_digests
 from lexshift.datasets.planting import plant
 from lexshift.errors import InputError, listed, warn
 from lexshift.files import remove, write_json
+from lexshift.fingerprint import fingerprint
 from lexshift.progress import note
 
-_SUGGESTED_TARGETS = 5  # each suggestion searches the whole vocabulary
-
 Value = TypeVar("Value")
+
+
+def reading_code() -> str:
+    """A fingerprint of the code that turns a card into a dataset."""
+    imported_whole = "corpus.dates", "corpus.decoding", "corpus.rows"  # which a fingerprint does not follow
+    return fingerprint("datasets.prepare", *imported_whole, follow=("datasets", "corpus"))
 
 
 def prepare(card: Card, root: Path, fetched: Path, folder: Path) -> Dataset:
@@ -30,7 +35,8 @@ def prepare(card: Card, root: Path, fetched: Path, folder: Path) -> Dataset:
         if card.plant is None:
             corpus = read_corpus(sources, draft.path / "corpus", card.reading)
             targets = targets or list(gold["binary"] or gold["graded"])
-            spellings = _check_targets(card.name, targets, corpus)
+            check_targets(corpus, targets, card.name)
+            spellings = {normal_form(target, corpus.folds_case): target for target in targets}
             gold = {
                 kind: _of_targets(f"{card.name}'s {kind} gold", values, spellings, corpus.folds_case)
                 for kind, values in gold.items()
@@ -65,33 +71,6 @@ def _sources(card: Card, root: Path, fetched: Path) -> list[Path]:
 
 def _stored(path: Path, default: object) -> Any:
     return json.loads(path.read_bytes()) if path.exists() else default
-
-
-def _check_targets(name: str, targets: list[str], corpus: Corpus) -> dict[str, str]:
-    """Refuse a list that cannot be meant. Return each target by its form in the corpus."""
-    spellings: dict[str, str] = {}
-    for target in targets:
-        form = normal_form(target, corpus.folds_case)
-        if form in spellings:
-            raise InputError(
-                f"{name}: the targets {spellings[form]!r} and {target!r} are one word. Remove one."
-            )
-        spellings[form] = target
-    if missing := [target for target in targets if corpus.find(target) is None]:
-        shown = [_with_nearest(target, corpus) for target in missing[:_SUGGESTED_TARGETS]]
-        words = listed(shown + missing[_SUGGESTED_TARGETS:])
-        if len(missing) == len(targets):
-            raise InputError(
-                f"{name}: no target is in the text: {words}. "
-                "Check their spelling, and the card's reading.layer and reading.tokenized."
-            )
-        warn(f"{name}: these targets are not in the text, and get no score: {words}.")
-    return spellings
-
-
-def _with_nearest(target: str, corpus: Corpus) -> str:
-    nearest = nearest_spellings(target, corpus)
-    return f"{target} (nearest: {', '.join(nearest)})" if nearest else target
 
 
 def _of_targets(

@@ -19,13 +19,11 @@ def fetch(project: Project, dataset: str) -> None:
 
 
 def encode(project: Project, dataset: str) -> None:
-    from lexshift.change.targets import check_targets
     from lexshift.datasets.card import load_card
     from lexshift.datasets.prepare import prepare
 
     card, fetched = load_card(dataset, project.cards), project.artifacts / "sources" / dataset
-    prepared = prepare(card, project.root, fetched, project.artifacts / "datasets" / dataset)
-    check_targets(prepared.corpus, prepared.targets, dataset)
+    prepare(card, project.root, fetched, project.artifacts / "datasets" / dataset)
 
 
 def train(project: Project, dataset: str, model: str, workers: int | None, scheduler: str | None) -> None:

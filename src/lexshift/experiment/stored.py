@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from lexshift.change.calibration import check_comparable
 from lexshift.change.discovery import Search
 from lexshift.change.findings import Findings, gather
 from lexshift.change.thresholds import Threshold
@@ -82,17 +83,25 @@ def best_findings(project: Project, trainings: Sequence[Training]) -> Findings |
         grid = plan(dataset.corpus, dataset.targets, training.settings, name)
         if not all(store.has(job) for jobs in grid for job in jobs):
             continue
-        calibrated = Threshold.parse("calibrated")
-        threshold = Threshold.parse("mu-sigma") if obstacle(calibrated, dataset, name) else calibrated
         findings = gather(
             dataset.label,
             dataset.corpus,
             store.runs(grid, name),
             store.spaces(grid),
             targets=dataset.targets,
-            threshold=threshold,
+            threshold=_threshold(dataset, name),
             search=Search(),
             settings=training.settings.describe(name),
         )
         return replace(findings, notes=[*findings.notes, *filter(None, [dataset.credit])])
     return None
+
+
+def _threshold(dataset: Dataset, name: str) -> Threshold:
+    """`calibrated` where the model and the corpus allow it."""
+    calibrated, gaussian = Threshold.parse("calibrated"), Threshold.parse("mu-sigma")
+    try:
+        check_comparable(dataset.corpus)
+    except InputError:
+        return gaussian
+    return gaussian if obstacle(calibrated, dataset, name) else calibrated

@@ -1,0 +1,104 @@
+"""`lexshift run`, which is also what `mlflow run .` calls."""
+
+import os
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lexshift.cli import options as flag
+from lexshift.errors import InputError
+from lexshift.progress import note
+
+if TYPE_CHECKING:
+    from lexshift.experiment.records import Record
+
+_BEFORE_ASSIGNMENT = re.compile(r"[\s,;]+(?=[\w.-]+=)")
+
+
+def run(
+    dataset: Annotated[
+        str, typer.Argument(help="A dataset's name, or a folder or zip in SemEval's layout.")
+    ] = "sotu-planted",
+    model: Annotated[
+        str | None, flag.option("Model", "A name or a comma list; by default those of params.yaml.")
+    ] = None,
+    threshold: Annotated[
+        str | None, flag.option("Model", "A name or a comma list; by default those of params.yaml.")
+    ] = None,
+    measure: flag.Measure = None,
+    # Text, because MLproject passes an empty one for what it was not given.
+    runs: Annotated[str | None, flag.option("Model", "How many seeds to train with.", metavar="N")] = None,
+    seed: flag.Seed = None,
+    dim: flag.Dim = None,
+    window: flag.Window = None,
+    epochs: flag.Epochs = None,
+    min_count: flag.MinCount = None,
+    assignments: flag.Set = None,
+    stand_in_for: Annotated[
+        str | None, typer.Option(help="The benchmark beside whose published figures this text is shown.")
+    ] = None,
+    jobs: flag.Jobs = None,
+    threads: flag.Threads = None,
+    scheduler: flag.Scheduler = None,
+) -> None:
+    """Train on a dataset, apply every threshold, and log the results to MLflow."""
+    from lexshift.datasets.card import load_card
+    from lexshift.experiment.project import Project
+    from lexshift.experiment.records import Record
+    from lexshift.experiment.runner import run_experiment
+    from lexshift.experiment.settings import parse_assignments
+    from lexshift.tracking.log import log_launch, log_records
+
+    project = Project.find()
+    # `mlflow run` keeps one value for each parameter, so one --set may hold several assignments.
+    assigned = parse_assignments(
+        [part for text in assignments or () for part in _BEFORE_ASSIGNMENT.split(text) if part]
+    )
+    if "datasets" in assigned:
+        raise InputError("`lexshift run` takes one dataset, as its argument: `lexshift run NAME`.")
+    chosen = {"models": model, "thresholds": threshold, "measure": measure, "runs": runs, "seed": seed}
+    shared = {"dim": dim, "window": window, "epochs": epochs, "min_count": min_count, "threads": threads}
+    given = {key: value for key, value in chosen.items() if value != ""}
+    settings = project.settings().updated(given, "options").with_flags(shared, assigned)
+    card = load_card(dataset, project.cards, stand_in_for)
+
+    asked = bool(threshold) or "thresholds" in assigned
+    folders = run_experiment(
+        project, card, settings, thresholds_asked=asked, workers=jobs, scheduler=scheduler
+    )
+    run_ids, records = log_records(project, folders), list(map(Record.read, folders))
+    if launcher := os.environ.get("MLFLOW_RUN_ID"):
+        log_launch(project, launcher, records, run_ids)
+    _print_summary(records, settings.thresholds)
+    note("Logged to MLflow. For more, give `lexshift compare` or `mlflow ui`.")
+
+
+def _print_summary(records: Sequence["Record"], thresholds: Sequence[str]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+
+    first = records[0].model
+    metric = "accuracy" if "gold_words" in first.metrics else "share_changed"
+    entries = [{entry.params["threshold"]: entry for entry in record.thresholds} for record in records]
+    headings = {
+        name: name + " (oracle)" * (row[name].tags["oracle"] == "true")
+        for name in thresholds
+        for row in entries
+        if name in row
+    }
+    table = Table("model", box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for heading in ("target cosine", *headings.values()):
+        table.add_column(heading, justify="right", overflow="fold")
+    for record, row in zip(records, entries, strict=True):
+        values = [record.model.metrics.get("cosine_targets_mean")]
+        values += [row[name].metrics[metric] if name in row else None for name in headings]
+        table.add_row(record.model.params["model"], *("" if v is None else f"{v:.3f}" for v in values))
+    console = Console(markup=False, highlight=False, emoji=False)
+    if not console.is_terminal:
+        console.width = 1000
+    what = "accuracy" if metric == "accuracy" else "share of words called changed"
+    runs = f"mean of {first.params['runs']} runs" if first.params["runs"] != "1" else "one run"
+    console.print(f"{first.tags['dataset_label']}: {what} by threshold ({runs})", table)
