@@ -35,6 +35,14 @@ def listed(items: Sequence[object], limit: int = 10) -> str:
     return shown if len(items) <= limit else f"{shown} and {len(items) - limit:,} more"
 
 
+def printable(text: str) -> str:
+    """Users' text must not reach a terminal as control codes. Joiners and direction marks are spelling."""
+    return "".join(
+        c if c.isprintable() or c in "\xad\u200c\u200d\u200e\u200f" else c.encode("unicode_escape").decode()
+        for c in text
+    )
+
+
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     """The error for a name that is not among the known ones, with the nearest suggested."""
     choices = list(known)

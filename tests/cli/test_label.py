@@ -1,13 +1,10 @@
 import json
-import sys
-import warnings
 from pathlib import Path
 
 import pytest
 from scipy.stats import spearmanr
 
 from corpora import corpus_of
-from lexshift.cli import main
 from lexshift.errors import LexshiftWarning
 from lexshift.models import MODELS
 
@@ -30,24 +27,10 @@ FILES = {
 }
 
 
-@pytest.fixture
-def lexshift(tmp_path, monkeypatch, capsys):
-    """Runs a command among `FILES`, checks its exit code, and returns its output, or else its error."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(warnings, "formatwarning", warnings.formatwarning)  # `main` replaces it
+@pytest.fixture(autouse=True)
+def files(lexshift):
     for name, text in FILES.items():
         Path(name).write_text(text, encoding="utf-8")
-
-    def run(command, *paths, code=0):
-        capsys.readouterr()
-        monkeypatch.setattr(sys, "argv", ["lexshift", *command.split(), *map(str, paths)])
-        with pytest.raises(SystemExit) as ending:
-            main()
-        out, error = capsys.readouterr()
-        assert ending.value.code == code, error
-        return out + error if code else out
-
-    return run
 
 
 def labels(output):

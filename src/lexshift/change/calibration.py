@@ -19,6 +19,7 @@ DISCOVERY_LEVEL = 0.1
 
 _PEERS = 300
 _FEWEST_PEERS = 10
+_FEWEST_PAST_BEND = 50
 _KNOTS = 200
 _QUARTILES_PER_SIGMA = 1.349
 _FIELD_CLIP = 2  # so that one word that changed does not speak for its field
@@ -69,15 +70,17 @@ def _check_peers(words: int) -> None:
 
 
 def _trend(scores: Floats, evidence: Floats, is_peer: NDArray[np.bool_]) -> Floats:
-    """A cubic of least absolute deviations. The commonest words lie too far apart for neighbours alone."""
-    centred = evidence - evidence[is_peer].mean()
-    powers = np.vander(centred, 1 + min(3, is_peer.sum() // 30))
-    x, y, weights = powers[is_peer], scores[is_peer], np.ones(is_peer.sum())
+    """A broken line of least absolute deviations. The commonest words lie too far apart for peers alone."""
+    # A bend where the better attested half begins, another at the quarter, and so on (Zipf's law).
+    halvings = np.arange(1, np.log2(is_peer.sum() / _FEWEST_PAST_BEND))
+    bends = [evidence.min(), *np.quantile(evidence[is_peer], 1 - 0.5**halvings)]
+    pieces = np.column_stack([np.ones(len(scores)), *(np.maximum(evidence - bend, 0) for bend in bends)])
+    x, y, weights = pieces[is_peer], scores[is_peer], np.ones(is_peer.sum())
     for _ in range(10):
         coefficients = np.linalg.lstsq(x * weights[:, None], y * weights)[0]
         errors = np.abs(y - x @ coefficients)
         weights = np.maximum(errors, 0.3 * np.median(errors) + 1e-12) ** -0.5
-    return np.asarray(powers @ coefficients)
+    return np.asarray(pieces @ coefficients)
 
 
 def _among_peers(values: Floats, evidence: Floats, is_peer: NDArray[np.bool_]) -> Floats:

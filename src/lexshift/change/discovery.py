@@ -129,7 +129,7 @@ def _is_number(corpus: Corpus, word: int) -> bool:
 
 
 def _uses_in_any_spelling(corpus: Corpus) -> NDArray[np.int64]:
-    """`corpus.counts`, with the uses of `co-operate` and `coöperate` counted for `cooperate` too, and so on."""
+    """`corpus.counts`, with the uses of `co-operate` and `coöperate` counted for `cooperate` too."""
     forms = [_SPELLING_MARKS.sub("", unicodedata.normalize("NFD", word.lower())) for word in corpus.words]
     groups: dict[str, int] = {}
     group = np.array([groups.setdefault(form, len(groups)) for form in forms])

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from lexshift.change.quotation import Example
 from lexshift.change.timeline import Timeline
+from lexshift.errors import printable
 
 _LABEL_WIDTH = 14
 _TENTATIVE_P = 0.1
@@ -172,11 +173,3 @@ class Explanation:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def printable(text: str) -> str:
-    """Corpus text must not reach a terminal as control codes. Joiners and direction marks are spelling."""
-    return "".join(
-        c if c.isprintable() or c in "\xad\u200c\u200d\u200e\u200f" else c.encode("unicode_escape").decode()
-        for c in text
-    )

@@ -13,8 +13,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from lexshift.compare.accuracy import Curves, changed_share
-from lexshift.compare.layout import printable
 from lexshift.compare.results import BASELINES, ORACLE, Data, Results, Setup
+from lexshift.errors import printable
 
 # Told apart by the colour-blind too.
 _COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000", "#999933", "#882255")

@@ -5,8 +5,9 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby
 
-from lexshift.compare.layout import INDENT, Line, Piece, bottom_aligned, pieces, printable
+from lexshift.compare.layout import INDENT, Line, Piece, bottom_aligned, pieces
 from lexshift.compare.table import Table
+from lexshift.errors import printable
 
 _WIDTH = 116  # characters; what is still too wide for the page is scaled down
 _LINES_A_PAGE, _NOTE_LINES_A_PAGE = 46, 8

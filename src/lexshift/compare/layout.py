@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from lexshift.compare.table import Cell, Column, Table
+from lexshift.errors import printable
 
 GAP = 2
 INDENT = "  "
@@ -39,13 +40,6 @@ class Piece:
     mark_widths: list[int]
     is_text: list[bool]
     lines: list[Line]
-
-
-def printable(text: str) -> str:
-    """Users' text must reach no page or terminal as control codes."""
-    return "".join(
-        c if c.isprintable() or c in "\u200c\u200d" else c.encode("unicode_escape").decode() for c in text
-    )
 
 
 def wrap(text: str, width: int) -> list[str]:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from lexshift.compare.layout import printable
 from lexshift.compare.table import Cell, Column, Table
+from lexshift.errors import printable
 from lexshift.report.sheets import sheet
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#]|(?<=\w):(?=//)|(?<=www)\.")

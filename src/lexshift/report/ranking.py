@@ -7,10 +7,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from lexshift.change.explanation import printable
 from lexshift.change.findings import Findings
 from lexshift.corpus.remarks import counted
-from lexshift.errors import listed
+from lexshift.errors import listed, printable
 from lexshift.progress import note
 
 _LISTED_WORDS = 12
