@@ -61,6 +61,14 @@ def kill_after(project: Folder, command: tuple[str, ...], seconds: float) -> str
     return None
 
 
+def clear_torn_lock(project: Folder) -> bool:
+    """DVC empties this file before it rewrites it, and after a kill in between refuses to start."""
+    lock = project.path / ".dvc/tmp/rwlock"
+    if is_torn := lock.exists() and not lock.stat().st_size:
+        lock.unlink()
+    return is_torn
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=20)
@@ -80,12 +88,11 @@ def main() -> int:
             if (last_line := kill_after(project, command, moment)) is None:
                 seconds[command] = moment
                 continue
+            note = ", and DVC's lock file had to be removed" * clear_torn_lock(project)
             project.shell(*command)
             verdicts.append(outcome(project, command) == expected[command])
             verdict = "same" if verdicts[-1] else "DIFFERENT"
-            print(
-                f"{verdict:9} {' '.join(command[:2]):12} killed at {moment:5.1f} s, after {last_line[:60]!r}"
-            )
+            print(f"{verdict:9} {command[0]:8} killed at {moment:5.1f} s, after {last_line[:60]!r}{note}")
     print(f"{sum(verdicts)} of {len(verdicts)} kills ended as the undisturbed experiment did.")
     return int(not all(verdicts))
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
 
+import pytest
 import yaml
 
 from lexshift.cli import app
@@ -22,6 +23,14 @@ from lexshift.tracking.store import open_store
 _NOT_INHERITED = re.compile(r"MLFLOW_|DVC_|LEXSHIFT_|PYTEST_|GIT_|CI$|GITHUB_ACTIONS|DO_NOT_TRACK|.*_PROXY$")
 _GUARD = Path(__file__).parent / "guard"
 _PATIENCE_SECONDS = 300
+
+
+@pytest.fixture(autouse=True, scope="module")
+def own_store():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("MLFLOW_TRACKING_URI", raising=False)  # a developer's server must not get these runs
+        patch.setenv("MLFLOW_SQLALCHEMYSTORE_POOLCLASS", "NullPool")  # a kept connection outlives its file
+        yield
 
 
 def environment(contacts):
@@ -113,7 +122,7 @@ class Folder:
         return {file.name: file.read_text() for file in self.path.glob("reports/tables/*/*.csv")}
 
     def table(self, name):
-        text = (self.path / "reports/tables/tables" / f"{name}.csv").read_text(encoding="utf-8-sig")
+        text = (self.path / "reports/tables/csv" / f"{name}.csv").read_text(encoding="utf-8-sig")
         return list(csv.DictReader(text.splitlines()))
 
 

@@ -102,12 +102,18 @@ def test_an_experiment_trains_only_the_changed_model(clone):
 
 def test_mlflow_run_reuses_the_pipelines_runs(clone):
     shutil.rmtree(clone.path / ".lexshift")
-    given = ["model=twec", "dataset=semeval-latin", "threshold=median", "runs=2", "set=seed=1 twec.window=5"]
+    given = [
+        "model=twec",
+        "dataset=semeval-latin",
+        "threshold=median",
+        "runs=2",
+        "set=dwe.tau=1 twec.window=5",
+    ]
     output = clone.shell("mlflow", "run", ".", *(part for value in given for part in ("-P", value)))
     assert "Reusing 2 finished runs" in output
     assert not clone.stored_runs()
     parent, child = finished_runs(clone.project)[-2:]
-    assert {"threshold": "median", "runs": "2", "seed": "1", "dim": "16"}.items() <= child.params.items()
+    assert {"threshold": "median", "runs": "2", "dim": "16"}.items() <= child.params.items()
     with open_store(clone.project) as store:
         (launcher,) = store.client.search_runs(["0"])
     assert launcher.data.metrics["accuracy"] == child.metrics["accuracy"]

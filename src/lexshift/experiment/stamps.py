@@ -33,12 +33,12 @@ def check(project: Project) -> None:
     _refuse_repeats(project, models, list(map(model_name, models)))
     _remove_damaged(project)
 
-    stamps = {"evaluation": {"code": evaluation_code()}, "report": {"code": _report_code()}}
+    stamps = {f"models/{name}": recipe(settings, model_name(name)) for name in models}
+    stamps["evaluation"], stamps["report"] = {"code": evaluation_code()}, {"code": _report_code()}
     for name, card in cards.items():
         source = source_digest(card, project.root, project.artifacts / "sources" / name)
         stamps[f"datasets/{name}"] = {"source": source, "code": reading_code()}
-    recipes = {f"models/{name}": recipe(settings, model_name(name)) for name in models}
-    for name, stamp in {**stamps, **recipes}.items():
+    for name, stamp in stamps.items():
         write_json(project.artifacts / "stamps" / f"{name}.json", {"version": _VERSION, **stamp})
 
 
