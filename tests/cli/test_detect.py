@@ -14,7 +14,7 @@ from corpora import CHANGED, TARGETS, topical
 pytestmark = pytest.mark.filterwarnings("ignore::lexshift.LexshiftWarning")
 
 QUICK = "detect early.txt late.txt.gz --tokenized --model tri --runs 1"
-ODD = ["=1+1", "null", "[bold]x", "\x1b[31m"]
+ODD = ["=1+1", "null", "[bold]x", "a\u202eb"]
 
 
 @pytest.fixture(autouse=True)
@@ -82,7 +82,7 @@ def test_a_terminal_gets_a_table_in_which_text_stays_text():
     os.close(reader)
     assert process.returncode == 0, summary
     assert b"similarity" in shown and b"\t" not in shown
-    assert b"[bold]x" in shown and rb"\x1b[31m" in shown
+    assert b"[bold]x" in shown and rb"a\u202eb" in shown
     assert "words changed, early against late" in summary and "average precision" in summary
 
 
