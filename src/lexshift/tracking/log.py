@@ -93,7 +93,9 @@ def _log_entry(store: Store, entry: Entry, folder: Path, tags: dict[str, str], r
     client.log_batch(
         run_id,
         metrics=[
-            Metric(name, value, time, step) for name in series for step, value in enumerate(series[name])
+            Metric(name, value, time, step)
+            for name in sorted(series)
+            for step, value in enumerate(series[name])
         ],
         params=[Param(*param) for param in entry.params.items()],
         synchronous=True,

@@ -26,10 +26,11 @@ RECORD_TAG = "lexshift.record"
 FORMAT_TAG, FORMAT_VERSION = "lexshift.format", "1"
 
 _ARTIFACTS = f"mlruns/{EXPERIMENT}"
-_EXPERIMENT_TAGS = {
-    "mlflow.experimentKind": "custom_model_development",  # or the UI opens its view of GenAI traces
-    "mlflow.note.content": "A run for each dataset and model, and under it a run for each threshold.",
-}
+# Whatever an experiment's kind, the UI first opens it in a view of GenAI traces, under this description.
+_DESCRIPTION = (
+    "**[Show the runs](#/experiments/{id}/runs?workflowType=machine_learning)**, or choose *Model training* "
+    "at the top left. There is a run for each dataset and model, and under it one for each threshold."
+)
 _PAGE = 1000
 
 
@@ -132,7 +133,11 @@ def _experiment(client: "MlflowClient", database: Path | None) -> str:
     if experiment is None:
         # Not MLflow's default experiment: if `mlflow ui` made that, only a server can add artifacts to it.
         location = (database.parent / _ARTIFACTS).as_uri() if database else None
-        return str(client.create_experiment(EXPERIMENT, location, _EXPERIMENT_TAGS))
+        made = client.create_experiment(
+            EXPERIMENT, location, {"mlflow.experimentKind": "custom_model_development"}
+        )
+        client.set_experiment_tag(made, "mlflow.note.content", _DESCRIPTION.format(id=made))
+        return str(made)
     if experiment.lifecycle_stage != "active":
         raise LexshiftError(
             f"The MLflow experiment {EXPERIMENT!r} has been deleted, but keeps its name. Bring it back with "
