@@ -29,6 +29,10 @@ def warn(message: str) -> None:
     warnings.warn(message, LexshiftWarning, stacklevel=3)
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def listed(items: Sequence[object], limit: int = 10) -> str:
     """Join items for a message, and count those past the limit."""
     shown = ", ".join(map(str, items[:limit]))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from lexshift.change.quotation import Example
 from lexshift.change.timeline import Timeline
-from lexshift.errors import printable
+from lexshift.errors import counted, printable
 
 _LABEL_WIDTH = 14
 _TENTATIVE_P = 0.1
@@ -169,7 +169,3 @@ class Explanation:
             )
             remark = {timeline.start: "  start", timeline.change: "  change"}.get(period, "")
             yield name.ljust(width) + "".join(f"{cell:>12}" for cell in cells) + remark
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

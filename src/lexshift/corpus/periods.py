@@ -8,9 +8,9 @@ from itertools import pairwise
 from lexshift.corpus import dates, limits
 from lexshift.corpus.document import Document, column_key
 from lexshift.corpus.options import Reading
-from lexshift.corpus.remarks import counted, quoted
+from lexshift.corpus.remarks import quoted
 from lexshift.corpus.where import Condition, all_hold, value_key
-from lexshift.errors import InputError, listed, unknown, warn
+from lexshift.errors import InputError, counted, listed, unknown, warn
 from lexshift.progress import note
 
 _YEAR = r"(-?\d{1,4})\s*(BCE?|AD|CE)?"

@@ -18,10 +18,10 @@ from lexshift.corpus.encoder import Encoder, Passage
 from lexshift.corpus.formats import Reader
 from lexshift.corpus.options import Reading
 from lexshift.corpus.periods import Sorter
-from lexshift.corpus.remarks import Remarks, counted
+from lexshift.corpus.remarks import Remarks
 from lexshift.corpus.sources import size_of, stem
 from lexshift.corpus.words import check_segmented
-from lexshift.errors import InputError, listed, warn
+from lexshift.errors import InputError, counted, listed, warn
 from lexshift.progress import note, progress
 
 if TYPE_CHECKING:

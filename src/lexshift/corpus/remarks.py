@@ -30,10 +30,6 @@ class Remarks:
             warn(message)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def quoted(value: object, limit: int = 60) -> str:
     """A user's value for a message, however long it is."""
     text = str(value)

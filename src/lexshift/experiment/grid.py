@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from lexshift.errors import InputError, LexshiftError
+from lexshift.errors import InputError, LexshiftError, counted
 from lexshift.experiment.jobs import Job
 from lexshift.experiment.store import RunStore
 from lexshift.progress import Advance, note, progress, redirected
@@ -40,15 +40,13 @@ def train(
     waiting = [job for job in distinct.values() if not store.has(job)]
     names = ", ".join(dict.fromkeys(job.name for job in waiting or distinct.values()))
     if reused := len(distinct) - len(waiting):
-        note(f"Reusing {reused} finished run{'s' * (reused > 1)}" + ("" if waiting else f" of {names}"))
+        note(f"Reusing {counted(reused, 'finished run')}" + ("" if waiting else f" of {names}"))
     if not waiting:
         return 0
     for job in waiting:
         store.report_damage(job)
     workers = min(workers or workers_that_fit(waiting), len(waiting))
-    with progress(
-        f"Training {len(waiting)} run{'s' * (len(waiting) > 1)} of {names}", len(waiting)
-    ) as advance:
+    with progress(f"Training {counted(len(waiting), 'run')} of {names}", len(waiting)) as advance:
         if scheduler:
             from lexshift.experiment.cluster import train_on_cluster
 

@@ -12,8 +12,8 @@ import jinja2
 import numpy as np
 
 from lexshift.change.evidence import Explanation, explain_all
-from lexshift.change.explanation import counted
 from lexshift.change.findings import Findings
+from lexshift.errors import counted
 from lexshift.files import write_text
 from lexshift.progress import progress
 from lexshift.report import charts
@@ -21,7 +21,7 @@ from lexshift.report.selection import leading_words, newcomers, shifts_outside_r
 
 _GLOSS_WORDS = 3
 _MODELS = {
-    "tri": "Temporal Random Indexing (Basile, Caputo and Semeraro 2014)",
+    "tri": "Temporal Random Indexing (Basile, Caputo and Semeraro 2016)",
     "dwe": "Dynamic Word Embeddings (Yao, Sun, Ding, Rao and Xiong 2018)",
     "twec": "Temporal Word Embeddings with a Compass (Di Carlo, Bianchi and Palmonari 2019)",
     "op": "vectors trained for each period and then aligned (Hamilton, Leskovec and Jurafsky 2016)",

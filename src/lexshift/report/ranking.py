@@ -8,8 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from lexshift.change.findings import Findings
-from lexshift.corpus.remarks import counted
-from lexshift.errors import listed, printable
+from lexshift.errors import counted, listed, printable
 from lexshift.progress import note
 
 _LISTED_WORDS = 12
