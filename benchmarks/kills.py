@@ -35,7 +35,7 @@ def small_project(path: Path) -> Folder:
         models=["twec"],
         thresholds=["mu-sigma", "mu", "optimal"],
         runs=4,
-        twec={"dim": 32, "epochs": 40},
+        twec={"dim": 32, "epochs": 200},
     )
     write_semeval_zip("semeval-latin", path / "corpora")
     return project

@@ -7,7 +7,7 @@ from pathlib import Path
 from lexshift.files import digest
 
 _PACKAGE = Path(__file__).parent
-_IMPORT = re.compile(r"^\s*from lexshift\.([\w.]+) import", re.MULTILINE)
+_IMPORT = re.compile(r"^\s*from lexshift\.([\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
 @cache
@@ -21,8 +21,19 @@ def fingerprint(*modules: str, follow: tuple[str, ...]) -> str:
     while waiting:
         module = waiting.pop()
         if module not in sources:
-            path = _PACKAGE.joinpath(*module.split("."))
-            path = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
-            sources[module] = path.read_text(encoding="utf-8")
-            waiting += [name for name in _IMPORT.findall(sources[module]) if name.split(".")[0] in follow]
+            sources[module] = _file(module).read_text(encoding="utf-8")
+            for origin, names in _IMPORT.findall(sources[module]):
+                if origin.split(".")[0] in follow:
+                    inner = (f"{origin}.{name}" for name in re.findall(r"\w+", names))
+                    waiting += [origin, *(name for name in inner if _is_module(name))]
     return digest(sources)
+
+
+def _file(module: str) -> Path:
+    path = _PACKAGE.joinpath(*module.split("."))
+    return path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
+
+
+def _is_module(name: str) -> bool:
+    # Modules are in lower case; without this, a file system that ignores case would take a class for one.
+    return name.islower() and _file(name).is_file()

@@ -109,8 +109,7 @@ def test_bad_input_gets_one_message_before_any_training(lexshift, command, messa
 
 def test_plant_prints_the_accuracy_of_the_calls_that_it_writes(lexshift):
     shown = lexshift(
-        "plant early.txt late.txt.gz --words 10 --changed 0.2,0.6 --strength 0.75 --model tri"
-        " --out calls.tsv"
+        "plant early.txt late.txt.gz --words 10 --changed 0.2,0.6 --strength 0.75 --model tri --out calls.tsv"
     )
     calls = [row for row in rows(Path("calls.tsv").read_text()) if row["threshold"] == "mu-sigma"]
     for share, line in zip(("0.2", "0.6"), shown.splitlines()[3:5], strict=True):

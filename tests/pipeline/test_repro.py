@@ -67,7 +67,7 @@ def test_dvc_shows_the_metrics_and_plots(clone):
 
 
 def test_findings_come_from_the_artifacts(clone):
-    assert dataset_findings(clone.project, "semeval-latin").settings["model"] == "ensemble"
+    assert dataset_findings(clone.project, "semeval-latin").settings["model"] == "twec"
     assert dataset_findings(clone.project, "semeval-latin", "dwe").spaces[0].vectors.shape[1] == 8
 
 

@@ -22,8 +22,7 @@ Value = TypeVar("Value")
 
 def reading_code() -> str:
     """A fingerprint of the code that turns a card into a dataset."""
-    imported_whole = "corpus.dates", "corpus.decoding", "corpus.rows"  # which a fingerprint does not follow
-    return fingerprint("datasets.prepare", *imported_whole, follow=("datasets", "corpus"))
+    return fingerprint("datasets.prepare", follow=("datasets", "corpus"))
 
 
 def prepare(card: Card, root: Path, fetched: Path, folder: Path) -> Dataset:

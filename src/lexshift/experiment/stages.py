@@ -92,7 +92,7 @@ def report(project: Project, dataset: str) -> None:
 def dataset_findings(project: Project, dataset: str, model: str | None = None) -> "Findings":
     """What the pipeline, or else the last `lexshift run`, found in a dataset. Nothing is trained.
 
-    By default the model is the first that is there of ensemble, tr-all, twec, op and the rest.
+    By default the model is the first that is there of twec, ensemble, tr-all, op and the rest.
     """
     from lexshift.experiment.stored import best_findings, of_last_runs, of_pipeline, stored_name
     from lexshift.models import model_name

@@ -19,7 +19,7 @@ from lexshift.files import write_json
 from lexshift.models import ENSEMBLE, MODELS, model_name
 
 _VERSION = 1
-_PREFERRED = (ENSEMBLE, "tr-all", "twec", "op", *MODELS)  # the registry lists the baselines last
+_PREFERRED = ("twec", ENSEMBLE, "tr-all", "op", *MODELS)  # the registry lists the baselines last
 
 
 @dataclass(frozen=True)
