@@ -141,4 +141,6 @@ def _groups(corpus: Corpus, ids: Ids) -> Iterator[tuple[str, NDArray[np.bool_]]]
     yield from ((f"band/{band}", bands == band) for band in FREQUENCY_BANDS if band in bands)
     tags = np.array([_tag_in_key(corpus.tag(word)) if word >= 0 else "" for word in ids], str)
     names, sizes = np.unique(tags[tags != ""], return_counts=True)
-    yield from ((f"tag/{tag}", tags == tag) for tag in names[np.argsort(-sizes, kind="stable")[:_MOST_TAGS]])
+    if sizes.sum() > 1:  # a lone word with an underscore does not make a text tagged
+        commonest = names[np.argsort(-sizes, kind="stable")[:_MOST_TAGS]]
+        yield from ((f"tag/{tag}", tags == tag) for tag in commonest)
