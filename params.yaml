@@ -5,8 +5,8 @@
 # semeval-swedish and diacr-ita.
 datasets: [sotu, sotu-planted]
 
-# Also count, collocation and majority.
-models: [tri, dwe, twec, op, tr, tr-all, ensemble, frequency]
+# The paper's. Also tr-all, ensemble, count, collocation and majority.
+models: [tri, dwe, twec, op, tr, frequency]
 
 # Also mu-0.5sigma, mu-sigma:dictionary, mu-sigma:pooled, median, gmm, gamma and fixed:0.7.
 # optimal reads the gold, and is marked as an oracle.

@@ -34,35 +34,35 @@ _TABLES = ("table", "appeared", "vanished")
 class Result:
     """The ranking, and all that is needed to explain it without training again."""
 
-    _findings: Findings
+    findings: Findings  # internal: the properties below are the interface
 
     @property
     def table(self) -> pd.DataFrame:
         """One row a word, most changed first, with the columns that `lexshift detect` writes."""
-        return self._findings.table
+        return self.findings.table
 
     @property
     def appeared(self) -> pd.DataFrame:
         """Words that the last period uses and the first hardly does, with their counts."""
-        return self._findings.appeared
+        return self.findings.appeared
 
     @property
     def vanished(self) -> pd.DataFrame:
-        return self._findings.vanished
+        return self.findings.vanished
 
     @property
     def periods(self) -> tuple[str, ...]:
-        return self._findings.corpus.periods
+        return self.findings.corpus.periods
 
     @property
     def settings(self) -> dict[str, Any]:
         """The model, the threshold, and every parameter."""
-        return self._findings.settings
+        return self.findings.settings
 
     @cached_property
     def vectors(self) -> dict[str, "KeyedVectors"]:
         """Each period's aligned vectors, from the first run."""
-        corpus, spaces = self._findings.corpus, self._findings.spaces
+        corpus, spaces = self.findings.corpus, self.findings.spaces
         if not spaces:
             raise InputError(f"The model {self.settings['model']} has no vectors. Use another, such as twec.")
         return {
@@ -76,17 +76,17 @@ class Result:
         """The word's neighbours, example sentences, counts, analogies and timeline. Print it."""
         from lexshift.change.evidence import explain
 
-        return explain(self._findings, word)
+        return explain(self.findings, word)
 
     def report(self, path: str | os.PathLike[str]) -> None:
         """Write one self-contained HTML page."""
         from lexshift.report.page import write_report
 
-        write_report(self._findings, Path(path))
+        write_report(self.findings, Path(path))
 
     def evaluate(self, attested: Words) -> dict[str, float]:
         """Precision at 10, 50 and 100, and average precision, against words known to have changed."""
-        folds_case = self._findings.corpus.folds_case
+        folds_case = self.findings.corpus.folds_case
         known = {normal_form(word, folds_case): word for word in word_list(attested, "attested")}
         ranked = [normal_form(word, folds_case) for word in self.table.word[self.table.score.notna()]]
         if unranked := sorted(known[form] for form in known.keys() - set(ranked)):
@@ -95,19 +95,20 @@ class Result:
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Store the result, with its corpus. An earlier result there is replaced; other files are kept."""
-        folder, findings = Path(folder), self._findings
+        folder, findings = Path(folder), self.findings
         check_free(folder)
         with atomic(folder) as staging:
             with _FORMAT.write(staging) as draft:
                 shutil.copytree(findings.corpus.path, draft.path / "corpus", copy_function=shutil.copyfile)
                 write_spaces(findings.spaces, draft.path / "vectors")
                 np.save(draft.path / "background.npy", findings.background)
-                (draft.path / "ranking.tsv").write_bytes(sheet(findings.table).encode())
                 for name in _TABLES:
                     (draft.path / f"{name}.json").write_bytes(_to_json(getattr(findings, name)).encode())
                 draft.facts.update(
                     title=findings.title, cuts=findings.cuts, settings=findings.settings, notes=findings.notes
                 )
+            # For people, and outside the seal, so that saving it from a spreadsheet harms nothing.
+            (staging / "ranking.tsv").write_bytes(sheet(findings.table).encode())
             for entry in folder.iterdir() if folder.exists() else ():
                 if not (staging / entry.name).exists():
                     (shutil.copytree if entry.is_dir() else shutil.copy2)(entry, staging / entry.name)
@@ -120,13 +121,9 @@ class Result:
     def __repr__(self) -> str:
         settings, changed = self.settings, int(self.table.changed.sum())
         return (
-            f"<Result {self._findings.title}: {changed:,} of {len(self.table):,} words changed "
+            f"<Result {self.findings.title}: {changed:,} of {len(self.table):,} words changed "
             f"({settings['model']}, {settings['threshold']})>"
         )
-
-    @property
-    def findings(self) -> Findings:
-        return self._findings
 
 
 def load_findings(folder: Path) -> Findings:

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import signal
 import sys
 import warnings
 from typing import Annotated, NoReturn
@@ -48,6 +49,7 @@ def _lexshift(
 def main() -> None:
     """Run a command. What the user can put right ends in one message, not a traceback."""
     _show_warnings_plainly()
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that drafts are cleared away
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     try:
