@@ -1,10 +1,10 @@
 import pytest
-from lexshift.datasets.planting import Planting
 from standins import BENCHMARKS, SEMEVAL, write_files, write_semeval_folder, write_semeval_zip
 
 from lexshift.corpus.options import Reading
 from lexshift.datasets import template_folder
 from lexshift.datasets.card import list_cards, load_card, make_card, write_card
+from lexshift.datasets.planting import Planting
 from lexshift.errors import InputError
 
 SOURCE = "source: {paths: [corpora/own]}\n"
