@@ -12,8 +12,6 @@ from corpora import CHANGED, TARGETS, topical
 from lexshift import InputError, LexshiftWarning
 from lexshift.models import MODELS, TRI
 
-pytestmark = pytest.mark.filterwarnings("ignore:The corpus is too small")
-
 SMALL = {"dim": 24, "runs": 1, "jobs": 1}
 EARLY, LATE = topical(sentences=3000)
 

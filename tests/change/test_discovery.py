@@ -37,7 +37,7 @@ def test_names_numbers_and_words_of_one_document_are_left_out_and_counted(tmp_pa
         "ninety-nine",
         "%",
     ]
-    words = ["climate", "second", "fort", "tent", "mix", "co2", "for", "vi_nn", "ει"]
+    words = ["climate", "second", "fort", "tent", "mix", "co2", "covid-19", "for", "vi_nn", "ει"]
     corpus = corpus_with(tmp_path, [*words, *noise, "Berlin"], first_document_only=["hobby"])
     assert ranked(corpus) == set(words)
     assert ranked(corpus, keep_names=True) == {*words, "berlin"}

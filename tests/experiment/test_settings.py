@@ -98,9 +98,9 @@ def test_set_needs_a_key_and_a_value(text):
 
 
 def test_a_description_holds_what_bears_on_that_model_alone():
-    settings = Settings().updated({"measure": "move", "dwe.tau": 7, "op.dim": 9})
+    settings = Settings().updated({"measure": "move", "dwe.tau": 7, "twec.dim": 9})
     changed = settings.updated({"dwe.tau": 8, "thresholds": "gmm"})
     assert {"tau": 7, "lambda": 10, "measure": "move", "runs": 10}.items() <= settings.describe("dwe").items()
     assert settings.describe("op") == changed.describe("op")
     assert "measure" not in settings.describe("frequency")
-    assert settings.describe("ensemble")["op.dim"] == 9
+    assert settings.describe("ensemble")["twec.dim"] == 9

@@ -9,7 +9,6 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from report.topics import findings_of, topic_corpus
 
-from lexshift.change.timeline import change_points
 from lexshift.corpus.encoder import Passage
 from lexshift.models import TR, TRI, Frequency, Majority
 from lexshift.report.charts import histogram
@@ -42,9 +41,7 @@ def findings(tmp_path_factory):
     folder = tmp_path_factory.mktemp("page") / "corpus"
     corpus = topic_corpus(folder, [1200] * 4, planted, names=PERIODS, extra=extra)
     findings = findings_of(corpus, TRI(dim=100), title=TITLE)
-    periods, p = change_points(corpus, findings.spaces, np.array([*map(corpus.find, findings.table.word)]))
-    table = findings.table.assign(change_period=[[*PERIODS, None][period] for period in periods], change_p=p)
-    return replace(findings, table=table, notes=["A <u>note</u>."])
+    return replace(findings, notes=["A <u>note</u>."])
 
 
 @pytest.fixture(scope="module")
@@ -96,7 +93,7 @@ def test_a_reader_sorts_searches_and_opens_a_word_by_keyboard(findings, report, 
         )
     page.get_by_role("button", name="Since").press("Enter")
     dated = page.locator(".ranking tbody td:last-child").all_text_contents()
-    assert dated == sorted(table.change_period.dropna(), key=PERIODS.index)[:25]
+    assert dated == [*sorted(table.change_period.dropna(), key=PERIODS.index), *[""] * 25][:25]
     page.get_by_role("checkbox").check()
     assert set(listed(page)) == set(table.word[table.changed == 1])
 

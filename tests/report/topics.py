@@ -41,6 +41,6 @@ def findings_of(corpus, model, targets=(), threshold="calibrated", title="A test
         model.spaces_,
         targets=list(targets),
         threshold=Threshold.parse(threshold),
-        search=Search(),
+        search=Search(keep_noise=True),
         settings={"model": type(model).__name__.lower(), "runs": 1, "seed": 0, **model.parameters()},
     )

@@ -22,7 +22,7 @@ _NAME_CAPITAL_SHARE = 0.5
 _MOST_NAMES = 0.25  # with more capitalised words than this, capitals mark nouns, as in German
 _NAME_TAGS = {"PROPN", "NNP", "NNPS", "NP", "NPS", "NE", "NPR", "NAM"}
 _NUMBER_TAGS = {"NUM", "CD", "CARD"}
-_NOT_A_WORD = regex.compile(r"\P{L}*|\d.*|.*\d\d.*|[a-zA-Z]|(?i:i{2,3}|iv|vi{2,3}|ix|x+(ix|iv|v?i*))")
+_NOT_A_WORD = regex.compile(r"\P{L}*|\d.*|[a-zA-Z]|(?i:i{2,3}|iv|vi{2,3}|ix|x+(ix|iv|v?i*))")
 _ENGLISH_NUMBER = regex.compile(
     r"""(?ix) (?: (?: two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|hundred|thousand
     | third|fif(?=th)|eigh(?=th)|nin(?=th)|twelf(?=th)|second(?=ly)|first(?=ly)|(?<=-)(?:one|first|second)
