@@ -25,7 +25,7 @@ MODELS = ("tri", "dwe", "twec", "op", "tr-all")
 THRESHOLDS = ("mu-sigma", "mu", "calibrated", "optimal")
 SHARES = (0.15, 0.4, 0.65)
 SETS = 5
-FIRST_SEED = 1000
+FIRST_SEED = 2000
 DEBATE_YEARS = (range(1981, 1984), range(2003, 2007))
 DEFAULTS = Settings(models=(DEFAULT_MODEL,), thresholds=("calibrated",), runs=DEFAULT_RUNS)
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -6,7 +8,7 @@ from scipy.stats import false_discovery_control, norm, spearmanr
 
 from lexshift.change.calibration import TARGET_LEVEL, check_comparable, p_values, q_values, standardise
 from lexshift.change.ensemble import combine
-from lexshift.change.fields import semantic_fields
+from lexshift.change.fields import semantic_fields, stand_in_cosines
 from lexshift.change.run import Run
 from lexshift.change.thresholds import Threshold
 from lexshift.change.verdicts import Subjects, judge
@@ -65,6 +67,31 @@ def test_the_drift_of_a_whole_field_is_no_words_own(corpus):
     without = standardise(corpus, run_with(corpus, true_z))
     assert np.corrcoef(without, gaussian(4))[0, 1] < 0.75
     assert np.corrcoef(with_fields, gaussian(4))[0, 1] > 0.93
+
+
+def test_what_the_stand_ins_predict_is_no_words_own(corpus):
+    run = run_with(corpus, gaussian(4) - gaussian(5) + 0.5 * gaussian(6))
+    stand_ins = np.array([run_with(corpus, gaussian(seed)).scores for seed in (5, 6)])
+    assert np.corrcoef(standardise(corpus, run), gaussian(4))[0, 1] < 0.7
+    assert np.corrcoef(standardise(corpus, replace(run, stand_ins=stand_ins)), gaussian(4))[0, 1] > 0.96
+
+
+def test_stand_in_cosines_equal_a_plain_version():
+    random = np.random.default_rng(0)
+    ids = 2 * np.arange(5000)  # more than one block
+    first, last = (Space(ids, random.normal(0.2, 1, (len(ids), 7)).astype(np.float32)) for _ in range(2))
+    fields = random.integers(200, size=(3, len(ids))).astype(np.int16)
+    fields[0, 1] = 200  # a field with no other word
+    counted = np.arange(len(ids)) % 3 > 0
+    found = stand_in_cosines(first, last, ids, fields, ids[counted])
+
+    before, after = first.unit(ids), last.unit(ids)
+    for word in (0, 1, 2, 4095, 4096, 4999):
+        others = counted & (ids != ids[word])
+        mates = [after[others & (division == division[word])] for division in fields]
+        centres = sum(group.mean(axis=0) for group in mates if len(group)), after[others].mean(axis=0)
+        expected = [before[word] @ centre / np.linalg.norm(centre) for centre in centres]
+        np.testing.assert_allclose(found[:, word], expected, atol=1e-5)
 
 
 def test_fields_follow_the_clusters_of_a_space():

@@ -1,8 +1,8 @@
 """The `calibrated` threshold: a word is judged against comparable words of the dictionary.
 
-A raw score mostly reflects how much text its two vectors were learnt from, and how far the word's whole
-semantic field has drifted. Both are taken out with medians and quartiles, which the words that did change
-hardly move. No gold is used, and no other target.
+A raw score mostly reflects how much text its two vectors were learnt from, how crowded the word's part of
+the space is, and how far its whole semantic field has drifted. All three are taken out with medians,
+quartiles and clipped fits, which the words that did change hardly move. No gold is used, and no other target.
 """
 
 import numpy as np
@@ -22,7 +22,7 @@ _FEWEST_PEERS = 10
 _FEWEST_PAST_BEND = 50
 _KNOTS = 200
 _QUARTILES_PER_SIGMA = 1.349
-_FIELD_CLIP = 2  # so that one word that changed does not speak for its field
+_CLIP = 2  # deviations; so that one word that changed does not speak for the others
 _FIELD_PRIOR_WORDS = 5
 
 
@@ -39,10 +39,20 @@ def standardise(corpus: Corpus, run: Run) -> Floats:
     # has soared with others like it, which have mostly changed as well.
     evidence = -np.log((1 / corpus.counts[[0, -1]][:, run.ids]).sum(axis=0))
     evidence = evidence.clip(evidence[is_peer].min(), evidence[is_peer].max())
-    scores = run.scores / (np.abs(run.scores).max() or 1)
-    z = _among_peers(scores - _trend(scores, evidence, is_peer), evidence, is_peer)
+
+    def for_frequency(values: Floats) -> Floats:
+        values = values / (np.abs(values).max() or 1)
+        return _among_peers(values - _trend(values, evidence, is_peer), evidence, is_peer)
+
+    def beyond(z: Floats, predictors: Floats) -> Floats:
+        slopes = np.linalg.lstsq(predictors[is_peer], z[is_peer].clip(-_CLIP, _CLIP))[0]
+        return _among_peers(z - predictors @ slopes, evidence, is_peer)
+
+    z = for_frequency(run.scores)
+    if run.stand_ins is not None:
+        z = beyond(z, np.column_stack([*map(for_frequency, run.stand_ins)]).clip(-2 * _CLIP, 2 * _CLIP))
     if run.fields is not None:
-        z = _among_peers(z - _field_drift(z, run.fields, is_peer), evidence, is_peer)
+        z = beyond(z, _field_drift(z, run.fields, is_peer)[:, None])
     return z
 
 
@@ -99,13 +109,11 @@ def _among_peers(values: Floats, evidence: Floats, is_peer: NDArray[np.bool_]) -
 
 
 def _field_drift(z: Floats, fields: NDArray[np.int16], is_peer: NDArray[np.bool_]) -> Floats:
-    """The part of each word's z that the other words of its fields predict."""
-    votes = z.clip(-_FIELD_CLIP, _FIELD_CLIP) * is_peer
+    """For each word, the mean z of the other words of its fields, shrunk where they are few."""
+    votes = z.clip(-_CLIP, _CLIP) * is_peer
     means = [
         (np.bincount(field, votes)[field] - votes)
         / (np.bincount(field, is_peer)[field] - is_peer + _FIELD_PRIOR_WORDS)
         for field in fields
     ]
-    drift = np.mean(means, axis=0)
-    slope = drift @ votes / (drift[is_peer] @ drift[is_peer] or 1)
-    return np.asarray(max(slope, 0) * drift)
+    return np.asarray(np.mean(means, axis=0))

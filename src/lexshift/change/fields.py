@@ -18,8 +18,6 @@ def semantic_fields(
     A division is one step of k-means on the `common` words, from a random start. That is far cheaper than
     finding every word's nearest neighbours, and serves calibration as well.
     """
-    from scipy.sparse import csr_array
-
     size = min(len(common) // _FIELD_WORDS, _MOST_FIELDS)
     if size < 10:
         return None
@@ -30,12 +28,45 @@ def semantic_fields(
     centres = []
     for _ in range(_DIVISIONS):
         nearest = (sample @ sample[random.choice(len(sample), size, replace=False)].T).argmax(axis=1)
-        members = csr_array(
-            (np.ones(len(sample), np.float32), (nearest, np.arange(len(sample)))), (size, len(sample))
-        )
-        centres.append(normalise(members @ sample))
+        centres.append(normalise(_sums(sample, nearest, size)))
     fields = np.empty((_DIVISIONS, len(ids)), np.int16)
     for block in blocks(len(ids)):
         vectors = space.unit(ids[block]) - origin
         fields[:, block] = [(vectors @ division.T).argmax(axis=1) for division in centres]
     return fields
+
+
+def stand_in_cosines(
+    first: Space, last: Space, ids: NDArray[np.int64], fields: NDArray[np.int16], common: NDArray[np.int64]
+) -> NDArray[np.float64]:
+    """The cosines that each word would have with a stand-in for its last vector, as (2, words).
+
+    The stand-ins are the last period's centres of the other `common` words: those of the word's fields, and
+    all of them. Neither depends on what became of the word itself.
+    """
+    counted, size = np.isin(ids, common), int(fields.max()) + 1
+    sums = np.zeros((len(fields), size, last.vectors.shape[1]), np.float32)
+    for block in blocks(len(ids)):
+        vectors = last.unit(ids[block]) * counted[block, None]
+        sums += [_sums(vectors, division[block], size) for division in fields]
+    others = np.array([np.bincount(division, counted)[division] - counted for division in fields], np.float32)
+    weights = (others > 0) / np.maximum(others, 1)
+
+    result = np.empty((2, len(ids)))
+    for block in blocks(len(ids)):
+        own, before = last.unit(ids[block]) * counted[block, None], first.unit(ids[block])
+        totals = sums[np.arange(len(fields))[:, None], fields[:, block]]
+        near = np.einsum("fw,fwd->wd", weights[:, block], totals - own)
+        for row, centres in enumerate((near, sums[0].sum(axis=0) - own)):
+            result[row, block] = np.einsum("wd,wd->w", before, normalise(centres))
+    return result
+
+
+def _sums(vectors: NDArray[np.float32], field: NDArray[np.integer], size: int) -> NDArray[np.float32]:
+    """The sum of the vectors in each of `size` fields."""
+    from scipy.sparse import csr_array
+
+    words = np.arange(len(vectors))
+    return np.asarray(
+        csr_array((np.ones(len(words), np.float32), (field, words)), (size, len(words))) @ vectors
+    )

@@ -1,6 +1,7 @@
 """How alike a word is in two aligned spaces."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import reduce
 from typing import Annotated
 
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from lexshift.change.fields import semantic_fields
+from lexshift.change.fields import semantic_fields, stand_in_cosines
 from lexshift.change.run import DICTIONARY_MIN_COUNT, Floats, Ids, Run
 from lexshift.corpus.corpus import Corpus
 from lexshift.errors import unknown
@@ -44,8 +45,11 @@ class Measure(BaseModel):
         """Score `ids`. `candidates` are the words that may be neighbours in each of the two spaces."""
         similarity = MEASURES[self.measure](self, first, last, ids, candidates).clip(-1, 1)
         ids, similarity = ids[np.isfinite(similarity)], similarity[np.isfinite(similarity)]
-        fields = semantic_fields(first, ids, reduce(np.intersect1d, candidates, ids))
-        return Run(ids, 1 - similarity, cosines(first, last, ids), from_similarity=True, fields=fields)
+        run = Run(ids, 1 - similarity, cosines(first, last, ids), from_similarity=True)
+        common = reduce(np.intersect1d, candidates, ids)
+        if (fields := semantic_fields(first, ids, common)) is None:
+            return run
+        return replace(run, fields=fields, stand_ins=stand_in_cosines(first, last, ids, fields, common))
 
     def of_model(self, model: Model, corpus: Corpus) -> Run:
         if not model.spaces_:

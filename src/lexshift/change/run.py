@@ -18,7 +18,7 @@ class Run:
     """Scores of the corpus's words `ids`, which rise. Higher means more change.
 
     With `from_similarity`, a score is 1 minus a similarity: the cosine, or the measure asked for.
-    `fields` are the words' `semantic_fields`, where the model has vectors.
+    `fields` are the words' `semantic_fields` and `stand_ins` their `stand_in_cosines`, given enough vectors.
     """
 
     ids: Ids
@@ -26,6 +26,7 @@ class Run:
     cosines: Floats | None = None
     from_similarity: bool = False
     fields: NDArray[np.int16] | None = None
+    stand_ins: Floats | None = None
 
     def scores_of(self, ids: Ids) -> Floats:
         return self.pick(self.scores, ids)

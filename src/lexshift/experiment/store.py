@@ -17,7 +17,7 @@ from lexshift.models import ENSEMBLE
 from lexshift.models.space import Space
 
 _RUN = Format("lexshift run", 1)
-_ARRAYS = ("ids", "scores", "cosines", "fields")
+_ARRAYS = ("ids", "scores", "cosines", "fields", "stand_ins")
 _VECTORS = Format("lexshift vectors", 1)
 
 
