@@ -9,10 +9,13 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from report.topics import findings_of, topic_corpus
 
+from lexshift import Result
+from lexshift.change.discovery import Search
 from lexshift.corpus.encoder import Passage
 from lexshift.models import TR, TRI, Frequency, Majority
 from lexshift.report.charts import histogram
 from lexshift.report.page import write_report
+from lexshift.report.selection import shifts_outside_ranking
 
 ODD_WORDS = [
     "<script>alert(1)</script>",
@@ -133,6 +136,14 @@ def test_a_word_that_changed_after_it_came_into_use_is_shown_though_unranked(rep
     page.get_by_role("searchbox").fill("latec")
     page.locator(".elsewhere a").click()
     expect(page.locator(".entry:visible .since")).to_be_visible()
+
+
+def test_changes_in_between_obey_the_filters_and_survive_saving(findings, tmp_path):
+    Result(findings).save(tmp_path / "saved")
+    assert shifts_outside_ranking(Result.load(tmp_path / "saved").findings) == ["latecomer"]
+    stopped = Search(stop_words=("latecomer",)).in_between(findings.corpus)
+    assert findings.corpus.find("bygone") in stopped
+    assert shifts_outside_ranking(replace(findings, in_between=stopped)) == []
 
 
 def test_nothing_overflows_a_phone(report, visit):

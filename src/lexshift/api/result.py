@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 _FORMAT = Format("lexshift result", 1)
 _TABLES = ("table", "appeared", "vanished")
+_ARRAYS = ("background", "in_between")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -101,7 +102,8 @@ class Result:
             with _FORMAT.write(staging) as draft:
                 shutil.copytree(findings.corpus.path, draft.path / "corpus", copy_function=shutil.copyfile)
                 write_spaces(findings.spaces, draft.path / "vectors")
-                np.save(draft.path / "background.npy", findings.background)
+                for name in _ARRAYS:
+                    np.save(draft.path / f"{name}.npy", getattr(findings, name))
                 for name in _TABLES:
                     (draft.path / f"{name}.json").write_bytes(_to_json(getattr(findings, name)).encode())
                 draft.facts.update(
@@ -131,7 +133,7 @@ def load_findings(folder: Path) -> Findings:
     return Findings(
         corpus=Corpus(folder / "corpus", verify=False),
         spaces=read_spaces(folder / "vectors", verify=False),
-        background=np.load(folder / "background.npy"),
+        **{name: np.load(folder / f"{name}.npy") for name in _ARRAYS},
         **{name: _from_json((folder / f"{name}.json").read_bytes()) for name in _TABLES},
         **facts,
     )

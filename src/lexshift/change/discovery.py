@@ -76,6 +76,15 @@ class Search:
 
         return only_in(-1, 0), only_in(0, -1)
 
+    def in_between(self, corpus: Corpus) -> Ids:
+        """The words that pass the filters, but are too rare in the first or the last period to be ranked."""
+        rare = corpus.counts[[0, -1]].min(axis=0) < self._fewest_uses(corpus)
+        busiest, kept = corpus.counts.argmax(axis=0), []
+        for period in range(len(corpus.periods)):  # each is judged where it has the most uses
+            ids = np.flatnonzero(rare & (busiest == period) & (corpus.counts[period] >= SEARCH_MIN_COUNT))
+            kept.append(self._filtered(corpus, ids, [period])[0])
+        return np.sort(np.concatenate(kept))
+
     def _fewest_uses(self, corpus: Corpus) -> int:
         enough = (corpus.counts[[0, -1]].min(axis=0) >= SEARCH_MIN_COUNT).sum() >= _FEWEST_WORDS
         return self.min_count or (SEARCH_MIN_COUNT if enough else DICTIONARY_MIN_COUNT)

@@ -36,6 +36,7 @@ class Findings:
     settings : `model`, `threshold`, `runs`, `seed`, `measure`, the model's parameters, and `searched`,
         which is true if the table is the dictionary rather than a list of targets.
     background : the dictionary's scores, on the same scale; empty if the model scores only targets.
+    in_between : `Search.in_between`, for a search over more than two periods; otherwise empty.
     notes : sentences that a reader should see, such as which words were filtered out, and credits.
     """
 
@@ -48,6 +49,7 @@ class Findings:
     cuts: dict[str, float]
     settings: dict[str, Any]
     background: Floats
+    in_between: Ids
     notes: list[str] = field(default_factory=list)
 
 
@@ -89,6 +91,7 @@ def gather(
         cuts,
         described,
         background,
+        nothing if targets or len(spaces) < 3 else search.in_between(corpus),
         notes,
     )
 

@@ -28,20 +28,10 @@ def shifts_outside_ranking(findings: Findings) -> list[str]:
 
     A ranking compares the two ends, and so misses a word that came into use, and then changed, in between.
     """
-    corpus, table = findings.corpus, findings.table
-    if not findings.settings["searched"] or len(findings.spaces) < 3 or not len(table):
+    corpus, counts, ids = findings.corpus, findings.corpus.counts, findings.in_between
+    if not len(ids):
         return []
-    counts = corpus.counts
-    least_ranked = table[["count_1", f"count_{len(counts)}"]].min(axis=None)
-    is_name = (corpus.capital_share * counts).sum(axis=0) > counts.sum(axis=0) / 2
-    ids = np.flatnonzero(
-        (counts[[0, -1]].min(axis=0) < least_ranked)
-        & ((counts >= _SOLID_USES).sum(axis=0) >= 2)
-        & presentable(corpus)
-        & ~is_name
-    )
-    if "tag" in table:
-        ids = ids[np.isin([corpus.tag(word) for word in ids.tolist()], table.tag.unique())]
+    ids = ids[((counts[:, ids] >= _SOLID_USES).sum(axis=0) >= 2) & presentable(corpus)[ids]]
     periods, _, sizes = shifts(corpus, findings.spaces, ids)
     # A shift away from a handful of uses is mostly noise, so each side needs a period with many.
     solid, before = counts[:, ids] >= _SOLID_USES, np.arange(len(counts))[:, None] < periods
