@@ -1,8 +1,6 @@
 """`detect`: from text to a result, with no project and no tracking."""
 
-import tempfile
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Any
 
 from lexshift.api.inputs import Words, read_corpus, word_list
@@ -15,8 +13,8 @@ from lexshift.change.thresholds import Threshold
 from lexshift.errors import InputError
 from lexshift.experiment.grid import train
 from lexshift.experiment.jobs import plan
+from lexshift.experiment.resumable import resumable_store
 from lexshift.experiment.settings import Settings
-from lexshift.experiment.store import RunStore
 from lexshift.models import ENSEMBLE
 from lexshift.progress import note
 
@@ -80,10 +78,10 @@ def detect(
         check_comparable(corpus)
 
     grid = plan(corpus, words, settings, name)
+    work = [job for members in grid for job in members]
     # The vectors are mapped from the store, and stay readable after their files have been removed.
-    with tempfile.TemporaryDirectory(prefix="lexshift-", ignore_cleanup_errors=True) as folder:
-        store = RunStore(Path(folder))
-        train([job for members in grid for job in members], store, workers=jobs)
+    with resumable_store(work) as store:
+        train(work, store, workers=jobs)
         finished, spaces = store.runs(grid, name), store.spaces(grid)
     title = f"{corpus.periods[0]} against {corpus.periods[-1]}"
     described = settings.describe(name)
