@@ -34,7 +34,12 @@ def test_detect_goes_on_from_its_finished_runs(tmp_path, temporary, fault):
         file.write_text("\n".join(map(" ".join, sentences)))
     command = [sys.executable, "-m", "lexshift", "detect", *files, "--dim=24", "--epochs=30", "--jobs=1"]
     options = {"env": {**os.environ, "TMPDIR": str(temporary)}, "text": True}
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL, **options) as process:
+    with subprocess.Popen(
+        command,
+        stderr=subprocess.DEVNULL,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
+        **options,
+    ) as process:
         while not list(temporary.glob("lexshift-unfinished-*/twec-*[!s]/manifest.json")):
             assert process.poll() is None
             time.sleep(0.01)
