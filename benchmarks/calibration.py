@@ -18,8 +18,8 @@ from lexshift.api.detection import DEFAULT_MODEL, DEFAULT_RUNS
 from lexshift.corpus import Corpus
 from lexshift.datasets.card import load_card
 from lexshift.datasets.planting import Planting
-from lexshift.experiment.settings import Settings
-from lexshift.experiment.trial import SEARCH, accuracy_table, strength_table, trial, with_correctness
+from lexshift.engine.settings import Settings
+from lexshift.engine.trial import SEARCH, accuracy_table, strength_table, trial, with_correctness
 
 MODELS = ("tri", "dwe", "twec", "op", "tr-all")
 THRESHOLDS = ("mu-sigma", "mu", "calibrated", "optimal")

@@ -7,15 +7,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from lexshift.change.discovery import Search
-from lexshift.change.findings import choose_subjects
-from lexshift.change.thresholds import Threshold
-from lexshift.change.verdicts import judge
 from lexshift.corpus import Corpus
-from lexshift.experiment.grid import train
-from lexshift.experiment.jobs import plan
-from lexshift.experiment.settings import Settings
-from lexshift.experiment.store import RunStore
+from lexshift.engine.cache import RunStore
+from lexshift.engine.executor import train
+from lexshift.engine.findings import choose_subjects
+from lexshift.engine.jobs import plan
+from lexshift.engine.settings import Settings
+from lexshift.scoring.labels import judge
+from lexshift.scoring.search import Search
+from lexshift.scoring.thresholds import Threshold
 
 FIVE_MODELS = ("tri", "dwe", "twec", "op", "tr")
 

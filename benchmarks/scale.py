@@ -18,10 +18,10 @@ import psutil
 from common import FIVE_MODELS, hardware, label, seconds, show
 
 from lexshift.corpus import Corpus
-from lexshift.corpus.options import Reading
-from lexshift.corpus.read import read_corpus
-from lexshift.experiment.settings import Settings
+from lexshift.corpus.read import build_corpus
+from lexshift.engine.settings import Settings
 from lexshift.progress import progress
+from lexshift.readers.options import Reading
 
 MODELS = (*FIVE_MODELS, "tr-all")
 DIACR_ITA_TOKENS = (52_200_000, 196_500_000)
@@ -49,7 +49,7 @@ def _watched(work: Callable[..., float], *arguments: object) -> tuple[float, flo
 
 
 def encode(sources: list[Path], folder: Path, reading: Reading) -> float:
-    return seconds(read_corpus, sources, folder, reading)
+    return seconds(build_corpus, sources, folder, reading)
 
 
 def run_model(folder: Path, name: str, flags: dict[str, int]) -> float:

@@ -14,14 +14,14 @@ from gensim.models import Word2Vec
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from lexshift.corpus import Corpus
-from lexshift.corpus.encoder import Passage, encode
-from lexshift.corpus.options import Reading
-from lexshift.corpus.read import read_corpus
-from lexshift.corpus.wordlists import read_words
-from lexshift.experiment.settings import Settings
+from lexshift.corpus.builder import Passage, encode
+from lexshift.corpus.read import build_corpus
+from lexshift.engine.settings import Settings
 from lexshift.kernels.sampling import draw_batch
 from lexshift.models import MODELS, OP
 from lexshift.models.vocabulary import Vocabulary
+from lexshift.readers.options import Reading
+from lexshift.readers.wordlists import read_words
 
 
 def gensim_seconds(corpus: Corpus, files: list[Path], *, skip_gram: bool, workers: int = 1) -> float:
@@ -85,7 +85,7 @@ def main(source: Path, folder: Path) -> None:
     sgemm = sgemm_rate()
     show(hardware(), f"BLAS for {threadpool_info()[0]['architecture']}", f"sgemm {sgemm / 1e9:.0f} GFLOP/s")
 
-    times = {"reading": seconds(read_corpus, archives, folder / "corpus", Reading(tokenized=True))}
+    times = {"reading": seconds(build_corpus, archives, folder / "corpus", Reading(tokenized=True))}
     corpus, one_run = Corpus(folder / "corpus"), Settings(runs=1)
     for name in FIVE_MODELS:
         times[name] = seconds(label, corpus, targets, one_run, name, folder / "runs")

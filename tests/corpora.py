@@ -7,7 +7,7 @@ and has wholly moved to another by the last period.
 import random
 from itertools import pairwise
 
-from lexshift.corpus.encoder import Passage, encode
+from lexshift.corpus.builder import Passage, encode
 
 CHANGED = ["plane_nn", "mouse"]
 STABLE = ["bread", "river", "wall", "sing_vb", "moon", "door"]

@@ -20,8 +20,8 @@ from lexshift.compare.results import Results
 from lexshift.compare.table import Cell, Table, number, short
 from lexshift.compare.terminal import print_tables
 from lexshift.errors import InputError, LexshiftWarning
-from lexshift.experiment.project import Project
-from lexshift.tracking.query import finished_runs
+from lexshift.project.folders import Project
+from lexshift.project.tracking.query import finished_runs
 
 
 @pytest.fixture(scope="module")

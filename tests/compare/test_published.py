@@ -5,7 +5,7 @@ import pytest
 
 from lexshift.compare.published import departures, paper
 from lexshift.compare.results import Setup
-from lexshift.experiment.settings import Settings
+from lexshift.engine.settings import Settings
 
 LANGUAGES = ["semeval-english", "semeval-german", "semeval-swedish", "semeval-latin", "diacr-ita"]
 ROWS = {"TRI": "tri", "DWE": "dwe", "TWEC": "twec", "OP-SGNS": "op", "TR-SGNS": "tr", "Baseline": "frequency"}

@@ -2,15 +2,15 @@ import itertools
 
 import pytest
 
-from lexshift.corpus.options import Reading
-from lexshift.corpus.read import read_corpus
+from lexshift.corpus.read import build_corpus
+from lexshift.readers.options import Reading
 
 
 @pytest.fixture
 def read(tmp_path):
     """Read sources into a new folder; keywords are the fields of `Reading`."""
     numbers = itertools.count()
-    return lambda *sources, **options: read_corpus(
+    return lambda *sources, **options: build_corpus(
         sources, tmp_path / ".encoded" / str(next(numbers)), Reading(**options)
     )
 

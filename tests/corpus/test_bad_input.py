@@ -11,8 +11,8 @@ import zipfile
 import pandas as pd
 import pytest
 
-from lexshift.corpus import limits
 from lexshift.errors import InputError, LexshiftWarning
+from lexshift.readers import limits
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")
 
@@ -105,13 +105,13 @@ def test_too_many_groups_are_refused(read):
 CAPPED = """
 import resource, sys, psutil
 from pathlib import Path
-from lexshift.corpus.read import InputError, Reading, read_corpus
+from lexshift.corpus.read import InputError, Reading, build_corpus
 
 cap = psutil.Process().memory_info().vms + 150 * 2**20
 resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
 for path in map(Path, sys.argv[1:]):
     try:
-        print(read_corpus([path, ["plane"]], path.parent / "out", Reading(tokenized=True)).counts[0].sum())
+        print(build_corpus([path, ["plane"]], path.parent / "out", Reading(tokenized=True)).counts[0].sum())
     except InputError as error:
         print(error)
 """

@@ -9,9 +9,9 @@ import pytest
 
 from lexshift.corpus import Corpus, lookup
 from lexshift.corpus import corpus as corpus_module
-from lexshift.corpus.encoder import Passage, encode
-from lexshift.corpus.words import words_in
+from lexshift.corpus.builder import Passage, encode
 from lexshift.errors import DamagedError, InputError
+from lexshift.readers.words import words_in
 
 
 def test_against_plain_counting(tmp_path, monkeypatch):

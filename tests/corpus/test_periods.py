@@ -1,9 +1,9 @@
 import pandas as pd
 import pytest
 
-from lexshift.corpus.dates import year_in_name, year_of
 from lexshift.corpus.periods import parse_periods
 from lexshift.errors import InputError, LexshiftWarning
+from lexshift.readers.dates import year_in_name, year_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")
 

@@ -12,10 +12,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from lexshift.corpus import sentences as splitting
-from lexshift.corpus.dates import year_of
-from lexshift.corpus.wordlists import read_values, read_words
 from lexshift.errors import InputError
+from lexshift.readers import sentences as splitting
+from lexshift.readers.dates import year_of
+from lexshift.readers.wordlists import read_values, read_words
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")
 

@@ -4,9 +4,9 @@ import textwrap
 
 import pytest
 
-from lexshift.corpus import limits
-from lexshift.corpus.words import words_in
 from lexshift.errors import InputError
+from lexshift.readers import limits
+from lexshift.readers.words import words_in
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")
 

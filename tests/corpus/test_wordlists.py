@@ -1,8 +1,9 @@
 import pandas as pd
 import pytest
 
-from lexshift.corpus.wordlists import nearest_spellings, read_labels, read_values, read_words
+from lexshift.corpus.suggestions import nearest_spellings
 from lexshift.errors import InputError, LexshiftWarning
+from lexshift.readers.wordlists import read_labels, read_values, read_words
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")
 

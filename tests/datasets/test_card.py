@@ -1,11 +1,11 @@
 import pytest
 from standins import BENCHMARKS, SEMEVAL, write_files, write_semeval_folder, write_semeval_zip
 
-from lexshift.corpus.options import Reading
 from lexshift.datasets import template_folder
 from lexshift.datasets.card import list_cards, load_card, make_card, write_card
 from lexshift.datasets.planting import Planting
 from lexshift.errors import InputError
+from lexshift.readers.options import Reading
 
 SOURCE = "source: {paths: [corpora/own]}\n"
 

@@ -6,9 +6,9 @@ import pytest
 from pydantic import ValidationError
 
 from corpora import corpus_of, sentences_of
+from lexshift.corpus.builder import Passage, encode
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.edit import REMOVE, edited, without_text
-from lexshift.corpus.encoder import Passage, encode
 from lexshift.datasets.planting import Planting, plant
 from lexshift.errors import InputError
 from lexshift.models import MODELS, TRI

@@ -15,9 +15,9 @@ import pytest
 import yaml
 
 from lexshift.cli import app
-from lexshift.experiment.project import Project
-from lexshift.experiment.scaffold import create_project
-from lexshift.tracking.store import open_store
+from lexshift.project.folders import Project
+from lexshift.project.scaffold import create_project
+from lexshift.project.tracking.store import open_store
 
 # MLflow and DVC go quiet by themselves under pytest and in CI, which would hide what users get.
 _NOT_INHERITED = re.compile(r"MLFLOW_|DVC_|LEXSHIFT_|PYTEST_|GIT_|CI$|GITHUB_ACTIONS|DO_NOT_TRACK|.*_PROXY$")

@@ -8,8 +8,8 @@ from standins import stand_in
 
 from lexshift.datasets.card import load_card
 from lexshift.errors import InputError
-from lexshift.experiment.corpora import _params_listing
-from lexshift.tracking.query import finished_runs
+from lexshift.project.corpora import _params_listing
+from lexshift.project.tracking.query import finished_runs
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")  # the texts are tiny
 

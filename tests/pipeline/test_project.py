@@ -7,11 +7,11 @@ import yaml
 from pipeline.projects import Folder, new_project
 
 from lexshift.datasets import template_folder
+from lexshift.engine.settings import Settings
 from lexshift.errors import InputError
-from lexshift.experiment.project import Project
-from lexshift.experiment.scaffold import TEMPLATE
-from lexshift.experiment.settings import Settings
 from lexshift.models import ENSEMBLE, MODELS
+from lexshift.project.folders import Project
+from lexshift.project.scaffold import TEMPLATE
 
 
 @pytest.fixture

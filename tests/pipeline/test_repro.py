@@ -9,9 +9,9 @@ import pytest
 from pipeline.projects import flip_a_byte, new_project, stages_run, wait_until
 from standins import write_semeval_zip
 
-from lexshift.experiment.stages import dataset_findings
-from lexshift.tracking.query import finished_runs
-from lexshift.tracking.store import open_store
+from lexshift.project.stages import dataset_findings
+from lexshift.project.tracking.query import finished_runs
+from lexshift.project.tracking.store import open_store
 
 
 @pytest.fixture(scope="module")

@@ -6,9 +6,9 @@ from pipeline.projects import Folder, flip_a_byte
 from standins import write_semeval_folder
 
 from lexshift.errors import InputError, LexshiftWarning
-from lexshift.experiment.stages import dataset_findings
 from lexshift.files import Format
-from lexshift.tracking.query import finished_runs
+from lexshift.project.stages import dataset_findings
+from lexshift.project.tracking.query import finished_runs
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")  # the texts are tiny
 SMALL = "--runs", 2, "--dim", 16

@@ -148,9 +148,10 @@ def commands(command, name):
 
 
 def hashes():
-    from lexshift.datasets.prepare import reading_code
     from lexshift.experiment.evaluate import evaluation_code
     from lexshift.experiment.jobs import model_code
+
+    from lexshift.datasets.prepare import reading_code
 
     models = {name: model_code(name) for name in lexshift.models.MODELS}
     return {"models": models, "reading": reading_code(), "evaluation": evaluation_code()}

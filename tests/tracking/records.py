@@ -1,6 +1,6 @@
 """Small records, written by hand."""
 
-from lexshift.experiment.records import FORMAT, Entry, Record
+from lexshift.project.records import FORMAT, Entry, Record
 
 
 def write(folder, thresholds=("mu", "optimal"), key="k"):

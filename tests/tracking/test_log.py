@@ -7,11 +7,11 @@ from pipeline.projects import Folder
 from tracking import records
 
 from lexshift.errors import DamagedError, LexshiftError
-from lexshift.experiment.project import Project
-from lexshift.experiment.records import Record
-from lexshift.tracking import store
-from lexshift.tracking.log import log_records
-from lexshift.tracking.query import finished_runs
+from lexshift.project.folders import Project
+from lexshift.project.records import Record
+from lexshift.project.tracking import store
+from lexshift.project.tracking.log import log_records
+from lexshift.project.tracking.query import finished_runs
 
 
 @pytest.fixture(scope="module")

@@ -13,8 +13,8 @@ from standins import write_semeval_folder
 from tracking import records
 
 from lexshift.errors import LexshiftError
-from lexshift.tracking.log import log_records
-from lexshift.tracking.query import finished_runs
+from lexshift.project.tracking.log import log_records
+from lexshift.project.tracking.query import finished_runs
 
 
 def free_port():

@@ -2,8 +2,8 @@
 
 from lexshift.api.detection import detect
 from lexshift.api.inputs import read_corpus
-from lexshift.api.result import Result
 from lexshift.api.vectors import align_vectors, score_vectors
+from lexshift.engine.result import Result
 
 load = Result.load
 

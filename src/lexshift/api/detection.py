@@ -4,19 +4,19 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from lexshift.api.inputs import Words, read_corpus, word_list
-from lexshift.api.result import Result
-from lexshift.change.calibration import check_comparable
-from lexshift.change.discovery import Search
-from lexshift.change.findings import gather
-from lexshift.change.targets import check_targets
-from lexshift.change.thresholds import Threshold
+from lexshift.engine.executor import train
+from lexshift.engine.findings import gather
+from lexshift.engine.jobs import plan
+from lexshift.engine.result import Result
+from lexshift.engine.resumable import resumable_store
+from lexshift.engine.settings import Settings
 from lexshift.errors import InputError
-from lexshift.experiment.grid import train
-from lexshift.experiment.jobs import plan
-from lexshift.experiment.resumable import resumable_store
-from lexshift.experiment.settings import Settings
 from lexshift.models import ENSEMBLE
 from lexshift.progress import note
+from lexshift.scoring.calibration import check_comparable
+from lexshift.scoring.search import Search
+from lexshift.scoring.targets import check_targets
+from lexshift.scoring.thresholds import Threshold
 
 DEFAULT_MODEL = "twec"
 DEFAULT_RUNS = 3

@@ -12,9 +12,9 @@ from pydantic import ValidationError
 
 from lexshift.corpus import read
 from lexshift.corpus.corpus import Corpus
-from lexshift.corpus.options import Reading
-from lexshift.corpus.wordlists import read_words
 from lexshift.errors import InputError, invalid
+from lexshift.readers.options import Reading
+from lexshift.readers.wordlists import read_words
 
 Words = str | os.PathLike[str] | Iterable[str]
 """Words, or the path of a file with one on each line."""
@@ -34,7 +34,7 @@ def read_corpus(*sources: Any, **reading: Any) -> Corpus:
     options = reading_options(reading)
     folder = Path(tempfile.mkdtemp(prefix="lexshift-"))
     try:
-        read.read_corpus(sources, folder / "corpus", options)
+        read.build_corpus(sources, folder / "corpus", options)
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise

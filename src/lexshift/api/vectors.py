@@ -10,16 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.api.inputs import Words, word_list
-from lexshift.change.discovery import Search
-from lexshift.change.findings import choose_subjects
-from lexshift.change.targets import check_targets
-from lexshift.change.thresholds import Threshold
-from lexshift.change.verdicts import judge
 from lexshift.corpus.edit import without_text
+from lexshift.engine.findings import choose_subjects
+from lexshift.engine.settings import Settings
 from lexshift.errors import InputError, unknown
-from lexshift.experiment.settings import Settings
 from lexshift.models.alignment import Alignment, align
 from lexshift.models.space import Space
+from lexshift.scoring.labels import judge
+from lexshift.scoring.search import Search
+from lexshift.scoring.targets import check_targets
+from lexshift.scoring.thresholds import Threshold
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -29,7 +29,7 @@ def compare(
 ) -> None:
     """Compare the runs in MLflow: the paper's tables and figures, with intervals and tests."""
     from lexshift.compare import publish
-    from lexshift.experiment.project import Project
+    from lexshift.project.folders import Project
 
     publish(
         Project.find(),
@@ -51,7 +51,7 @@ def answers(
 ) -> None:
     """Write the official answer archives of SemEval-2020 Task 1 and DIACR-Ita from the runs in MLflow."""
     from lexshift.compare.answers import export_answers
-    from lexshift.experiment.project import Project
+    from lexshift.project.folders import Project
 
     for path in export_answers(
         Project.find(), out, model, threshold, datasets=dataset or (), params=param or ()

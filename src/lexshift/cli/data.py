@@ -6,8 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from lexshift.cli import options as flag
-from lexshift.experiment.project import Project
 from lexshift.progress import note
+from lexshift.project.folders import Project
 
 app = typer.Typer(help="List, fetch and add datasets.", no_args_is_help=True)
 
@@ -33,7 +33,7 @@ def list_() -> None:
 def fetch(name: Name) -> None:
     """Download and read a dataset now, so that later commands need no network."""
     from lexshift.datasets.card import load_card
-    from lexshift.experiment.runner import prepared_dataset
+    from lexshift.project.runner import prepared_dataset
 
     project = Project.find()
     dataset, _ = prepared_dataset(project, load_card(name, project.cards))
@@ -67,8 +67,8 @@ def add(
     An update keeps the card's targets, gold and way of reading, unless you give new ones.
     """
     reading = flag.reading_flags(locals())
-    from lexshift.corpus.wordlists import read_labels, read_values, read_words
-    from lexshift.experiment.corpora import add_corpus
+    from lexshift.project.corpora import add_corpus
+    from lexshift.readers.wordlists import read_labels, read_values, read_words
 
     keys: dict[str, Any] = {
         "reading": reading or None,

@@ -60,11 +60,11 @@ def detect(
     """Score the targets for change of meaning, or else rank the whole dictionary."""
     reading = flag.reading_flags(locals())
     from lexshift import api
-    from lexshift.api.result import check_free
-    from lexshift.corpus.wordlists import read_words
-    from lexshift.experiment.settings import parse_assignments
-    from lexshift.report.ranking import print_ranking
-    from lexshift.report.sheets import sheet
+    from lexshift.engine.result import check_free
+    from lexshift.engine.settings import parse_assignments
+    from lexshift.readers.wordlists import read_words
+    from lexshift.render.ranking import print_ranking
+    from lexshift.render.sheets import sheet
 
     flag.check_outputs([out, report], inputs=[*sources, targets, stop_words, attested])
     if save:

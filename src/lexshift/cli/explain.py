@@ -10,7 +10,7 @@ import typer
 from lexshift.errors import InputError
 
 if TYPE_CHECKING:
-    from lexshift.change.findings import Findings
+    from lexshift.engine.findings import Findings
 
 _WIDEST = 110
 
@@ -29,7 +29,7 @@ def explain(
     model: Annotated[str | None, typer.Option(help="Which of a dataset's models to ask.")] = None,
 ) -> None:
     """Show why a word is said to have changed: neighbours, examples, counts and timeline. Trains nothing."""
-    from lexshift.change import evidence
+    from lexshift.explain import evidence
 
     explanation = evidence.explain(_findings(source, model), word)
     if sys.stdout.isatty():
@@ -50,8 +50,8 @@ def _findings(source: str, model: str | None) -> "Findings":
             raise InputError(f"{source} holds a result of {saved}, not of {model}. Leave out --model.")
         return findings
 
-    from lexshift.experiment.project import Project
-    from lexshift.experiment.stages import dataset_findings
+    from lexshift.project.folders import Project
+    from lexshift.project.stages import dataset_findings
 
     try:
         return dataset_findings(Project.find(), source, model)

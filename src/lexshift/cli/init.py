@@ -11,7 +11,7 @@ from lexshift.progress import note
 
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")]) -> None:
     """Make an experiment project of your own, with git, DVC and MLflow set up."""
-    from lexshift.experiment.scaffold import create_project
+    from lexshift.project.scaffold import create_project
 
     create_project(folder)
     note(

@@ -27,9 +27,9 @@ def label(
     """Label any system's scores: prints each word, a tab, and 1 if it changed or else 0."""
     import numpy as np
 
-    from lexshift.change.run import Floats
-    from lexshift.change.thresholds import Threshold, oracle
-    from lexshift.corpus.wordlists import read_labels
+    from lexshift.readers.wordlists import read_labels
+    from lexshift.scoring.run import Floats
+    from lexshift.scoring.thresholds import Threshold, oracle
 
     def as_change(values: dict[str, float]) -> Floats:
         return np.array([value if distance else 1 - value for value in values.values()])
@@ -67,8 +67,8 @@ def score(
     """Score answers against gold: accuracy, precision, recall and F1, or Spearman if the gold is graded."""
     import numpy as np
 
-    from lexshift.change.evaluation import binary_metrics, spearman
-    from lexshift.corpus.wordlists import read_gold, read_labels, read_scores
+    from lexshift.readers.wordlists import read_gold, read_labels, read_scores
+    from lexshift.scoring.evaluation import binary_metrics, spearman
 
     truth = read_gold(gold)
     expected = np.array(list(truth.values()))
@@ -87,7 +87,7 @@ def score(
 
 def _read_scores(path: Path, distance: bool) -> dict[str, float]:
     """Scores read the wrong way round give the opposite labels, so heed what the file says of itself."""
-    from lexshift.corpus.wordlists import read_scores
+    from lexshift.readers.wordlists import read_scores
 
     values, is_distance = read_scores(path)
     if is_distance is None and max(values.values()) > 1.001:  # no cosine is

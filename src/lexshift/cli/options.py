@@ -58,7 +58,7 @@ Encoding = Annotated[str | None, option(_R, "The text's encoding, where it canno
 
 def reading_flags(arguments: dict[str, Any]) -> dict[str, Any]:
     """Those of a command's arguments that say how to read the text, and were given."""
-    from lexshift.corpus.options import Reading
+    from lexshift.readers.options import Reading
 
     values = {name: arguments.get(name) for name in Reading.model_fields}
     return {name: value for name, value in values.items() if value is not None and value is not False}

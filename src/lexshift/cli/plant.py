@@ -52,10 +52,10 @@ def plant(
     """Plant senses in your own text, and see which model finds what at its size."""
     reading = flag.reading_flags(locals())
     from lexshift.api import read_corpus
-    from lexshift.change.thresholds import Threshold
-    from lexshift.experiment.settings import Settings
-    from lexshift.experiment.trial import accuracy_table, strength_table, trial
-    from lexshift.report.sheets import sheet
+    from lexshift.engine.settings import Settings
+    from lexshift.engine.trial import accuracy_table, strength_table, trial
+    from lexshift.render.sheets import sheet
+    from lexshift.scoring.thresholds import Threshold
 
     flag.check_outputs([out], inputs=sources)
     chosen = {

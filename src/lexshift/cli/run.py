@@ -12,7 +12,7 @@ from lexshift.errors import InputError
 from lexshift.progress import note
 
 if TYPE_CHECKING:
-    from lexshift.experiment.records import Record
+    from lexshift.project.records import Record
 
 _BEFORE_ASSIGNMENT = re.compile(r"[\s,;]+(?=[\w.-]+=)")
 
@@ -45,11 +45,11 @@ def run(
 ) -> None:
     """Train on a dataset, apply every threshold, and log the results to MLflow."""
     from lexshift.datasets.card import load_card
-    from lexshift.experiment.project import Project
-    from lexshift.experiment.records import Record
-    from lexshift.experiment.runner import run_experiment
-    from lexshift.experiment.settings import parse_assignments
-    from lexshift.tracking.log import log_launch, log_records
+    from lexshift.engine.settings import parse_assignments
+    from lexshift.project.folders import Project
+    from lexshift.project.records import Record
+    from lexshift.project.runner import run_experiment
+    from lexshift.project.tracking.log import log_launch, log_records
 
     project = Project.find()
     # `mlflow run` keeps one value for each parameter, so one --set may hold several assignments.

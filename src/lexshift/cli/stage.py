@@ -3,8 +3,8 @@
 import typer
 
 from lexshift.cli import options as flag
-from lexshift.experiment import stages
-from lexshift.experiment.project import Project
+from lexshift.project import stages
+from lexshift.project.folders import Project
 
 app = typer.Typer(help="The stages of dvc.yaml. `dvc repro` runs them.", no_args_is_help=True)
 
@@ -12,7 +12,7 @@ app = typer.Typer(help="The stages of dvc.yaml. `dvc repro` runs them.", no_args
 @app.command()
 def check() -> None:
     """Check params.yaml and the cards, and write the stamps."""
-    from lexshift.experiment import stamps
+    from lexshift.project import stamps
 
     stamps.check(Project.find())
 
@@ -51,7 +51,7 @@ def report(dataset: str) -> None:
 def compare() -> None:
     """Log the records that MLflow lacks, and build the tables from MLflow."""
     from lexshift.compare import publish
-    from lexshift.tracking.log import log_records
+    from lexshift.project.tracking.log import log_records
 
     project = Project.find()
     logged = log_records(project, stages.records(project))

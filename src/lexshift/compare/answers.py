@@ -6,15 +6,15 @@ import statistics
 from collections.abc import Sequence
 from pathlib import Path
 
-from lexshift.change.thresholds import Threshold
 from lexshift.compare.filters import select
 from lexshift.compare.results import Results
 from lexshift.datasets.answers import write_answers
 from lexshift.datasets.benchmarks import SEMEVAL
 from lexshift.errors import InputError, listed, warn
-from lexshift.experiment.project import Project
-from lexshift.report.sheets import sheet
-from lexshift.tracking.query import TrackedRun, finished_runs
+from lexshift.project.folders import Project
+from lexshift.project.tracking.query import TrackedRun, finished_runs
+from lexshift.render.sheets import sheet
+from lexshift.scoring.thresholds import Threshold
 
 
 def export_answers(

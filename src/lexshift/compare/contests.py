@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexshift.change.run import Floats
 from lexshift.compare import statistics
 from lexshift.compare.results import ORACLE, Data, Results
 from lexshift.compare.table import Cell, Table, number, short
-from lexshift.tracking.query import TrackedRun
+from lexshift.project.tracking.query import TrackedRun
+from lexshift.scoring.run import Floats
 
 SPEARMAN, CALIBRATED_SPEARMAN = "Spearman", "Spearman, calibrated"
 ALL_CHANGED, ALL_STABLE = "all changed", "all stable"

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from lexshift.change.thresholds import Threshold
 from lexshift.errors import InputError, listed, unknown
 from lexshift.models import model_name
-from lexshift.tracking.query import TrackedRun
+from lexshift.project.tracking.query import TrackedRun
+from lexshift.scoring.thresholds import Threshold
 
 _ENTRY_PARAMS = {"dataset", "data_hash", "model"}
 

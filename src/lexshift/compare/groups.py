@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from lexshift.change.evaluation import FREQUENCY_BANDS
 from lexshift.compare.results import Results
 from lexshift.compare.table import Table, count, number
-from lexshift.experiment.metrics import tag_of_key
+from lexshift.project.metrics import tag_of_key
+from lexshift.scoring.evaluation import FREQUENCY_BANDS
 
 _NOTES = {
     "band": "A band is a word's number of uses in the period that has fewer.",

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from lexshift.compare.table import Cell, Column, Table
 from lexshift.errors import printable
-from lexshift.report.sheets import sheet
+from lexshift.render.sheets import sheet
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#]|(?<=\w):(?=//)|(?<=www)\.")
 

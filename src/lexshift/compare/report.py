@@ -12,9 +12,9 @@ from lexshift.compare.results import Results
 from lexshift.compare.table import Table
 from lexshift.compare.terminal import print_tables
 from lexshift.errors import InputError
-from lexshift.experiment.project import Project
 from lexshift.progress import note
-from lexshift.tracking.query import finished_runs
+from lexshift.project.folders import Project
+from lexshift.project.tracking.query import finished_runs
 
 _MOST_DATASETS_IN_FULL = 2
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from lexshift.datasets.benchmarks import BENCHMARKS
 from lexshift.files import digest
 from lexshift.models import ENSEMBLE
-from lexshift.tracking.query import TrackedRun
+from lexshift.project.tracking.query import TrackedRun
 
 PAPER_THRESHOLDS = ("mu-sigma", "mu", "mu+sigma")
 ORACLE = "optimal (oracle)"

@@ -30,7 +30,7 @@ class Corpus:
 
     Parameters
     ----------
-    path : the folder that an `Encoder` wrote.
+    path : the folder that an `Builder` wrote.
     scratch : where models keep what they derive from the corpus and share, such as co-occurrence counts.
         By default a temporary folder that lasts as long as this object.
     verify : whether to check every file against its checksum.

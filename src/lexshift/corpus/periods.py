@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from lexshift.corpus import dates, limits
-from lexshift.corpus.document import Document, column_key
-from lexshift.corpus.options import Reading
-from lexshift.corpus.remarks import quoted
 from lexshift.corpus.where import Condition, all_hold, value_key
 from lexshift.errors import InputError, counted, listed, unknown, warn
 from lexshift.progress import note
+from lexshift.readers import dates, limits
+from lexshift.readers.document import Document, column_key
+from lexshift.readers.options import Reading
+from lexshift.readers.remarks import quoted
 
 _YEAR = r"(-?\d{1,4})\s*(BCE?|AD|CE)?"
 _RANGE = re.compile(rf"{_YEAR}(?:\s*(?:-|–|—|\.\.|:|to)\s*{_YEAR})?|(\d{{3}}0)s", re.IGNORECASE)

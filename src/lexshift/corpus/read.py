@@ -11,18 +11,18 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from lexshift.corpus import dates
+from lexshift.corpus.builder import Builder, Passage
 from lexshift.corpus.corpus import FORMAT, Corpus
-from lexshift.corpus.document import Batch, Document, Tokens
-from lexshift.corpus.encoder import Encoder, Passage
-from lexshift.corpus.formats import Reader
-from lexshift.corpus.options import Reading
 from lexshift.corpus.periods import Sorter
-from lexshift.corpus.remarks import Remarks
-from lexshift.corpus.sources import size_of, stem
-from lexshift.corpus.words import check_segmented
 from lexshift.errors import InputError, counted, listed, warn
 from lexshift.progress import note, progress
+from lexshift.readers import dates
+from lexshift.readers.document import Batch, Document, Tokens
+from lexshift.readers.formats import Reader
+from lexshift.readers.options import Reading
+from lexshift.readers.remarks import Remarks
+from lexshift.readers.sources import size_of, stem
+from lexshift.readers.words import check_segmented
 
 if TYPE_CHECKING:
     import pandas
@@ -33,7 +33,7 @@ TRUSTED_TOKENS = 100_000
 _SAMPLE_TOKENS = 500
 
 
-def read_corpus(sources: Sequence[Source], folder: Path, reading: Reading = Reading()) -> Corpus:  # noqa: B008
+def build_corpus(sources: Sequence[Source], folder: Path, reading: Reading = Reading()) -> Corpus:  # noqa: B008
     """Encode files, folders, DataFrames or iterables of sentences into `folder`, whole or not at all.
 
     Unless `reading` divides the documents by date or by a column, each source is one period.
@@ -46,7 +46,7 @@ def read_corpus(sources: Sequence[Source], folder: Path, reading: Reading = Read
     labels = source_labels(sources)
     sorter, remarks = Sorter(reading, labels), Remarks()
     with FORMAT.write(folder) as draft:
-        encoder, sample, fold_case = Encoder(draft.path, tokenized=reading.tokenized), _Sample(), False
+        encoder, sample, fold_case = Builder(draft.path, tokenized=reading.tokenized), _Sample(), False
         try:
             with progress(
                 "Reading the text", size if size and len(paths) == len(sources) else None
@@ -92,7 +92,7 @@ def source_labels(sources: Sequence[object]) -> list[str]:
     return labels
 
 
-def _add(encoder: Encoder, key: str, document: Document, batch: Batch) -> None:
+def _add(encoder: Builder, key: str, document: Document, batch: Batch) -> None:
     if isinstance(batch, Tokens):
         encoder.add(Passage(key, document.name, batch.sentences, document.date, batch.wording, batch.tags))
     else:

@@ -7,10 +7,10 @@ import zipfile
 import zlib
 from pathlib import Path, PureWindowsPath
 
-from lexshift.corpus.limits import FREE_EXPANSION_BYTES, MAX_EXPANDED_BYTES, MAX_EXPANSION_RATIO
 from lexshift.errors import DamagedError, InputError
 from lexshift.files import atomic, file_digest
 from lexshift.progress import progress
+from lexshift.readers.limits import FREE_EXPANSION_BYTES, MAX_EXPANDED_BYTES, MAX_EXPANSION_RATIO
 
 MAX_MEMBERS = 100_000
 _BLOCK_BYTES = 1 << 20

@@ -19,13 +19,13 @@ from pydantic import (
 from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
-from lexshift.corpus.options import Reading
 from lexshift.datasets import template_folder
 from lexshift.datasets.benchmarks import BENCHMARKS, SEMEVAL, SEMEVAL_FOLDERS, STAND_IN_FOLDERS
 from lexshift.datasets.layout import find_layout, is_trial_language
 from lexshift.datasets.planting import Planting
 from lexshift.errors import InputError, invalid, unknown
 from lexshift.files import write_text
+from lexshift.readers.options import Reading
 
 VERSION = 1
 _SAFE_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")  # as a path, a DVC stage and a key of params.yaml

@@ -10,7 +10,6 @@ from collections.abc import Callable
 from importlib import metadata
 from pathlib import Path
 
-from lexshift.corpus.wordlists import read_labels, read_values, read_words
 from lexshift.datasets.archive import refuse_web_page, unpack
 from lexshift.datasets.benchmarks import SEMEVAL, SEMEVAL_GOLD
 from lexshift.datasets.card import Card
@@ -19,6 +18,7 @@ from lexshift.datasets.layout import PERIODS, Layout, files_in, find_layout, lay
 from lexshift.errors import InputError, listed, warn
 from lexshift.files import Draft, Format, digest, file_digest, remove, write_json
 from lexshift.progress import note
+from lexshift.readers.wordlists import read_labels, read_values, read_words
 
 FORMAT = Format("lexshift source", 1)
 CORPORA = "corpora"

@@ -4,9 +4,8 @@ import json
 from pathlib import Path
 from typing import Any, TypeVar
 
-from lexshift.change.targets import check_targets
 from lexshift.corpus.corpus import normal_form
-from lexshift.corpus.read import read_corpus
+from lexshift.corpus.read import build_corpus
 from lexshift.datasets.card import Card
 from lexshift.datasets.dataset import FORMAT, Dataset
 from lexshift.datasets.fetch import FORMAT as FETCHED
@@ -16,13 +15,14 @@ from lexshift.errors import InputError, listed, warn
 from lexshift.files import remove, write_json
 from lexshift.fingerprint import fingerprint
 from lexshift.progress import note
+from lexshift.scoring.targets import check_targets
 
 Value = TypeVar("Value")
 
 
 def reading_code() -> str:
     """A fingerprint of the code that turns a card into a dataset."""
-    return fingerprint("datasets.prepare", follow=("datasets", "corpus"))
+    return fingerprint("datasets.prepare", follow=("datasets", "corpus", "readers"))
 
 
 def prepare(card: Card, root: Path, fetched: Path, folder: Path) -> Dataset:
@@ -32,7 +32,7 @@ def prepare(card: Card, root: Path, fetched: Path, folder: Path) -> Dataset:
     gold = {kind: _stored(fetched / f"{kind}.json", {}) for kind in ("binary", "graded")}
     with FORMAT.write(folder) as draft:
         if card.plant is None:
-            corpus = read_corpus(sources, draft.path / "corpus", card.reading)
+            corpus = build_corpus(sources, draft.path / "corpus", card.reading)
             targets = targets or list(gold["binary"] or gold["graded"])
             check_targets(corpus, targets, card.name)
             spellings = {normal_form(target, corpus.folds_case): target for target in targets}
@@ -43,7 +43,7 @@ def prepare(card: Card, root: Path, fetched: Path, folder: Path) -> Dataset:
         else:
             if targets or any(gold.values()):
                 note(f"{card.name}: planted targets and gold replace the dataset's own.")
-            original = read_corpus(sources, draft.path / "original", card.reading)
+            original = build_corpus(sources, draft.path / "original", card.reading)
             planted = plant(original, draft.path / "corpus", card.plant)
             remove(draft.path / "original")
             targets = planted.targets

@@ -1,1 +1,0 @@
-"""From scores to answers: measures, thresholds, evaluation, timelines and evidence. Pure functions."""

@@ -1,0 +1,184 @@
+"""Turn a stream of passages into a `Corpus`, in one pass, with memory for the vocabulary alone."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, compress, count
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexshift.corpus.corpus import FORMAT, Corpus, chunks, mapped, training_digest
+from lexshift.corpus.lookup import Lookup
+from lexshift.corpus.spellings import Spelling, Vocabulary
+from lexshift.corpus.spool import Spool
+from lexshift.errors import InputError
+from lexshift.files import remove
+from lexshift.readers.words import words_in
+
+_BALANCE_SEED = 0
+_WAITING_BYTES = 60_000  # enough to repay numpy's overhead, and little enough for the processor's cache
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Consecutive sentences of one document. A long document comes as several passages in a row.
+
+    `sentences` hold the tokens in their original case, and none is empty. `wording` is each sentence as it
+    was written, where that differs from its tokens joined by spaces; `tags` has one tag a token.
+    """
+
+    period: str
+    document: str
+    sentences: Sequence[Sequence[str]]
+    date: str = ""
+    wording: Sequence[str] | None = None
+    tags: Sequence[Sequence[str]] | None = None
+
+
+class Builder:
+    """Collects passages, of any periods in any order, in an empty `folder`; see `encode`.
+
+    `tokenized` says how `add_text` finds words: between spaces, or as in raw text.
+    """
+
+    def __init__(self, folder: Path, *, tokenized: bool = False) -> None:
+        self._folder, self._tokenized = folder, tokenized
+        self._vocabulary = Vocabulary()
+        self._lookup = Lookup(str.split if tokenized else words_in, self._vocabulary.id_of)
+        self._waiting: list[tuple[str, tuple[str, str], list[bytes]]] = []
+        self._waiting_bytes = 0
+        self._periods: dict[str, Spool] = {}
+        self._spool_numbers = count()
+
+    def add(self, passage: Passage) -> None:
+        self._encode_waiting()
+        if not passage.sentences:
+            return
+        tokens = chain.from_iterable(passage.sentences)
+        spellings: Iterable[Spelling] = (
+            tokens if passage.tags is None else zip(tokens, chain.from_iterable(passage.tags), strict=True)
+        )
+        ids, lengths = self._vocabulary.encode(spellings), list(map(len, passage.sentences))
+        self._vocabulary.check_limits(passage.document)
+        wording = [text.encode(errors="replace") for text in passage.wording or ()]
+        self._spool(passage.period).add((passage.document, passage.date), ids, lengths, wording)
+
+    def add_text(self, period: str, document: str, sentences: Sequence[str], date: str = "") -> None:
+        """Like `add` and much quicker, for sentences that have not been split into words."""
+        encoded = [sentence.encode(errors="replace") for sentence in sentences]
+        self._waiting.append((period, (document, date), encoded))
+        self._waiting_bytes += sum(map(len, encoded)) + 1
+        if self._waiting_bytes > _WAITING_BYTES:
+            self._encode_waiting()
+
+    def sizes(self) -> dict[str, int]:
+        """The number of tokens in each period so far."""
+        self._encode_waiting()
+        return {name: spool.n_tokens for name, spool in self._periods.items()}
+
+    def join(self, periods: Mapping[str, Sequence[str]]) -> None:
+        """Replace the periods by new ones, each named by a key and made of those in its value."""
+        self._encode_waiting()
+        for first, *others in periods.values():
+            for other in others:
+                self._periods[first].extend(self._periods[other])
+        self._periods = {name: self._periods[parts[0]] for name, parts in periods.items()}
+
+    def balance(self) -> int:
+        """Keep random sentences of each period, up to the size of the smallest, which is returned."""
+        size = min(self.sizes().values())
+        for name, spool in self._periods.items():
+            if spool.n_tokens > size:
+                lengths = spool.sentence_lengths()
+                order = np.random.default_rng(_BALANCE_SEED).permutation(len(lengths))
+                keep = np.zeros(len(lengths), bool)
+                keep[order[: np.searchsorted(lengths[order].cumsum(), size) + 1]] = True
+                self._periods[name] = self._new_spool()
+                self._periods[name].extend(spool, keep)
+        return size
+
+    def finish(self, periods: Sequence[str], fold_case: bool) -> dict[str, object]:
+        """Write the corpus's files for these periods, in this order, and return its facts."""
+        if empty := [name for name in periods if name not in self.sizes()]:
+            raise InputError(f"There is no text in {empty[0]}. Check the source.")
+        spools = [self._periods[name] for name in periods]
+        uses = np.zeros(len(self._vocabulary), np.int64)
+        for spool in spools:
+            uses += spool.uses(len(uses))
+        words, word_of, has_capital, tag_counts = self._vocabulary.settle(uses, fold_case)
+
+        counts, document_counts = np.zeros((2, len(periods), len(words)), "<i8")
+        capital_share = np.zeros(counts.shape, "<f4")
+        for index, spool in enumerate(spools):
+            uses = spool.uses(len(word_of))
+            inner_uses = uses - spool.openings(len(word_of))
+            counts[index] = np.bincount(word_of, uses, len(words))
+            capitals = np.bincount(word_of, inner_uses * has_capital, len(words))
+            capital_share[index] = capitals / np.maximum(np.bincount(word_of, inner_uses, len(words)), 1)
+            spool.move(self._folder, index, word_of)
+            starts = [start for start, _, _ in spool.documents]
+            document_counts[index] = count_documents(self._folder, index, starts, len(words))
+        remove(self._folder / "spools")
+
+        np.save(self._folder / "counts.npy", counts)
+        np.save(self._folder / "document_counts.npy", document_counts)
+        np.save(self._folder / "capital_share.npy", capital_share)
+        self._write_json("words.json", words)
+        self._write_json("tags.json", tag_counts)
+        self._write_json("documents.json", [spool.documents for spool in spools])
+        return {"periods": list(periods), "folds_case": fold_case, "digest": training_digest(self._folder)}
+
+    def _encode_waiting(self) -> None:
+        if not self._waiting:
+            return
+        waiting, self._waiting, self._waiting_bytes = self._waiting, [], 0
+        ids, all_lengths = self._lookup.encode([text for _, _, sentences in waiting for text in sentences])
+        first, last = waiting[0][1][0], waiting[-1][1][0]
+        self._vocabulary.check_limits(first if first == last else f"Between {first} and {last}")
+        sentence = token = 0
+        for period, document, sentences in waiting:
+            lengths = all_lengths[sentence : sentence + len(sentences)].tolist()
+            if size := sum(lengths):
+                wording = [] if self._tokenized else list(compress(sentences, lengths))
+                self._spool(period).add(
+                    document, ids[token : token + size], [*filter(None, lengths)], wording
+                )
+            sentence, token = sentence + len(sentences), token + size
+
+    def _spool(self, period: str) -> Spool:
+        if period not in self._periods:
+            self._periods[period] = self._new_spool()
+        return self._periods[period]
+
+    def _new_spool(self) -> Spool:
+        return Spool(self._folder / "spools" / str(next(self._spool_numbers)))
+
+    def _write_json(self, name: str, value: object) -> None:
+        (self._folder / name).write_bytes(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+
+
+def encode(passages: Iterable[Passage], folder: Path, *, fold_case: bool = False) -> Corpus:
+    """Store passages as a corpus whose periods stand in the order in which they first come."""
+    with FORMAT.write(folder) as draft:
+        encoder = Builder(draft.path)
+        periods: dict[str, None] = {}
+        for passage in passages:
+            periods[passage.period] = None
+            encoder.add(passage)
+        draft.facts.update(encoder.finish(list(periods), fold_case))
+    return Corpus(folder, verify=False)
+
+
+def count_documents(folder: Path, period: int, starts: Sequence[int], n_words: int) -> NDArray[np.int64]:
+    """In how many documents each word stands, given each document's first sentence."""
+    tokens = mapped(folder / f"tokens-{period}.i32", "<i4")
+    bounds = mapped(folder / f"offsets-{period}.i64", "<i8")[[*starts, -1]]
+    counts = np.zeros(n_words, np.int64)
+    last_document = np.full(n_words, -1, np.int32)
+    for document in range(len(starts)):
+        for _, chunk in chunks(tokens[bounds[document] : bounds[document + 1]]):
+            counts[chunk[last_document.take(chunk) != document]] += 1  # a repeated index adds only once
+            last_document.put(chunk, document)
+    return counts

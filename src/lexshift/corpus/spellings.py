@@ -1,0 +1,67 @@
+"""The spellings met while encoding, and the words that they turn out to be."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import compress, count, islice
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexshift.corpus.corpus import normal_form
+from lexshift.errors import InputError
+from lexshift.readers import limits
+from lexshift.readers.words import token_too_long
+
+Spelling = str | tuple[str, str]
+"""A token as written, paired with its tag if it has one."""
+
+
+class Words(NamedTuple):
+    words: list[str]
+    word_of: NDArray[np.int32]  # for each spelling
+    has_capital: NDArray[np.bool_]  # for each spelling
+    tag_counts: list[tuple[int, str, int]]
+
+
+class Vocabulary:
+    """Numbers spellings as they come. Case and accents are settled at the end, once for each spelling."""
+
+    def __init__(self) -> None:
+        self._ids: defaultdict[Spelling, int] = defaultdict(count().__next__)
+        self._n_checked = self._n_chars = 0
+        self.id_of = self._ids.__getitem__
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def encode(self, spellings: Iterable[Spelling]) -> NDArray[np.int32]:
+        return np.fromiter(map(self.id_of, spellings), "<i4")
+
+    def check_limits(self, place: str) -> None:
+        latest = islice(reversed(self._ids), len(self._ids) - self._n_checked)
+        new = [spelling if isinstance(spelling, str) else "".join(spelling) for spelling in latest]
+        if len(longest := max(new, key=len, default="")) > limits.MAX_TOKEN_CHARS:
+            raise token_too_long(place, longest)
+        self._n_checked, self._n_chars = len(self._ids), self._n_chars + sum(map(len, new))
+        if len(self._ids) > limits.MAX_VOCABULARY or self._n_chars > limits.MAX_VOCABULARY_CHARS:
+            raise InputError(
+                f"{place}: the vocabulary passes {limits.MAX_VOCABULARY:,} spellings or "
+                f"{limits.MAX_VOCABULARY_CHARS:,} characters. Remove identifiers and data from the text."
+            )
+
+    def settle(self, uses: NDArray[np.int64], fold_case: bool) -> Words:
+        """Merge the spellings into words. Those without uses, which were sampled away, make no word."""
+        used = np.flatnonzero(uses)
+        spellings = list(compress(self._ids, uses.tolist()))
+        forms = [spelling if isinstance(spelling, str) else spelling[0] for spelling in spellings]
+        word_of, has_capital = np.zeros(len(uses), "<i4"), np.zeros(len(uses), bool)
+        has_capital[used] = [form[:1].isupper() for form in forms]
+        word_ids: defaultdict[str, int] = defaultdict(count().__next__)
+        normal_forms = [normal_form(form, fold_case) for form in forms]
+        word_of[used] = np.fromiter(map(word_ids.__getitem__, normal_forms), "<i4", len(used))
+        tags: Counter[tuple[int, str]] = Counter()
+        for index, spelling in zip(used.tolist(), spellings, strict=True):
+            if not isinstance(spelling, str) and spelling[1]:
+                tags[int(word_of[index]), spelling[1]] += int(uses[index])
+        return Words(list(word_ids), word_of, has_capital, [(*key, times) for key, times in tags.items()])

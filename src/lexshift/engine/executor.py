@@ -1,0 +1,133 @@
+"""Train the jobs that a store lacks: here, over this machine's cores, or on a Dask cluster."""
+
+import os
+import tempfile
+import threading
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from lexshift.engine.cache import RunStore
+from lexshift.engine.jobs import Job
+from lexshift.errors import InputError, LexshiftError, counted
+from lexshift.progress import Advance, note, progress, redirected
+
+_WORKER_BYTES = 300 * 2**20  # Python, NumPy and numba
+_POLL_SECONDS = 0.2
+_CGROUP_LIMIT = Path("/sys/fs/cgroup/memory.max")
+
+
+def train(
+    jobs: Iterable[Job], store: RunStore, *, workers: int | None = None, scheduler: str | None = None
+) -> int:
+    """Finish every job and return how many needed training. Each is stored as soon as it ends.
+
+    `workers` is by default what fits this machine. `scheduler` is a Dask scheduler's address.
+    """
+    if workers is not None and workers < 1:
+        raise InputError(f"jobs is {workers}, but it should be at least 1. Leave it out to fit the machine.")
+    distinct: dict[str, Job] = {}
+    for job in jobs:
+        if job.keeps_vectors or job.key not in distinct:
+            distinct[job.key] = job
+    # Workers have working folders of their own.
+    store = RunStore(store.folder.resolve(), tuple(map(Path.resolve, store.others)))
+    waiting = [job for job in distinct.values() if not store.has(job)]
+    names = ", ".join(dict.fromkeys(job.name for job in waiting or distinct.values()))
+    if reused := len(distinct) - len(waiting):
+        note(f"Reusing {counted(reused, 'finished run')}" + ("" if waiting else f" of {names}"))
+    if not waiting:
+        return 0
+    for job in waiting:
+        store.report_damage(job)
+    workers = min(workers or workers_that_fit(waiting), len(waiting))
+    with progress(f"Training {counted(len(waiting), 'run')} of {names}", len(waiting)) as advance:
+        if scheduler:
+            from lexshift.engine.cluster import train_on_cluster
+
+            train_on_cluster(waiting, store, scheduler, advance)
+        elif workers > 1:
+            _train_in_processes(waiting, store, workers, advance)
+        else:
+            with redirected(advance):
+                for job in waiting:
+                    store.finish(job)
+    return len(waiting)
+
+
+def workers_that_fit(jobs: Sequence[Job]) -> int:
+    """As many as there are cores for their threads and memory for the largest job."""
+    from joblib import cpu_count
+
+    available = psutil.virtual_memory().available
+    with suppress(OSError, ValueError):  # a container or a batch job may have less than the machine
+        available = min(available, int(_CGROUP_LIMIT.read_text()))
+    needed = _WORKER_BYTES + max(job.model.memory(job.corpus) for job in jobs)
+    threads = max(getattr(job.model, "threads", 1) for job in jobs)
+    return max(1, min(cpu_count() // threads, int(0.8 * available / needed)))
+
+
+def _train_in_processes(jobs: Sequence[Job], store: RunStore, workers: int, advance: Advance) -> None:
+    from joblib import Parallel, delayed, parallel_config
+
+    with _progress_board(len(jobs), advance) as board, parallel_config("loky", inner_max_num_threads=1):
+        try:
+            Parallel(workers, batch_size=1, max_nbytes=None)(
+                delayed(_work)(job, store, board, slot, os.getpid()) for slot, job in enumerate(jobs)
+            )
+        except BrokenExecutor:
+            raise LexshiftError(
+                "A worker was killed, most likely for lack of memory. The runs that had finished are kept: "
+                "give the same command again, with a lower --jobs (LEXSHIFT_JOBS under `dvc repro`)."
+            ) from None
+
+
+@contextmanager
+def _progress_board(slots: int, advance: Advance) -> Iterator[Path]:
+    """A mapped file in which each job keeps the share of it that is done, and a thread that shows the sum."""
+    with tempfile.TemporaryDirectory(prefix="lexshift-") as folder:
+        path = Path(folder, "progress")
+        path.write_bytes(bytes(8 * slots))
+        stop = threading.Event()
+
+        def watch() -> None:
+            shown = 0.0
+            while not stop.wait(_POLL_SECONDS):
+                done = float(np.fromfile(path).sum())
+                advance(done - shown)
+                shown = done
+
+        watcher = threading.Thread(target=watch, daemon=True)
+        watcher.start()
+        try:
+            yield path
+        finally:
+            stop.set()
+            watcher.join()
+
+
+def _work(job: Job, store: RunStore, board: Path, slot: int, parent: int) -> None:
+    if not any(thread.name == "orphan-watch" for thread in threading.enumerate()):
+        threading.Thread(target=_exit_when_orphaned, args=(parent,), name="orphan-watch", daemon=True).start()
+    shares = np.memmap(board, np.float64, mode="r+")
+
+    def advance(share: float) -> None:
+        shares[slot] += share
+
+    with redirected(advance):
+        store.finish(job)
+    shares[slot] = 1
+
+
+def _exit_when_orphaned(parent: int) -> None:
+    """After a SIGKILL of the command, its workers would otherwise hold their cores and locks for minutes."""
+    with suppress(psutil.NoSuchProcess):
+        command = psutil.Process(parent)
+        while command.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(_POLL_SECONDS)
+    os._exit(1)

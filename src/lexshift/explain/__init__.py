@@ -1,0 +1,1 @@
+"""The evidence for a word: its neighbours, contexts, example sentences and timeline."""

@@ -1,0 +1,171 @@
+"""The evidence for one word, and how it reads as text."""
+
+import textwrap
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from math import isfinite
+from typing import Any, NamedTuple
+
+from lexshift.errors import counted, printable
+from lexshift.explain.quotation import Example
+from lexshift.explain.timeline import Timeline
+
+_LABEL_WIDTH = 14
+_TENTATIVE_P = 0.1
+
+
+class Neighbour(NamedTuple):
+    word: str
+    similarity: float
+
+
+class Analogy(NamedTuple):
+    """`words` stand in the period `target` where the word stood in the period `source`."""
+
+    source: str
+    target: str
+    words: list[Neighbour]
+
+
+@dataclass(frozen=True)
+class Usage:
+    """A word in one period. `neighbours` are used like it; `contexts` are used next to it, in this period."""
+
+    period: str
+    count: int
+    per_million: float
+    documents: int
+    neighbours: list[Neighbour]
+    contexts: list[str]
+    examples: list[Example]
+
+    @property
+    def rate(self) -> str:
+        return f"{self.per_million:,.0f}" if self.per_million >= 10 else f"{self.per_million:.2g}"
+
+    @property
+    def frequency(self) -> str:
+        if not self.count:
+            return "not used"
+        uses, documents = counted(self.count, "use"), counted(self.documents, "document")
+        return f"{uses} in {documents}, {self.rate} per million words"
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation:
+    """Print it to read it.
+
+    Attributes
+    ----------
+    row : the word's row of the ranking; empty if it has none.
+    rank, ranked : its place, from 1, and the number of words that have one.
+    periods : its use in each period, oldest first.
+    compared : the first and the last period in which it has five uses; the corpus's, without two such.
+    gained, lost : neighbours in the later of those that were not near it in the earlier, and the reverse.
+    analogies : from the earlier to the later, and back.
+    timeline : only with three periods or more.
+    """
+
+    word: str
+    row: dict[str, Any]
+    rank: int | None
+    ranked: int
+    periods: list[Usage]
+    compared: tuple[str, str]
+    gained: list[str]
+    lost: list[str]
+    analogies: list[Analogy]
+    timeline: Timeline | None
+    notes: list[str]
+
+    @property
+    def verdict(self) -> str:
+        row = self.row
+        if self.rank is None:
+            return "It has no score." if row else "It is not in the ranking."
+        forms = {"score": " {:.3g}", "similarity": " {:.2f}", "p": "={:.2g}", "q": "={:.3g}"}
+        figures = [
+            name + form.format(row[name])
+            for name, form in forms.items()
+            if name in row and isfinite(row[name])
+        ]
+        share = row.get("changed_share", 0)
+        doubt = f" The runs disagree: {share:.0%} call it changed." if 0 < share < 1 else ""
+        call = "called changed" if row["changed"] else "short of the cut for being called changed"
+        return f"Rank {self.rank:,} of {self.ranked:,}, {call} ({', '.join(figures)}).{doubt}"
+
+    @property
+    def when(self) -> str:
+        """The change point as a sentence; empty without a timeline."""
+        if not (timeline := self.timeline):
+            return ""
+        if timeline.change < 0:
+            return "No period stands out as the time of a change."
+        earlier = [t for t in range(timeline.change) if isfinite(timeline.from_start[t])]
+        before, after = self.periods[max(earlier, default=timeline.start)], self.periods[timeline.change]
+        doubt = "; a tentative date" if timeline.p > _TENTATIVE_P else ""
+        between = f"between {before.period} and {after.period}"
+        return f"Its use divides most sharply {between} (p={timeline.p:.2g}{doubt})."
+
+    def as_text(self, width: int = 100, stress: Callable[[str], str] = "*{}*".format) -> str:
+        """Wrapped to `width`, with `stress` applied to the word in each example."""
+        return "\n".join(self._lines(width, stress))
+
+    def __repr__(self) -> str:
+        return self.as_text()
+
+    def _lines(self, width: int, stress: Callable[[str], str]) -> Iterator[str]:
+        def wrap(text: str, first: str = "", indent: int = 0) -> list[str]:
+            return textwrap.wrap(
+                text,
+                width,
+                initial_indent=first.ljust(indent),
+                subsequent_indent=" " * indent,
+                break_long_words=False,
+                break_on_hyphens=False,
+            )
+
+        def listing(label: str, words: Iterable[str]) -> list[str]:
+            return wrap(printable(", ".join(words)), label, _LABEL_WIDTH)
+
+        yield stress(printable(self.word))
+        for sentence in (self.verdict, self.when, *self.notes):
+            yield from wrap(printable(sentence))
+        for usage in self.periods:
+            yield ""
+            yield from wrap(printable(f"{usage.period}: {usage.frequency}"))
+            yield from listing("  Neighbours", (word for word, _ in usage.neighbours))
+            yield from listing("  Contexts", usage.contexts)
+            for example in usage.examples:
+                text = printable(example.before) + stress(printable(example.word)) + printable(example.after)
+                yield from wrap(f"{text} ({printable(example.source)})", "  -", 4)
+        if self.lost or self.gained or self.analogies:
+            yield ""
+        if (self.lost or self.gained) and len(self.periods) > 2:
+            yield from wrap(printable("From {} to {}".format(*self.compared)))
+        yield from listing("Lost", self.lost)
+        yield from listing("Gained", self.gained)
+        for source, target, words in self.analogies:
+            stand_ins = ", ".join(word for word, _ in words)
+            sentence = f"Its place in {source} is held in {target} by: {stand_ins}"
+            yield from wrap(printable(sentence), "Analogy", _LABEL_WIDTH)
+        if self.timeline:
+            yield ""
+            yield from self._timeline_lines(self.timeline)
+
+    def _timeline_lines(self, timeline: Timeline) -> Iterator[str]:
+        names = [printable(usage.period) for usage in self.periods]
+        width = max(map(len, [*names, "Similarity"]))
+        series = {
+            "to start": timeline.from_start,
+            "typical": timeline.typical,
+            "pointwise": timeline.pointwise,
+            "cumulative": timeline.cumulative,
+        }
+        yield "Similarity".ljust(width) + "".join(f"{heading:>12}" for heading in series)
+        for period, name in enumerate(names):
+            cells = (
+                f"{values[period]:.2f}" if isfinite(values[period]) else "-" for values in series.values()
+            )
+            remark = {timeline.start: "  start", timeline.change: "  change"}.get(period, "")
+            yield name.ljust(width) + "".join(f"{cell:>12}" for cell in cells) + remark

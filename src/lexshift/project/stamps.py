@@ -1,0 +1,100 @@
+"""The pipeline's first stage: refuse what cannot run, and write the stamps on which the others depend.
+
+A stamp is a small file that changes just when a stage must run again. The code enters as a fingerprint, so
+`dvc.yaml` names no source file, and serves an installed lexshift too.
+"""
+
+import json
+from pathlib import Path
+
+from ruamel.yaml import YAML
+
+import lexshift
+from lexshift.datasets.card import Card, check_name, load_card
+from lexshift.datasets.fetch import source_digest
+from lexshift.datasets.prepare import reading_code
+from lexshift.engine.jobs import recipe
+from lexshift.errors import DamagedError, InputError, warn
+from lexshift.files import MANIFEST, Format, digest, file_digest, remove, write_json
+from lexshift.models import model_name
+from lexshift.project.evaluate import evaluation_code
+from lexshift.project.folders import Project
+
+_VERSION = 1
+_SEALED_FOLDERS = ("sources/*", "datasets/*", "runs/*/*/*", "records/*/*")
+
+
+def check(project: Project) -> None:
+    settings = project.settings()
+    listed = YAML(typ="safe", pure=True).load(project.params) or {}
+    datasets, models, _ = (_names(project, listed, key) for key in ("datasets", "models", "thresholds"))
+    cards = {name: _card(project, name) for name in datasets}
+    _refuse_repeats(project, datasets, [card.name for card in cards.values()])
+    _refuse_repeats(project, models, list(map(model_name, models)))
+    _remove_damaged(project)
+
+    stamps = {f"models/{name}": recipe(settings, model_name(name)) for name in models}
+    stamps["evaluation"], stamps["report"] = {"code": evaluation_code()}, {"code": _report_code()}
+    for name, card in cards.items():
+        source = source_digest(card, project.root, project.artifacts / "sources" / name)
+        stamps[f"datasets/{name}"] = {"source": source, "code": reading_code()}
+    for name, stamp in stamps.items():
+        write_json(project.artifacts / "stamps" / f"{name}.json", {"version": _VERSION, **stamp})
+
+
+def _names(project: Project, listed: dict[str, object], key: str) -> list[str]:
+    """A list as DVC reads it, which knows no defaults and names its stages as the user spelled them."""
+    names = listed.get(key)
+    if not isinstance(names, list) or not names:
+        raise InputError(f"{project.params}: the pipeline needs {key} as a list of names, in brackets.")
+    return names
+
+
+def _card(project: Project, name: str) -> Card:
+    try:
+        check_name(name)
+        card = load_card(name, project.cards)
+    except InputError as error:
+        raise InputError(f"{project.params}, datasets: {error}") from None
+    if card.source.folder == str(Path(name).absolute()):
+        raise InputError(
+            f"{project.params}: the folder {name} has no card. "
+            f"Write data/{name}.yaml with `source: {{folder: ./{name}}}`."
+        )
+    return card
+
+
+def _refuse_repeats(project: Project, spellings: list[str], names: list[str]) -> None:
+    for place, name in enumerate(names):
+        if name in names[:place]:
+            raise InputError(f"{project.params} lists {name} twice. Remove {spellings[place]!r}.")
+
+
+def _remove_damaged(project: Project) -> None:
+    """DVC trusts a file whose size and time are unchanged. What is removed here, it makes again."""
+    for pattern in _SEALED_FOLDERS:
+        for manifest in project.artifacts.glob(f"{pattern}/{MANIFEST}"):
+            if _is_damaged(manifest):
+                warn(f"{manifest.parent} is damaged, and is made again.")
+                remove(manifest.parent)
+
+
+def _is_damaged(manifest: Path) -> bool:
+    try:
+        stated = json.loads(manifest.read_bytes())
+        Format(stated["format"], stated["version"]).read(manifest.parent)
+    except (DamagedError, ValueError, KeyError, TypeError):
+        return True
+    return False
+
+
+def _report_code() -> str:
+    """The page is made of templates as well as modules."""
+    package = Path(lexshift.__file__).parent
+    files = [
+        file
+        for folder in ("render", "explain")
+        for file in (package / folder).rglob("*")
+        if file.is_file() and "__pycache__" not in file.parts
+    ]
+    return digest(sorted(map(file_digest, [*files, package / "project" / "stored.py"])))

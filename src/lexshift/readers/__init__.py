@@ -1,0 +1,1 @@
+"""Users' files in, `Document`s out: one thin reader for each format."""

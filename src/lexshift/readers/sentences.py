@@ -1,0 +1,152 @@
+"""Split streamed text into sentences."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from lexshift.readers import limits
+from lexshift.readers.words import token_too_long
+
+_STOPS = ".!?…।॥؟۔։።。！？"
+_CLOSERS = r"""["'”’»“)\]]*"""
+# One leading class lets `re` skip quickly to the next mark or line end. The group is the common case,
+# which needs no further thought: a stop between a long word and a capital.
+_GAP = re.compile(rf"[{_STOPS}\n](?:(?<=[a-z]{{6}}\.)(\s+)(?=[A-Z])|(?<=\n)\s*|{_CLOSERS}\s+)")
+_STOP = re.compile(rf"[{_STOPS}]{_CLOSERS}(?:\s|$)")
+_LINE_END = re.compile(r"\n(?<![^\W\d_][-\xad‐¬]\n)")  # a broken word may go on in the next block
+_LONE_NUMBER = re.compile(r"\W*\d+\W*")
+_BROKEN_WORD = re.compile(r"[-\xad‐¬](?<=[^\W\d_].)(?:[ \t]*\n\s*|(?<=\xad) +)(?=([^\W\d_]+))")
+_LAST_LETTERS = re.compile(r"[^\W\d_]+$")
+_ABBREVIATION = re.compile(
+    r"""(?<![\w'’-]) (?: [^\W\d_](?:\.[^\W\d_])+ | [A-HJ-ZÀ-Þ]
+    | Mr | Mrs | Ms | Messrs | Mme | Mlle | MM | Dr | Prof | Rev | Hon | Sr | Sra | Jr | Sig | Hr | Fr
+    | St | Mt | Gen | Gov | Sen | Rep | Col | Capt | Lt | Sgt | Jan | Feb | Aug | Sept | Oct | Nov | Dec
+    | No | Nos | Nr | Art | Vol | Fig | mrs? | dr | vol | chap | paras? | pp? | cf | vs | viz | bzw | vgl )$
+    """,
+    re.VERBOSE,
+)
+_BLOCK_CHARS = 1 << 16
+_WORDS_PER_STOP = 100  # text with fewer full stops than this has one sentence a line
+_FULL_LINE_CHARS = 40  # a shorter line is a heading, unless the next goes on in lower case
+
+
+def split_sentences(blocks: Iterable[str], place: object, *, tokenized: bool) -> Iterator[list[str]]:
+    """A document's sentences, from blocks that may end anywhere. `tokenized` text has one on each line."""
+    rest, style, column = "", None, 0
+    for block, is_last in _whole_chunks(blocks, place):
+        text = rest + block
+        if tokenized:
+            sentences = text.split("\n")
+        else:
+            text = _mend_words(unicodedata.normalize("NFC", text))
+            style = style or _style(text)
+            sentences = _sentences(text, style, column) if style.punctuated else _LINE_END.split(text)
+        rest = "" if is_last else sentences.pop()
+        column = _column(text, len(text) - len(rest), column)
+        if len(rest) > limits.MAX_SENTENCE_TOKENS:  # so that an endless line never piles up
+            *full, last = [" ".join(piece) for piece in pieces(rest.split())] or [""]
+            sentences += full
+            rest = last + ("\n" if "\n" in rest[len(rest.rstrip()) :] else " ")
+        if not tokenized:  # paragraph and page numbers
+            sentences = [text for text in sentences if len(text) > 20 or not _LONE_NUMBER.fullmatch(text)]
+        yield within_limit(sentences)
+
+
+def within_limit(sentences: list[str]) -> list[str]:
+    if max(map(len, sentences), default=0) <= limits.MAX_SENTENCE_TOKENS:
+        return sentences
+    return [" ".join(piece) for sentence in sentences for piece in pieces(sentence.split())]
+
+
+def pieces(tokens: list[str]) -> list[list[str]]:
+    """A sentence of any length as sentences within the limit; none if it is empty."""
+    size = limits.MAX_SENTENCE_TOKENS
+    return [tokens[start : start + size] for start in range(0, len(tokens), size)]
+
+
+def _whole_chunks(blocks: Iterable[str], place: object) -> Iterator[tuple[str, bool]]:
+    """The same text in blocks that end at whitespace, and whether each is the last.
+
+    The cuts depend on the characters alone, so encodings and line ends cannot move them.
+    """
+    text, line = "", 1
+    for block in blocks:
+        text += block
+        start = 0
+        while len(text) - start > _BLOCK_CHARS:
+            part = text[start : start + _BLOCK_CHARS]
+            cut = "" if part[-1].isspace() else part.rsplit(None, 1)[-1]
+            line += part.count("\n")
+            if len(cut) > limits.MAX_TOKEN_CHARS:
+                raise token_too_long(f"{place}, line {line}", cut)
+            yield part[: len(part) - len(cut)], False
+            start += len(part) - len(cut)
+        text = text[start:]
+    yield text, True
+
+
+class _Style(NamedTuple):
+    punctuated: bool
+    capitalised: bool
+
+
+def _style(text: str) -> _Style:
+    sample = text[:5_000]
+    needed = sample.count(" ") // _WORDS_PER_STOP + 1
+    stops = (stop for stop in _STOP.finditer(sample) if not _is_abbreviation(sample, stop.start()))
+    return _Style(len(list(islice(stops, needed))) == needed, not sample.islower())
+
+
+def _is_abbreviation(text: str, stop: int) -> bool:
+    word = text[max(stop - 12, 0) : stop].rpartition(" ")[2]
+    return (
+        text[stop] == "." and text[stop + 1 : stop + 2] not in ('"', "”") and bool(_ABBREVIATION.search(word))
+    )
+
+
+def _mend_words(text: str) -> str:
+    """Join words that were broken at a line's end. A hyphen stays if the compound has one elsewhere."""
+
+    def mend(gap: re.Match[str]) -> str:
+        before = _LAST_LETTERS.search(text[max(gap.start() - 30, 0) : gap.start()])
+        if gap[0][0] in "\xad¬" or not before:
+            return ""
+        nearby = text[max(gap.start() - 20_000, 0) : gap.end() + 20_000]
+        compound = f"{before[0]}-{gap[1]}"
+        is_known = compound.lower() in nearby or compound.capitalize() in nearby
+        return "-" if is_known or (gap[1][0].isupper() and not before[0].isupper()) else ""
+
+    return _BROKEN_WORD.sub(mend, text)
+
+
+def _column(text: str, at: int, first_column: int) -> int:
+    """How far into its line a position is, in text that itself begins at `first_column`."""
+    line_end = text.rfind("\n", 0, at)
+    return at - line_end - 1 if line_end >= 0 else first_column + at
+
+
+def _sentences(text: str, style: _Style, column: int) -> list[str]:
+    """Cut the text after each sentence. The last part is unfinished, since what follows is unknown."""
+    parts, start = [], 0
+    for gap in _GAP.finditer(text):
+        at, end = gap.span()
+        if gap.lastindex:
+            parts.append(text[start : at + 1])
+            start = end
+            continue
+        if end == len(text):
+            break
+        goes_on = text[end].islower()
+        if text[at] == "\n":
+            is_short = _column(text, at, column) < _FULL_LINE_CHARS
+            ends = not goes_on and (is_short or gap[0].count("\n") > 1)
+        elif goes_on and style.capitalised and "\n" not in gap[0]:
+            ends = False
+        else:
+            ends = not _is_abbreviation(text, at) or (gap[0].count("\n") > 1 and not goes_on)
+        if ends:
+            parts.append(text[start:end])
+            start = end
+    return [*parts, text[start:]]

@@ -1,0 +1,233 @@
+"""Lists of words, alone or with a number each: targets, stop lists, gold labels and other systems' scores."""
+
+import csv
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from lexshift.errors import InputError, listed, warn
+from lexshift.readers import decoding, rows
+from lexshift.readers.document import column_key
+from lexshift.readers.remarks import Remarks, quoted
+from lexshift.readers.sources import single_file
+
+_Row = tuple[int, list[str]]
+
+_WORD_NAMES = ("word", "words", "target", "targets", "targetword", "lemma", "term", "token", "stopword")
+_SCORE_NAMES = ("score", "graded", "changegraded", "distance", "value", "change", "gold")
+_LABEL_NAMES = ("label", "changed", "binary", "changebinary", "class", "gold", "change", "value")
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|[-+]?(nan|inf|infinity)", re.IGNORECASE)
+_NO_VALUE = ("", "na", "n/a", "#n/a", "null", "none", "-", "?", "yes", "no")
+_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
+_HEADER_WITHIN_ROWS = 10
+
+
+def read_words(path: Path) -> list[str]:
+    """The words in a list, or in a table's first or `word` column, in order and as they were typed."""
+    table = _table(path)
+    header = _header_at(table)
+    column = 0
+    if header is not None and (
+        min(len(table), len(table[header][1])) > 1 or Path(path).suffix.lower() in _TABLE_SUFFIXES
+    ):
+        line, names = table[header]
+        column = _column(names, _WORD_NAMES) or 0
+        if len(names) == 1:
+            warn(f"{path}, line {line}: {names[0]!r} was taken as the header. Repeat it if it is a word too.")
+        table = table[header + 1 :]
+    elif len(table) == 1 and not any(map(_is_number, table[0][1])):
+        table = [(table[0][0], [cell]) for cell in table[0][1]]  # all on one line
+    elif any(not _is_number(cell) for _, cells in table for cell in cells[1:] if cell):
+        warn(f"{path} has several columns, and only the first was read. Put one word on each line.")
+    words = Counter(word for _, cells in table if (word := _cell(cells, column)))
+    if not words:
+        raise InputError(f"{path} holds no words. Put one word on each line.")
+    if repeated := [word for word, times in words.items() if times > 1]:
+        warn(f"{path} repeats {listed(repeated)}. Each counts once.")
+    return list(words)
+
+
+def read_values(path: Path) -> dict[str, float]:
+    """Each word's number, from lines such as `plane_nn 0.88`."""
+    return read_scores(path)[0]
+
+
+def read_scores(path: Path) -> tuple[dict[str, float], bool | None]:
+    """`read_values`, and whether high numbers mean change, where the header tells."""
+    names, table = _without_header(_table(path), path)
+    values = {word: value for word, (_, value) in _numbers(path, names, table, _SCORE_NAMES).items()}
+    keys = " ".join(map(column_key, names))
+    if "similarity" in keys:  # beside a `score`, as `detect` writes them, it is not the column read
+        return values, _column(names, _SCORE_NAMES) is not None
+    return values, True if "distance" in keys else None
+
+
+def read_gold(path: Path) -> dict[str, float]:
+    """Each word's graded value, or its label in a table that has only those."""
+    numbers = _numbers(path, *_without_header(_table(path), path), _SCORE_NAMES + _LABEL_NAMES)
+    return {word: value for word, (_, value) in numbers.items()}
+
+
+def read_labels(path: Path) -> dict[str, int]:
+    """Each word's label: 1 for changed and 0 for stable."""
+    numbers = _numbers(path, *_without_header(_table(path), path), _LABEL_NAMES)
+    for word, (line, value) in numbers.items():
+        if value not in (0, 1):
+            raise InputError(
+                f"{path}, line {line}: {word!r} has {value:g}, but a label is 0 or 1. Is this a graded list?"
+            )
+    return {word: int(value) for word, (_, value) in numbers.items()}
+
+
+def _numbers(
+    path: Path, names: list[str], table: list[_Row], value_names: Sequence[str]
+) -> dict[str, tuple[int, float]]:
+    """Each word's line and number."""
+    word_at = _column(names, _WORD_NAMES) or 0
+    value_at = _column(names, value_names)
+    if value_at is None and len(names) > 2:
+        raise InputError(f"{path} has several columns. Name the one to read {value_names[0]!r}.")
+    value_at = int(not word_at) if value_at is None else value_at
+    word_at = int(not value_at) if word_at == value_at else word_at
+    numbers: dict[str, tuple[int, float]] = {}
+    for line, cells in table:
+        word, text = _cell(cells, word_at), _cell(cells, value_at)
+        if cells == names:  # lists that were joined repeat their header
+            continue
+        if word and not text and len(names) > 2:  # as `detect` writes a target that it did not find
+            warn(f"{path}, line {line}: {word!r} has no {names[value_at]}, and was left out.")
+            continue
+        if not word or not _is_number(text) or len(cells) > max(len(names), 2):
+            raise InputError(
+                f"{path}, line {line}: {quoted(' '.join(cells))} is not a word and one number. "
+                "Write them with a tab between."
+            )
+        if not math.isfinite(value := _number(text)):
+            raise InputError(f"{path}, line {line}: {word!r} has {text}. Give a finite number, or remove it.")
+        if word in numbers:
+            first_line, first = numbers[word]
+            problem = (
+                "is listed twice" if first == value else f"has conflicting values, {first:g} and {value:g}"
+            )
+            raise InputError(f"{path}, lines {first_line} and {line}: {word!r} {problem}. Keep one line.")
+        numbers[word] = line, value
+    if not numbers:
+        raise InputError(f"{path} holds no words with numbers. Write one word and its number on each line.")
+    *values, (line, last) = numbers.values()
+    if word.lower() in ("total", "sum") and last and math.isclose(last, sum(value for _, value in values)):
+        warn(f"{path}, line {line}: {word!r} looks like a row of totals, but counts as a word. Check it.")
+    return numbers
+
+
+def _without_header(table: list[_Row], path: Path) -> tuple[list[str], list[_Row]]:
+    """The columns' names, if any, and the rows below them."""
+    if (header := _header_at(table)) is not None and len(table[header][1]) > 1:
+        return table[header][1], table[header + 1 :]
+    top = table[:_HEADER_WITHIN_ROWS]
+    first = next((index for index, (_, cells) in enumerate(top) if any(map(_is_number, cells[1:]))), 0)
+    if first:
+        line, names = table[first - 1]
+        if len(names) > 1 and names[-1].lower() not in _NO_VALUE and not re.search(r"\d", names[-1]):
+            if _column(names, _SCORE_NAMES + _LABEL_NAMES) is None:
+                warn(f"{path}, line {line}: {quoted(' '.join(names))} was taken as the header.")
+            return names, table[first:]
+        if all(len(cells) == 1 and re.fullmatch(r"\S+ .*\D", cells[0]) for _, cells in table[:first]):
+            warn(f"{path}, line {line}: {quoted(names[0])} was taken as a title.")
+            return [], table[first:]
+    return [], table
+
+
+def _header_at(table: list[_Row]) -> int | None:
+    """The row that names a `word` column. Only titles may stand above it, since `word` is a word too."""
+    for index, (_, cells) in enumerate(table[:_HEADER_WITHIN_ROWS]):
+        if any(map(_is_number, cells[1:])) and " " not in cells[0]:
+            return None
+        if _column(cells, _WORD_NAMES) is not None:
+            return index
+        if len(cells) == 1 and " " not in cells[0] and len(table[-1][1]) == 1:
+            return None
+    return None
+
+
+def _table(path: Path) -> list[_Row]:
+    """The rows that are not empty, split by whichever separator most lines have."""
+    remarks = Remarks()
+    file = single_file(Path(path), remarks)
+    size = 0
+    with file.open() as stream:
+        if file.suffix == ".xlsx":
+            sheets = (
+                _tidy([(n, [*map(rows.cell_text, row)]) for n, row in sheet])
+                for _, sheet in rows.sheets(stream, file)
+            )
+            return next(filter(None, sheets), [])
+        lines = []
+        for number, line in enumerate(decoding.lines(decoding.blocks(stream, file), file), 1):
+            decoding.check_record(size := size + len(line) + 1, file, number)
+            if line.strip() and not re.match(r"# |```|sep=.$", line):
+                lines.append((number, line))
+    remarks.warn()
+    separator = _separator([line for _, line in lines[:1000]])
+    return _tidy([(number, _split(line, separator)) for number, line in lines])
+
+
+def _separator(lines: Sequence[str]) -> str:
+    def share(separator: str, test: Callable[[list[str]], bool]) -> float:
+        return sum(test(_split(line, separator)) for line in lines) / max(len(lines), 1)
+
+    def has_cells(cells: list[str]) -> bool:
+        return len(cells) > 1 and any(cells)
+
+    def has_number(cells: list[str]) -> bool:
+        return len(cells) > 1 and all(map(_is_number, cells[1:])) and not cells[0].endswith(",")
+
+    # A space may be inside a phrase, so it separates only numbers. It goes first, for `plane 0,5`.
+    for separator, test in (("\t", has_cells), (";", has_cells), (" ", has_number), (",", has_cells)):
+        if share(separator, test) >= 0.5:
+            return separator
+    return "\t"
+
+
+def _split(line: str, separator: str) -> list[str]:
+    if separator == " ":
+        line = " ".join(line.split())
+    try:
+        cells = next(csv.reader([line], delimiter=separator, strict=True, skipinitialspace=True))
+    except csv.Error:
+        cells = line.split(separator)
+    return [cell.strip().strip("\u200b") for cell in cells]
+
+
+def _tidy(table: list[_Row]) -> list[_Row]:
+    """Without empty rows, empty columns, and empty cells at a row's end; with accents composed."""
+    used = sorted({index for _, cells in table for index, cell in enumerate(cells) if cell})
+    tidy = []
+    for line, cells in table:
+        kept = [unicodedata.normalize("NFC", cells[i]) for i in used[: len(cells)] if i < len(cells)]
+        while kept and not kept[-1]:
+            kept.pop()
+        if kept:
+            tidy.append((line, kept))
+    return tidy
+
+
+def _column(names: Sequence[str], wanted: Sequence[str]) -> int | None:
+    keys = [column_key(name) for name in names]
+    return next((keys.index(name) for name in wanted if name in keys), None)
+
+
+def _cell(cells: Sequence[str], column: int) -> str:
+    return cells[column] if column < len(cells) else ""
+
+
+def _is_number(text: str) -> bool:
+    return text.lower() in ("true", "false") or (
+        len(text) < 400 and bool(_NUMBER.fullmatch(text.replace("−", "-")))
+    )
+
+
+def _number(text: str) -> float:
+    return float({"true": "1", "false": "0"}.get(text.lower(), text).replace("−", "-").replace(",", "."))

@@ -1,0 +1,74 @@
+"""What counts as a word in raw text."""
+
+import html
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+import regex
+
+from lexshift.errors import InputError
+from lexshift.readers import limits
+from lexshift.readers.remarks import quoted
+
+_LETTERS = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*"
+_WORD = regex.compile(
+    rf"""\p{{L}}(?:\.\p{{L}})+(?![\p{{L}}\p{{M}}\p{{N}}_])  # U.S.A
+    | {_LETTERS} (?: (?: [-'·׳״] | _+ | (?<=\d)[.,:](?=\d) ) {_LETTERS}  # plane_nn, o'clock, 3.5
+                   | [\u200c\u200d] [\p{{L}}\p{{M}}\p{{N}}]* )*  # joiners of Persian and Indic scripts
+    """,
+    regex.VERBOSE,
+)
+_ELISION = regex.compile(
+    r"([cdjlmnst]|\w*qu|un|(?:a|da|de|ne|su|que)ll|quest)'(?=[aeiouhyàâèéêìîòôùœ])", regex.IGNORECASE
+)
+_WEB_LEFTOVERS = regex.compile(r"(&#?\w{2,8};)|</?(?:b|i|u|p|br|em|strong|div|span|li)/?>")
+_INVISIBLE = "\xad\u2060\ufeff\u200e\u200f¬"  # OCR gives a soft hyphen as ¬
+_TYPOGRAPHY = str.maketrans(
+    {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", "ſ": "s"}
+    | {"’": "'", "‐": "-", "‑": "-"}
+    | dict.fromkeys(_INVISIBLE, "")
+)
+# Scripts written without spaces, each with a mean word length that segmented text never reaches.
+_UNSPACED = (
+    (regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー]+"), 4),
+    (regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]+"), 12),
+)
+
+
+def plain_form(text: str) -> str:
+    """Text without the typographer's choices: ligatures, curly apostrophes, soft hyphens."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_TYPOGRAPHY))
+
+
+@lru_cache(maxsize=1 << 12)
+def words_in(chunk: str) -> tuple[str, ...]:
+    """The words in a run of characters without a space."""
+    if chunk.isalpha() and chunk.isascii():
+        return (chunk,)
+    words: list[str] = []
+    if "<" in chunk or "&" in chunk:
+        chunk = _WEB_LEFTOVERS.sub(lambda found: html.unescape(found[1] or " "), chunk)
+    for word in _WORD.findall(plain_form(chunk)):
+        elided = _ELISION.match(word) if "'" in word else None
+        words += (elided[1], word[elided.end() :]) if elided else (word,)
+    return tuple(words)
+
+
+def token_too_long(place: object, token: str) -> InputError:
+    return InputError(
+        f"{place}: {quoted(token, 30)} goes on for more than {limits.MAX_TOKEN_CHARS:,} characters without "
+        "a space. Remove it if it is not text; segment Chinese, Japanese or Thai first."
+    )
+
+
+def check_segmented(tokens: Iterable[str], place: object) -> None:
+    sample = " ".join(tokens)
+    for script, longest_mean in _UNSPACED:
+        runs = script.findall(sample)
+        size = sum(map(len, runs))
+        if size > len(sample) / 2 and size > longest_mean * len(runs):
+            raise InputError(
+                f"{place} has no spaces between its words, as in Chinese, Japanese or Thai. Segment it first "
+                "(with jieba, MeCab or PyThaiNLP, for example), and give the words with spaces between them."
+            )

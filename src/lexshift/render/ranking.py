@@ -1,0 +1,60 @@
+"""A ranking on the terminal."""
+
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from lexshift.engine.findings import Findings
+from lexshift.errors import counted, listed, printable
+from lexshift.progress import note
+
+_LISTED_WORDS = 12
+
+
+def print_ranking(findings: Findings, top: int, *, with_table: bool) -> None:
+    """The leading rows on standard output, if `with_table`, and a summary on standard error."""
+    table, settings = findings.table, findings.settings
+    if with_table:
+        Console().print(_table(findings, top if settings["searched"] else len(table)))
+    note(
+        f"{table.changed.sum():,} of {len(table):,} words changed, {printable(findings.title)} "
+        f"({settings['model']}, {settings['threshold']}, {counted(settings['runs'], 'run')})."
+    )
+    for heading, words in (("Appeared", findings.appeared), ("Vanished", findings.vanished)):
+        if len(words):
+            note(f"{heading}: {listed([printable(word) for word in words.word], _LISTED_WORDS)}")
+    for sentence in findings.notes:
+        note(printable(sentence))
+
+
+def _table(findings: Findings, rows: int) -> Table:
+    periods, data = findings.corpus.periods, findings.table.head(rows)
+    significance = "q" if findings.settings["searched"] else "p"
+    columns = {  # column: its heading, and its format
+        "similarity": ("similarity", "{:.2f}"),
+        "score": ("score", "{:.3g}"),
+        significance: (significance, "{:.2g}"),
+        "changed_share": ("runs agreeing", "{:.0%}"),
+        "count_1": (periods[0], "{:,}"),
+        f"count_{len(periods)}": (periods[-1], "{:,}"),
+        "change_period": ("since", "{}"),
+    }
+    shown = {name: column for name, column in columns.items() if name in data and data[name].notna().any()}
+    table = Table("word", "changed", box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for heading, _ in shown.values():
+        table.add_column(Text(printable(heading)), justify="right", overflow="fold")
+    table.columns[0].overflow = "fold"
+    for row in data.to_dict("records"):
+        if not row["changed"]:
+            row["changed_share"] = 1 - row["changed_share"]
+        verdict = "yes" if row["changed"] else "no" if row["score"] == row["score"] else "no score"
+        cells = [_cell(row[name], form) for name, (_, form) in shown.items()]
+        table.add_row(Text(printable(row["word"]), "bold" if row["changed"] else ""), verdict, *cells)
+    return table
+
+
+def _cell(value: Any, form: str) -> Text:
+    return Text(printable(form.format(value)) if value == value and value is not None else "")

@@ -1,1 +1,0 @@
-"""Pictures, pages and sheets for people."""

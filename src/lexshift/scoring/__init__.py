@@ -1,0 +1,1 @@
+"""From a model's vectors to answers: measures, calibration, thresholds and evaluation. No files, no state."""

@@ -1,0 +1,119 @@
+"""The `calibrated` threshold: a word is judged against comparable words of the dictionary.
+
+A raw score mostly reflects how much text its two vectors were learnt from, how crowded the word's part of
+the space is, and how far its whole semantic field has drifted. All three are taken out with medians,
+quartiles and clipped fits, which the words that did change hardly move. No gold is used, and no other target.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexshift.corpus.corpus import Corpus
+from lexshift.errors import InputError
+from lexshift.scoring.run import DICTIONARY_MIN_COUNT, Floats, Run, smaller_count
+
+TARGET_LEVEL = 0.15
+"""A chosen target has changed if its p-value is at most this."""
+DISCOVERY_LEVEL = 0.1
+"""A word found by searching the dictionary has changed if its q-value is at most this."""
+
+_PEERS = 300
+_FEWEST_PEERS = 10
+_FEWEST_PAST_BEND = 50
+_KNOTS = 200
+_QUARTILES_PER_SIGMA = 1.349
+_CLIP = 2  # deviations; so that one word that changed does not speak for the others
+_FIELD_PRIOR_WORDS = 5
+
+
+def check_comparable(corpus: Corpus) -> None:
+    """Refuse, before any training, a corpus with too few words to compare with."""
+    _check_peers(int((corpus.counts[[0, -1]].min(axis=0) >= DICTIONARY_MIN_COUNT).sum()))
+
+
+def standardise(corpus: Corpus, run: Run) -> Floats:
+    """For each of the run's words, a z-score: how far above comparable words it lies, in their deviations."""
+    is_peer = smaller_count(corpus, run.ids) >= DICTIONARY_MIN_COUNT
+    _check_peers(int(is_peer.sum()))
+    # Sampling noise adds up as 1/n1 + 1/n2. Matching on the two counts apart would compare a word whose use
+    # has soared with others like it, which have mostly changed as well.
+    evidence = -np.log((1 / corpus.counts[[0, -1]][:, run.ids]).sum(axis=0))
+    evidence = evidence.clip(evidence[is_peer].min(), evidence[is_peer].max())
+
+    def for_frequency(values: Floats) -> Floats:
+        values = values / (np.abs(values).max() or 1)
+        return _among_peers(values - _trend(values, evidence, is_peer), evidence, is_peer)
+
+    def beyond(z: Floats, predictors: Floats) -> Floats:
+        slopes = np.linalg.lstsq(predictors[is_peer], z[is_peer].clip(-_CLIP, _CLIP))[0]
+        return _among_peers(z - predictors @ slopes, evidence, is_peer)
+
+    z = for_frequency(run.scores)
+    if run.stand_ins is not None:
+        z = beyond(z, np.column_stack([*map(for_frequency, run.stand_ins)]).clip(-2 * _CLIP, 2 * _CLIP))
+    if run.fields is not None:
+        z = beyond(z, _field_drift(z, run.fields, is_peer)[:, None])
+    return z
+
+
+def p_values(z: Floats) -> Floats:
+    """The share of a Gaussian fitted to the comparable words that lies above each word."""
+    from scipy.special import ndtr
+
+    return np.asarray(ndtr(-z))
+
+
+def q_values(p: Floats) -> Floats:
+    """Benjamini and Hochberg's adjusted p-values."""
+    order = np.argsort(p, kind="stable")
+    q = np.empty(len(p))
+    q[order] = np.minimum.accumulate((p[order] * len(p) / np.arange(1, len(p) + 1))[::-1])[::-1]
+    return q
+
+
+def _check_peers(words: int) -> None:
+    if words < _FEWEST_PEERS:
+        raise InputError(
+            f"Calibration needs {_FEWEST_PEERS} words with {DICTIONARY_MIN_COUNT} uses in both the first "
+            f"and the last period, and has {words}. Give more text, or use --model twec --threshold mu-sigma."
+        )
+
+
+def _trend(scores: Floats, evidence: Floats, is_peer: NDArray[np.bool_]) -> Floats:
+    """A broken line of least absolute deviations. The commonest words lie too far apart for peers alone."""
+    # A bend where the better attested half begins, another at the quarter, and so on (Zipf's law).
+    halvings = np.arange(1, np.log2(is_peer.sum() / _FEWEST_PAST_BEND))
+    bends = [evidence.min(), *np.quantile(evidence[is_peer], 1 - 0.5**halvings)]
+    pieces = np.column_stack([np.ones(len(scores)), *(np.maximum(evidence - bend, 0) for bend in bends)])
+    x, y, weights = pieces[is_peer], scores[is_peer], np.ones(is_peer.sum())
+    for _ in range(10):
+        coefficients = np.linalg.lstsq(x * weights[:, None], y * weights)[0]
+        errors = np.abs(y - x @ coefficients)
+        weights = np.maximum(errors, 0.3 * np.median(errors) + 1e-12) ** -0.5
+    return np.asarray(pieces @ coefficients)
+
+
+def _among_peers(values: Floats, evidence: Floats, is_peer: NDArray[np.bool_]) -> Floats:
+    """Standardise by the median and quartiles of the `_PEERS` words that are nearest in rank of evidence."""
+    order = np.argsort(evidence[is_peer], kind="stable")
+    peers, places = values[is_peer][order], evidence[is_peer][order]
+    size = min(_PEERS, len(peers))
+    starts = np.unique(np.linspace(0, len(peers) - size, _KNOTS).astype(int))
+    windows = np.lib.stride_tricks.sliding_window_view(peers, size)[starts]
+    low, median, high = np.quantile(windows, [0.25, 0.5, 0.75], axis=1)
+    # Where most scores are equal the quartiles meet; the plain deviation then keeps z finite and modest.
+    spread = np.where(high - low > 1e-9, (high - low) / _QUARTILES_PER_SIGMA, windows.std(axis=1))
+    knots = places[starts + size // 2]
+    offsets, spreads = values - np.interp(evidence, knots, median), np.interp(evidence, knots, spread)
+    return np.where(spreads > 1e-9, offsets / np.maximum(spreads, 1e-9), 0.0)
+
+
+def _field_drift(z: Floats, fields: NDArray[np.int16], is_peer: NDArray[np.bool_]) -> Floats:
+    """For each word, the mean z of the other words of its fields, shrunk where they are few."""
+    votes = z.clip(-_CLIP, _CLIP) * is_peer
+    means = [
+        (np.bincount(field, votes)[field] - votes)
+        / (np.bincount(field, is_peer)[field] - is_peer + _FIELD_PRIOR_WORDS)
+        for field in fields
+    ]
+    return np.asarray(np.mean(means, axis=0))

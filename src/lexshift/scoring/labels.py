@@ -1,0 +1,144 @@
+"""Apply a threshold to each run, and sum the runs up word by word."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexshift.corpus.corpus import Corpus
+from lexshift.errors import InputError
+from lexshift.scoring.calibration import DISCOVERY_LEVEL, TARGET_LEVEL, p_values, q_values, standardise
+from lexshift.scoring.run import Floats, Ids, Run, dictionary
+from lexshift.scoring.thresholds import Decision, Threshold, oracle
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Subjects:
+    """The words to label, as the user spelled them. `ids` is -1 for a word that the corpus lacks.
+
+    `searched` says that they are the whole dictionary rather than a chosen list.
+    """
+
+    words: list[str]
+    ids: Ids
+    searched: bool
+
+    @classmethod
+    def of_targets(cls, corpus: Corpus, targets: Sequence[str]) -> Self:
+        ids = [-1 if (word := corpus.find(target)) is None else word for target in targets]
+        return cls(list(targets), np.array(ids, np.int64), searched=False)
+
+    @classmethod
+    def of_dictionary(cls, corpus: Corpus, ids: Ids) -> Self:
+        return cls([corpus.words[word] for word in ids], ids, searched=True)
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """Arrays of shape (runs, words). A word without a score has NaN, and is not changed.
+
+    `scores` are what ranks the words: the runs' own, or for `calibrated` their standardised form. `cuts`, one
+    a run, are on the same scale. `p` and `q` exist for `calibrated` alone.
+    """
+
+    subjects: Subjects
+    cosines: Floats
+    scores: Floats
+    changed: NDArray[np.bool_]
+    cuts: Floats
+    p: Floats | None
+    q: Floats | None
+
+    def table(self, corpus: Corpus) -> "pd.DataFrame":
+        """One row a word, most changed first."""
+        import pandas as pd
+
+        ids = self.subjects.ids
+        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # words with no score at all
+            similarity, score = np.nanmean(self.cosines, axis=0), np.nanmean(self.scores, axis=0)
+            spread = np.nanstd(self.scores, axis=0)
+        share = self.changed.mean(axis=0)
+        columns = {
+            "word": pd.array(self.subjects.words, dtype="str"),
+            "similarity": similarity,
+            "score": score,
+            "changed": (share > 0.5).astype(int),
+            **count_columns(corpus, ids),
+            "score_std": spread,
+            "changed_share": np.where(np.isnan(score), np.nan, share),
+        }
+        for name, values in (("p", self.p), ("q", self.q)):
+            if values is not None:  # the upper median is below a level just when most runs are
+                columns[name] = np.sort(values, axis=0)[len(values) // 2]
+        if any(tags := [corpus.tag(word) if word >= 0 else "" for word in ids]):
+            columns["tag"] = tags
+        return pd.DataFrame(columns).sort_values("score", ascending=False, kind="stable", ignore_index=True)
+
+
+def count_columns(corpus: Corpus, ids: Ids) -> dict[str, Ids]:
+    return {f"count_{period}": np.where(ids >= 0, row[ids], 0) for period, row in enumerate(corpus.counts, 1)}
+
+
+def judge(
+    corpus: Corpus,
+    runs: Sequence[Run],
+    subjects: Subjects,
+    threshold: Threshold,
+    *,
+    pool: Sequence[Floats] = (),
+    oracle_gold: Mapping[str, int] | None = None,
+) -> Verdicts:
+    """Label the subjects once for each run.
+
+    `pool` holds every dataset's target scores, of shape (runs, targets), for a `:pooled` threshold.
+    `oracle_gold` is read by `optimal` and by nothing else.
+    """
+    shape = len(runs), len(subjects.ids)
+    scores, changed, cuts = np.empty(shape), np.zeros(shape, bool), np.empty(len(runs))
+    p, q = (
+        (np.full(shape, np.nan), np.full(shape, np.nan)) if threshold.rule == "calibrated" else (None, None)
+    )
+    for index, run in enumerate(runs):
+        scores[index] = run.pick(run.scores if p is None else standardise(corpus, run), subjects.ids)
+        scored = np.isfinite(scores[index])
+        values = scores[index, scored]
+        if not len(values):
+            raise InputError("No target is used in both the first and the last period, so none has a score.")
+        if p is not None and q is not None:
+            p[index, scored] = p_values(values)
+            q[index, scored] = q_values(p[index, scored])
+            decision = _by_level(values, (q if subjects.searched else p)[index, scored], subjects, threshold)
+        elif threshold.is_oracle and oracle_gold:
+            gold = np.array([oracle_gold.get(word, -1) for word in subjects.words])[scored]
+            if (gold < 0).all():
+                raise InputError("The threshold optimal needs a word with both a score and a gold label.")
+            cut = oracle(values[gold >= 0], gold[gold >= 0] == 1).cut
+            decision = Decision(values > cut, cut)
+        else:
+            samples = _samples(corpus, run, threshold, [others[index] for others in pool])
+            decision = threshold.decide(values, from_similarity=run.from_similarity, samples=samples)
+        changed[index, scored], cuts[index] = decision
+    return Verdicts(
+        subjects, np.array([run.cosines_of(subjects.ids) for run in runs]), scores, changed, cuts, p, q
+    )
+
+
+def _samples(corpus: Corpus, run: Run, threshold: Threshold, pool: Sequence[Floats]) -> list[Floats]:
+    if threshold.population == "dictionary":
+        return [run.scores_of(dictionary(corpus, run))]
+    return [scores[np.isfinite(scores)] for scores in pool] if threshold.population == "pooled" else []
+
+
+def _by_level(z: Floats, significance: Floats, subjects: Subjects, threshold: Threshold) -> Decision:
+    from scipy.special import ndtri
+
+    level = threshold.value or (DISCOVERY_LEVEL if subjects.searched else TARGET_LEVEL)
+    changed = significance <= level
+    p_at_cut = level * max(1, changed.sum()) / len(z) if subjects.searched else level
+    return Decision(changed, -float(ndtri(p_at_cut)))

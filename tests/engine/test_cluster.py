@@ -1,0 +1,112 @@
+"""A real Dask scheduler and two worker processes, all on loopback."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+
+import psutil
+import pytest
+from engine.grids import FIVE_MODELS, jobs_of, small_plan, stored_files
+
+from corpora import corpus_of, topical
+from lexshift.engine import cluster
+from lexshift.engine.cache import RunStore
+from lexshift.engine.executor import train
+from lexshift.errors import InputError
+
+distributed = pytest.importorskip("distributed")
+
+_WORKER_FLAGS = "--host 127.0.0.1 --nthreads 1 --no-nanny --no-dashboard --dashboard-address 127.0.0.1:0"
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    return corpus_of(topical(), tmp_path_factory.mktemp("corpus"))
+
+
+@pytest.fixture(scope="module")
+def dask(tmp_path_factory):
+    """The scheduler's address and its workers, whose working folder is not ours."""
+    folder = tmp_path_factory.mktemp("workers")
+    no_dashboard = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    with ExitStack() as stack:
+        scheduler = stack.enter_context(
+            distributed.LocalCluster(n_workers=0, host="127.0.0.1", scheduler_kwargs=no_dashboard)
+        )
+        address, workers = scheduler.scheduler_address, []
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", address, *_WORKER_FLAGS.split()]
+        for _ in range(2):
+            worker = stack.enter_context(
+                subprocess.Popen([*command, "--local-directory", folder], cwd=folder)
+            )
+            stack.callback(worker.kill)
+            workers.append(psutil.Process(worker.pid))
+        with distributed.Client(address, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+        yield address, workers
+
+
+def trained_here(jobs, folder):
+    train(jobs, RunStore(folder), workers=1)
+    return stored_files(RunStore(folder))
+
+
+def test_a_cluster_stores_the_bytes_of_a_local_run(dask, corpus, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    jobs, store = jobs_of(*(small_plan(corpus, name) for name in FIVE_MODELS)), RunStore(Path("cluster"))
+    expected = trained_here(jobs, tmp_path / "local")
+    assert train(jobs, store, scheduler=dask[0]) == 10
+    assert stored_files(store) == expected
+
+
+def test_a_worker_with_other_code_is_refused(dask, corpus, tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "model_code", lambda name: "another version")
+    with pytest.raises(InputError, match="another version of lexshift"):
+        train(jobs_of(small_plan(corpus, "tri")), RunStore(tmp_path), scheduler=dask[0])
+
+
+def test_a_worker_that_cannot_see_the_corpus_says_so(dask, tmp_path):
+    corpus = corpus_of(topical(sentences=20), tmp_path / "corpus")
+    jobs = jobs_of(small_plan(corpus, "tri"))
+    assert all(job.key for job in jobs)  # worked out while the files are there
+    shutil.rmtree(corpus.path)
+    with pytest.raises(InputError, match="cannot see"):
+        train(jobs, RunStore(tmp_path / "store"), workers=1, scheduler=dask[0])
+
+
+def test_an_address_without_a_scheduler_is_refused(corpus, tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.2)
+    with socket.socket() as reserved:  # ours, and not listening
+        reserved.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"
+        with pytest.raises(InputError, match="No Dask scheduler answers"):
+            train(jobs_of(small_plan(corpus, "tri")), RunStore(tmp_path), scheduler=address)
+
+
+def kill_within_a_run(worker, store):
+    """Kill the worker if it holds the lock of a run that is not stored yet."""
+    worker.suspend()
+    locks = [Path(file.path) for file in worker.open_files() if Path(file.path).parent == store.folder]
+    is_training = any(not lock.with_suffix("").exists() for lock in locks)
+    worker.kill() if is_training else worker.resume()
+    return is_training
+
+
+def test_a_worker_killed_midway_changes_nothing(dask, corpus, tmp_path):  # last, as it leaves one worker
+    address, (worker, _) = dask
+    jobs, store = (
+        jobs_of(small_plan(corpus, "op", {"runs": 6, "op.epochs": 20})),
+        RunStore(tmp_path / "cluster"),
+    )
+    with ThreadPoolExecutor(1) as pool:
+        training = pool.submit(train, jobs, store, scheduler=address)
+        while not kill_within_a_run(worker, store):
+            assert not training.done(), "the worker was never caught in a run"
+            time.sleep(0.01)
+        assert training.result() == 6
+    assert stored_files(store) == trained_here(jobs, tmp_path / "local")

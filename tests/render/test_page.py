@@ -1,0 +1,207 @@
+import shlex
+import shutil
+from dataclasses import replace
+from urllib.parse import quote
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from render.topics import findings_of, topic_corpus
+
+from lexshift import Result
+from lexshift.corpus.builder import Passage
+from lexshift.models import TR, TRI, Frequency, Majority
+from lexshift.render.charts import histogram
+from lexshift.render.page import write_report
+from lexshift.render.selection import shifts_outside_ranking
+from lexshift.scoring.search import Search
+
+ODD_WORDS = [
+    "<script>alert(1)</script>",
+    "</script><!--",
+    '"it\'s"',
+    "=1+1",
+    "__proto__",
+    "/ranking",
+    "50%",
+    "ספר",
+]
+PERIODS = ["<b>then</b>", "</script>\"'", "=1+1", "now & <i>"]
+DOCUMENT = '<img src="missing.png" onerror="alert(1)">'
+TITLE = "</title><script>alert(1)</script>"
+
+
+@pytest.fixture(scope="module")
+def findings(tmp_path_factory):
+    moves = [("farm", 40), ("farm", 40), ("bank", 40), ("bank", 40)]
+    planted = {
+        **dict.fromkeys(["mouse", *ODD_WORDS], moves),
+        "latecomer": [("sea", 0), ("sea", 60), ("art", 60), ("art", 60)],
+        "bygone": [("war", 60), ("war", 0), ("war", 0), ("war", 0)],
+    }
+    extra = [Passage(PERIODS[1], DOCUMENT, [["bygone", "<script>alert(2)</script>", "&amp;"]])]
+    folder = tmp_path_factory.mktemp("page") / "corpus"
+    corpus = topic_corpus(folder, [1200] * 4, planted, names=PERIODS, extra=extra)
+    findings = findings_of(corpus, TRI(dim=100), title=TITLE)
+    return replace(findings, notes=["A <u>note</u>."])
+
+
+@pytest.fixture(scope="module")
+def report(findings, tmp_path_factory):
+    path = tmp_path_factory.mktemp("page") / "report.html"
+    write_report(findings, path)
+    return path
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("no chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a report. Any console message, error, dialog or request for anything else fails the test."""
+    context, trouble = browser.new_context(offline=True), []
+
+    def visit(path, word=None):
+        page = context.new_page()
+        for event in ("console", "pageerror", "dialog"):
+            page.on(event, trouble.append)
+        page.on("request", lambda request: request.url.startswith(path.as_uri()) or trouble.append(request))
+        page.goto(path.as_uri() + (f"#{quote(word, safe='')}" if word else ""))
+        return page
+
+    yield visit
+    context.close()
+    assert trouble == []
+
+
+def listed(page):
+    return page.locator(".ranking tbody a").all_text_contents()
+
+
+def test_a_reader_sorts_searches_and_opens_a_word_by_keyboard(findings, report, visit):
+    page, table = visit(report), findings.table
+    assert listed(page) == list(table.word[:25])
+    page.get_by_role("button", name="Show more").press("Enter")
+    assert listed(page) == list(table.word[:125])
+    for ascending in (False, True):
+        page.get_by_role("button", name=f"Uses {PERIODS[0]}").press("Enter")
+        assert listed(page) == list(
+            table.sort_values("count_1", ascending=ascending, kind="stable").word[:25]
+        )
+    page.get_by_role("button", name="Since").press("Enter")
+    dated = page.locator(".ranking tbody td:last-child").all_text_contents()
+    assert dated == [*sorted(table.change_period.dropna(), key=PERIODS.index), *[""] * 25][:25]
+    page.get_by_role("checkbox").check()
+    assert set(listed(page)) == set(table.word[table.changed == 1])
+
+    page.get_by_role("searchbox").fill("MÓUS")
+    assert listed(page) == ["mouse"]
+    page.locator(".ranking tbody a").press("Enter")
+    entry = page.locator(".entry:visible")
+    expect(entry.locator("h2")).to_be_focused()
+    expect(entry).to_contain_text(f"between {PERIODS[1]} and {PERIODS[2]}")
+    expect(entry.locator("svg circle")).to_have_count(4)
+    assert set(entry.locator("mark").all_text_contents()) == {"mouse"}
+    page.go_back()
+    expect(page.locator(".ranking tbody a")).to_be_focused()
+
+
+def test_corpus_text_stays_text(report, visit):
+    page = visit(report)
+    assert page.title() == f"Changes of meaning: {TITLE}"
+    assert page.locator("script").count() == 2
+    assert page.locator("img, b, u").count() == 0
+    expect(page.locator(".overview")).to_contain_text("A <u>note</u>.")
+    for word in ODD_WORDS:
+        page.get_by_role("searchbox").fill(word)
+        page.get_by_role("searchbox").press("Enter")
+        entry = page.locator(".entry:visible")
+        expect(entry.locator("h2")).to_have_text(word)
+        assert entry.locator("mark").first.text_content() == word
+        assert entry.locator(".period h3").all_text_contents() == PERIODS
+        page.go_back()
+    entry = visit(report, "bygone").locator(".entry:visible")
+    expect(entry).to_contain_text("bygone <script>alert(2)</script> &amp;" + DOCUMENT)
+
+
+def test_a_word_that_changed_after_it_came_into_use_is_shown_though_unranked(report, visit):
+    page = visit(report)
+    expect(page.locator(".by-period dt")).to_have_text([PERIODS[2]])
+    page.get_by_role("searchbox").fill("latec")
+    page.locator(".elsewhere a").click()
+    expect(page.locator(".entry:visible .since")).to_be_visible()
+
+
+def test_changes_in_between_obey_the_filters_and_survive_saving(findings, tmp_path):
+    Result(findings).save(tmp_path / "saved")
+    assert shifts_outside_ranking(Result.load(tmp_path / "saved").findings) == ["latecomer"]
+    stopped = Search(stop_words=("latecomer",)).in_between(findings.corpus)
+    assert findings.corpus.find("bygone") in stopped
+    assert shifts_outside_ranking(replace(findings, in_between=stopped)) == []
+
+
+def test_nothing_overflows_a_phone(report, visit):
+    for word in (None, ODD_WORDS[0]):
+        page = visit(report, word)
+        page.set_viewport_size({"width": 360, "height": 700})
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_long_ranking_is_all_there_and_far_words_get_a_command(findings, tmp_path, visit):
+    far = ["it's $(odd)", "-ism", *(f"word{n}" for n in range(20_000))]
+    tail = findings.table.iloc[[-1] * len(far)].assign(word=far)
+    write_report(
+        replace(findings, table=pd.concat([findings.table, tail], ignore_index=True)), tmp_path / "r.html"
+    )
+    page = visit(tmp_path / "r.html")
+    page.get_by_role("button", name="Rank").click()
+    assert listed(page)[0] == "word19999"
+    assert len(listed(page)) == 25
+    commands = {
+        far[0]: ["lexshift", "explain", far[0], "--from", "RESULT"],
+        far[1]: ["lexshift", "explain", "--from", "RESULT", "--", far[1]],
+    }
+    for word, command in commands.items():
+        entry = visit(tmp_path / "r.html", word).locator(".entry:visible")
+        assert shlex.split(entry.locator(".command").text_content()) == command
+        expect(entry).to_contain_text(f"Uses in {PERIODS[0]}")
+
+
+@pytest.mark.parametrize(
+    ("model", "threshold"), [(TR(dim=32), "mu"), (Frequency(), "median"), (Majority(), "mu")]
+)
+def test_targets_of_any_model_make_a_page_even_if_some_are_missing(tmp_path, visit, model, threshold):
+    planted = {"mouse": [("farm", 40), ("bank", 40)], "new": [("sea", 0), ("sea", 9)]}
+    corpus, targets = (
+        topic_corpus(tmp_path / "c", (400, 400), planted),
+        ["mouse", "law1", "sea2", "new", "absent"],
+    )
+    write_report(findings_of(corpus, model, targets, threshold), tmp_path / "r.html")
+    page = visit(tmp_path / "r.html")
+    assert sorted(listed(page)) == sorted(targets)
+    assert page.locator("[data-word]").count() == 4
+    page.get_by_role("link", name="absent").click()
+    expect(page.locator(".entry:visible")).to_contain_text("It has no score.")
+
+
+def test_the_same_findings_give_the_same_bytes(findings, report, tmp_path):
+    write_report(findings, tmp_path / "again.html")
+    assert (tmp_path / "again.html").read_bytes() == report.read_bytes()
+
+
+def test_the_histogram_counts_every_score_on_its_side_of_the_cut():
+    scores = np.random.default_rng(0).normal(size=500)
+    chart = histogram(scores, {"applied": scores[0], "other": 9.0}, {}, height=100)
+    counts = [int(bar.label.rpartition(" ")[2]) for bar in chart.bars]
+    assert sum(counts) == 500
+    assert (
+        sum(n for n, bar in zip(counts, chart.bars, strict=True) if bar.stressed)
+        == (scores > scores[0]).sum()
+    )
+    assert all(0 <= cut.at <= 100 for cut in chart.cuts)
