@@ -87,6 +87,16 @@ class Draft:
 
 
 @dataclass(frozen=True)
+class Manifest:
+    """What a sealed folder says of itself. `files` has each file's checksum, and `checksum` covers all."""
+
+    version: int
+    facts: dict[str, Any]
+    files: dict[str, str]
+    checksum: str
+
+
+@dataclass(frozen=True)
 class Format:
     """One kind of sealed folder. Raise `version` when its layout changes, and keep reading the old one."""
 
@@ -110,12 +120,16 @@ class Format:
             write_json(path / MANIFEST, {**manifest, "checksum": digest(manifest)})
 
     def read(self, folder: Path, *, verify: bool = True) -> dict[str, Any]:
-        """The folder's facts, once its format and, if `verify`, every checksum have been checked."""
+        """The folder's facts; see `open`."""
+        return self.open(folder, verify=verify).facts
+
+    def open(self, folder: Path, *, verify: bool = True) -> Manifest:
+        """The folder's manifest, once its format and, if `verify`, every checksum have been checked."""
         manifest = self._manifest(folder)
         for name, expected in manifest["files"].items() if verify else ():
             if not (folder / name).is_file() or file_digest(folder / name) != expected:
                 raise DamagedError(f"{folder / name} is missing or damaged. Restore it, or make it again.")
-        return dict(manifest["facts"])
+        return Manifest(manifest["version"], manifest["facts"], manifest["files"], digest(manifest))
 
     def is_whole(self, folder: Path) -> bool:
         try:

@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from lexshift.corpus.corpus import FORMAT, Corpus, chunks, mapped, training_digest
+from lexshift.corpus.corpus import Corpus, chunks, mapped, training_digest
 from lexshift.corpus.lookup import Lookup
 from lexshift.corpus.spellings import Spelling, Vocabulary
 from lexshift.corpus.spool import Spool
+from lexshift.corpus.storage import FORMAT
 from lexshift.errors import InputError
 from lexshift.files import remove
 from lexshift.readers.words import words_in

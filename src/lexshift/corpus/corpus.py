@@ -1,6 +1,5 @@
 """Text as the models see it: token ids in memory-mapped files, over one vocabulary for all periods."""
 
-import json
 import shutil
 import tempfile
 import unicodedata
@@ -8,14 +7,14 @@ import weakref
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from lexshift.files import Format, digest, file_digest
+from lexshift.corpus.storage import Files, replaced
+from lexshift.files import digest, file_digest
 
-FORMAT = Format("lexshift corpus", 1)
 CHUNK_TOKENS = 1 << 20
 
 
@@ -39,12 +38,15 @@ class Corpus:
     ----------
     periods : the periods' names, oldest first.
     digest : a hash of the words, tokens and sentence breaks, which is all that training reads.
+    checksum : a hash of everything in the folder.
     folds_case : whether the words were put in lower case.
     """
 
     def __init__(self, path: Path, *, scratch: Path | None = None, verify: bool = True) -> None:
-        facts = FORMAT.read(path, verify=verify)
-        self.path = path.resolve()
+        self._files = Files(path, verify=verify)
+        facts = self._files.manifest.facts
+        self.path = self._files.path
+        self.checksum = self._files.manifest.checksum
         self.periods: tuple[str, ...] = tuple(facts["periods"])
         self.digest: str = facts["digest"]
         self.folds_case: bool = facts["folds_case"]
@@ -52,7 +54,19 @@ class Corpus:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Workers get the paths, and map the same files."""
-        return _reopen, (self.path, self.scratch.resolve())
+        return reopen, (self.path, self.scratch.resolve(), self.checksum)
+
+    def hold(self) -> Self:
+        """Keep this corpus readable even if its folder is replaced, moved or deleted, and return it.
+
+        Without this, reading from a replaced folder is an error. Holding copies nothing.
+        """
+        self._files.hold(*self._files)
+        return self
+
+    def copy_to(self, folder: Path) -> None:
+        """Write the corpus to `folder`, whole or not at all. What was there is replaced."""
+        self._files.copy_to(folder)
 
     @property
     def scratch(self) -> Path:
@@ -64,28 +78,28 @@ class Corpus:
     @cached_property
     def words(self) -> list[str]:
         """The words, in the order of their ids."""
-        return list(json.loads((self.path / "words.json").read_bytes()))
+        return list(self._files.json("words.json"))
 
     @cached_property
     def counts(self) -> NDArray[np.int64]:
         """Uses of each word, of shape (periods, words)."""
-        return np.asarray(np.load(self.path / "counts.npy"))
+        return self._files.npy("counts.npy")
 
     @cached_property
     def document_counts(self) -> NDArray[np.int64]:
         """The number of documents that use each word, of shape (periods, words)."""
-        return np.asarray(np.load(self.path / "document_counts.npy"))
+        return self._files.npy("document_counts.npy")
 
     @cached_property
     def capital_share(self) -> NDArray[np.float32]:
         """The share of each word's uses inside a sentence that have a capital, of shape (periods, words)."""
-        return np.asarray(np.load(self.path / "capital_share.npy"))
+        return self._files.npy("capital_share.npy")
 
     @cached_property
     def tag_counts(self) -> dict[int, dict[str, int]]:
         """For each word id, how often it carries each tag. Empty if the text has no tags."""
         tags: dict[int, dict[str, int]] = {}
-        for word, tag, count in json.loads((self.path / "tags.json").read_bytes()):
+        for word, tag, count in self._files.json("tags.json"):
             tags.setdefault(word, {})[tag] = count
         return tags
 
@@ -102,11 +116,11 @@ class Corpus:
 
     def tokens(self, period: int) -> NDArray[np.int32]:
         """The period's word ids, in reading order."""
-        return mapped(self.path / f"tokens-{period}.i32", "<i4")
+        return self._files.array(f"tokens-{period}.i32", "<i4")
 
     def offsets(self, period: int) -> NDArray[np.int64]:
         """Sentence `i` is `tokens[offsets[i]:offsets[i + 1]]`."""
-        return mapped(self.path / f"offsets-{period}.i64", "<i8")
+        return self._files.array(f"offsets-{period}.i64", "<i8")
 
     def positions(self, period: int, words: NDArray[np.integer]) -> NDArray[np.int64]:
         """Where in `tokens(period)` any of these word ids stands."""
@@ -121,8 +135,8 @@ class Corpus:
 
     def sentence(self, period: int, index: int) -> Sentence:
         """A sentence in its original wording, with its source."""
-        start, end = mapped(self.path / f"wording-offsets-{period}.i64", "<i8")[index : index + 2]
-        wording = mapped(self.path / f"wording-{period}.utf8", "u1")[start:end].tobytes().decode()
+        start, end = self._files.array(f"wording-offsets-{period}.i64", "<i8")[index : index + 2]
+        wording = self._files.array(f"wording-{period}.utf8", "u1")[start:end].tobytes().decode()
         document = self._documents[period][self.document_of(period, np.array([index]))[0]]
         return Sentence(" ".join(wording.split() or self.sentence_words(period, index)), *document[1:])
 
@@ -140,7 +154,7 @@ class Corpus:
 
     @cached_property
     def _documents(self) -> list[list[tuple[int, str, str]]]:
-        return list(json.loads((self.path / "documents.json").read_bytes()))
+        return list(self._files.json("documents.json"))
 
     @cached_property
     def _document_starts(self) -> list[NDArray[np.int64]]:
@@ -170,5 +184,9 @@ def chunks(tokens: NDArray[np.int32]) -> Iterator[tuple[int, NDArray[np.int32]]]
         yield start, tokens[start : start + CHUNK_TOKENS]
 
 
-def _reopen(path: Path, scratch: Path) -> Corpus:
-    return Corpus(path, scratch=scratch, verify=False)
+def reopen(path: Path, scratch: Path, checksum: str) -> Corpus:
+    """Open a corpus in a worker, unless another has taken its place."""
+    corpus = Corpus(path, scratch=scratch, verify=False)
+    if corpus.checksum != checksum:
+        raise replaced(path)
+    return corpus

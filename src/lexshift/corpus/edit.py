@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.corpus.builder import count_documents
-from lexshift.corpus.corpus import FORMAT, Corpus, chunks, mapped, training_digest
+from lexshift.corpus.corpus import Corpus, chunks, mapped, training_digest
+from lexshift.corpus.storage import FORMAT
 from lexshift.files import MANIFEST, write_json
 
 REMOVE = -1

@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.corpus.builder import Builder, Passage
-from lexshift.corpus.corpus import FORMAT, Corpus
+from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.periods import Sorter
+from lexshift.corpus.storage import FORMAT
 from lexshift.errors import InputError, counted, listed, warn
 from lexshift.progress import note, progress
 from lexshift.readers import dates
@@ -70,7 +71,7 @@ def build_corpus(sources: Sequence[Source], folder: Path, reading: Reading = Rea
     corpus = Corpus(folder, verify=False)
     for index, name in enumerate(corpus.periods):
         documents = counted(len(corpus.document_starts(index)), "document")
-        note(f"{name}: {counted(len(corpus.tokens(index)), 'token')} in {documents}")
+        note(f"{name}: {counted(corpus.counts[index].sum(), 'token')} in {documents}")
     return corpus
 
 

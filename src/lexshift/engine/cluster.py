@@ -5,7 +5,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.corpus import reopen
 from lexshift.engine.cache import RunStore
 from lexshift.engine.jobs import Job, model_code
 from lexshift.errors import InputError, LexshiftError
@@ -41,16 +41,18 @@ def train_on_cluster(jobs: Sequence[Job], store: RunStore, scheduler: str, advan
             ) from None
 
 
-def _parts(job: Job) -> tuple[Path, Path, dict[str, Any]]:
+def _parts(job: Job) -> tuple[Path, Path, str, dict[str, Any]]:
     """A `Corpus` opens its files on arrival, even on the scheduler, so only its paths are sent."""
     rest = {field.name: getattr(job, field.name) for field in fields(job) if field.name != "corpus"}
-    return job.corpus.path, job.corpus.scratch.resolve(), rest
+    return job.corpus.path, job.corpus.scratch.resolve(), job.corpus.checksum, rest
 
 
-def _work(corpus: Path, scratch: Path, rest: dict[str, Any], store: RunStore, code: str) -> None:
+def _work(
+    corpus: Path, scratch: Path, checksum: str, rest: dict[str, Any], store: RunStore, code: str
+) -> None:
     if model_code(rest["name"]) != code:
         raise InputError("A Dask worker has another version of lexshift. Start it in the same environment.")
     if not corpus.is_dir():
         raise InputError(f"A Dask worker cannot see {corpus}. Workers need the project at the same path.")
     with redirected(lambda share: None):
-        store.finish(Job(Corpus(corpus, scratch=scratch, verify=False), **rest))
+        store.finish(Job(reopen(corpus, scratch, checksum), **rest))

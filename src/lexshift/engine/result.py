@@ -100,7 +100,7 @@ class Result:
         check_free(folder)
         with atomic(folder) as staging:
             with _FORMAT.write(staging) as draft:
-                shutil.copytree(findings.corpus.path, draft.path / "corpus", copy_function=shutil.copyfile)
+                findings.corpus.copy_to(draft.path / "corpus")
                 write_spaces(findings.spaces, draft.path / "vectors")
                 for name in _ARRAYS:
                     np.save(draft.path / f"{name}.npy", getattr(findings, name))
@@ -131,7 +131,7 @@ class Result:
 def load_findings(folder: Path) -> Findings:
     facts = _FORMAT.read(folder)
     return Findings(
-        corpus=Corpus(folder / "corpus", verify=False),
+        corpus=Corpus(folder / "corpus", verify=False).hold(),
         spaces=read_spaces(folder / "vectors", verify=False),
         **{name: np.load(folder / f"{name}.npy") for name in _ARRAYS},
         **{name: _from_json((folder / f"{name}.json").read_bytes()) for name in _TABLES},
