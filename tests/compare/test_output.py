@@ -4,7 +4,10 @@ import json
 import re
 import shutil
 import subprocess
+import tarfile
 import zipfile
+from dataclasses import replace
+from pathlib import Path
 from statistics import fmean, median
 
 import pytest
@@ -14,14 +17,13 @@ from typer.testing import CliRunner
 from lexshift.cli import app
 from lexshift.compare import publish
 from lexshift.compare.answers import export_answers
+from lexshift.compare.comparison import Comparison
 from lexshift.compare.filters import select
-from lexshift.compare.latex import document, latex
-from lexshift.compare.results import Results
-from lexshift.compare.table import Cell, Table, number, short
-from lexshift.compare.terminal import print_tables
 from lexshift.errors import InputError, LexshiftWarning
 from lexshift.project.folders import Project
 from lexshift.project.tracking.query import finished_runs
+from lexshift.render.latex import document, latex
+from lexshift.render.tables import Cell, Table, number, short
 
 
 @pytest.fixture(scope="module")
@@ -30,27 +32,25 @@ def runs(lab):
 
 
 def wide_table(text):
-    table = Table("wide", text, [text])
-    for row in range(60):
-        cells = {(f"{text} {n // 7}", f"c{n}"): number(row + n / 100) for n in range(30)}
-        table.add(
-            f"{text} {row}",
-            cells | {("", "words"): Cell("語" * 3 + " word" * 40)},
-            f"{text} {row // 50}",
-            text,
-        )
-    return table
+    rows = {
+        (f"{text} {row // 50}", f"{text} {row}"): {
+            **{(f"{text} {n // 7}", f"c{n}"): number(row + n / 100) for n in range(30)},
+            "words": Cell("語" * 3 + " word" * 40),
+        }
+        for row in range(60)
+    }
+    return Table("wide", text, rows, [text], dict.fromkeys(rows, text))
 
 
 @pytest.mark.parametrize("width", [80, 120])
 def test_the_terminal_cuts_no_cell(lab, monkeypatch, capsys, width):
     monkeypatch.setenv("COLUMNS", str(width))
-    print_tables([wide_table(lab.odd_text)])
+    wide_table(lab.odd_text).print()
     text = capsys.readouterr().out
     assert max(map(cell_len, text.splitlines())) <= width
     assert {short(row + n / 100) for row in range(60) for n in range(30)} <= set(text.split())
     assert (text.count(" word"), "[bold]" in text, "\x1b" in text, "…" in text) == (
-        60 * 40 + 1,
+        60 * 40 + 2,
         True,
         False,
         False,
@@ -88,6 +88,16 @@ def test_the_same_bytes_and_only_its_own_files_are_replaced(lab, tmp_path):
     assert json.loads(fresh.text("metrics.json"))["Figure"] == "cosine_targets_mean"
 
 
+def test_a_released_project_gives_the_files_that_it_had(tmp_path):
+    with tarfile.open(Path(__file__).parents[1] / "released/98c6456/project.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    old, new = tmp_path / "project/reports/tables", tmp_path / "new"
+    publish(Project(tmp_path / "project"), new, models=["twec,tr,ensemble,frequency"])  # those of params.yaml
+    assert {p.relative_to(new) for p in new.rglob("*")} == {p.relative_to(old) for p in old.rglob("*")}
+    for path in (old / "metrics.json", *old.rglob("*.csv")):
+        assert (new / path.relative_to(old)).read_bytes() == path.read_bytes(), path
+
+
 def test_a_file_is_no_folder(lab, tmp_path):
     (tmp_path / "file").write_text("mine")
     with pytest.raises(InputError, match="Give --out a folder"):
@@ -121,15 +131,13 @@ def test_an_unfinished_run_is_ignored(lab, runs, tmp_path):
     ],
 )
 def test_filters(runs, filters, labels):
-    assert [setup.label for setup in Results(select(runs, **filters)).setups] == labels
+    assert list(Comparison(select(runs, **filters)).models.model) == labels
 
 
 def test_a_threshold_and_a_version_can_be_chosen(lab, runs):
-    assert Results(select(runs, thresholds=["μ-σ"])).thresholds == ["mu-sigma"]
+    assert list(Comparison(select(runs, thresholds=["μ-σ"])).thresholds.threshold) == ["mu-sigma"]
     version = lab.datasets["relabelled"].digest
-    assert [d.version for d in Results(select(runs, params=[f"data_hash={version[:8]}"])).datasets] == [
-        version
-    ]
+    assert list(Comparison(select(runs, params=[f"data_hash={version[:8]}"])).datasets.version) == [version]
 
 
 @pytest.mark.parametrize(
@@ -149,6 +157,28 @@ def test_a_threshold_and_a_version_can_be_chosen(lab, runs):
 def test_bad_filters(runs, filters, message):
     with pytest.raises(InputError, match=message):
         select(runs, **filters)
+
+
+def test_a_users_model_and_threshold_are_shown_and_never_imported(lab, runs, tmp_path, monkeypatch):
+    (tmp_path / "my_lab.py").write_text("raise SystemExit('imported')")
+    monkeypatch.syspath_prepend(tmp_path)
+    model, threshold = "my_lab.models:Drift_2", "not_installed.cuts:Top_third"
+    names = {"tri": model, "dwe": "entry-point", "mu": threshold}
+    renamed = [
+        replace(run, params={key: names.get(value, value) for key, value in run.params.items()})
+        for run in runs
+        if run.key in lab.keys["sweep"]
+    ]
+    monkeypatch.setattr("lexshift.compare.report.finished_runs", lambda *_: renamed)
+    filters = {"models": [model, "Entry-Point"], "thresholds": [threshold], "params": [f"{model}.dim=50"]}
+    report = lab.publish("sweep", tmp_path / "out", **filters)
+    assert float(report.row("accuracy_by_threshold", model=model)[threshold]) == 1
+    assert "entry-point" in report.text("plots/accuracy.csv")
+    assert r"my\_lab.models:Drift\_2" in report.text("latex/accuracy_by_threshold.tex")
+    assert model in report.text("figures/accuracy_by_factor.svg")
+    for typo in ({"models": ["my_lab:Drift"]}, {"thresholds": ["my_lab:cut"]}):
+        with pytest.raises(InputError, match="Unknown tracked"):
+            select(renamed, **typo)
 
 
 def test_the_command_prints_a_screenful_or_everything(lab, monkeypatch):

@@ -4,7 +4,6 @@ from statistics import fmean
 import pytest
 
 from lexshift.compare.published import departures, paper
-from lexshift.compare.results import Setup
 from lexshift.engine.settings import Settings
 
 LANGUAGES = ["semeval-english", "semeval-german", "semeval-swedish", "semeval-latin", "diacr-ita"]
@@ -15,11 +14,11 @@ ROWS = {"TRI": "tri", "DWE": "dwe", "TWEC": "twec", "OP-SGNS": "op", "TR-SGNS": 
 def test_the_defaults_are_the_papers_configuration(model):
     params = {key: str(value) for key, value in Settings().describe(model).items()}
     assert paper()["parameters"][model].keys() <= params.keys()
-    assert departures(Setup(model, tuple(params.items()))) == {}
+    assert departures(model, params.items()) == {}
 
 
 def test_a_departure_is_found():
-    assert departures(Setup("dwe", (("tau", "5.0"), ("gamma", "100.0"), ("min_count", "1")))) == {"tau": 50}
+    assert departures("dwe", [("tau", "5.0"), ("gamma", "100.0"), ("min_count", "1")]) == {"tau": 50}
 
 
 @pytest.mark.parametrize("table", ["targets", "dictionary"])

@@ -1,139 +1,120 @@
 """Tables of agreement with gold."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
+from typing import Any
 
-import numpy as np
+import pandas as pd
 
-from lexshift.compare.contests import ALL_CHANGED, ALL_STABLE, CALIBRATED_SPEARMAN, SPEARMAN, Contests
-from lexshift.compare.results import ORACLE, Data, Results, Setup
-from lexshift.compare.table import Cell, Column, Table, number, short
+from lexshift.compare.comparison import PAPER_THRESHOLDS, Comparison, average
+from lexshift.compare.standings import CALIBRATED_SPEARMAN, CONSTANT_ANSWERS, SPEARMAN
+from lexshift.render.tables import Cell, Table, number, short
 
-_SPREAD = "Mean ± deviation over the runs."
 _ORACLE = "The oracle picks its cut by the gold labels: it is no result, and is not tested."
 _INTERVALS = "In brackets, the 95% bootstrap interval over the words."
-_SHOWN_FACTORS = np.arange(-4, 5) / 2
+_BY_THRESHOLD = ["dataset", "model"], ["threshold"]
 
 
-def as_in_the_paper(results: Results, contests: Contests) -> Table:
-    thresholds = [name for name in ("mu-sigma", ORACLE) if name in results.thresholds]
-    table = Table(
-        "accuracy",
-        "Accuracy (the paper's Tables 6 and 7)",
-        [f"{_SPREAD} {_noise(results, contests, thresholds)}", *_threshold_notes(results, thresholds)],
-    )
-    columns = {(data.label, name): (data, name) for data in results.with_gold for name in thresholds}
-    for setup in results.setups:
-        cells = {c: _accuracy(results, contests, data, setup, name) for c, (data, name) in columns.items()}
-        table.add(setup.label, cells)
-    for label in (ALL_CHANGED, ALL_STABLE):
-        table.add(label, {c: contests[key].plain_cell(label) for c, key in columns.items()})
-    return table
+def gold_tables(comparison: Comparison, standings: pd.DataFrame) -> Iterator[Table]:
+    thresholds, pivot = comparison.thresholds, comparison.pivot
+    accuracy, notes = standings[standings.threshold.isin(thresholds.threshold)], _notes(thresholds)
 
-
-def by_threshold(results: Results, contests: Contests) -> Table:
-    notes = [
-        f"{_SPREAD} {_noise(results, contests, results.thresholds)}",
-        *_threshold_notes(results, results.thresholds),
-    ]
-    table = Table("accuracy_by_threshold", "Accuracy by threshold, and Spearman's correlation", notes)
-    for data in results.with_gold:
-        for setup in results.setups:
-            cells = {("", t): _accuracy(results, contests, data, setup, t) for t in results.thresholds}
-            correlation = number(
-                *(results.figure(data, setup, None, m) for m in ("spearman", "spearman_std"))
-            )
-            cells["", SPEARMAN] = contests[data, SPEARMAN].marked(setup.label, correlation)
-            table.add(setup.label, cells, data.label)
-        for label in (ALL_CHANGED, ALL_STABLE):
-            cells = {("", t): contests[data, t].plain_cell(label) for t in results.thresholds}
-            table.add(label, cells, data.label)
-    return table
-
-
-def averaged(results: Results) -> Table:
-    datasets = results.with_gold
-    notes = [
-        f"The mean over {', '.join(data.label for data in datasets)}; blank where one is missing.",
-        *_threshold_notes(results, results.thresholds),
-    ]
-    table = Table("accuracy_averaged", "Accuracy averaged over the datasets (the paper's Figure 2)", notes)
-    for setup in results.setups if len(datasets) > 1 else ():
-        means = {t: results.average(datasets, [setup], t, "accuracy") for t in results.thresholds}
-        table.add(setup.label, {("", name): number(mean) for name, mean in means.items()})
-    if table.rows:
-        changed = float(np.mean([changed_share(results, data) for data in datasets]))
-        for label, value in ((ALL_CHANGED, changed), (ALL_STABLE, 1 - changed)):
-            table.add(label, dict.fromkeys(table.columns, number(value)))
-    return table
-
-
-def with_intervals(results: Results, contests: Contests) -> Table:
-    notes = [_INTERVALS, *_threshold_notes(results, results.thresholds)]
-    table = Table("accuracy_intervals", "Accuracy, with intervals", notes)
-    for data in results.with_gold:
-        for label in (*(setup.label for setup in results.setups), ALL_CHANGED, ALL_STABLE):
-            cells = {("", t): contests[data, t].interval_cell(label) for t in results.thresholds}
-            table.add(label, cells, data.label)
-    return table
-
-
-def spearman(results: Results, contests: Contests) -> Table:
-    notes = [f"The mean over the runs, for the models' own scores and for calibrated ones. {_INTERVALS}"]
-    table = Table("spearman", "Spearman's correlation with the graded gold", notes)
-    for setup in results.setups:
-        cells: dict[Column, Cell | None] = {}
-        for data in results.datasets:
-            for heading, criterion in (("scores", SPEARMAN), ("calibrated", CALIBRATED_SPEARMAN)):
-                cells[data.label, heading] = contests[data, criterion].interval_cell(setup.label)
-        table.add(setup.label, cells)
-    return table
-
-
-Curves = dict[tuple[Data, Setup], dict[float, float]]
-
-
-def factor_curves(results: Results) -> Curves:
-    """The accuracy of mu - k sigma, by k."""
-    curves = {}
-    for data in results.with_gold:
-        for setup in results.setups:
-            if (run := results.models.get((data, setup))) and (factors := run.series("factor")):
-                curves[data, setup] = dict(zip(factors, run.series("accuracy_by_factor"), strict=True))
-    return curves
-
-
-def by_factor(results: Results, curves: Curves) -> Table:
-    notes = ["k = 1 is mu-sigma, 0 is mu, and -1 is mu+sigma.", *_threshold_notes(results, [ORACLE])]
-    table = Table("accuracy_by_factor", "Accuracy of mu - k sigma", notes)
-    for (data, setup), curve in curves.items():
-        cells = {("k", f"{factor:g}"): number(curve.get(factor)) for factor in _SHOWN_FACTORS}
-        cells["", ORACLE] = number(results.figure(data, setup, ORACLE, "accuracy"))
-        table.add(setup.label, cells, data.label)
-    return table
-
-
-def changed_share(results: Results, data: Data) -> float:
-    metrics = results.any_run(data).metrics
-    return metrics["gold_changed"] / metrics["gold_words"]
-
-
-def _accuracy(results: Results, contests: Contests, data: Data, setup: Setup, threshold: str) -> Cell | None:
-    cell = number(*(results.figure(data, setup, threshold, m) for m in ("accuracy", "accuracy_std")))
-    return contests[data, threshold].marked(setup.label, cell)
-
-
-def _noise(results: Results, contests: Contests, thresholds: Sequence[str]) -> str:
-    held = [contests[data, name] for data in results.with_gold for name in thresholds if name != ORACLE]
-    widths = [high - low for contest in held for low, high in contest.intervals.values()]
-    if not widths:
-        return ""
-    return (
-        f"Over the words, an accuracy's 95% interval is about ±{short(float(np.median(widths)) / 2)}. "
-        "A gap to the best of a column is noise unless it is starred."
+    papers = thresholds[thresholds.is_oracle | (thresholds.threshold == PAPER_THRESHOLDS[0])]
+    rows = accuracy[accuracy.threshold.isin(papers.threshold)]
+    cells = pivot(rows, ["model"], ["dataset", "threshold"], _with_deviation)
+    yield Table(
+        "accuracy", "Accuracy (the paper's Tables 6 and 7)", cells, [_noise(rows, papers), *_notes(papers)]
     )
 
+    rows = standings[standings.dataset.isin(comparison.with_gold.dataset)]
+    cells = pivot(rows[rows.threshold != CALIBRATED_SPEARMAN], *_BY_THRESHOLD, _with_deviation)
+    title = "Accuracy by threshold, and Spearman's correlation"
+    yield Table("accuracy_by_threshold", title, cells, [_noise(accuracy, thresholds), *notes])
 
-def _threshold_notes(results: Results, thresholds: Sequence[str]) -> list[str]:
-    pools = [(name, results.pools[name].replace(",", ", ")) for name in thresholds if name in results.pools]
-    has_oracle = ORACLE in thresholds and ORACLE in results.thresholds
-    return [*[_ORACLE] * has_oracle, *(f"{name} is fitted on {pool}." for name, pool in pools)]
+    cells = pivot(accuracy, *_BY_THRESHOLD, _with_interval)
+    yield Table("accuracy_intervals", "Accuracy, with intervals", cells, [_INTERVALS, *notes])
+
+    kinds = standings.threshold.map({SPEARMAN: "scores", CALIBRATED_SPEARMAN: "calibrated"})
+    rows = standings.assign(kind=kinds).dropna(subset="kind").sort_values("threshold")
+    cells = pivot(rows, ["model"], ["dataset", "kind"], _with_interval)
+    note = f"The mean over the runs, for the models' own scores and for calibrated ones. {_INTERVALS}"
+    yield Table("spearman", "Spearman's correlation with the graded gold", cells, [note])
+
+    if len(comparison.with_gold) > 1:
+        rows = average(accuracy, "dataset", comparison.with_gold, ["model", "threshold"], ["value"])
+        rows = rows[rows.threshold.isin(rows.threshold[~rows.model.isin(CONSTANT_ANSWERS)])]
+        cells = pivot(rows, ["model"], ["threshold"], lambda row: number(row.value))
+        title = "Accuracy averaged over the datasets (the paper's Figure 2)"
+        note = f"The mean over {', '.join(comparison.with_gold.dataset)}; blank where one is missing."
+        yield Table("accuracy_averaged", title, cells, [note, *notes])
+
+
+def differences(pairs: pd.DataFrame) -> Table:
+    rows = {}
+    for key, tested in pairs.groupby(["dataset", "criterion"], sort=False):
+        real = tested[tested.verdict != "noise"].groupby("higher", sort=False).lower
+        noise = int((tested.verdict == "noise").sum())
+        rows[key] = {
+            "noise": Cell(f"{noise} of {len(tested)}", {"pairs": noise, "out of": len(tested)}),
+            "beyond noise": Cell("; ".join(f"{a} > {', '.join(lower)}" for a, lower in real) or "none"),
+        }
+    note = (
+        "Models and constant answers are tested in pairs, with Holm's correction in each row, at 5%. "
+        "A difference that is not listed is noise: these words cannot tell the two apart. "
+        "The oracle is not tested. Every pair's p-value is in csv/pairs.csv."
+    )
+    return Table("differences", "Which differences are more than noise", rows, [note], stub="criterion")
+
+
+def factor_curves(comparison: Comparison) -> pd.DataFrame:
+    """The accuracy of mu - k sigma for each dataset, model and factor k."""
+    points = [
+        (row.dataset, row.model, *point)
+        for row in comparison.model_runs.itertuples()
+        for point in zip(row.run.series("factor"), row.run.series("accuracy_by_factor"), strict=True)
+    ]
+    return pd.DataFrame(points, columns=["dataset", "model", "factor", "accuracy"])
+
+
+def by_factor(comparison: Comparison, curves: pd.DataFrame) -> Table:
+    shown = curves[curves.factor.isin([k / 2 for k in range(-4, 5)])]
+    oracles = comparison.threshold_runs.query("is_oracle").merge(
+        shown[["dataset", "model"]].drop_duplicates()
+    )
+    rows = [
+        shown.assign(group="k", heading=shown.factor.map("{:g}".format)),
+        oracles.assign(group="", heading=oracles.threshold),
+    ]
+    cells = comparison.pivot(
+        pd.concat(rows), ["dataset", "model"], ["group", "heading"], lambda row: number(row.accuracy)
+    )
+    notes = ["k = 1 is mu-sigma, 0 is mu, and -1 is mu+sigma.", *_notes(oracles[:1])]
+    return Table("accuracy_by_factor", "Accuracy of mu - k sigma", cells, notes)
+
+
+def _with_deviation(row: Any) -> Cell:
+    return number(row.value, row.std, row.note)
+
+
+def _with_interval(row: Any) -> Cell:
+    if pd.isna(row.low):
+        return number(row.value, note=row.note)
+    text = f"{short(row.value)} [{short(row.low)}, {short(row.high)}]"
+    return Cell(text, {"": row.value, "low": row.low, "high": row.high}, row.note)
+
+
+def _noise(accuracy: pd.DataFrame, thresholds: pd.DataFrame) -> str:
+    tested = accuracy[accuracy.threshold.isin(thresholds.threshold[~thresholds.is_oracle])]
+    note = "Mean ± deviation over the runs."
+    if len(tested):
+        margin = short((tested.high - tested.low).median() / 2)
+        note += (
+            f" Over the words, an accuracy's 95% interval is about ±{margin}."
+            " A gap to the best of a column is noise unless it is starred."
+        )
+    return note
+
+
+def _notes(thresholds: pd.DataFrame) -> list[str]:
+    pooled = thresholds[thresholds.pool != ""].itertuples()
+    pools = [f"{row.threshold} is fitted on {row.pool.replace(',', ', ')}." for row in pooled]
+    return [_ORACLE, *pools] if thresholds.is_oracle.any() else pools

@@ -6,15 +6,16 @@ import statistics
 from collections.abc import Sequence
 from pathlib import Path
 
+import pandas as pd
+
+from lexshift.compare.comparison import Comparison
 from lexshift.compare.filters import select
-from lexshift.compare.results import Results
 from lexshift.datasets.answers import write_answers
 from lexshift.datasets.benchmarks import SEMEVAL
 from lexshift.errors import InputError, listed, warn
 from lexshift.project.folders import Project
 from lexshift.project.tracking.query import TrackedRun, finished_runs
 from lexshift.render.sheets import sheet
-from lexshift.scoring.thresholds import Threshold
 
 
 def export_answers(
@@ -27,37 +28,36 @@ def export_answers(
     params: Sequence[str] = (),
 ) -> list[Path]:
     """Write the archives and return their paths. A label is the majority of the runs, a score their mean."""
-    if Threshold.parse(threshold).is_oracle:
+    runs = Comparison(select(finished_runs(project), datasets, [model], [threshold], params)).threshold_runs
+    if runs.is_oracle.any():
         raise InputError(
-            "optimal is an oracle: it chooses its cut by the gold labels, so it gives no answers to submit. "
-            "Use mu-sigma, mu or calibrated."
+            f"{threshold} is an oracle: it chooses its cut by the gold labels, so it gives no answers "
+            "to submit. Use mu-sigma, mu or calibrated."
         )
-    results = Results(select(finished_runs(project), datasets, [model], [threshold], params))
     labels, scores = {}, {}
-    for benchmark, run in _one_run_a_benchmark(results).items():
-        labels[benchmark], scores[benchmark] = _read_answers(run)
+    for row in _one_run_a_benchmark(runs).itertuples():
+        labels[row.benchmark], scores[row.benchmark] = _read_answers(row.run)
     if missing := [name for name in SEMEVAL if name not in labels and labels.keys() & set(SEMEVAL)]:
         warn(f"semeval.zip lacks {listed(missing)}, for which there is no such run.")
     return write_answers(labels, scores, out)
 
 
-def _one_run_a_benchmark(results: Results) -> dict[str, TrackedRun]:
-    runs = {key: run for key, run in results.runs.items() if key[0].benchmark and run.metrics["targets"]}
-    if not runs:
+def _one_run_a_benchmark(runs: pd.DataFrame) -> pd.DataFrame:
+    runs = runs[(runs.benchmark != "") & (runs.targets > 0)]
+    if runs.empty:
         raise InputError(
             "None of these runs is on the targets of a SemEval or DIACR-Ita benchmark. "
             "Make one, as with `lexshift run semeval-latin`."
         )
-    chosen = {data.benchmark: run for (data, _, _), run in runs.items()}
-    if len(chosen) < len(runs) or len({setup for _, setup, _ in runs}) > 1:
-        matches = sorted(f"{data.label} / {setup.label} / {threshold}" for data, setup, threshold in runs)
+    if not runs.benchmark.is_unique or runs.model.nunique() > 1:
+        matches = sorted(runs.dataset + " / " + runs.model + " / " + runs.threshold)
         raise InputError(
             f"Answers need one configuration and one run a benchmark, but these match: {listed(matches)}. "
             "Choose with --dataset or --param KEY=VALUE; data_hash=HASH chooses a version of the data."
         )
-    for data in (data for data, _, _ in runs if data.stand_in):
-        warn(f"{data.benchmark} is answered from a stand-in, {data.name}.")
-    return chosen
+    for row in runs[runs.is_stand_in].itertuples():
+        warn(f"{row.benchmark} is answered from a stand-in, {row.dataset_name}.")
+    return runs
 
 
 def _read_answers(run: TrackedRun) -> tuple[dict[str, int], dict[str, float]]:
@@ -71,7 +71,5 @@ def _read_answers(run: TrackedRun) -> tuple[dict[str, int], dict[str, float]]:
 
 def _unguarded(text: str) -> str:
     """Without the apostrophe that `sheet` puts before a formula; a word such as 'tis keeps its own."""
-    import pandas as pd
-
     as_written = sheet(pd.DataFrame(columns=[text]), for_spreadsheets=False)
     return text[1:] if sheet(pd.DataFrame(columns=[text[1:]])) == as_written else text

@@ -1,84 +1,95 @@
-"""Tables that need no model to be right: the data, the parameters, and what was called changed."""
+"""Tables of what the models measured and found: cosines, groups of words, and the words called changed."""
 
 import json
-from collections.abc import Sequence
 
-from lexshift.compare.accuracy import changed_share
-from lexshift.compare.published import departures, paper
-from lexshift.compare.results import Data, Results
-from lexshift.compare.table import Cell, Table, count, share, words
+import pandas as pd
 
+from lexshift.compare.comparison import BASELINES, Comparison, average
+from lexshift.project.metrics import tag_of_key
+from lexshift.render.tables import Cell, Table, count, number, share
+from lexshift.scoring.evaluation import FREQUENCY_BANDS
 
-def corpora(results: Results) -> Table:
-    table = Table("corpora", "Corpora (the paper's Tables 1 and 2)", stub="period")
-    for data in results.datasets:
-        run = results.any_run(data)
-        periods, published = json.loads(run.tags["periods"]), paper()["corpora"].get(data.benchmark, [])
-        for index, period in enumerate(periods):
-            tokens = run.metrics[f"tokens_{index + 1}"]
-            cells = {("", "tokens"): count(tokens)}
-            if len(published) == len(periods):
-                theirs = published[index]
-                millions, difference = theirs["millions"], tokens / 1e6 - theirs["millions"]
-                cells |= {
-                    ("published", "corpus"): Cell(theirs["name"]),
-                    ("published", "period"): Cell(theirs["period"], note=theirs.get("error", "")),
-                    ("published", "tokens"): Cell(f"{millions}M", {"": round(millions * 1e6)}),
-                    ("", "difference"): Cell(f"{difference:+z.1f}M", {"": round(difference * 1e6)}),
-                }
-            table.add(period, cells, data.label)
-    return table
+_GROUPS = {
+    "band": ("frequency band", "A band is a word's number of uses in the period that has fewer."),
+    "tag": ("part of speech", "A word counts under its commonest tag; the twelve largest tags are kept."),
+}
 
 
-def parameters(results: Results) -> Table:
-    table = Table("parameters", "Parameters (the paper's Table 3)")
-    for setup in results.setups:
-        published = paper()["parameters"].get(setup.model)
-        cells = {("", "parameters"): words(f"{key}={value}" for key, value in setup.params)}
-        if published is not None:
-            changed = (f"{key}={value}" for key, value in departures(setup).items())
-            cells["", "the paper has"] = words(changed) or Cell("the same")
-        table.add(setup.label, cells, note=paper()["errors"].get(f"parameters {setup.model}", ""))
-    return table
+def figures_of(runs: pd.DataFrame, key: str) -> pd.DataFrame:
+    """The runs that have the metric `KEY_mean`, with the columns mean, std and words."""
+    columns = {end: runs.get(f"{key}_{end}") for end in ("mean", "std", "words")}
+    labels = ["dataset", "dataset_name", "benchmark", "model", "model_name", "params", "threshold"]
+    return runs[labels].assign(**columns).dropna(subset="mean")
 
 
-def classes(results: Results) -> Table:
-    table = Table("classes", "Class balance (the paper's Table 8)", stub="dataset")
-    for data in results.with_gold:
-        changed = changed_share(results, data)
-        cells = {
-            ("", "words"): count(results.any_run(data).metrics["gold_words"]),
-            ("", "stable"): share(1 - changed),
-            ("", "changed"): share(changed),
-        }
-        if theirs := paper()["changed"].get(data.benchmark):
-            cells |= {
-                ("published", "stable"): share(1 - theirs),
-                ("published", "changed"): share(
-                    theirs, paper()["errors"].get(f"changed {data.benchmark}", "")
-                ),
-                ("", "difference"): Cell(f"{changed - theirs:+z.0%}", {"": changed - theirs}),
-            }
-        table.add(data.label, cells)
-    return table
+def cosines(comparison: Comparison, population: str, papers_table: int) -> Table:
+    runs = figures_of(comparison.model_runs, f"cosine_{population}")
+    datasets, everyone = runs.drop_duplicates("dataset"), runs.drop_duplicates("model")
+    models, rows = everyone[~everyone.model_name.isin(BASELINES)], [runs]
+    if len(datasets) > 1:
+        rows.append(
+            average(runs, "dataset", datasets, ["model"], ["mean", "std"]).assign(dataset="model average")
+        )
+    if len(models) > 1:
+        rows.append(
+            average(runs, "model", models, ["dataset"], ["mean", "std"]).assign(model="dataset average")
+        )
+    return Table(
+        f"cosine_{population}",
+        f"Cosine similarity of the {population} (the paper's Table {papers_table})",
+        comparison.pivot(pd.concat(rows), ["model"], ["dataset"], lambda row: number(row.mean, row.std)),
+        ["Mean ± deviation over the words. Only full rows and columns are averaged."],
+        {"dataset average": "Without the baselines."} if len(models) < len(everyone) else {},
+    )
 
 
-def called_changed(results: Results) -> Table:
-    table = Table("called_changed", "Share of the words called changed")
-    for data in results.datasets:
-        for setup in results.setups:
-            shares = {t: results.figure(data, setup, t, "share_changed") for t in results.thresholds}
-            table.add(setup.label, {("", name): share(value) for name, value in shares.items()}, data.label)
-    return table
+def by_group(comparison: Comparison, kind: str) -> list[Table]:
+    """Cosine and accuracy by frequency band or by part-of-speech tag."""
+    name, note = _GROUPS[kind]
+    tags = comparison.model_runs.columns.str.extract(r"/tag/(.*)_mean$")[0].dropna()
+    groups = list(FREQUENCY_BANDS) if kind == "band" else sorted(set(tags))
+    if not groups:
+        return []
+
+    def cells(runs: pd.DataFrame, metric: str, heading: str) -> pd.DataFrame:
+        rows = pd.concat(figures_of(runs, f"{metric}/{kind}/{g}").assign(group=tag_of_key(g)) for g in groups)
+        if heading:
+            rows["threshold"] = heading
+        sizes = rows.groupby(["dataset", "threshold", "group"], sort=False).words.max().reset_index()
+        return pd.concat([rows, sizes.assign(model="words (at most)")])
+
+    def pivot(*parts: pd.DataFrame) -> pd.DataFrame:
+        return comparison.pivot(
+            pd.concat(parts),
+            ["dataset", "model"],
+            ["threshold", "group"],
+            lambda row: count(row.words) if pd.isna(row.mean) else number(row.mean, row.std),
+        )
+
+    cosine = pivot(*(cells(comparison.model_runs, f"cosine_{of}", of) for of in ("dictionary", "targets")))
+    accuracy = pivot(cells(comparison.threshold_runs, "accuracy", ""))
+    return [
+        Table(f"cosine_by_{kind}", f"Cosine similarity by {name}", cosine, [note]),
+        Table(
+            f"accuracy_by_{kind}",
+            f"Accuracy by {name}",
+            accuracy,
+            [f"{note} Mind how few words some groups hold."],
+        ),
+    ]
 
 
-def most_changed(results: Results, datasets: Sequence[Data]) -> Table:
-    table = Table("most_changed", "Words that moved most")
-    thresholds = sorted(results.thresholds, key=lambda name: not name.startswith("calibrated"))
-    for data in datasets:
-        for setup in results.setups:
-            if name := next((name for name in thresholds if (data, setup, name) in results.runs), None):
-                ranked = json.loads(results.runs[data, setup, name].tags.get("most_changed", "[]"))
-                note = "" if name.startswith("calibrated") else "By raw scores, not corrected for frequency."
-                table.add(setup.label, {("", "most changed first"): words(ranked)}, data.label, note)
-    return table
+def called_changed(comparison: Comparison) -> Table:
+    runs = comparison.threshold_runs.dropna(subset="share_changed")
+    cells = comparison.pivot(runs, ["dataset", "model"], ["threshold"], lambda row: share(row.share_changed))
+    return Table("called_changed", "Share of the words called changed", cells)
+
+
+def most_changed(threshold_runs: pd.DataFrame) -> Table:
+    rows, notes = {}, {}
+    for key, runs in threshold_runs.groupby(["dataset", "model"], sort=False):
+        chosen = runs.loc[runs.is_calibrated.idxmax()]  # a calibrated one, or else the first
+        if words := json.loads(chosen.run.tags.get("most_changed", "[]")):
+            rows[key] = {"most changed first": Cell(", ".join(words))}
+        notes[key] = "" if chosen.is_calibrated else "By raw scores, not corrected for frequency."
+    return Table("most_changed", "Words that moved most", rows, row_notes=notes)

@@ -1,6 +1,9 @@
 """Choose among tracked runs by dataset, model, threshold and parameter."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from importlib.metadata import entry_points
+from importlib.util import find_spec
 
 from lexshift.errors import InputError, listed, unknown
 from lexshift.models import model_name
@@ -8,6 +11,10 @@ from lexshift.project.tracking.query import TrackedRun
 from lexshift.scoring.thresholds import Threshold
 
 _ENTRY_PARAMS = {"dataset", "data_hash", "model"}
+_ALIASES: dict[str, Callable[[str], str]] = {
+    "model": model_name,
+    "threshold": lambda text: Threshold.parse(text).name,
+}
 
 
 def select(
@@ -25,17 +32,11 @@ def select(
     if not runs:
         raise InputError(
             "MLflow holds no finished runs of lexshift yet. Make some with `lexshift run` or `dvc repro`; "
-            "if you have, give this command in that project's folder."
+            "if you have, run this command in that project's folder."
         )
     chosen = runs
-    spellings: list[tuple[str, Sequence[str], Callable[[str], str]]] = [
-        ("dataset", datasets, str),
-        ("model", models, model_name),
-        ("threshold", thresholds, lambda text: Threshold.parse(text).name),
-    ]
-    for key, texts, spell in spellings:
-        if names := [spell(name.strip()) for text in texts for name in text.split(",")]:
-            wanted = {_tracked_name(runs, key, name) for name in names}
+    for key, texts in {"dataset": datasets, "model": models, "threshold": thresholds}.items():
+        if wanted := {_tracked_name(runs, key, name.strip()) for text in texts for name in text.split(",")}:
             chosen = [run for run in chosen if key not in run.params or run.params[key] in wanted]
     for key, values in _assignments(params).items():
         _check_parameter(runs, key, values)
@@ -46,11 +47,23 @@ def select(
 
 
 def _tracked_name(runs: Sequence[TrackedRun], key: str, name: str) -> str:
+    """The name as MLflow has it: itself, in another case, or what it is an alias of (op-sgns is op)."""
     known = sorted({run.params[key] for run in runs if key in run.params})
-    for match in sorted(known, key=lambda candidate: candidate != name):
-        if match.lower() == name.lower():
-            return match
-    raise unknown(f"tracked {key}", name, known)
+    by_case = {tracked.lower(): tracked for tracked in known}
+    match = name if name in known else by_case.get(name.lower())
+    if match is None and key in _ALIASES and not _is_plug_in(key, name):
+        with suppress(InputError):
+            match = _ALIASES[key](name)
+    if match is None or match not in known:
+        raise unknown(f"tracked {key}", name, known)
+    return match
+
+
+def _is_plug_in(key: str, name: str) -> bool:
+    """Whether looking up this name could import a user's package, which a comparison never does."""
+    package = name.partition(":")[0].partition(".")[0]
+    is_installed = ":" in name and package.isidentifier() and find_spec(package) is not None
+    return is_installed or name.lower() in map(str.lower, entry_points(group=f"lexshift.{key}s").names)
 
 
 def _assignments(texts: Sequence[str]) -> dict[str, list[str]]:
@@ -64,7 +77,7 @@ def _assignments(texts: Sequence[str]) -> dict[str, list[str]]:
 
 
 def _parameters(run: TrackedRun) -> dict[str, str]:
-    """Each under its own name, and as `--set` spells it."""
+    """The run's parameters, each under two keys: `tau` and `dwe.tau`."""
     return {f"{run.params['model']}.{key}": value for key, value in run.params.items()} | dict(run.params)
 
 
@@ -89,6 +102,11 @@ def _passes(run: TrackedRun, key: str, values: Sequence[str]) -> bool:
 def _same(key: str, asked: str, tracked: str) -> bool:
     if key.endswith("data_hash"):
         return tracked.startswith(asked.removeprefix("@"))
+    return same_value(asked, tracked)
+
+
+def same_value(asked: str, tracked: str) -> bool:
+    """Whether two spellings are one value of a parameter, as 50 and 50.0 are."""
     try:
         return float(asked) == float(tracked)
     except ValueError:

@@ -1,18 +1,18 @@
-"""The report's files, in a folder that may hold a user's files too."""
+"""The tables and figures as files, in a folder that may hold a user's files too."""
 
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from lexshift.compare import figures
-from lexshift.compare.accuracy import Curves
-from lexshift.compare.contests import Contests
-from lexshift.compare.latex import document, latex
-from lexshift.compare.plain import csv, markdown, rows_as_csv
-from lexshift.compare.results import Results
-from lexshift.compare.table import Table
+import pandas as pd
+
+from lexshift.compare.comparison import BASELINES, Comparison, average
 from lexshift.files import atomic, file_digest, write_json
+from lexshift.render import figures
+from lexshift.render.latex import document, latex
+from lexshift.render.sheets import sheet
+from lexshift.render.tables import Table
 
 INDEX = ".lexshift-report.json"
 """What was written last time, with checksums: nothing else is ever deleted."""
@@ -20,70 +20,74 @@ INDEX = ".lexshift-report.json"
 _VERSION = 1
 
 
-def write_report(
-    out: Path, results: Results, tables: Sequence[Table], contests: Contests, curves: Curves
+def write_folder(
+    out: Path, comparison: Comparison, tables: Sequence[Table], pairs: pd.DataFrame, curves: pd.DataFrame
 ) -> None:
-    pictures = figures.draw(results, curves)
+    accuracy = comparison.threshold_runs.dropna(subset="accuracy")
+    pictures = _pictures(comparison, accuracy, curves)
+    markdown = {f"markdown/{table.name}.md": table.markdown() for table in tables}
+    links = [f"![{name.replace('_', ' ')}](figures/{name}.png)\n" for name in pictures]
     texts = {
-        "report.md": "\n".join(
-            [
-                "# Results\n",
-                *map(markdown, tables),
-                *(f"![{name.replace('_', ' ')}](figures/{name}.png)\n" for name in pictures),
-            ]
-        ),
+        **markdown,
+        **{f"csv/{table.name}.csv": table.csv() for table in tables},
+        **{f"latex/{table.name}.tex": latex(table) for table in tables},
+        "report.md": "\n".join(["# Results\n", *markdown.values(), *links]),
         "report.tex": document(tables, list(pictures)),
-        "metrics.json": json.dumps(_headline(results), indent=1, ensure_ascii=False) + "\n",
-        **_plots(results, curves),
+        "metrics.json": json.dumps(_headline(comparison), indent=1, ensure_ascii=False) + "\n",
+        # `dvc plots` needs these two even when they are empty.
+        "plots/accuracy.csv": sheet(accuracy[["dataset", "model", "threshold", "accuracy"]], ","),
+        "plots/accuracy_by_factor.csv": sheet(curves, ","),
     }
-    for table in tables:
-        texts[f"markdown/{table.name}.md"] = markdown(table)
-        texts[f"csv/{table.name}.csv"] = csv(table)
-        texts[f"latex/{table.name}.tex"] = latex(table)
-    if pairs := [
-        (data.label, criterion, *pair, "noise" if pair.is_noise else "beyond noise")
-        for (data, criterion), contest in contests.items()
-        for pair in contest.pairs
-    ]:
-        header = "dataset", "criterion", "higher", "lower", "difference", "p", "corrected_p", "verdict"
-        texts["csv/pairs.csv"] = rows_as_csv(header, pairs)
+    if len(pairs):
+        texts["csv/pairs.csv"] = sheet(pairs, ",")
     files = {name: text.encode() for name, text in texts.items()}
     for name, forms in pictures.items():
         files |= {f"figures/{name}.{suffix}": content for suffix, content in forms.items()}
     _replace_own_files(out, files)
 
 
-def _headline(results: Results) -> dict[str, str | float]:
+def _pictures(
+    comparison: Comparison, accuracy: pd.DataFrame, curves: pd.DataFrame
+) -> dict[str, dict[str, bytes]]:
+    gold, oracles, pictures = comparison.with_gold, accuracy[accuracy.is_oracle], {}
+
+    def panel(datasets: pd.DataFrame) -> tuple[str, pd.DataFrame, float]:
+        means = average(accuracy, "dataset", datasets, ["model", "threshold"], ["accuracy"])
+        means = means.pivot(index="model", columns="threshold", values="accuracy")
+        means = means.reindex(index=comparison.models.model, columns=comparison.thresholds.threshold)
+        title = f"Accuracy {'averaged over' if len(datasets) > 1 else 'on'} {', '.join(datasets.dataset)}"
+        return title, means.dropna(how="all"), (datasets.gold_changed / datasets.gold_words).mean()
+
+    if len(accuracy):
+        panels = [panel(gold)]
+        if len(panels[0][1]) < accuracy.model.nunique():  # some model cannot be averaged over the datasets
+            panels += [panel(gold.loc[[index]]) for index in gold.index]
+        filled = [panel for panel in panels if len(panel[1])]
+        pictures["accuracy_by_threshold"] = figures.threshold_bars(filled, set(oracles.threshold))
+    if len(curves):
+        models = comparison.models[comparison.models.model.isin(curves.model)]
+        baselines = set(models.model[models.model_name.isin(BASELINES)])
+        pictures["accuracy_by_factor"] = figures.factor_curves(curves, oracles, list(models.model), baselines)
+    return pictures
+
+
+def _headline(comparison: Comparison) -> dict[str, str | float]:
     """One figure a model, because `dvc metrics show` puts them all on one line, capitals first."""
-    datasets, threshold, metric = results.with_gold, next(iter(results.thresholds), None), "accuracy"
-    if not datasets or not threshold:
-        threshold, metric = None, "cosine_targets_mean"
-        datasets = [data for data in results.datasets if results.any_run(data).metrics["targets"]]
-        if not datasets:
-            datasets, metric = results.datasets, "cosine_dictionary_mean"
-    kinds = {"planted": sum(d.planted for d in datasets), "stand-in": sum(d.stand_in for d in datasets)}
+    datasets, runs = comparison.with_gold, comparison.threshold_runs
+    if len(datasets) and len(runs):
+        threshold = comparison.thresholds.threshold.iloc[0]
+        runs, metric, name = runs[runs.threshold == threshold], "accuracy", f"{threshold} accuracy"
+    else:
+        datasets, runs = comparison.datasets.query("targets > 0"), comparison.model_runs
+        name = metric = "cosine_targets_mean" if len(datasets) else "cosine_dictionary_mean"
+        datasets = datasets if len(datasets) else comparison.datasets
+    kinds = {"planted": datasets.is_planted.sum(), "stand-in": datasets.is_stand_in.sum()}
     mean_of = ", ".join([f"mean of {len(datasets)}", *(f"{n} {kind}" for kind, n in kinds.items() if n)])
-    means = {setup.label: results.average(datasets, [setup], threshold, metric) for setup in results.setups}
+    means = average(runs.assign(value=runs.get(metric)), "dataset", datasets, ["model"], ["value"])
     return {
-        "Dataset": datasets[0].label if len(datasets) == 1 else mean_of,
-        "Figure": f"{threshold} accuracy" if threshold else metric,
-        **{label: round(mean, 3) for label, mean in means.items() if mean is not None},
-    }
-
-
-def _plots(results: Results, curves: Curves) -> dict[str, str]:
-    """For `dvc plots`, which needs them to exist even when they are empty."""
-    by_threshold = [
-        (data.label, setup.label, name, accuracy)
-        for data in results.with_gold
-        for setup in results.setups
-        for name in results.thresholds
-        if (accuracy := results.figure(data, setup, name, "accuracy")) is not None
-    ]
-    by_factor = [(d.label, s.label, *point) for (d, s), curve in curves.items() for point in curve.items()]
-    return {
-        "plots/accuracy.csv": rows_as_csv(("dataset", "model", "threshold", "accuracy"), by_threshold),
-        "plots/accuracy_by_factor.csv": rows_as_csv(("dataset", "model", "factor", "accuracy"), by_factor),
+        "Dataset": datasets.dataset.iloc[0] if len(datasets) == 1 else mean_of,
+        "Figure": name,
+        **{row.model: round(row.value, 3) for row in means.itertuples()},
     }
 
 

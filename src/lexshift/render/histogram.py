@@ -34,7 +34,8 @@ def save_histogram(path: Path, values: Floats, cuts: Mapping[str, float], *, tit
         plot.plot(x, words, color="#0072B2", label=f"Gaussian\n{mean:.{digits}f} ± {deviation:.{digits}f}")
     for index, (name, cut) in enumerate(cuts.items()):
         round_, colour = divmod(index, len(_CUT_COLOURS))
-        plot.axvline(cut, color=_CUT_COLOURS[colour], linestyle=("--", ":", "-.")[round_ % 3], label=name)
+        label = textwrap.fill(name, 24)
+        plot.axvline(cut, color=_CUT_COLOURS[colour], linestyle=("--", ":", "-.")[round_ % 3], label=label)
     plot.set_title(title, parse_math=False, loc="left")
     plot.set(xlabel=axis, ylabel="words")
     plot.yaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
