@@ -154,6 +154,7 @@ class Reply:
 class Server:
     url: str
     requests: list[str] = field(default_factory=list)
+    agent: str = ""
 
 
 @contextmanager
@@ -171,6 +172,7 @@ def serve(files):
                 reply = reply[min(server.requests.count(name), len(reply) - 1)]
             reply = Reply(reply) if isinstance(reply, bytes) else reply
             server.requests.append(name)
+            server.agent = self.headers["User-Agent"]
             self.send_response(reply.status)
             self.send_header("Content-Length", str(len(reply.body)))
             self.end_headers()

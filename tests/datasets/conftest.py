@@ -1,8 +1,8 @@
 import socket
+from types import SimpleNamespace
 
 import pytest
 
-from lexshift.datasets import download
 from lexshift.datasets.fetch import fetch
 from lexshift.datasets.prepare import prepare
 
@@ -18,7 +18,7 @@ def loopback_only(monkeypatch):
 
     monkeypatch.setattr(socket, "getaddrinfo", resolve_loopback)
     monkeypatch.setenv("no_proxy", "*")
-    monkeypatch.setattr(download, "RETRY_WAITS_SECONDS", (0, 0))
+    monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda seconds: None))
 
 
 @pytest.fixture

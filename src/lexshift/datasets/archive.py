@@ -13,17 +13,8 @@ from lexshift.progress import progress
 from lexshift.readers.limits import FREE_EXPANSION_BYTES, MAX_EXPANDED_BYTES, MAX_EXPANSION_RATIO
 
 MAX_MEMBERS = 100_000
-_BLOCK_BYTES = 1 << 20
-# What zipfile raises when its headers or streams are nonsense.
-_CORRUPT = (
-    zipfile.BadZipFile,
-    zlib.error,
-    lzma.LZMAError,
-    EOFError,
-    ValueError,
-    NotImplementedError,
-    OSError,
-)
+# What zipfile raises for an archive that is damaged, or that needs a password.
+_UNREADABLE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, RuntimeError, OSError)
 _DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EACCES, errno.EROFS)
 _REMEDY = "Get a new copy from its publisher."
 
@@ -38,21 +29,20 @@ def unpack(archive: Path, folder: Path, where: str, sha256: str | None = None) -
             "Get the archive that the card means, or correct source.sha256."
         )
     try:
-        opened = zipfile.ZipFile(archive)
-    except _CORRUPT:
-        raise DamagedError(f"{where} is cut short, or is no zip archive. {_REMEDY}") from None
-    with opened, atomic(folder) as draft:
-        members = opened.infolist()
-        size = sum(member.file_size for member in members)  # zipfile never gives more than is declared
-        _check_size(len(members), size, archive.stat().st_size, where)
-        for member in members:
-            _check_member(member, where)
-        draft.mkdir()
-        with progress(f"Unpacking {where}", size) as advance:
-            for member in members:
-                if not member.is_dir():
-                    _extract(opened, member, draft, where)
+        with zipfile.ZipFile(archive) as opened, atomic(folder) as draft:
+            members = opened.infolist()
+            size = sum(member.file_size for member in members)  # zipfile never gives more than is declared
+            _check_size(len(members), size, archive.stat().st_size, where)
+            _check_names(members, where)
+            draft.mkdir()
+            with progress(f"Unpacking {where}", size) as advance:
+                for member in members:
+                    opened.extract(member, draft)
                     advance(member.file_size)
+    except _UNREADABLE as error:
+        if isinstance(error, InputError) or getattr(error, "errno", None) in _DISK_FAULTS:
+            raise
+        raise DamagedError(f"Cannot unpack {where}: {error}. {_REMEDY}") from None
     return found
 
 
@@ -75,24 +65,15 @@ def _check_size(members: int, size: int, packed: int, where: str) -> None:
         )
 
 
-def _check_member(member: zipfile.ZipInfo, where: str) -> None:
-    path = PureWindowsPath(member.filename)  # the stricter reading: both slashes, and drives
-    if path.anchor or ".." in path.parts:
-        raise InputError(f"{where} is unsafe: {member.filename!r} leads out of its folder. {_REMEDY}")
-    if stat.S_ISLNK(member.external_attr >> 16):
-        raise InputError(f"{where} is unsafe: {member.filename!r} is a link. {_REMEDY}")
-    if member.flag_bits & 1:
-        raise InputError(f"{where} needs a password. Unpack it yourself and give the folder.")
-
-
-def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, folder: Path, where: str) -> None:
-    path = folder.joinpath(*PureWindowsPath(member.filename).parts)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with archive.open(member) as source, path.open("xb") as target:
-            while block := source.read(_BLOCK_BYTES):
-                target.write(block)
-    except _CORRUPT as error:
-        if isinstance(error, OSError) and error.errno in _DISK_FAULTS:
-            raise
-        raise DamagedError(f"{where} is corrupt at {member.filename!r}. {_REMEDY}") from None
+def _check_names(members: list[zipfile.ZipInfo], where: str) -> None:
+    """zipfile would quietly rename a path that leads out, make a link a file, and overwrite a namesake."""
+    for member in members:
+        member.filename = member.filename.replace("\\", "/")  # as some Windows programs write them
+        path = PureWindowsPath(member.filename)  # which knows drives too
+        if path.anchor or ".." in path.parts:
+            raise InputError(f"{where} is unsafe: {member.filename!r} leads out of its folder. {_REMEDY}")
+        if stat.S_ISLNK(member.external_attr >> 16):
+            raise InputError(f"{where} is unsafe: {member.filename!r} is a link. {_REMEDY}")
+    files = [member.filename for member in members if not member.is_dir()]
+    if len(set(files)) < len(files):
+        raise InputError(f"{where} holds two files of one name. {_REMEDY}")
