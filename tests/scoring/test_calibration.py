@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.stats import false_discovery_control, norm, spearmanr
+from scipy.stats import norm, spearmanr
 
 from lexshift.corpus.edit import without_text
 from lexshift.errors import InputError
@@ -124,10 +124,16 @@ def test_the_tables_p_agrees_with_the_majority_of_runs(corpus, n_runs):
     assert 0 < table.changed.sum() < 300
 
 
-def test_p_and_q_are_scipys():
-    z = gaussian(6) * 2
-    np.testing.assert_allclose(p_values(z), norm.sf(z))
-    np.testing.assert_allclose(q_values(norm.sf(z)), false_discovery_control(norm.sf(z)))
+def test_p_is_the_gaussians_upper_tail():
+    assert p_values(np.array([0, 1.96, -1])) == pytest.approx([0.5, 0.025, 0.8413], abs=1e-4)
+
+
+@pytest.mark.parametrize("words", [1, 2, 500])
+@pytest.mark.parametrize("level", [0.01, 0.1, 0.6])
+def test_q_selects_what_the_step_up_procedure_rejects(words, level):
+    p = norm.sf(gaussian(6)[:words].round(1) * 2)  # with ties
+    passing = [value for rank, value in enumerate(sorted(p), 1) if value <= level * rank / words]
+    assert ((q_values(p) <= level) == (p <= max(passing, default=-1))).all()
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=40)
@@ -146,12 +152,15 @@ def test_too_few_words_to_compare_with_are_refused(tmp_path):
         check_comparable(small)
 
 
-def test_the_ensemble_is_the_mean_of_calibrated_scores_and_beats_its_members(corpus):
+def test_the_ensemble_ignores_its_members_units_and_beats_them(corpus):
     members = [run_with(corpus, gaussian(0) + gaussian(seed)) for seed in (1, 2, 3)]
-    members[0] = Run(IDS[5:], 1000 * members[0].scores[5:])  # another scale, and fewer words
+    members[0] = Run(IDS[5:], members[0].scores[5:])  # fewer words
     combined = combine(corpus, members)
     each = [standardise(corpus, run)[-(WORDS - 5) :] for run in members]
     assert (combined.ids == IDS[5:]).all()
-    np.testing.assert_allclose(combined.scores, np.mean(each, axis=0))
+    rescaled = [members[2], members[1], Run(IDS[5:], 1000 * members[0].scores)]
+    np.testing.assert_allclose(combine(corpus, rescaled).scores, combined.scores, atol=1e-6)
+    # Members that share half their variance: the mean of three has a deviation of sqrt(1/2 + 1/6).
+    assert (combined.scores.mean(), combined.scores.std()) == pytest.approx((0, (2 / 3) ** 0.5), abs=0.05)
     agreement = [np.corrcoef(scores, gaussian(0)[5:])[0, 1] for scores in (combined.scores, *each)]
     assert agreement[0] > max(agreement[1:]) + 0.1

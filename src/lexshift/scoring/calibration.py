@@ -65,10 +65,9 @@ def p_values(z: Floats) -> Floats:
 
 def q_values(p: Floats) -> Floats:
     """Benjamini and Hochberg's adjusted p-values."""
-    order = np.argsort(p, kind="stable")
-    q = np.empty(len(p))
-    q[order] = np.minimum.accumulate((p[order] * len(p) / np.arange(1, len(p) + 1))[::-1])[::-1]
-    return q
+    from scipy.stats import false_discovery_control
+
+    return np.asarray(false_discovery_control(p))
 
 
 def _check_peers(words: int) -> None:

@@ -13,6 +13,7 @@ FREQUENCY_BANDS = {"1-19": 1, "20-99": 20, "100-999": 100, "1000-up": 1000}
 
 def binary_metrics(changed: Labels, gold: Labels) -> dict[str, float]:
     """Accuracy, and precision, recall and F1 for "changed"; those with nothing to divide by are 0."""
+    # Not scikit-learn's: importing it takes longer than all the rest of `lexshift label`.
     hits, called, actual = int((changed & gold).sum()), int(changed.sum()), int(gold.sum())
     return {
         "accuracy": float((changed == gold).mean()),
@@ -24,14 +25,14 @@ def binary_metrics(changed: Labels, gold: Labels) -> dict[str, float]:
 
 def spearman(scores: Floats, gold: Floats) -> float | None:
     """Rank correlation; None where either side is constant. A word without a score gets the median."""
-    from scipy.stats import rankdata
+    from scipy.stats import spearmanr
 
     if np.isnan(scores).all():
         return None
     scores = np.where(np.isnan(scores), np.nanmedian(scores), scores)
     if np.ptp(scores) == 0 or np.ptp(gold) == 0:
         return None
-    return float(np.corrcoef(rankdata(scores), rankdata(gold))[0, 1])
+    return float(spearmanr(scores, gold).statistic)
 
 
 def retrieval_metrics(
