@@ -1,6 +1,7 @@
 """`lexshift data`, and a user's corpus through its versions."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 from pipeline.projects import Folder, new_project
@@ -101,14 +102,19 @@ def test_adding_needs_a_project(tmp_path):
         Folder(tmp_path).lexshift("data", "add", "mine", *write_texts(tmp_path, seed=0))
 
 
+PARAMS = (Path(__file__).parents[2] / "params.yaml").read_text(encoding="utf-8")
+
+
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        ("datasets: [] # é\n", 'datasets: ["1984"] # é\n'),
-        ("# é\r\ndatasets: [sotu,]\r\n", '# é\r\ndatasets: [sotu, "1984",]\r\n'),
-        ("datasets:\n  - sotu # real\nruns: 2\n", 'datasets:\n  - sotu # real\n  - "1984"\nruns: 2\n'),
-        ("datasets:\n- sotu", 'datasets:\n- sotu\n- "1984"'),
+        ("datasets: [] # é\n", "datasets:    # é\n  - '1984'\n"),
+        ("# é\r\ndatasets: [sotu,]\r\n", "# é\r\ndatasets: [sotu, '1984']\r\n"),
+        ("datasets:\n  - sotu # real\nruns: 2\n", "datasets:\n  - sotu # real\n  - '1984'\nruns: 2\n"),
+        ("datasets:\n- sotu", "datasets:\n  - sotu\n  - '1984'\n"),
+        (PARAMS, PARAMS.replace("sotu-planted]", "sotu-planted, '1984']")),
     ],
+    ids=range(5),
 )
 def test_the_name_joins_any_form_of_list(tmp_path, before, after):
     project = new_project(tmp_path / "project").project

@@ -1,5 +1,6 @@
 """`lexshift data add`: a user's text becomes a dataset, versioned by DVC and named in `params.yaml`."""
 
+import io
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML
-from ruamel.yaml.nodes import SequenceNode
+from ruamel.yaml.representer import SafeRepresenter
 
 from lexshift.datasets.card import Card, check_name, list_cards, make_card, write_card
 from lexshift.datasets.fetch import CORPORA, fetch, own_text_digests
@@ -125,22 +126,18 @@ def _dvc(project: Project, *arguments: str) -> subprocess.CompletedProcess[str]:
 
 
 def _params_listing(project: Project, name: str) -> str:
-    """The text of `params.yaml` with this dataset in its list, and every other character as it was."""
+    """The text of `params.yaml` with this dataset in its list, and its comments kept."""
     is_listed = name.lower() in map(str.lower, project.settings().datasets)
-    text, yaml = project.params.read_bytes().decode(), YAML(typ="safe", pure=True)
+    text = project.params.read_bytes().decode()
     if is_listed:
         return text
-    top = yaml.compose(text)
-    names = next((value for key, value in (top.value if top else ()) if key.value == "datasets"), None)
-    if not isinstance(names, SequenceNode):
+    yaml, edited = YAML(), io.StringIO(newline="\r\n" if "\r\n" in text else "\n")
+    yaml.preserve_quotes, yaml.width = True, sys.maxsize
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    yaml.representer.add_representer(type(None), SafeRepresenter.represent_none)  # `null`, not a blank
+    params = yaml.load(text.replace("\r\n", "\n")) or {}
+    if not isinstance(params.get("datasets"), list):
         raise InputError(f"{project.params} needs datasets as a list, such as `datasets: [sotu]`. Add it.")
-    item = name if yaml.load(name) == name else f'"{name}"'  # such as 1984
-    if not names.value:
-        at, addition = names.start_mark.index + 1, item
-    elif names.flow_style:
-        at, addition = names.value[-1].end_mark.index, f", {item}"
-    else:
-        end = names.value[-1].end_mark.index
-        at = end + len([*text[end:].splitlines(), ""][0])
-        addition = f"\n{' ' * names.start_mark.column}- {item}"
-    return text[:at] + addition + text[at:]
+    params["datasets"].append(name)
+    yaml.dump(params, edited)
+    return edited.getvalue()
