@@ -35,13 +35,29 @@ def test_a_file_appears_only_when_it_is_whole(tmp_path):
     assert (names(path.parent), path.read_text()) == (["table.tsv"], "rows")
 
 
-@pytest.mark.parametrize("fault", [OSError, KeyboardInterrupt])
+@pytest.mark.parametrize("fault", [PermissionError, KeyboardInterrupt])
 def test_a_fault_leaves_the_old_version_and_no_draft(tmp_path, fault):
     folder = seal(tmp_path / "note")
     with pytest.raises(fault), NOTE.write(folder) as draft:
         (draft.path / "half").write_text("of it")
         raise fault
     assert (names(tmp_path), NOTE.read(folder)) == (["note"], {"text": "one"})
+
+
+@pytest.mark.parametrize("numbers", [200, 100_000])
+def test_an_array_that_finds_no_room_is_one_message(tmp_path, numbers):
+    script = (
+        "import pathlib, resource, sys, numpy; from lexshift import cli, files\n"
+        "def app(prog_name):\n"
+        "    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))\n"
+        "    with files.Format('array', 1).write(pathlib.Path(sys.argv[1])) as draft:\n"
+        f"        numpy.save(draft.path / 'a.npy', numpy.ones({numbers}))\n"
+        "cli.app = app; cli.main()"
+    )
+    done = subprocess.run([sys.executable, "-c", script, tmp_path / "out"], capture_output=True, text=True)
+    (message,) = done.stderr.splitlines()
+    assert message.startswith(f"Error: Cannot write {tmp_path / 'out'}: ") and "room" in message
+    assert (done.returncode, names(tmp_path)) == (1, [])
 
 
 def test_a_killed_writers_draft_is_cleared_by_the_next_but_a_live_ones_is_not(tmp_path):

@@ -20,7 +20,7 @@ from typing import Any
 
 import psutil
 
-from lexshift.errors import DamagedError, InputError
+from lexshift.errors import DamagedError, InputError, LexshiftError
 
 MANIFEST = "manifest.json"
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -58,9 +58,10 @@ def atomic(path: Path) -> Iterator[Path]:
         else:
             draft.replace(path)
     except OSError as error:
-        # NumPy reports a short write without an error number, and a failed copy names its source.
-        if error.errno in _NO_ROOM or (error.errno is None and "requested and" in str(error)):
-            raise _no_room(path, error.errno or errno.ENOSPC) from None
+        if error.errno in _NO_ROOM:  # a failed copy would name its source
+            raise _no_room(path, error.errno) from None
+        if type(error) is OSError and error.errno is None:  # as NumPy reports a short write
+            raise LexshiftError(f"Cannot write {path}: {error}. If the disk is full, make room.") from None
         raise
     finally:
         remove(draft)

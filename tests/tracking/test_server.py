@@ -54,9 +54,7 @@ def test_a_server_that_is_down_and_then_up(tmp_path, monkeypatch):
     command = "lexshift", "run", "texts", "--model", "count", "--threshold", "mu"
 
     output = work.shell(*command, env={"MLFLOW_TRACKING_URI": uri}, code=1)
-    assert output.splitlines()[-1].startswith(
-        f"Error: Cannot use the tracking store {uri}: it does not answer"
-    )
+    assert output.splitlines()[-1].startswith(f"Error: Cannot use the tracking store {uri}: ")
     assert "Traceback" not in output
     assert "Retry" not in output
 
@@ -79,6 +77,6 @@ def test_a_server_that_is_down_and_then_up(tmp_path, monkeypatch):
 
 def test_a_password_in_the_address_is_not_shown(tmp_path, monkeypatch):
     monkeypatch.setenv("MLFLOW_TRACKING_URI", f"http://me:secret@127.0.0.1:{free_port()}")
-    with pytest.raises(LexshiftError, match="does not answer") as raised:
+    with pytest.raises(LexshiftError, match="Connection refused") as raised:
         finished_runs(Folder(tmp_path).project)
     assert "secret" not in str(raised.value)

@@ -58,7 +58,7 @@ class TrackedRun:
             if name not in {file.path for file in self.client.list_artifacts(self.run_id)}:
                 raise DamagedError(
                     f"The MLflow run {self.name!r} has no {name}. "
-                    "Give the `dvc repro` or `lexshift run` that made it again."
+                    "To restore it, repeat the `dvc repro` or `lexshift run` that made it."
                 )
             return Path(self.client.download_artifacts(self.run_id, name, folder)).read_bytes().decode()
 

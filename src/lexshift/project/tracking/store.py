@@ -31,6 +31,7 @@ _DESCRIPTION = (
     "**[Show the runs](#/experiments/{id}/runs?workflowType=machine_learning)**, or choose *Model training* "
     "at the top left. There is a run for each dataset and model, and under it one for each threshold."
 )
+_DATABASE_REMEDY = "If its disk is full, make room. If it is damaged, move it away, and a new one is made."
 _PAGE = 1000
 
 
@@ -86,6 +87,7 @@ def open_store(project: Project) -> Iterator[Store]:
 
 @contextmanager
 def explained(uri: str) -> Iterator[None]:
+    """Turn a failure of the store into one message, with the library's reason and without a password."""
     from mlflow.exceptions import MlflowException
     from requests import RequestException
     from sqlalchemy.exc import SQLAlchemyError
@@ -93,24 +95,13 @@ def explained(uri: str) -> Iterator[None]:
     try:
         yield
     except (MlflowException, RequestException, SQLAlchemyError, sqlite3.Error) as error:
-        raise LexshiftError(_explain(uri, str(error).strip().partition("\n")[0])) from None
-
-
-def _explain(uri: str, reason: str) -> str:
-    again = "Finished training is kept, and the same command then logs it."
-    if (database := database_file(uri)) is None:
-        if re.search("Connection refused|timed out|timeout|NameResolution|Connection aborted", reason):
-            reason = "it does not answer"
-        message = f"Cannot use the tracking store {uri}: {reason[:300].rstrip('.')}."
-        shown = re.sub(r"(?<=://)[^/\s]*@", "", message)  # an address may hold a password
-        return f"{shown} Start the server, or correct MLFLOW_TRACKING_URI. {again}"
-    if re.search("full|disk I/O|readonly|unable to open", reason):
-        remedy = "Make room on the disk, and check that the folder can be written."
-    elif "locked" in reason:
-        remedy = "Close the program that holds it."
-    else:
-        remedy = "If it is damaged, move it away, and a new one is made."
-    return f"Cannot use {database}: {reason[:300].rstrip('.')}. {remedy} {again}"
+        reason, database = str(error).strip().partition("\n")[0].rstrip("."), database_file(uri)
+        remedy = _DATABASE_REMEDY if database else "Start the server, or correct MLFLOW_TRACKING_URI."
+        message = (
+            f"Cannot use the tracking store {database or uri}: {reason}. {remedy} "
+            "Finished training is kept, and the same command then logs it."
+        )
+        raise LexshiftError(re.sub(r"(?<=://)[^/\s]*@|(?<=password=)[^&\s]*", "", message)) from None
 
 
 def _uri_of(database: Path) -> str:
