@@ -1,64 +1,54 @@
-"""From bytes to blocks and lines of text, in one pass: encodings, line ends, and files that are not text."""
+"""Turn a file's bytes into text, as a stream: UTF-8, or else the encoding that chardet names."""
 
 import codecs
 import io
 import re
 from collections.abc import Iterable, Iterator
-from typing import IO
+from itertools import chain, islice
 
-from lexshift.errors import InputError
+from lexshift.errors import InputError, counted
 from lexshift.readers import limits
+from lexshift.readers.options import Reading
 from lexshift.readers.sources import File, NotTextError
 
-BLOCK_SIZE = 1 << 16
-
-_MARKS = {  # UTF-32's little-endian mark begins with UTF-16's
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
-_CONTROLS = bytes([*range(8), *range(14, 26), *range(28, 32)])
-_OTHER_FORMATS = (b"%PDF-", b"PK\x03\x04", b"{\\rtf", b"\x89PNG", b"\xff\xd8\xff", b"\xd0\xcf\x11\xe0")
-_CONVERT = "Give plain text or a table: convert it, or unpack it if it is an archive."
+_SAMPLE_CHUNKS = 16
+_HEAD_START = 0.02
+"""A few words fit several encodings about equally well. Then Windows-1252, the commonest, is taken."""
+_CONVERT = "Convert it to plain text or a table, or unpack it if it is an archive."
+_BAD = "\udfff"
+"""Stands for a byte that could not be decoded. It is half a character, so no valid text holds it."""
+codecs.register_error("lexshift", lambda error: (_BAD * (error.end - error.start), error.end))
 
 
-def blocks(stream: IO[bytes], file: File, encoding: str | None = None) -> Iterator[str]:
-    """The text in pieces that end anywhere, with `\\n` for every kind of line end."""
-    data = stream.read(BLOCK_SIZE)
-    encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), encoding)
-    encoding = encoding or _unmarked_utf16(data)
-    if not encoding and _is_binary(data):
-        raise NotTextError(file, "is not text", _CONVERT)
-    decoder = _decoder(encoding or "utf-8")
+def blocks(file: File, reading: Reading | None = None) -> Iterator[str]:
+    """The text in pieces that may end anywhere, with `\\n` for every kind of line end.
+
+    `reading` is None for files that the reading options do not apply to, such as word lists.
+    """
+    line, replaced, first = 1, 0, ""
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
-    undecided, line = encoding is None, 1
-    while True:
-        following = stream.read(BLOCK_SIZE)
-        try:
-            text = decoder.decode(data, final=not following)
-        except UnicodeError as error:
-            if undecided and isinstance(error, UnicodeDecodeError) and _is_western(error.object):
-                # All before was ASCII, which reads the same in both, so nothing needs reading again.
-                file.remarks.add("Not UTF-8, so read as Windows-1252 (--encoding names another)", file.name)
-                data, undecided, encoding = error.object, False, "cp1252"
-                decoder = _decoder(encoding)
-                text = decoder.decode(data)
-            else:
-                raise _undecodable(file, error, line, encoding) from None
-        undecided = undecided and text.isascii()
+    for encoding, block in _decoded(file, reading.encoding if reading else None):
         # Files that were joined keep their byte-order marks inside, and DOS ended files with Ctrl-Z.
-        text = line_ends.decode(text, final=not following).replace("\ufeff", "").replace("\x1a", "")
+        text = line_ends.decode(block).replace("\ufeff", "").replace("\x1a", "")
         if "\0" in text:
             line += text.count("\n", 0, text.index("\0"))
             raise InputError(f"{file}, line {line}: zero bytes, so it is damaged or not text. {_CONVERT}")
+        if _BAD in text:
+            where = "line " + str(line + text.count("\n", 0, text.index(_BAD)))
+            if not (reading and reading.replace_bad_bytes):
+                flags = ", name its encoding with --encoding, or go on with --replace-bad-bytes"
+                raise InputError(
+                    f"{file}, {where}: a byte is not valid {encoding.upper()}. "
+                    f"Mend the line and save the file as UTF-8{flags if reading else ''}."
+                )
+            first = first or where
+            replaced += text.count(_BAD)
+            text = text.replace(_BAD, "\ufffd")
         line += text.count("\n")
-        if text:
-            yield text
-        if not following:
-            return
-        data = following
+        yield text
+    if replaced:
+        count = f"{counted(replaced, 'byte')}, the first on {first}"
+        file.remarks.add("Bad bytes were replaced", f"{file.name} ({count})")
 
 
 def lines(text: Iterable[str], place: object) -> Iterator[str]:
@@ -68,8 +58,7 @@ def lines(text: Iterable[str], place: object) -> Iterator[str]:
     for block in text:
         first, *others = block.split("\n")
         unfinished.append(first)
-        size += len(first)
-        check_record(size, place, number)
+        limits.check_record(size := size + len(first), place, number)
         if others:
             yield "".join(unfinished)
             yield from others[:-1]
@@ -78,55 +67,61 @@ def lines(text: Iterable[str], place: object) -> Iterator[str]:
         yield "".join(unfinished)
 
 
-def check_record(size: int, place: object, line: int) -> None:
-    if size > limits.MAX_RECORD_CHARS:
-        raise InputError(
-            f"{place}, line {line}: a record of more than {limits.MAX_RECORD_CHARS:,} characters. "
-            "Look for an unclosed quote, or split the record."
-        )
+def whole(text: Iterable[str], place: object) -> str:
+    """The blocks of a file that must be held in memory at once, joined."""
+    joined = io.StringIO()
+    for block in text:
+        joined.write(block)
+        limits.check_record(joined.tell(), place, 1)
+    return joined.getvalue()
 
 
-def _decoder(encoding: str) -> codecs.IncrementalDecoder:
-    try:
-        "a".encode(encoding)  # unlike a look-up, this refuses codecs such as base64
-    except (LookupError, ValueError):
-        raise InputError(f"Unknown --encoding {encoding!r}. Give one such as utf-8 or cp1250.") from None
-    return codecs.getincrementaldecoder(encoding)()
+def _decoded(file: File, named: str | None) -> Iterator[tuple[str, str]]:
+    """Pairs of encoding and text. ASCII says nothing of the encoding, so it is named where ASCII ends."""
+    chunks = file.chunks()
+    for number, chunk in enumerate(chunks):
+        if not named and chunk.isascii() and b"\0" not in chunk:
+            yield "ascii", chunk.decode()
+            continue
+        sample = [chunk, *islice(chunks, _SAMPLE_CHUNKS - 1)]
+        encoding = _encoding_of(b"".join(sample), file, named)
+        if encoding is None and number == 0:
+            raise NotTextError(file, "is not text", _CONVERT)
+        encoding = encoding or "utf-8"  # text that turns binary is damaged: `blocks` finds the line
+        try:
+            "a".encode(encoding)  # unlike a look-up, this refuses codecs such as base64
+            for text in codecs.iterdecode(chain(sample, chunks), encoding, "lexshift"):
+                yield encoding, text
+        except (LookupError, UnicodeError):
+            raise InputError(
+                f"{file} cannot be read with --encoding {encoding}. Name one such as cp1250 or utf-16-le."
+            ) from None
 
 
-def _unmarked_utf16(data: bytes) -> str | None:
-    """Spaces, digits and line ends have a zero byte, always on the same side."""
-    even, odd = data[::2].count(0), data[1::2].count(0)
-    if max(even, odd) < max(len(data) / 40, 10 * min(even, odd), 2):
-        return None
-    encoding = "utf-16-be" if even > odd else "utf-16-le"
-    return None if _is_binary(data.decode(encoding, "ignore").encode()) else encoding
+def _encoding_of(sample: bytes, file: File, named: str | None) -> str | None:
+    """The name of the sample's codec, or None if it is not text."""
+    if not named and _is_utf8(sample):
+        return "utf-8"
+    import chardet
+
+    # chardet weighs only the first 16 kB that it is shown, so it is shown those where ASCII ends.
+    # Spaces in front keep it from taking a text that starts with "BMW" or "OTTO" for a picture or a font.
+    plain = len(re.split(rb"[^\x01-\x7f]", sample, maxsplit=1)[0])
+    shown = sample[:8] if named else b"    " * (plain > 2) + sample[plain // 1024 * 1024 :]
+    era = chardet.EncodingEra.MODERN_WEB
+    ranking = chardet.detect_all(shown, ignore_threshold=True, encoding_era=era, compat_names=False)
+    best = max(ranking, key=lambda one: one["confidence"] + _HEAD_START * (one["encoding"] == "cp1252"))
+    encoding = best["encoding"]
+    if encoding in ("utf-8-sig", "utf-16", "utf-32"):  # the file declares it, by a byte-order mark
+        return encoding
+    if not named and encoding not in (None, "ascii", "utf-8"):
+        remark = f"Not UTF-8, so read as {encoding.replace('cp125', 'Windows-125')}"
+        file.remarks.add(f"{remark} (if that is wrong, save as UTF-8 or use --encoding)", file.name)
+    return named or encoding
 
 
-def _is_binary(data: bytes) -> bool:
-    controls = len(data) - len(data.translate(None, _CONTROLS))
-    return data.startswith(_OTHER_FORMATS) or data.count(0, 0, 1024) > 8 or controls > 2 + len(data) / 50
-
-
-def _is_western(data: bytes) -> bool:
-    """In Windows-1252 text accents stand among ASCII letters; other alphabets give runs of high bytes."""
-    high = len(re.findall(rb"[\x80-\xff]", data))
-    in_runs = sum(map(len, re.findall(rb"[\xc0-\xff]{3,}|[\x80-\xff]{4,}", data)))
-    valid_utf8 = sum(len(char.encode()) for char in data.decode("utf-8", "ignore") if not char.isascii())
-    undefined = re.search(rb"[\x81\x8d\x8f\x90\x9d]", data)
-    return not undefined and in_runs <= high / 4 and valid_utf8 <= high / 4
-
-
-def _undecodable(file: File, error: UnicodeError, line: int, encoding: str | None) -> InputError:
-    from charset_normalizer import from_bytes
-
-    guess = None
-    if isinstance(error, UnicodeDecodeError):
-        line += error.object.count(b"\n", 0, error.start)
-        if encoding is None and error.object[: error.start].isascii():
-            guess = from_bytes(error.object).best()
-    hint = f" (it may be {guess.encoding})" if guess else ""
-    return InputError(
-        f"{file}, line {line}: the bytes are not valid {encoding or 'UTF-8'}. "
-        f"Name the encoding with --encoding{hint}, or save the whole file as UTF-8."
-    )
+def _is_utf8(sample: bytes) -> bool:
+    """Whether valid characters beyond ASCII outweigh faults. For one fault, chardet rules UTF-8 out."""
+    text = sample.decode(errors="ignore")
+    faults = len(sample.decode(errors="replace")) - len(text)
+    return "\0" not in text and faults <= len(text) - len(text.encode("ascii", "ignore"))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, groupby, islice
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import Any
 
 from lexshift.errors import InputError
 from lexshift.progress import Advance
@@ -15,8 +15,8 @@ from lexshift.readers.document import Batch, Document, Tokens
 from lexshift.readers.options import Reading
 from lexshift.readers.remarks import Remarks, quoted
 from lexshift.readers.sentences import pieces, split_sentences, within_limit
-from lexshift.readers.sources import File, NotTextError, files_in, is_collection
-from lexshift.readers.tables import best_delimiter, looks_like_table, table_documents, under_header
+from lexshift.readers.sources import CHUNK_BYTES, File, NotTextError, files_in, is_collection
+from lexshift.readers.tables import best_separator, looks_like_table, table_documents, under_header
 
 _FORMAT_OF_SUFFIX = {
     **{".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"},
@@ -28,11 +28,13 @@ _BATCH_SENTENCES = 1000
 
 
 class Reader:
+    """Reads sources as `reading` says. It gathers warnings in `remarks`, and tells `advance` its progress."""
+
     def __init__(self, reading: Reading, remarks: Remarks, advance: Advance) -> None:
         self._reading, self._remarks, self._advance = reading, remarks, advance
 
     def documents(self, source: Any, label: str) -> Iterator[Document]:
-        """`label` names the documents of a source that is not a path."""
+        """The documents of a path, a DataFrame or an iterable of sentences. `label` names the last two."""
         if isinstance(source, Path):
             return self._of_path(source)
         pandas = sys.modules.get("pandas")  # nobody has a DataFrame without having imported it
@@ -43,55 +45,63 @@ class Reader:
         return self._of_sentences(source, label)
 
     def _of_path(self, source: Path) -> Iterator[Document]:
+        files = files_in(source, self._remarks, self._advance)
+        parts = ((file.name, self._with_name(file)) for file in files)
+        documents = self._of_parts(parts) if is_collection(source) else next(parts)[1]
+        if (first := next(documents, None)) is None:
+            raise InputError(f"{source} holds no text. Check that it is the one you mean.")
+        yield first
+        yield from documents
+
+    def _of_parts(self, parts: Iterable[tuple[str, Iterator[Document]]]) -> Iterator[Document]:
+        """The documents of a folder's files or a workbook's sheets. Those without text are passed over."""
         passed_over, found = None, False
-        for file in files_in(source, self._remarks, self._advance):
-            year = dates.year_in_name(file.name)
-            fields = {"file": PurePosixPath(file.name).name, "folder": PurePosixPath(file.name).parent.name}
+        for name, documents in parts:
             try:
-                for document in self._of_file(file):
+                for document in documents:
                     found = True
-                    yield replace(document.dated(year), fields=fields | document.fields)
+                    yield document
             except NotTextError as error:
-                if not is_collection(source):
-                    raise
                 passed_over = passed_over or error
-                self._remarks.add(f"Passed over, as it {error.reason}", file.name)
-        if not found:
-            raise passed_over or InputError(f"{source} holds no text. Check that it is the one you mean.")
+                self._remarks.add(f"Passed over, as it {error.reason}", name)
+        if passed_over and not found:
+            raise passed_over
 
-    def _of_file(self, file: File) -> Iterator[Document]:
-        kind: str = self._reading.format
-        if kind == "auto":
-            kind = _FORMAT_OF_SUFFIX.get(file.suffix, "auto")
-        with file.open() as stream:
-            if kind == "parquet":
-                yield from self._of_table(rows.parquet_records(stream, file), file.name, file)
-            elif kind == "xlsx":
-                yield from self._of_workbook(stream, file)
-            else:
-                yield from self._of_text(decoding.blocks(stream, file, self._reading.encoding), file, kind)
+    def _with_name(self, file: File) -> Iterator[Document]:
+        """A file's documents, with what its name tells: a year, the file and the folder."""
+        path, year = PurePosixPath(file.name), dates.year_in_name(file.name)
+        for document in self._of_file(file):
+            fields = {"file": path.name, "folder": path.parent.name} | document.fields
+            yield replace(document.dated(year), fields=fields)
 
-    def _of_text(self, blocks: Iterator[str], file: File, kind: str) -> Iterator[Document]:
+    def _of_file(self, file: File) -> Iterable[Document]:
+        reading = self._reading
+        kind = _FORMAT_OF_SUFFIX.get(file.suffix) if reading.format == "auto" else reading.format
+        if kind == "parquet":
+            return self._of_table(rows.parquet_records(file), file.name, file)
+        if kind == "xlsx":
+            return self._of_parts(
+                (f"{file.name}, sheet {title}", self._of_sheet(cells, file, title, is_first=index == 0))
+                for index, (title, cells) in enumerate(rows.sheets(file))
+            )
+        blocks = decoding.blocks(file, reading)
         head = "".join(islice(blocks, 2))
-        if not head.strip() and len(head) < decoding.BLOCK_SIZE // 4:
+        if not head.strip() and len(head) < CHUNK_BYTES // 4:
             raise NotTextError(file, "is empty", "Check that it is the file you mean.")
-        blocks = chain([head], blocks)
-        kind = self._format_of(head, file) if kind == "auto" else kind
+        blocks, kind = chain([head], blocks), kind or self._format_of(head, file)
         if kind == "text":
-            yield Document(file.name, split_sentences(blocks, file, tokenized=self._reading.tokenized))
-            return
+            return [Document(file.name, split_sentences(blocks, file, tokenized=reading.tokenized))]
+        if kind == "jsonl":
+            return self._of_table(rows.json_records(head, blocks, file), file.name, file)
         lines = decoding.lines(blocks, file)
         if kind in ("conllu", "vertical"):
-            yield from annotated_documents(lines, head, kind, file, self._reading)
-        elif kind == "jsonl":
-            yield from self._of_table(rows.json_records(lines, file), file.name, file)
-        else:
-            delimiter = best_delimiter(head, self._reading, "\t,;|" if kind == "tsv" else ",\t;|")
-            records = under_header(rows.delimited_rows(lines, delimiter, file), file, self._reading)
-            yield from self._of_table(records, file.name, file)
+            return annotated_documents(lines, head, kind, file, reading)
+        separator = best_separator(head, reading, "\t,;|" if kind == "tsv" else ",\t;|")
+        records = under_header(rows.separated_rows(lines, separator, file), file, reading)
+        return self._of_table(records, file.name, file)
 
     def _format_of(self, head: str, file: File) -> str:
-        """For a file whose name says nothing: benchmarks and spreadsheets call many things `.txt`."""
+        """The format by the file's start, where the suffix says nothing: many things are called `.txt`."""
         start = head.lstrip().partition("\n")[0].rstrip()
         if start.startswith('{"') and '":' in start:
             return "jsonl"
@@ -99,27 +109,19 @@ class Reader:
             return "csv"
         if kind := annotated_format(head):
             return kind
-        if file.suffix in _NOT_PROSE:
+        if file.suffix in _NOT_PROSE or start.startswith(("%PDF-", "{\\rtf")):
             remedy = "Extract its text first, or read it as it is with --format text."
             raise NotTextError(file, "is markup or code", remedy)
         return "text"
 
-    def _of_workbook(self, stream: IO[bytes], file: File) -> Iterator[Document]:
-        passed_over, found = None, False
-        for index, (title, cells) in enumerate(rows.sheets(stream, file)):
-            name, place = f"{file.name}, sheet {title}", f"{file}, sheet {title}"
-            try:
-                records = under_header(cells, place, self._reading)
-                for document in self._of_table(records, name if index else file.name, place):
-                    found = True
-                    yield replace(document, fields={"sheet": title} | document.fields)
-            except NotTextError as error:
-                passed_over = passed_over or error
-                self._remarks.add(f"Passed over, as it {error.reason}", name)
-        if passed_over and not found:
-            raise passed_over
+    def _of_sheet(
+        self, cells: Iterator[rows.Row], file: File, title: str, is_first: bool
+    ) -> Iterator[Document]:
+        name, place = file.name if is_first else f"{file.name}, sheet {title}", f"{file}, sheet {title}"
+        for document in self._of_table(under_header(cells, place, self._reading), name, place):
+            yield replace(document, fields={"sheet": title} | document.fields)
 
-    def _of_table(self, records: Iterable[rows.Record], name: str, place: object) -> Iterator[Document]:
+    def _of_table(self, records: Iterator[rows.Record], name: str, place: object) -> Iterator[Document]:
         return table_documents(records, name, place, self._reading, self._remarks)
 
     def _of_sentences(self, sentences: Iterable[Any], label: str) -> Iterator[Document]:

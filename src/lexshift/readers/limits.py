@@ -1,5 +1,7 @@
 """Limits on input. Each lies well above real use, and stops a faulty file before memory runs out."""
 
+from lexshift.errors import InputError
+
 MAX_TOKEN_CHARS = 10_000
 """One token, or any other run of characters without a space."""
 
@@ -25,3 +27,22 @@ FREE_EXPANSION_BYTES = 32 * 2**20
 
 MAX_SENTENCE_TOKENS = 10_000
 """A longer sentence is not refused: it goes on as a new sentence."""
+
+
+def check_record(size: int, place: object, line: int) -> None:
+    """Refuse a row, a JSON array or a word list that has grown to `size` characters, if that is too many."""
+    if size > MAX_RECORD_CHARS:
+        raise InputError(
+            f"{place}, line {line}: a record of more than {MAX_RECORD_CHARS:,} characters. "
+            "Look for an unclosed quote, or split the record."
+        )
+
+
+def check_expansion(place: object, packed: int, unpacked: int) -> None:
+    """Refuse a file whose `packed` bytes unpack to far more than real text would."""
+    if unpacked > min(max(packed * MAX_EXPANSION_RATIO, FREE_EXPANSION_BYTES), MAX_EXPANDED_BYTES):
+        raise InputError(
+            f"{place} unpacks to more than {MAX_EXPANSION_RATIO} times its size or "
+            f"{MAX_EXPANDED_BYTES / 2**30:.0f} GiB, which real text does not. "
+            "If you trust it, unpack it yourself, or save it as plain text."
+        )

@@ -23,12 +23,17 @@ class Reading(BaseModel):
     balance: bool = False
     """Sample every period down to the size of the smallest."""
     text_column: str | None = None
+    """The column that holds the text, if its name is not `text` or the like."""
     date_column: str | None = None
+    """The column that holds the date, if its name is not `year`, `date` or the like."""
     layer: Literal["token", "lemma"] = "token"
     """The column to read from CoNLL-U and vertical files."""
     format: Literal["auto", "text", "vertical", "conllu", "csv", "tsv", "jsonl", "parquet", "xlsx"] = "auto"
+    """The files' format, where the detected one is wrong."""
     encoding: str | None = None
-    """The text's encoding, where it cannot be detected."""
+    """The files' encoding, such as `cp1250`, where the detected one is wrong."""
+    replace_bad_bytes: bool = False
+    """Replace bytes that are not valid in the file's encoding, and count them, instead of stopping."""
 
     @field_validator("where", mode="before")
     @classmethod

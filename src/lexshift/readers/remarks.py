@@ -18,19 +18,14 @@ class Remarks:
         if self._counts[remark] <= _EXAMPLES:
             self._examples.setdefault(remark, []).append(subject)
 
-    def messages(self) -> list[str]:
-        return [
-            f"{remark}: {', '.join(self._examples[remark])}"
-            + (f" and {count - _EXAMPLES:,} more." if count > _EXAMPLES else ".")
-            for remark, count in self._counts.items()
-        ]
-
     def warn(self) -> None:
-        for message in self.messages():
-            warn(message)
+        """Give one warning for each remark, with its first few subjects."""
+        for remark, count in self._counts.items():
+            more = f" and {count - _EXAMPLES:,} more" if count > _EXAMPLES else ""
+            warn(f"{remark}: {', '.join(self._examples[remark])}{more}.")
 
 
 def quoted(value: object, limit: int = 60) -> str:
-    """A user's value for a message, however long it is."""
+    """A user's value in quotes, for a message, cut after `limit` characters."""
     text = str(value)
     return repr(text if len(text) <= limit else text[:limit] + "...")

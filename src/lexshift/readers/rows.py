@@ -1,4 +1,4 @@
-"""Rows of cells from delimited text, JSON Lines, Parquet, xlsx and DataFrames."""
+"""The one reader of tables, for corpora and word lists: separated text, xlsx, JSON, Parquet, DataFrames."""
 
 import csv
 import json
@@ -6,19 +6,18 @@ import warnings
 import zipfile
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from datetime import datetime, time
 from itertools import chain
-from typing import IO, Any
+from typing import Any
 
 from lexshift.errors import InputError
-from lexshift.readers import limits
-from lexshift.readers.decoding import check_record
-from lexshift.readers.sources import File, NotTextError, check_expansion
+from lexshift.readers import decoding, limits
+from lexshift.readers.sources import File, NotTextError, explaining
 
-Row = tuple[int, Sequence[Any]]
-"""A row's line or number, from 1, and its cells."""
+Row = tuple[int, list[str]]
+"""The line on which a row starts, from 1, and its cells."""
 Record = tuple[int, dict[str, Any]]
+"""A row's line or number, and its cells by the names of their columns."""
 
 
 def cell_text(value: object) -> str:
@@ -34,81 +33,108 @@ def cell_text(value: object) -> str:
     return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 
 
-def delimited_rows(lines: Iterable[str], delimiter: str, place: object) -> Iterator[Row]:
+def first_of(wanted: Iterable[str], keys: Sequence[str]) -> str | None:
+    """The first of the `wanted` column names that a table has among its `keys`."""
+    return next((name for name in wanted if name in keys), None)
+
+
+def separated_rows(lines: Iterable[str], separator: str, place: object, words: bool = False) -> Iterator[Row]:
+    """The rows that are not empty. A quoted cell may span lines.
+
+    Tab-separated files and lists of `words` often quote nothing, so there a stray quote is part of the text.
+    """
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_RECORD_CHARS))
-    feed = _Feed(lines, place)
+    source, again, number = iter(lines), deque[str](), 1
+
+    def feed(taken: list[str]) -> Iterator[str]:
+        size = 0
+        while (line := again.popleft() if again else next(source, None)) is not None:
+            taken.append(line)
+            limits.check_record(size := size + len(line) + 1, place, number)
+            yield line + "\n"
+
     while True:
+        taken: list[str] = []
         try:
-            for cells in csv.reader(feed, delimiter=delimiter, strict=True, skipinitialspace=True):
-                if delimiter == "\t" and feed.holds_several_rows(len(cells)):
-                    raise csv.Error
-                yield feed.line, cells
-                feed.accept()
+            cells = next(csv.reader(feed(taken), delimiter=separator, strict=True, skipinitialspace=True))
+            if len(taken) > 1 and (_are_rows(taken, separator, cells) or (words and len(cells) == 1)):
+                raise csv.Error
+        except StopIteration:
             return
         except csv.Error:
-            # Many tab-separated files quote nothing, so a quote in them is part of the text.
-            if delimiter != "\t":
+            if separator != "\t" and not words:
                 raise InputError(
-                    f"{place}, line {feed.line}: a quoted cell is not closed properly. "
+                    f"{place}, line {number}: a quoted cell is not closed properly. "
                     'Double each quote inside a cell (""), or save the table again from a spreadsheet.'
                 ) from None
-            yield feed.line, feed.accept_first_line().split(delimiter)
+            again.extendleft(reversed(taken[1:]))
+            taken, cells = taken[:1], taken[0].split(separator)
+        if any(cells := [cell.strip() for cell in cells]):
+            yield number, cells
+        number += len(taken)
 
 
-def json_records(lines: Iterable[str], file: File) -> Iterator[Record]:
-    """One object a line, or else one JSON array of objects."""
-    numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
-    for index, (number, line) in enumerate(numbered):
-        if index == 0 and (line.lstrip().startswith("[") or line.strip() == "{"):
-            whole, size = [], 0
-            for _, part in chain([(number, line)], numbered):
-                whole.append(part)
-                check_record(size := size + len(part), file, number)
-            value = _parse_json("\n".join(whole), file, number)
-            for position, item in enumerate(value if isinstance(value, list) else [value], 1):
-                yield position, _flattened(item, file, position)
-        else:
-            yield number, _flattened(_parse_json(line, file, number), file, number)
-
-
-def parquet_records(stream: IO[bytes], file: File) -> Iterator[Record]:
-    import pyarrow.parquet
-
-    with _refusing(file, "Parquet"):
-        table = pyarrow.parquet.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
-        groups = map(table.metadata.row_group, range(table.num_row_groups))
-        check_expansion(file, file.packed_size, sum(group.total_byte_size for group in groups))
-        batches = table.iter_batches(batch_size=64, use_threads=False)
-        for number, record in enumerate(chain.from_iterable(batch.to_pylist() for batch in batches), 1):
-            yield number, _flattened(record, file, number)
-
-
-def sheets(stream: IO[bytes], file: File) -> Iterator[tuple[str, Iterator[Row]]]:
-    """Each visible sheet's name and rows."""
+def sheets(file: File) -> Iterator[tuple[str, Iterator[Row]]]:
+    """Each visible sheet's name, and its rows that are not empty."""
     import openpyxl
 
     def rows(sheet: Any) -> Iterator[Row]:
-        with _refusing(file, "xlsx"):
+        with explaining(file):
             sheet.reset_dimensions()  # some writers state a wrong size, which would cut the table
-            yield from enumerate(sheet.iter_rows(values_only=True), 1)
+            for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+                if any(cells := list(map(cell_text, values))):
+                    yield number, cells
 
-    with _refusing(file, "xlsx"), warnings.catch_warnings(action="ignore"):  # about styles
-        check_expansion(file, file.packed_size, sum(m.file_size for m in zipfile.ZipFile(stream).infolist()))
-        book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
-    for sheet in book.worksheets:
-        if sheet.sheet_state == "visible":
-            yield sheet.title, rows(sheet)
-        else:
-            file.remarks.add("Passed over, as hidden", f"{file.name}, sheet {sheet.title}")
+    with file.open() as stream:
+        unpacked = sum(member.file_size for member in zipfile.ZipFile(stream).infolist())
+        limits.check_expansion(file, file.packed_size, unpacked)
+        with warnings.catch_warnings(action="ignore"):  # about styles
+            book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
+        for sheet in book.worksheets:
+            if sheet.sheet_state == "visible":
+                yield sheet.title, rows(sheet)
+            else:
+                file.remarks.add("Passed over, as hidden", f"{file.name}, sheet {sheet.title}")
+
+
+def json_records(head: str, blocks: Iterable[str], file: File) -> Iterator[Record]:
+    """One object a line, or else one JSON array of objects. `head` is the start of `blocks`."""
+    start = head.lstrip().partition("\n")[0].rstrip()
+    if start.startswith("[") or start == "{":
+        value = _parse_json(decoding.whole(blocks, file), file, 1)
+        for number, item in enumerate(value if isinstance(value, list) else [value], 1):
+            yield _record(item, file, number)
+        return
+    for number, line in enumerate(decoding.lines(blocks, file), 1):
+        if line.strip():
+            yield _record(_parse_json(line, file, number), file, number)
+
+
+def parquet_records(file: File) -> Iterator[Record]:
+    import pyarrow.parquet
+
+    with file.open() as stream:
+        table = pyarrow.parquet.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
+        groups = map(table.metadata.row_group, range(table.num_row_groups))
+        limits.check_expansion(file, file.packed_size, sum(group.total_byte_size for group in groups))
+        batches = table.iter_batches(batch_size=64, use_threads=False)
+        for number, item in enumerate(chain.from_iterable(batch.to_pylist() for batch in batches), 1):
+            yield _record(item, file, number)
 
 
 def frame_records(frame: Any) -> Iterator[Record]:
+    """A DataFrame's rows. An index that has a name, or that holds dates, counts as a column."""
     if any(frame.index.names) or frame.index.dtype.kind == "M":
-        unnamed_dates = not any(frame.index.names)
-        frame = frame.reset_index(names="date" if unnamed_dates else None, allow_duplicates=True)
+        frame = frame.reset_index(names=None if any(frame.index.names) else "date", allow_duplicates=True)
     names = list(map(str, frame.columns))
     for number, cells in enumerate(frame.itertuples(index=False, name=None), 1):
         yield number, dict(zip(names, cells, strict=True))
+
+
+def _are_rows(lines: list[str], separator: str, cells: list[str]) -> bool:
+    """Whether lines that two quotes tie together are in fact each a full row of a tab-separated file."""
+    are_full = all(line.count("\t") + 1 == len(cells) > 1 for line in lines)
+    return separator == "\t" and are_full and len({line[:1].isdigit() for line in lines}) == 1
 
 
 def _parse_json(text: str, file: File, line: int) -> Any:
@@ -122,66 +148,14 @@ def _parse_json(text: str, file: File, line: int) -> Any:
         ) from None
 
 
-def _flattened(record: object, file: File, number: int) -> dict[str, Any]:
-    """`{"meta": {"year": 1}}` has the column `meta.year`."""
-    if not isinstance(record, dict):
+def _record(item: object, file: File, number: int) -> Record:
+    """An object as a row, in which `{"meta": {"year": 1}}` has the column `meta.year`."""
+    if not isinstance(item, dict):
         remedy = 'Each must be like {"year": 1960, "text": "..."}.'
         if number == 1:
             raise NotTextError(file, "holds no JSON objects", remedy)
         raise InputError(f"{file}, line {number}: not a JSON object. {remedy}")
     flat: dict[str, Any] = {}
-    for name, value in record.items():
+    for name, value in item.items():
         flat |= {f"{name}.{key}": value[key] for key in value} if isinstance(value, dict) else {name: value}
-    return flat
-
-
-@contextmanager
-def _refusing(file: File, kind: str) -> Iterator[None]:
-    try:
-        yield
-    except (InputError, MemoryError):
-        raise
-    except Exception as error:  # on a damaged file these libraries raise nearly anything
-        raise InputError(
-            f"{file} is damaged, or is not {kind} ({str(error)[:100].strip()}). "
-            "Save it again, or name its real format with --format."
-        ) from None
-
-
-class _Feed:
-    """Lines for `csv.reader`. It remembers those of the current row, to bound it or to read them again."""
-
-    def __init__(self, lines: Iterable[str], place: object) -> None:
-        self._lines, self._place = iter(lines), place
-        self._again: deque[str] = deque()
-        self._row: list[str] = []
-        self._size = 0
-        self.line = 1
-
-    def __iter__(self) -> "_Feed":
-        return self
-
-    def __next__(self) -> str:
-        line = self._again.popleft() if self._again else next(self._lines)
-        self._row.append(line)
-        self._size += len(line) + 1
-        check_record(self._size, self._place, self.line)
-        return line + "\n"
-
-    def holds_several_rows(self, width: int) -> bool:
-        """Whether two stray quotes have tied together lines that are each a full row."""
-        if len(self._row) == 1 or width == 1:
-            return False
-        begin_alike = len({line[:1].isdigit() for line in self._row}) == 1
-        return begin_alike and all(line.count("\t") + 1 == width for line in self._row)
-
-    def accept(self) -> None:
-        self.line += len(self._row)
-        self._row, self._size = [], 0
-
-    def accept_first_line(self) -> str:
-        first, *others = self._row
-        self._again.extendleft(reversed(others))
-        self._row = [first]
-        self.accept()
-        return first
+    return number, flat

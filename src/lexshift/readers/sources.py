@@ -1,12 +1,8 @@
-"""Find the files in a folder or zip archive, and open them as bytes, whatever their compression."""
+"""Find the files in a folder or zip archive, and read their bytes, unpacked."""
 
-import bz2
-import gzip
 import io
-import lzma
 import re
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,26 +12,25 @@ from typing import IO, Any
 
 from lexshift.errors import InputError
 from lexshift.progress import Advance
-from lexshift.readers import limits
+from lexshift.readers.limits import check_expansion
 from lexshift.readers.remarks import Remarks
 
-# Compression is told by content, because browsers and people rename and unpack files freely.
-_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
-    rb"\x1f\x8b": gzip.open,
-    rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
-    rb"\xfd7zXZ\x00": lzma.open,
-}
-_COMPRESSED = re.compile(r"\.(gz|bz2|xz)$", re.IGNORECASE)
+CHUNK_BYTES = 1 << 16
+
+# smart_open goes by a file's suffix. A pipe has none, and browsers unpack a file without renaming it,
+# so the suffix that it is given is the one that the first bytes stand for.
+_PACKED = re.compile(rb"(?P<gz>\x1f\x8b)|(?P<bz2>BZh[1-9])|(?P<xz>\xfd7zXZ)|(?P<zst>\(\xb5/\xfd|P\*M\x18)")
+_PACKED_SUFFIX = re.compile(r"\.(gz|bz2|xz|zst)$", re.IGNORECASE)
+_LONG_WINDOW = {"options": {100: 31}}  # zstd's `window_log_max`: Reddit's dumps use a window of 2 GiB
 _ABOUT_THE_CORPUS = re.compile(
     r"(read_?me|licen[cs]e|copying)([-_][a-z]{2,6})?(\.\w+)*|(changelog|citation)(\.md|\.cff)?"
     r"|thumbs\.db|desktop\.ini|~\$.*|.*\.dvc",
     re.IGNORECASE,
 )
-_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
 class NotTextError(InputError):
-    """A file that holds no text for us. Named by the user it is an error; in a folder it is passed over."""
+    """A file that holds no text. It is an error if the user named it, and is passed over in a folder."""
 
     def __init__(self, file: object, reason: str, remedy: str) -> None:
         super().__init__(f"{file} {reason}. {remedy}")
@@ -44,7 +39,7 @@ class NotTextError(InputError):
 
 @dataclass(frozen=True)
 class File:
-    """`name` is relative to the source, and may be stored; `place` is for messages."""
+    """A file on disk or in an archive. `name` is its path inside the source; messages show `place`."""
 
     name: str
     place: str
@@ -57,30 +52,39 @@ class File:
 
     @property
     def suffix(self) -> str:
-        return PurePosixPath(_COMPRESSED.sub("", self.name)).suffix.lower()
+        """The suffix that tells the format: `.csv` for `speeches.CSV.gz`."""
+        return PurePosixPath(_PACKED_SUFFIX.sub("", self.name)).suffix.lower()
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
-        """The unpacked bytes. Reading them raises `InputError` if they are damaged or too many."""
-        with _refusing_damage(self.place):
-            packed: Any = self.open_packed()
-        with packed:
-            with _refusing_damage(self.place):
-                magic = packed.peek(10)
-            unpack = next((way for start, way in _DECOMPRESSORS.items() if re.match(start, magic)), None)
-            with io.BufferedReader(_Guarded(unpack(packed) if unpack else packed, packed, self)) as stream:
-                yield stream
+        """The unpacked bytes, for a library that seeks in them. Any failure becomes an `InputError`."""
+        with explaining(self), self.open_packed() as packed:
+            yield _unpacked(packed)
+
+    def chunks(self) -> Iterator[bytes]:
+        """The unpacked bytes in order. A file that unpacks to far too many is stopped early."""
+        with explaining(self), self.open_packed() as packed:
+            stream, size = _unpacked(packed), 0
+            while chunk := stream.read(CHUNK_BYTES):
+                if self.packed_size:  # a pipe has no size
+                    check_expansion(self, min(packed.tell(), self.packed_size), size := size + len(chunk))
+                yield chunk
 
 
 def stem(name: str) -> str:
-    return PurePosixPath(_COMPRESSED.sub("", name)).stem
+    """A file's name without its suffixes: `speeches` for `speeches.csv.gz`."""
+    return PurePosixPath(_PACKED_SUFFIX.sub("", name)).stem
 
 
 def single_file(path: Path, remarks: Remarks, advance: Advance | None = None, name: str = "") -> File:
-    def open_packed() -> IO[bytes]:
-        return io.BufferedReader(_Metered(path, advance))
+    """The file at `path`. `advance` is told how many bytes have been read."""
 
-    with _refusing_damage(str(path)):
+    def open_packed() -> IO[bytes]:
+        raw = _Metered(path)
+        raw.advance = advance
+        return io.BufferedReader(raw)
+
+    with explaining(path):
         return File(name or path.name, str(path), path.stat().st_size, open_packed, remarks)
 
 
@@ -89,7 +93,7 @@ def is_collection(path: Path) -> bool:
 
 
 def size_of(source: Path) -> int:
-    with _refusing_damage(str(source)):
+    with explaining(source):
         return sum(path.stat().st_size for path in _paths(source, set()))
 
 
@@ -106,21 +110,20 @@ def files_in(source: Path, remarks: Remarks, advance: Advance | None = None) -> 
                 yield member
 
 
-def check_expansion(place: object, packed: int, unpacked: int) -> None:
-    allowed = max(packed * limits.MAX_EXPANSION_RATIO, limits.FREE_EXPANSION_BYTES)
-    if unpacked > min(allowed, limits.MAX_EXPANDED_BYTES):
-        raise InputError(
-            f"{place} unpacks to more than {limits.MAX_EXPANSION_RATIO} times its size or "
-            f"{limits.MAX_EXPANDED_BYTES / 2**30:.0f} GiB, which real text does not. "
-            "If you trust it, unpack it yourself, or save it as plain text."
-        )
+def _unpacked(packed: Any) -> Any:
+    if not (start := _PACKED.match(packed.peek(10))):
+        return packed
+    from smart_open.compression import compression_wrapper  # unlike `open`, it knows no web addresses
+
+    options = _LONG_WINDOW if start.lastgroup == "zst" else None
+    return compression_wrapper(packed, "rb", f".{start.lastgroup}", compression_kwargs=options)
 
 
 def _paths(path: Path, above: set[Path]) -> Iterator[Path]:
     if not path.is_dir():
         yield path
     elif path.resolve() not in above:  # a link may lead back up
-        with _refusing_damage(str(path)):
+        with explaining(path):
             children = sorted(path.iterdir(), key=lambda child: child.name)
         for child in children:
             if not _is_hidden(child.name):
@@ -128,11 +131,7 @@ def _paths(path: Path, above: set[Path]) -> Iterator[Path]:
 
 
 def _members(file: File, prefix: str) -> Iterator[File]:
-    with _refusing_damage(file.place):
-        packed = file.open_packed()
-    with packed:
-        with _refusing_damage(file.place):
-            archive = zipfile.ZipFile(packed)
+    with explaining(file), file.open_packed() as packed, zipfile.ZipFile(packed) as archive:
         check_expansion(file, file.packed_size, sum(member.file_size for member in archive.infolist()))
         for member in sorted(archive.infolist(), key=lambda member: member.filename.split("/")):
             name = member.filename.replace("\\", "/").removeprefix("./").lstrip("/")
@@ -146,61 +145,32 @@ def _is_hidden(name: str) -> bool:
 
 
 @contextmanager
-def _refusing_damage(place: str) -> Iterator[None]:
+def explaining(place: object) -> Iterator[None]:
+    """Turn a failure to read `place` into an `InputError` that says what to do."""
     try:
         yield
-    except InputError:
+    except (InputError, MemoryError):
         raise
     except (FileNotFoundError, NotADirectoryError) as error:
         raise InputError(f"{error.filename or place} does not exist. Check the path.") from None
-    except IsADirectoryError:
-        raise InputError(f"{place} is a folder. Name a file in it.") from None
-    except PermissionError:
-        raise InputError(f"{place} may not be read. Check its permissions.") from None
+    except (IsADirectoryError, PermissionError) as error:
+        raise InputError(f"{place} cannot be opened ({error.strerror}). Name a file you may read.") from None
     except RuntimeError:  # how zipfile reports a password, or a method that it lacks
         raise InputError(f"{place} is encrypted or packed in a rare way. Unpack it first.") from None
-    except (*_DAMAGE, ValueError) as error:
-        raise InputError(f"{place} is cut short or damaged ({error}). Copy or download it again.") from None
+    except Exception as error:  # on a damaged file, the libraries raise nearly anything
+        raise InputError(
+            f"{place} is cut short or damaged ({str(error)[:100].strip()}). "
+            "Copy or download it again. If its suffix is wrong, rename it or use --format."
+        ) from None
 
 
 class _Metered(io.FileIO):
-    """A file that reports how much of it has been read."""
+    """A file that tells `advance` how much of it has been read."""
 
-    def __init__(self, path: Path, advance: Advance | None) -> None:
-        super().__init__(path)
-        self._advance = advance
+    advance: Advance | None
 
     def readinto(self, buffer: Any, /) -> int:
         size = super().readinto(buffer) or 0
-        if self._advance:
-            self._advance(size)
+        if self.advance:
+            self.advance(size)
         return size
-
-
-class _Guarded(io.RawIOBase):
-    """Unpacked bytes, weighed against the packed bytes read so far, so that a bomb is stopped early."""
-
-    def __init__(self, stream: IO[bytes], packed: IO[bytes], file: File) -> None:
-        self._stream, self._packed, self._file, self._position = stream, packed, file, 0
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return self._stream.seekable()
-
-    def seek(self, offset: int, whence: int = 0, /) -> int:
-        self._position = self._stream.seek(offset, whence)
-        return self._position
-
-    def tell(self) -> int:
-        return self._position
-
-    def readinto(self, buffer: Any, /) -> int:
-        with _refusing_damage(self._file.place):
-            data = self._stream.read(len(buffer))
-        self._position += len(data)
-        if self._file.packed_size:  # a pipe has no size
-            check_expansion(self._file, min(self._packed.tell(), self._file.packed_size), self._position)
-        buffer[: len(data)] = data
-        return len(data)

@@ -1,20 +1,19 @@
 """Lists of words, alone or with a number each: targets, stop lists, gold labels and other systems' scores."""
 
-import csv
 import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from pathlib import Path
 
 from lexshift.errors import InputError, listed, warn
-from lexshift.readers import decoding, rows
+from lexshift.readers import decoding
 from lexshift.readers.document import column_key
 from lexshift.readers.remarks import Remarks, quoted
+from lexshift.readers.rows import Row, first_of, separated_rows, sheets
 from lexshift.readers.sources import single_file
-
-_Row = tuple[int, list[str]]
 
 _WORD_NAMES = ("word", "words", "target", "targets", "targetword", "lemma", "term", "token", "stopword")
 _SCORE_NAMES = ("score", "graded", "changegraded", "distance", "value", "change", "gold")
@@ -56,43 +55,40 @@ def read_values(path: Path) -> dict[str, float]:
 
 
 def read_scores(path: Path) -> tuple[dict[str, float], bool | None]:
-    """`read_values`, and whether high numbers mean change, where the header tells."""
-    names, table = _without_header(_table(path), path)
-    values = {word: value for word, (_, value) in _numbers(path, names, table, _SCORE_NAMES).items()}
+    """Each word's score, and whether a high score means change (None if the header does not tell)."""
+    names, values, _ = _numbers(path, _SCORE_NAMES)
     keys = " ".join(map(column_key, names))
-    if "similarity" in keys:  # beside a `score`, as `detect` writes them, it is not the column read
+    if "similarity" in keys:  # `detect` writes a `score` too, which is then the column that was read
         return values, _column(names, _SCORE_NAMES) is not None
     return values, True if "distance" in keys else None
 
 
 def read_gold(path: Path) -> dict[str, float]:
     """Each word's graded value, or its label in a table that has only those."""
-    numbers = _numbers(path, *_without_header(_table(path), path), _SCORE_NAMES + _LABEL_NAMES)
-    return {word: value for word, (_, value) in numbers.items()}
+    return _numbers(path, _SCORE_NAMES + _LABEL_NAMES)[1]
 
 
 def read_labels(path: Path) -> dict[str, int]:
     """Each word's label: 1 for changed and 0 for stable."""
-    numbers = _numbers(path, *_without_header(_table(path), path), _LABEL_NAMES)
-    for word, (line, value) in numbers.items():
+    _, values, lines = _numbers(path, _LABEL_NAMES)
+    for word, value in values.items():
         if value not in (0, 1):
-            raise InputError(
-                f"{path}, line {line}: {word!r} has {value:g}, but a label is 0 or 1. Is this a graded list?"
-            )
-    return {word: int(value) for word, (_, value) in numbers.items()}
+            problem = f"{word!r} has {value:g}, but a label is 0 or 1"
+            raise InputError(f"{path}, line {lines[word]}: {problem}. Is this a graded list?")
+    return {word: int(value) for word, value in values.items()}
 
 
-def _numbers(
-    path: Path, names: list[str], table: list[_Row], value_names: Sequence[str]
-) -> dict[str, tuple[int, float]]:
-    """Each word's line and number."""
+def _numbers(path: Path, value_names: Sequence[str]) -> tuple[list[str], dict[str, float], dict[str, int]]:
+    """The columns' names, each word's number, and each word's line."""
+    names, table = _without_header(_table(path), path)
     word_at = _column(names, _WORD_NAMES) or 0
     value_at = _column(names, value_names)
     if value_at is None and len(names) > 2:
         raise InputError(f"{path} has several columns. Name the one to read {value_names[0]!r}.")
     value_at = int(not word_at) if value_at is None else value_at
     word_at = int(not value_at) if word_at == value_at else word_at
-    numbers: dict[str, tuple[int, float]] = {}
+    values: dict[str, float] = {}
+    lines: dict[str, int] = {}
     for line, cells in table:
         word, text = _cell(cells, word_at), _cell(cells, value_at)
         if cells == names:  # lists that were joined repeat their header
@@ -107,22 +103,20 @@ def _numbers(
             )
         if not math.isfinite(value := _number(text)):
             raise InputError(f"{path}, line {line}: {word!r} has {text}. Give a finite number, or remove it.")
-        if word in numbers:
-            first_line, first = numbers[word]
-            problem = (
-                "is listed twice" if first == value else f"has conflicting values, {first:g} and {value:g}"
-            )
-            raise InputError(f"{path}, lines {first_line} and {line}: {word!r} {problem}. Keep one line.")
-        numbers[word] = line, value
-    if not numbers:
+        if word in values:
+            conflict = f"has conflicting values, {values[word]:g} and {value:g}"
+            problem = "is listed twice" if values[word] == value else conflict
+            raise InputError(f"{path}, lines {lines[word]} and {line}: {word!r} {problem}. Keep one line.")
+        values[word], lines[word] = value, line
+    if not values:
         raise InputError(f"{path} holds no words with numbers. Write one word and its number on each line.")
-    *values, (line, last) = numbers.values()
-    if word.lower() in ("total", "sum") and last and math.isclose(last, sum(value for _, value in values)):
+    *others, last = values.values()
+    if word.lower() in ("total", "sum") and last and math.isclose(last, sum(others)):
         warn(f"{path}, line {line}: {word!r} looks like a row of totals, but counts as a word. Check it.")
-    return numbers
+    return names, values, lines
 
 
-def _without_header(table: list[_Row], path: Path) -> tuple[list[str], list[_Row]]:
+def _without_header(table: list[Row], path: Path) -> tuple[list[str], list[Row]]:
     """The columns' names, if any, and the rows below them."""
     if (header := _header_at(table)) is not None and len(table[header][1]) > 1:
         return table[header][1], table[header + 1 :]
@@ -140,7 +134,7 @@ def _without_header(table: list[_Row], path: Path) -> tuple[list[str], list[_Row
     return [], table
 
 
-def _header_at(table: list[_Row]) -> int | None:
+def _header_at(table: list[Row]) -> int | None:
     """The row that names a `word` column. Only titles may stand above it, since `word` is a word too."""
     for index, (_, cells) in enumerate(table[:_HEADER_WITHIN_ROWS]):
         if any(map(_is_number, cells[1:])) and " " not in cells[0]:
@@ -152,71 +146,42 @@ def _header_at(table: list[_Row]) -> int | None:
     return None
 
 
-def _table(path: Path) -> list[_Row]:
-    """The rows that are not empty, split by whichever separator most lines have."""
-    remarks = Remarks()
-    file = single_file(Path(path), remarks)
-    size = 0
-    with file.open() as stream:
-        if file.suffix == ".xlsx":
-            sheets = (
-                _tidy([(n, [*map(rows.cell_text, row)]) for n, row in sheet])
-                for _, sheet in rows.sheets(stream, file)
-            )
-            return next(filter(None, sheets), [])
-        lines = []
-        for number, line in enumerate(decoding.lines(decoding.blocks(stream, file), file), 1):
-            decoding.check_record(size := size + len(line) + 1, file, number)
-            if line.strip() and not re.match(r"# |```|sep=.$", line):
-                lines.append((number, line))
-    remarks.warn()
-    separator = _separator([line for _, line in lines[:1000]])
-    return _tidy([(number, _split(line, separator)) for number, line in lines])
+def _table(path: Path) -> list[Row]:
+    """The rows of a text file, or of a workbook's first sheet that has any."""
+    file = single_file(Path(path), Remarks())
+    if file.suffix == ".xlsx":
+        return next(filter(None, (_tidy(rows) for _, rows in sheets(file))), [])
+    text = decoding.whole(decoding.blocks(file), file)
+    file.remarks.warn()
+    lines = re.sub(r"(?m)^(# .*|```.*|sep=.)$", "", text).split("\n")
+    # A space may be inside a phrase, so it separates only numbers. It comes before a comma, for `plane 0,5`.
+    for separator in "\t; ,":
+        spaced = [" ".join(line.split()) for line in lines] if separator == " " else lines
+        rows = list(islice(separated_rows(spaced, separator, file, words=True), 1000))
+        split = [cells for _, cells in rows if len(cells) > 1]
+        if separator == " ":
+            split = [cells for cells in split if all(map(_is_number, cells[1:])) and cells[0][-1:] != ","]
+        if split and len(split) >= len(rows) / 2:
+            return _tidy(separated_rows(spaced, separator, file, words=True))
+    return _tidy(separated_rows(lines, "\t", file, words=True))
 
 
-def _separator(lines: Sequence[str]) -> str:
-    def share(separator: str, test: Callable[[list[str]], bool]) -> float:
-        return sum(test(_split(line, separator)) for line in lines) / max(len(lines), 1)
-
-    def has_cells(cells: list[str]) -> bool:
-        return len(cells) > 1 and any(cells)
-
-    def has_number(cells: list[str]) -> bool:
-        return len(cells) > 1 and all(map(_is_number, cells[1:])) and not cells[0].endswith(",")
-
-    # A space may be inside a phrase, so it separates only numbers. It goes first, for `plane 0,5`.
-    for separator, test in (("\t", has_cells), (";", has_cells), (" ", has_number), (",", has_cells)):
-        if share(separator, test) >= 0.5:
-            return separator
-    return "\t"
-
-
-def _split(line: str, separator: str) -> list[str]:
-    if separator == " ":
-        line = " ".join(line.split())
-    try:
-        cells = next(csv.reader([line], delimiter=separator, strict=True, skipinitialspace=True))
-    except csv.Error:
-        cells = line.split(separator)
-    return [cell.strip().strip("\u200b") for cell in cells]
-
-
-def _tidy(table: list[_Row]) -> list[_Row]:
-    """Without empty rows, empty columns, and empty cells at a row's end; with accents composed."""
-    used = sorted({index for _, cells in table for index, cell in enumerate(cells) if cell})
-    tidy = []
-    for line, cells in table:
-        kept = [unicodedata.normalize("NFC", cells[i]) for i in used[: len(cells)] if i < len(cells)]
-        while kept and not kept[-1]:
-            kept.pop()
-        if kept:
-            tidy.append((line, kept))
-    return tidy
+def _tidy(rows: Iterable[Row]) -> list[Row]:
+    """The rows without empty columns or empty cells at their ends, and with accents composed."""
+    table = [
+        (line, [unicodedata.normalize("NFC", cell).strip("\u200b") for cell in cells]) for line, cells in rows
+    ]
+    used = {index for _, cells in table for index, cell in enumerate(cells) if cell}
+    for _, cells in table:
+        cells[:] = [cell for index, cell in enumerate(cells) if index in used]
+        while cells and not cells[-1]:
+            cells.pop()
+    return [row for row in table if row[1]]
 
 
 def _column(names: Sequence[str], wanted: Sequence[str]) -> int | None:
     keys = [column_key(name) for name in names]
-    return next((keys.index(name) for name in wanted if name in keys), None)
+    return keys.index(key) if (key := first_of(wanted, keys)) else None
 
 
 def _cell(cells: Sequence[str], column: int) -> str:

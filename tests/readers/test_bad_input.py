@@ -30,11 +30,13 @@ BAD_FILES = {
     "empty.txt": (b"", "is empty"),
     "blank.txt": (b" \n\n", "is empty"),
     "noise.txt": (random.Random(0).randbytes(5000), "is not text"),
-    "zero.txt": (b"The\nplane\0", "line 2: zero bytes"),
+    "zero.txt": (b"The\nplane\0" + TEXT, "line 2: zero bytes"),
     "page.html": (b"<p>The plane</p>", "markup"),
     "cut.txt.gz": (gzip.compress(TEXT)[:-20], "cut short"),
     "cut.txt.bz2": (bz2.compress(TEXT)[:-20], "cut short"),
     "cut.txt.xz": (lzma.compress(TEXT)[:-20], "cut short"),
+    "cut.zst": (b"(\xb5/\xfd\x04X", "cut short"),
+    "letter.txt": (b"{\\rtf1 The plane}", "markup"),
     "cut.zip": (zipped(TEXT)[:-30], "cut short"),
     "cut.xlsx": (zipped(TEXT)[:-30], "damaged"),
     "cut.parquet": (pd.DataFrame({"text": ["a"]}).to_parquet()[:-9], "damaged"),
@@ -46,7 +48,6 @@ BAD_FILES = {
     "unnamed.csv": (b"year,said\n1,a", "--text-column: 'year', 'said'"),
     "header.csv": (b"year,text\n", "holds no text"),
     "bad.conllu": (b"1\ta\ta\tX\noops\n", "line 2: 'oops' is not CoNLL-U"),
-    "russian.txt": ("Самолёт летел над городом".encode("cp1251"), "line 1.*--encoding"),
     "mixed.txt": ("é à ü\n".encode() + "é x".encode("cp1252"), "line 2.*not valid UTF-8"),
     "token.txt": (b"The " + b"x" * (limits.MAX_TOKEN_CHARS + 1) + b" plane", "without a space"),
 }
@@ -79,7 +80,7 @@ def test_bad_sources(read, tmp_path):
 def test_a_named_encoding(read, write):
     path = write("a.txt", "Самолёт летел".encode("cp1251"))
     assert read(path, path, encoding="cp1251").words == ["самолёт", "летел"]
-    with pytest.raises(InputError, match="Unknown --encoding"):
+    with pytest.raises(InputError, match="cannot be read with --encoding base64"):
         read(path, path, encoding="base64")
 
 
@@ -129,6 +130,6 @@ def test_limits_hold_under_a_memory_cap(write):
         (write("line.txt", megabyte * 40), str(40 * (2**20 // 6))),
     ]
     command = [sys.executable, "-c", CAPPED, *(path for path, _ in cases)]
-    answers = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
+    answers = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()
     for answer, (_, expected) in zip(answers, cases, strict=True):
         assert expected in answer

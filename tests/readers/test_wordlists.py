@@ -107,3 +107,17 @@ def test_nearest_spellings(read):
     nearest = [nearest_spellings(word, corpus, 1) for word in typed]
     assert nearest == [["plane_nn"], ["Haus"], ["café"], ["climate"], ["climate"], ["plane_nn"]]
     assert nearest_spellings("xylophone", corpus) == []
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_quoted_note_may_span_lines(separator, write):
+    table = 'word,score,note\ncloud,1,"the sky\nriver\nand servers"\nmouse,0,animal\nharbour,x,port\n'
+    path = write("a.csv", table.replace(",", separator))
+    assert read_words(path) == ["cloud", "mouse", "harbour"]
+    with pytest.raises(InputError, match="line 6: 'harbour"):
+        read_values(path)
+
+
+def test_stray_quotes_do_not_tie_words_together(write):
+    words = ['"', "the", 'inch"', '"so', "end"]
+    assert read_words(write("stop.txt", "\n".join(words))) == words

@@ -1,0 +1,1 @@
+from corpus.conftest import read, sentences, write  # noqa: F401
