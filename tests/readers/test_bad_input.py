@@ -31,6 +31,7 @@ BAD_FILES = {
     "blank.txt": (b" \n\n", "is empty"),
     "noise.txt": (random.Random(0).randbytes(5000), "is not text"),
     "zero.txt": (b"The\nplane\0" + TEXT, "line 2: zero bytes"),
+    "short.csv": ('word,note\nplane,"flat, or\nflying"\0\ncafé,x\nMühle,y\n'.encode(), "is not text"),
     "page.html": (b"<p>The plane</p>", "markup"),
     "cut.txt.gz": (gzip.compress(TEXT)[:-20], "cut short"),
     "cut.txt.bz2": (bz2.compress(TEXT)[:-20], "cut short"),
@@ -104,7 +105,7 @@ def test_too_many_groups_are_refused(read):
 
 
 CAPPED = """
-import resource, sys, psutil
+import resource, sys, psutil, pyarrow
 from pathlib import Path
 from lexshift.corpus.read import InputError, Reading, build_corpus
 

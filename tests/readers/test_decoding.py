@@ -95,6 +95,12 @@ def test_bad_bytes_are_counted_and_a_written_replacement_character_is_not(write)
     assert "3 bytes, the first on line 2" in said
 
 
+@pytest.mark.parametrize("text", [POLISH, RUSSIAN])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_wide_encodings_without_a_mark(text, encoding, write):
+    assert decoded(write("a.txt", text.encode(encoding)))[0] == text
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
 def test_a_byte_order_mark_outranks_the_named_encoding(encoding, write):
     assert decoded(write("a.txt", RUSSIAN.encode(encoding)), encoding="cp1251") == (RUSSIAN, "")

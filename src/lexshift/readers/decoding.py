@@ -114,6 +114,10 @@ def _encoding_of(sample: bytes, file: File, named: str | None) -> str | None:
     encoding = best["encoding"]
     if encoding in ("utf-8-sig", "utf-16", "utf-32"):  # the file declares it, by a byte-order mark
         return encoding
+    if encoding and encoding.endswith(("-le", "-be")):
+        # Short binary files pass with chardet for UTF-16 without a mark. Text has spaces, and no controls.
+        text = sample.decode(encoding, "ignore")
+        encoding = encoding if re.search("[ \n]", text) and not re.search("[\0-\b]", text) else None
     if not named and encoding not in (None, "ascii", "utf-8"):
         remark = f"Not UTF-8, so read as {encoding.replace('cp125', 'Windows-125')}"
         file.remarks.add(f"{remark} (if that is wrong, save as UTF-8 or use --encoding)", file.name)
