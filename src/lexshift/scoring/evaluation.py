@@ -13,7 +13,7 @@ FREQUENCY_BANDS = {"1-19": 1, "20-99": 20, "100-999": 100, "1000-up": 1000}
 
 def binary_metrics(changed: Labels, gold: Labels) -> dict[str, float]:
     """Accuracy, and precision, recall and F1 for "changed"; those with nothing to divide by are 0."""
-    # Not scikit-learn's: importing it takes longer than all the rest of `lexshift label`.
+    # Not scikit-learn's, whose import would slow every command that counts these.
     hits, called, actual = int((changed & gold).sum()), int(changed.sum()), int(gold.sum())
     return {
         "accuracy": float((changed == gold).mean()),
