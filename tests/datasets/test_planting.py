@@ -123,7 +123,7 @@ def test_an_edited_corpus_equals_the_edited_text(tmp_path, monkeypatch, seed):
         places = range(position, position := position + len(words))
         ids = [edits.get(at, corpus.find(word)) for at, word in zip(places, words, strict=True)]
         expected.append([corpus.words[word] for word in ids if word != REMOVE])
-        shown = " ".join(expected[-1]) if edits.keys() & places else wording[index]
+        shown = f"«{' '.join(expected[-1])}!»"
         assert copy.sentence(1, index)[:2] == (shown, str(index // 4 * 4))
     assert (sentences_of(copy, 0), sentences_of(copy, 1)) == (text, expected)
     documents = [Counter(w for words in expected[i : i + 4] for w in words) for i in range(0, 20, 4)]

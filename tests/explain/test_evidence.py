@@ -145,7 +145,8 @@ def test_the_very_use_is_marked_in_raw_text(text, place, expected):
     [
         ("The mice ran.", "the mouse run .", 1, "mice"),
         ("Yes, the mice ran.", "yes , the mouse run .", 3, "mice"),
-        ("Vamos al mercados, ya", "ir a el mercado , ya", 3, "mercados"),
+        ("Vamos al mercados, ya", "ir a el mercado , ya", 3, "mercado"),
+        ("I don't know.", "i do n't know", 2, "n't"),
         ("Fui al mar", "ir a el mar", 0, "ir"),
     ],
 )

@@ -1,6 +1,7 @@
-"""Turn a stream of passages into a `Corpus`, in one pass, with memory for the vocabulary alone."""
+"""Turn a stream of sentences into a `Corpus`, in one pass, with memory for the vocabulary alone."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, compress, count
@@ -11,24 +12,22 @@ from numpy.typing import NDArray
 
 from lexshift.corpus.corpus import Corpus, chunks, mapped, training_digest
 from lexshift.corpus.lookup import Lookup
-from lexshift.corpus.spellings import Spelling, Vocabulary
-from lexshift.corpus.spool import Spool
-from lexshift.corpus.storage import FORMAT
+from lexshift.corpus.spellings import Spelling, Spellings
+from lexshift.corpus.spool import Origin, Spool
+from lexshift.corpus.storage import FORMAT, span_row
 from lexshift.errors import InputError
 from lexshift.files import remove
+from lexshift.readers.document import Document, Tokens, column_key
 from lexshift.readers.words import words_in
 
 _BALANCE_SEED = 0
+_LONGEST_CELL_CHARS, _CUT_CELL_CHARS = 1000, 100
 _WAITING_BYTES = 60_000  # enough to repay numpy's overhead, and little enough for the processor's cache
 
 
 @dataclass(frozen=True)
 class Passage:
-    """Consecutive sentences of one document. A long document comes as several passages in a row.
-
-    `sentences` hold the tokens in their original case, and none is empty. `wording` is each sentence as it
-    was written, where that differs from its tokens joined by spaces; `tags` has one tag a token.
-    """
+    """Consecutive sentences of one document, for `encode`. `Tokens` describes the fields."""
 
     period: str
     document: str
@@ -39,37 +38,55 @@ class Passage:
 
 
 class Builder:
-    """Collects passages, of any periods in any order, in an empty `folder`; see `encode`.
+    """Collects sentences, of any periods in any order, in an empty `folder`; `encode` shows how.
 
-    `tokenized` says how `add_text` finds words: between spaces, or as in raw text.
+    `tokenized` says how words are found in text: between spaces, or as in raw text.
     """
 
     def __init__(self, folder: Path, *, tokenized: bool = False) -> None:
         self._folder, self._tokenized = folder, tokenized
-        self._vocabulary = Vocabulary()
-        self._lookup = Lookup(str.split if tokenized else words_in, self._vocabulary.id_of)
-        self._waiting: list[tuple[str, tuple[str, str], list[bytes]]] = []
+        self._spellings = Spellings()
+        self._lookup = Lookup(str.split if tokenized else words_in, self._spellings.id_of)
+        self._waiting: list[tuple[str, Origin, list[bytes]]] = []
         self._waiting_bytes = 0
         self._periods: dict[str, Spool] = {}
         self._spool_numbers = count()
+        self._n_sentences: Counter[tuple[str, str]] = Counter()  # by document
+        self._columns: dict[str, str] = {}
+        self._marks: list[str] = []
 
-    def add(self, passage: Passage) -> None:
+    def origin(self, document: Document) -> Origin:
+        """What is stored of a document. A huge cell is text and not metadata, so only its start is kept."""
+        for name in (*document.columns, *document.metadata):
+            if (key := column_key(name)) in document.metadata:
+                self._columns.setdefault(key, name)
+        metadata = {
+            key: cell if len(cell) <= _LONGEST_CELL_CHARS else cell[:_CUT_CELL_CHARS] + "…"
+            for key, cell in document.metadata.items()
+        }
+        return Origin(document.name, document.date, metadata)
+
+    def add_tokens(self, period: str, origin: Origin, batch: Tokens) -> None:
         self._encode_waiting()
-        if not passage.sentences:
+        if not batch.sentences:
             return
-        tokens = chain.from_iterable(passage.sentences)
+        tokens = chain.from_iterable(batch.sentences)
         spellings: Iterable[Spelling] = (
-            tokens if passage.tags is None else zip(tokens, chain.from_iterable(passage.tags), strict=True)
+            tokens if batch.tags is None else zip(tokens, chain.from_iterable(batch.tags), strict=True)
         )
-        ids, lengths = self._vocabulary.encode(spellings), list(map(len, passage.sentences))
-        self._vocabulary.check_limits(passage.document)
-        wording = [text.encode(errors="replace") for text in passage.wording or ()]
-        self._spool(passage.period).add((passage.document, passage.date), ids, lengths, wording)
+        ids, lengths = self._spellings.encode(spellings), list(map(len, batch.sentences))
+        self._spellings.check_limits(origin.name)
+        wording = [text.encode(errors="replace") for text in batch.wording or ()]
+        spans = [[(start, end, -1) for start, end in sentence] for sentence in batch.spans or ()]
+        for (sentence, token), identifier in (batch.marks or {}).items():
+            spans[sentence][token] = (*spans[sentence][token][:2], len(self._marks))
+            self._marks.append(identifier)
+        self._add(period, origin, ids, lengths, wording, list(map(span_row, spans)))
 
-    def add_text(self, period: str, document: str, sentences: Sequence[str], date: str = "") -> None:
-        """Like `add` and much quicker, for sentences that have not been split into words."""
+    def add_text(self, period: str, origin: Origin, sentences: Sequence[str]) -> None:
+        """Add sentences that have not been split into words. This is much quicker than `add_tokens`."""
         encoded = [sentence.encode(errors="replace") for sentence in sentences]
-        self._waiting.append((period, (document, date), encoded))
+        self._waiting.append((period, origin, encoded))
         self._waiting_bytes += sum(map(len, encoded)) + 1
         if self._waiting_bytes > _WAITING_BYTES:
             self._encode_waiting()
@@ -105,15 +122,15 @@ class Builder:
         if empty := [name for name in periods if name not in self.sizes()]:
             raise InputError(f"There is no text in {empty[0]}. Check the source.")
         spools = [self._periods[name] for name in periods]
-        uses = np.zeros(len(self._vocabulary), np.int64)
+        uses = np.zeros(len(self._spellings), np.int64)
         for spool in spools:
-            uses += spool.uses(len(uses))
-        words, word_of, has_capital, tag_counts = self._vocabulary.settle(uses, fold_case)
+            uses += spool.counts(len(uses))
+        words, word_of, has_capital, tag_counts = self._spellings.settle(uses, fold_case)
 
         counts, document_counts = np.zeros((2, len(periods), len(words)), "<i8")
         capital_share = np.zeros(counts.shape, "<f4")
         for index, spool in enumerate(spools):
-            uses = spool.uses(len(word_of))
+            uses = spool.counts(len(word_of))
             inner_uses = uses - spool.openings(len(word_of))
             counts[index] = np.bincount(word_of, uses, len(words))
             capitals = np.bincount(word_of, inner_uses * has_capital, len(words))
@@ -127,6 +144,8 @@ class Builder:
         np.save(self._folder / "document_counts.npy", document_counts)
         np.save(self._folder / "capital_share.npy", capital_share)
         self._write_json("words.json", words)
+        self._write_json("columns.json", self._columns)
+        self._write_json("marks.json", self._marks)
         self._write_json("tags.json", tag_counts)
         self._write_json("documents.json", [spool.documents for spool in spools])
         return {"periods": list(periods), "folds_case": fold_case, "digest": training_digest(self._folder)}
@@ -136,22 +155,32 @@ class Builder:
             return
         waiting, self._waiting, self._waiting_bytes = self._waiting, [], 0
         ids, all_lengths = self._lookup.encode([text for _, _, sentences in waiting for text in sentences])
-        first, last = waiting[0][1][0], waiting[-1][1][0]
-        self._vocabulary.check_limits(first if first == last else f"Between {first} and {last}")
+        first, last = waiting[0][1].name, waiting[-1][1].name
+        self._spellings.check_limits(first if first == last else f"Between {first} and {last}")
         sentence = token = 0
-        for period, document, sentences in waiting:
+        for period, origin, sentences in waiting:
             lengths = all_lengths[sentence : sentence + len(sentences)].tolist()
             if size := sum(lengths):
                 wording = [] if self._tokenized else list(compress(sentences, lengths))
-                self._spool(period).add(
-                    document, ids[token : token + size], [*filter(None, lengths)], wording
-                )
+                self._add(period, origin, ids[token : token + size], [*filter(None, lengths)], wording)
             sentence, token = sentence + len(sentences), token + size
 
-    def _spool(self, period: str) -> Spool:
+    def _add(
+        self,
+        period: str,
+        origin: Origin,
+        ids: NDArray[np.int32],
+        lengths: list[int],
+        wording: Sequence[bytes],
+        spans: Sequence[bytes] = (),
+    ) -> None:
         if period not in self._periods:
             self._periods[period] = self._new_spool()
-        return self._periods[period]
+        # Documents with the same name and date are counted on, so that no two sentences get the same id.
+        first = self._n_sentences[origin[:2]]
+        self._n_sentences[origin[:2]] = first + len(lengths)
+        numbers = np.arange(first, first + len(lengths), dtype="<i4")
+        self._periods[period].add(origin, ids.tobytes(), lengths, numbers, wording, spans)
 
     def _new_spool(self) -> Spool:
         return Spool(self._folder / "spools" / str(next(self._spool_numbers)))
@@ -163,12 +192,13 @@ class Builder:
 def encode(passages: Iterable[Passage], folder: Path, *, fold_case: bool = False) -> Corpus:
     """Store passages as a corpus whose periods stand in the order in which they first come."""
     with FORMAT.write(folder) as draft:
-        encoder = Builder(draft.path)
+        builder = Builder(draft.path)
         periods: dict[str, None] = {}
         for passage in passages:
             periods[passage.period] = None
-            encoder.add(passage)
-        draft.facts.update(encoder.finish(list(periods), fold_case))
+            tokens = Tokens(passage.sentences, passage.wording, passage.tags)
+            builder.add_tokens(passage.period, Origin(passage.document, passage.date, {}), tokens)
+        draft.facts.update(builder.finish(list(periods), fold_case))
     return Corpus(folder, verify=False)
 
 

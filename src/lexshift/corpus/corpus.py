@@ -1,6 +1,8 @@
-"""Text as the models see it: token ids in memory-mapped files, over one vocabulary for all periods."""
+"""The corpus: word ids for the models, over one vocabulary for all periods, and the text behind them."""
 
+import json
 import shutil
+import struct
 import tempfile
 import unicodedata
 import weakref
@@ -12,8 +14,12 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from lexshift.corpus.storage import Files, replaced
+from lexshift.corpus.storage import Files, replaced, row_files
+from lexshift.corpus.uses import Index, Use, Uses
+from lexshift.errors import InputError, unknown
 from lexshift.files import digest, file_digest
+from lexshift.readers.document import column_key
+from lexshift.readers.words import NOT_FOUND, form_spans, word_spans, words_in
 
 CHUNK_TOKENS = 1 << 20
 
@@ -29,7 +35,7 @@ class Corpus:
 
     Parameters
     ----------
-    path : the folder that an `Builder` wrote.
+    path : the corpus's folder. `lexshift.read_corpus` makes a corpus from text.
     scratch : where models keep what they derive from the corpus and share, such as co-occurrence counts.
         By default a temporary folder that lasts as long as this object.
     verify : whether to check every file against its checksum.
@@ -38,7 +44,8 @@ class Corpus:
     ----------
     periods : the periods' names, oldest first.
     digest : a hash of the words, tokens and sentence breaks, which is all that training reads.
-    checksum : a hash of everything in the folder.
+    text_digest : a hash that also covers the wording, the spans, the documents and their metadata.
+    checksum : a hash of everything in the folder, down to the periods' names.
     folds_case : whether the words were put in lower case.
     """
 
@@ -49,6 +56,7 @@ class Corpus:
         self.checksum = self._files.manifest.checksum
         self.periods: tuple[str, ...] = tuple(facts["periods"])
         self.digest: str = facts["digest"]
+        self.text_digest = digest(self._files.manifest.files)
         self.folds_case: bool = facts["folds_case"]
         self._scratch = scratch
 
@@ -61,7 +69,7 @@ class Corpus:
 
         Without this, reading from a replaced folder is an error. Holding copies nothing.
         """
-        self._files.hold(*self._files)
+        self._files.hold()
         return self
 
     def copy_to(self, folder: Path) -> None:
@@ -129,14 +137,86 @@ class Corpus:
         found = [start + np.flatnonzero(wanted[chunk]) for start, chunk in chunks(self.tokens(period))]
         return np.concatenate([np.empty(0, np.int64), *found])
 
+    def uses(self, word: str | int, period: int | None = None) -> Uses:
+        """Every use of a word, in reading order. A word that the corpus lacks has none.
+
+        `word` is its id, or the word as a user would type it. `period` is the index of one period.
+
+        >>> import lexshift
+        >>> corpus = lexshift.read_corpus(["A cloud hid the sun."], ["Clouds? It is in the Cloud."])
+        >>> [(use.period, use.left, use.match, use.right) for use in corpus.uses("cloud")]
+        [('period 1', 'A ', 'cloud', ' hid the sun.'), ('period 2', 'Clouds? It is in the ', 'Cloud', '.')]
+        """
+        found = self.find(word) if isinstance(word, str) else int(word)
+        period = None if period is None else range(len(self.periods))[period]
+        return Uses(self, *self._index.find(-1 if found is None else found, period))
+
+    def use_at(self, period: int, position: int) -> Use:
+        """The use at a position in `tokens(period)`."""
+        offsets = self.offsets(period)
+        sentence = int(offsets.searchsorted(position, "right")) - 1
+        place = position - offsets.item(sentence)
+        document = int(self.document_starts(period).searchsorted(sentence, "right")) - 1
+        _, name, date = self._documents[period][document]
+        text, spans = self.spans(period, sentence)
+        start, end, mark = spans[place]
+        numbers = f"numbers-{period}.i32"
+        number = (
+            self._files.array(numbers, "<i4").item(sentence) if numbers in self._files else (period, sentence)
+        )
+        n_fused = spans[:place].count(spans[place])  # such words share a span
+        # The letter keeps a spreadsheet from taking the hash for a number.
+        identifier = (
+            self.marks[mark] if mark >= 0 else "u" + digest(name, date, number, text, start, end, n_fused)
+        )
+        word = self.words[self.tokens(period).item(position)]
+        metadata = {self._columns[key]: cell for key, cell in self._cells(period, document).items()}
+        return Use(identifier, word, self.periods[period], name, date, metadata, text, start, end)
+
+    def spans(self, period: int, sentence: int) -> tuple[str, list[tuple[int, int, int]]]:
+        """A sentence's wording, and for each token its start, its end, and its index in `marks` or -1."""
+        text = self._files.row("wording", period, sentence).decode()
+        if row_files("spans", period)[0] in self._files and (
+            row := self._files.row("spans", period, sentence)
+        ):
+            return text, list(struct.iter_unpack("<3i", row))
+        text, spans = _aligned(text.strip(), self.sentence_words(period, sentence))
+        return text, [(start, end, -1) for start, end in spans]
+
+    @cached_property
+    def marks(self) -> list[str]:
+        """The identifiers of the uses that were marked in the input. Most corpora have none."""
+        return list(self._files.json("marks.json")) if "marks.json" in self._files else []
+
+    @property
+    def columns(self) -> list[str]:
+        """The names of the documents' metadata columns, as the user wrote them."""
+        return list(self._columns.values())
+
+    def column(self, name: str) -> str:
+        """The one of `columns` that a user means, whatever the case, accents, spaces and punctuation."""
+        if "columns.json" not in self._files:
+            raise InputError(
+                f"This corpus was stored without metadata, so it has no column {name!r}. "
+                "Read its text again with this version of lexshift."
+            )
+        if column_key(name) not in self._columns:
+            raise unknown("metadata column", name, self.columns)
+        return self._columns[column_key(name)]
+
+    def metadata(self, period: int, column: str) -> list[str]:
+        """A column's value for every document of a period; '' where a document has none."""
+        key = column_key(self.column(column))
+        return [self._cells(period, index).get(key, "") for index in range(len(self._documents[period]))]
+
     def sentence_words(self, period: int, index: int) -> list[str]:
+        """A sentence's tokens."""
         start, end = self.offsets(period)[index : index + 2]
-        return [self.words[word] for word in self.tokens(period)[start:end]]
+        return list(map(self.words.__getitem__, self.tokens(period)[start:end].tolist()))
 
     def sentence(self, period: int, index: int) -> Sentence:
-        """A sentence in its original wording, with its source."""
-        start, end = self._files.array(f"wording-offsets-{period}.i64", "<i8")[index : index + 2]
-        wording = self._files.array(f"wording-{period}.utf8", "u1")[start:end].tobytes().decode()
+        """A sentence in its original wording, on one line, with its source."""
+        wording = self._files.row("wording", period, index).decode()
         document = self._documents[period][self.document_of(period, np.array([index]))[0]]
         return Sentence(" ".join(wording.split() or self.sentence_words(period, index)), *document[1:])
 
@@ -147,6 +227,17 @@ class Corpus:
     def document_of(self, period: int, sentences: NDArray[np.integer]) -> NDArray[np.int64]:
         """The index of the document that holds each sentence."""
         return np.searchsorted(self.document_starts(period), sentences, side="right") - 1
+
+    def _cells(self, period: int, document: int) -> dict[str, str]:
+        return dict(json.loads(self._files.row("metadata", period, document))) if self._columns else {}
+
+    @cached_property
+    def _columns(self) -> dict[str, str]:
+        return dict(self._files.json("columns.json")) if "columns.json" in self._files else {}
+
+    @cached_property
+    def _index(self) -> Index:
+        return Index([self.tokens(period) for period in range(len(self.periods))])
 
     @cached_property
     def _ids(self) -> dict[str, int]:
@@ -159,6 +250,20 @@ class Corpus:
     @cached_property
     def _document_starts(self) -> list[NDArray[np.int64]]:
         return [np.array([start for start, _, _ in period], np.int64) for period in self._documents]
+
+
+def _aligned(text: str, words: list[str]) -> tuple[str, list[tuple[int, int]]]:
+    """The text and its tokens' spans, where none were stored. If nothing fits, the tokens are the text."""
+    if len(spans := word_spans(text)) == len(words):
+        return text, spans
+    # The first format has no spans for annotated text either. Its tokens are forms, or lemmas in their order.
+    written = (text[start:end] for start, end in spans)
+    forms = [next(written, "\0") if words_in(word) else word for word in words]
+    for guess in (words, text.split(), [*forms, *written]):
+        found = list(form_spans(text.replace("İ", "I").lower(), map(str.lower, guess)))
+        if len(found) == len(words) and NOT_FOUND not in found:
+            return text, found
+    return " ".join(words), list(form_spans(" ".join(words), words))
 
 
 def normal_form(word: str, fold_case: bool) -> str:
@@ -178,7 +283,7 @@ def mapped(path: Path, dtype: DTypeLike) -> NDArray[Any]:
     return np.asarray(np.memmap(path, dtype, mode="r"))
 
 
-def chunks(tokens: NDArray[np.int32]) -> Iterator[tuple[int, NDArray[np.int32]]]:
+def chunks(tokens: NDArray[Any]) -> Iterator[tuple[int, NDArray[Any]]]:
     """Slices and their starts, so that temporary arrays never grow with the text."""
     for start in range(0, len(tokens), CHUNK_TOKENS):
         yield start, tokens[start : start + CHUNK_TOKENS]

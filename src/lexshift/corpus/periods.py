@@ -65,8 +65,7 @@ class Sorter:
         self._keys: set[str] = set()
 
     def key(self, document: Document, source: str) -> str | None:
-        year = dates.year_of(document.date[:100])
-        fields = document.fields if year is None else {"year": str(year)} | document.fields
+        year, fields = document.year, document.metadata
         if len(self._columns) < 1000:
             self._columns.update(fields)
         if not all_hold(self._conditions, fields):

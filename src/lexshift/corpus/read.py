@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from lexshift.corpus.builder import Builder, Passage
+from lexshift.corpus.builder import Builder
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.periods import Sorter
 from lexshift.corpus.storage import FORMAT
@@ -47,7 +47,7 @@ def build_corpus(sources: Sequence[Source], folder: Path, reading: Reading = Rea
     labels = source_labels(sources)
     sorter, remarks = Sorter(reading, labels), Remarks()
     with FORMAT.write(folder) as draft:
-        encoder, sample, fold_case = Builder(draft.path, tokenized=reading.tokenized), _Sample(), False
+        builder, sample, fold_case = Builder(draft.path, tokenized=reading.tokenized), _Sample(), False
         try:
             with progress(
                 "Reading the text", size if size and len(paths) == len(sources) else None
@@ -56,17 +56,21 @@ def build_corpus(sources: Sequence[Source], folder: Path, reading: Reading = Rea
                     if (key := sorter.key(document, label)) is None:
                         continue
                     fold_case |= not (reading.tokenized or document.keeps_case)
+                    origin = builder.origin(document)
                     for batch in document.batches:
                         sample.add(key, document.name, batch)
-                        _add(encoder, key, document, batch)
+                        if isinstance(batch, Tokens):
+                            builder.add_tokens(key, origin, batch)
+                        else:
+                            builder.add_text(key, origin, batch)
         finally:
             remarks.warn()  # a file that was passed over may be why a period is empty
         sample.check()
-        periods = sorter.arrange(encoder.sizes())
-        encoder.join(periods)
+        periods = sorter.arrange(builder.sizes())
+        builder.join(periods)
         if reading.balance:
-            note(f"Sampled every period down to about {encoder.balance():,} tokens.")
-        draft.facts.update(encoder.finish(list(periods), fold_case))
+            note(f"Sampled every period down to about {builder.balance():,} tokens.")
+        draft.facts.update(builder.finish(list(periods), fold_case))
         _check_counts(list(periods), np.load(draft.path / "counts.npy"))
     corpus = Corpus(folder, verify=False)
     for index, name in enumerate(corpus.periods):
@@ -91,13 +95,6 @@ def source_labels(sources: Sequence[object]) -> list[str]:
     if len(set(labels)) < len(labels):
         return [f"{label} ({number})" for number, label in enumerate(labels, 1)]
     return labels
-
-
-def _add(encoder: Builder, key: str, document: Document, batch: Batch) -> None:
-    if isinstance(batch, Tokens):
-        encoder.add(Passage(key, document.name, batch.sentences, document.date, batch.wording, batch.tags))
-    else:
-        encoder.add_text(key, document.name, batch, document.date)
 
 
 def _names(source: Path) -> list[str]:

@@ -24,7 +24,7 @@ class Words(NamedTuple):
     tag_counts: list[tuple[int, str, int]]
 
 
-class Vocabulary:
+class Spellings:
     """Numbers spellings as they come. Case and accents are settled at the end, once for each spelling."""
 
     def __init__(self) -> None:

@@ -1,66 +1,117 @@
-"""A corpus's folder: its format, and reading files that must all come from the same write."""
+"""A corpus's folder: its format, and reading files that must all come from the same write.
+
+    words.json, tags.json, *.npy    the words, and counts of them
+    documents.json                  for each period, every document's first sentence, name and date
+    tokens-P.i32, offsets-P.i64     period P's word ids, and where each sentence begins among them
+    wording-P.utf8                  a row a sentence: its text, or nothing if that is just its tokens
+
+Version 2 adds:
+
+    spans-P.i32         a row a sentence: each token's start, end and index in marks.json (or -1),
+                        or nothing if the tokeniser finds the tokens in the wording
+    numbers-P.i32       each sentence's number in its document, counted before any sampling
+    metadata-P.jsonl    a row a document: its cells, by `column_key`
+    columns.json        the columns' names as the user wrote them, by `column_key`
+    marks.json          the identifiers of the uses that were marked in the input
+
+A file of rows, NAME-P, comes with NAME-offsets-P.i64, which has the byte at which each row begins.
+"""
 
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from lexshift.errors import DamagedError
+from lexshift.errors import DamagedError, InputError
 from lexshift.files import MANIFEST, Format, atomic
 
-FORMAT = Format("lexshift corpus", 1)
+FORMAT = Format("lexshift corpus", 2)
+ROW_SUFFIXES = {"wording": "utf8", "spans": "i32", "metadata": "jsonl"}
 
 
 class Files:
-    """The files that a folder held when it was opened. Each is mapped into memory when first wanted."""
+    """The files that a folder held when it was opened. Arrays are mapped into memory when first wanted."""
 
     def __init__(self, path: Path, *, verify: bool) -> None:
         self.path = path.resolve()
         self.manifest = FORMAT.open(path, verify=verify)
         self._mapped: dict[str, NDArray[np.uint8]] = {}
 
-    def __iter__(self) -> Iterator[str]:
-        return iter([*self.manifest.files, MANIFEST])
+    def __contains__(self, name: str) -> bool:
+        return name in self.manifest.files
 
     def array(self, name: str, dtype: DTypeLike = "u1") -> NDArray[Any]:
         if name not in self._mapped:
-            self.hold(name)
+            if name not in self:
+                raise InputError("This corpus has words and counts, but no text. Read the text itself.")
+            self._mapped |= self._map([name])
         return self._mapped[name].view(dtype)
 
+    def row(self, kind: str, period: int, index: int) -> bytes:
+        data, offsets = row_files(kind, period)
+        start, end = self.array(offsets, "<i8")[index : index + 2].tolist()
+        return self.array(data)[start:end].tobytes()
+
     def json(self, name: str) -> Any:
-        return json.loads(self.array(name).tobytes())
+        return json.loads(self._read(name))
 
     def npy(self, name: str) -> NDArray[Any]:
-        return np.asarray(np.load(io.BytesIO(self.array(name).data)))
+        return np.asarray(np.load(io.BytesIO(self._read(name))))
 
-    def hold(self, *names: str) -> None:
-        """Map these files, which keeps them readable when their folder is replaced or deleted."""
+    def hold(self) -> None:
+        """Map every file, which keeps it readable when the folder is replaced or deleted."""
+        self._mapped |= self._map(
+            name for name in (*self.manifest.files, MANIFEST) if name not in self._mapped
+        )
+
+    def copy_to(self, folder: Path) -> None:
+        self.hold()
+        with atomic(folder) as draft:
+            draft.mkdir()
+            for name, content in self._mapped.items():
+                (draft / name).write_bytes(content.data)
+            FORMAT.read(draft)  # a file that was overwritten in place must not pass for the original
+
+    def _read(self, name: str) -> bytes:
+        if name in self._mapped or name not in self:
+            return self.array(name).tobytes()
+        with self._unchanged():
+            return (self.path / name).read_bytes()
+
+    def _map(self, names: Iterable[str]) -> dict[str, NDArray[np.uint8]]:
         import pyarrow  # its maps, unlike Python's, keep no file open; a corpus may have thousands
 
         found = {}
-        try:
-            for name in set(names).difference(self._mapped):
-                with pyarrow.memory_map(bytes(self.path / name)) as file:
-                    found[name] = np.frombuffer(file.read_buffer(), np.uint8)
-            # The manifest is read last, so a write that came in between shows too.
-            is_same = not found or self.manifest.checksum.encode() in (self.path / MANIFEST).read_bytes()
-        except FileNotFoundError:
-            is_same = False
-        if not is_same:
-            raise replaced(self.path)
-        self._mapped |= found
+        if names := list(names):
+            with self._unchanged():
+                for name in names:
+                    with pyarrow.memory_map(bytes(self.path / name)) as file:
+                        found[name] = np.frombuffer(file.read_buffer(), np.uint8)
+        return found
 
-    def copy_to(self, folder: Path) -> None:
-        self.hold(*self)
-        with atomic(folder) as draft:
-            draft.mkdir()
-            for name in self:
-                (draft / name).write_bytes(self.array(name).data)
-            FORMAT.read(draft)  # a file that was overwritten in place must not pass for the original
+    @contextmanager
+    def _unchanged(self) -> Iterator[None]:
+        """The manifest is checked after the reading, so that a write in between shows too."""
+        with suppress(FileNotFoundError):
+            yield
+            if self.manifest.checksum.encode() in (self.path / MANIFEST).read_bytes():
+                return
+        raise replaced(self.path)
+
+
+def row_files(kind: str, period: int) -> tuple[str, str]:
+    """The names of a file of rows and of its offsets."""
+    return f"{kind}-{period}.{ROW_SUFFIXES[kind]}", f"{kind}-offsets-{period}.i64"
+
+
+def span_row(spans: Iterable[Sequence[int]]) -> bytes:
+    return np.fromiter(chain.from_iterable(spans), "<i4").tobytes()
 
 
 def replaced(path: Path) -> DamagedError:

@@ -3,8 +3,8 @@
 import html
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress, groupby
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -14,10 +14,12 @@ from lexshift.readers.document import DATE_NAMES, Document, Tokens, column_key
 from lexshift.readers.options import Reading
 from lexshift.readers.remarks import quoted
 from lexshift.readers.sources import File
+from lexshift.readers.words import NOT_FOUND, form_spans
 
 _MARKUP = re.compile(r"<(/?)([A-Za-z?!][\w.:-]*)([^\t]*)>\s*")
 _ATTRIBUTE = re.compile(r"""(?<![\w.:-])([\w.:-]+)=(?:"([^"]*)"|'([^']*)')""")
 _CONLLU_ID = re.compile(r"\d+([-.]\d+)?")
+_FIELD_PREFIX = re.compile(r"^(meta::)?(newdoc[\W_]*)?", re.IGNORECASE)
 _HAS_LETTER = re.compile(r"[^\W_]").search
 _DOCUMENT_ELEMENTS = ("doc", "text", "document", "article", "file")
 _SENTENCE_ELEMENTS = ("s", "sentence", "p", "paragraph", "head", *_DOCUMENT_ELEMENTS)
@@ -27,9 +29,10 @@ _BATCH_TOKENS = 10_000
 
 class _Sentence(NamedTuple):
     document: int
-    fields: dict[str, str]
+    fields: dict[str, str]  # by their names as written
     tokens: list[tuple[str, str, str]]  # form, tag, lemma
     wording: str = ""
+    written: Sequence[str] = ()  # each token as the wording has it; "" if it is fused with the one before
 
 
 def annotated_format(head: str) -> str | None:
@@ -53,33 +56,35 @@ def annotated_documents(
 ) -> Iterator[Document]:
     sentences = _conllu(lines, file) if kind == "conllu" else _vertical(lines, *_columns(head, file, reading))
     date_names = [column_key(reading.date_column)] if reading.date_column else DATE_NAMES
-    for (number, fields), group in groupby(sentences, attrgetter("document", "fields")):
+    for (number, cells), group in groupby(sentences, attrgetter("document", "fields")):
+        fields = {column_key(column): cell for column, cell in cells.items()}
         label = ", ".join(fields[key][:60] for key in ("author", "title", "id") if fields.get(key))
         name = file.name + (f", document {number}" if number else "") + (f" ({label})" if label else "")
         date = next((fields[key] for key in date_names if fields.get(key)), "")
-        yield Document(name, _batches(group, reading), date, fields, keeps_case=reading.layer == "lemma")
+        yield Document(name, _batches(group, reading), date, fields, reading.layer == "lemma", list(cells))
 
 
 def _batches(sentences: Iterable[_Sentence], reading: Reading) -> Iterator[Tokens]:
-    words, wording, tags, size = [], [], [], 0
+    words, wording, tags, spans, size = [], [], [], [], 0
     for sentence in sentences:
-        kept = sentence.tokens
-        if not reading.tokenized:
-            kept = [token for token in kept if token[0].isalpha() or _HAS_LETTER(token[0])]
-        if not kept:
+        is_kept = [reading.tokenized or form.isalpha() or _HAS_LETTER(form) for form, _, _ in sentence.tokens]
+        if not any(is_kept):
             continue
-        forms, kept_tags, lemmas = zip(*kept, strict=True)
+        forms, kept_tags, lemmas = zip(*compress(sentence.tokens, is_kept), strict=True)
         if reading.layer == "lemma":
             forms = tuple(
                 form if lemma in _NO_LEMMA else lemma for form, lemma in zip(forms, lemmas, strict=True)
             )
         words.append(forms)
         tags.append(kept_tags)
-        wording.append(sentence.wording or " ".join([token[0] for token in sentence.tokens]))
+        written = sentence.written if sentence.wording else [form for form, _, _ in sentence.tokens]
+        wording.append(sentence.wording or " ".join(written))
+        found = list(compress(form_spans(wording[-1], written), is_kept))
+        spans.append([] if NOT_FOUND in found else found)
         if (size := size + len(forms)) > _BATCH_TOKENS:
-            yield Tokens(words, wording, tags)
-            words, wording, tags, size = [], [], [], 0
-    yield Tokens(words, wording, tags)
+            yield Tokens(words, wording, tags, spans)
+            words, wording, tags, spans, size = [], [], [], [], 0
+    yield Tokens(words, wording, tags, spans)
 
 
 def _token_rows(head: str) -> list[list[str]]:
@@ -126,7 +131,7 @@ def _vertical(lines: Iterable[str], tag_at: int | None, lemma_at: int | None) ->
             tokens = []
         if markup and element in _DOCUMENT_ELEMENTS:
             found = _ATTRIBUTE.findall(markup[3])
-            elements[element] = {column_key(key): html.unescape(one or other) for key, one, other in found}
+            elements[element] = {key: html.unescape(one or other) for key, one, other in found}
             fields = {key: value for attributes in elements.values() for key, value in attributes.items()}
             document += not markup[1]
     yield _Sentence(document, fields, [token for token in tokens if token[0]])
@@ -134,13 +139,15 @@ def _vertical(lines: Iterable[str], tag_at: int | None, lemma_at: int | None) ->
 
 def _conllu(lines: Iterable[str], file: File) -> Iterator[_Sentence]:
     document, wording = 0, ""
+    written: list[str] = []
+    fused, fused_until = "", ""
     tokens: list[tuple[str, str, str]] = []
     fields: dict[str, str] = {}
     for number, line in enumerate(lines, 1):
         is_comment = line.startswith("#")
         if tokens and (is_comment or not line.strip() or len(tokens) == limits.MAX_SENTENCE_TOKENS):
-            yield _Sentence(document, fields, tokens, wording)
-            wording, tokens = "", []
+            yield _Sentence(document, fields, tokens, wording, written)
+            wording, tokens, written, fused_until = "", [], [], ""
         if is_comment:
             name, _, value = (part.strip() for part in line[1:].partition("="))
             key = column_key(name.removeprefix("meta::"))
@@ -149,7 +156,7 @@ def _conllu(lines: Iterable[str], file: File) -> Iterator[_Sentence]:
             elif key == "text":
                 wording = value
             elif value and not key.startswith(("sent", "text", "newpar", "translit")) and len(fields) < 100:
-                fields = fields | {key.removeprefix("newdoc"): value}
+                fields = fields | {_FIELD_PREFIX.sub("", name): value}
         elif line.strip():
             cells = line.strip().split("\t")
             if len(cells) < 4 or not (cells[0].isdigit() or _CONLLU_ID.fullmatch(cells[0])):
@@ -157,6 +164,10 @@ def _conllu(lines: Iterable[str], file: File) -> Iterator[_Sentence]:
                     f"{file}, line {number}: {quoted(line)} is not CoNLL-U, which has a number, form, lemma "
                     "and tag with tabs between. Mend the line, or name the real format with --format."
                 )
-            if cells[0].isdigit() and cells[1]:  # 1-2 repeats the words below it, and 1.1 is not in the text
+            if "-" in cells[0]:  # 1-2 is how the words below it are written together
+                fused, fused_until = cells[1], cells[0].partition("-")[2]
+            elif cells[0].isdigit() and cells[1]:  # 1.1 is not in the text
                 tokens.append((cells[1], "" if cells[3] == "_" else cells[3], cells[2]))
-    yield _Sentence(document, fields, tokens, wording)
+                written.append(fused if fused_until else cells[1])
+                fused, fused_until = "", "" if cells[0] == fused_until else fused_until
+    yield _Sentence(document, fields, tokens, wording, written)

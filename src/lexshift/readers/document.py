@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from lexshift.errors import InputError
 from lexshift.readers import dates
+from lexshift.readers.words import word_spans, words_in
 
 DATE_NAMES = (
     *("year", "date", "datetime", "timestamp", "published", "publicationyear", "publicationdate", "pubyear"),
@@ -17,11 +19,53 @@ DATE_NAMES = (
 
 
 class Tokens(NamedTuple):
-    """Sentences that came split into words; see `Passage`."""
+    """Sentences that are already split into tokens, which keep their case. No sentence is empty.
+
+    `wording` is each sentence as it was written, and `tags` has one tag a token. `spans` has each token's
+    start and end in the wording; a sentence needs them if its tokens are not the tokeniser's. `marks` has
+    the identifiers of marked uses, by the index of their sentence and of their token.
+    """
 
     sentences: Sequence[Sequence[str]]
     wording: Sequence[str] | None = None
     tags: Sequence[Sequence[str]] | None = None
+    spans: Sequence[Sequence[tuple[int, int]]] | None = None
+    marks: Mapping[tuple[int, int], str] | None = None
+
+
+class Mark(NamedTuple):
+    """Characters `start` up to `end` of a sentence are one token, `word`: a lemma, say, or a phrase.
+
+    An `id` makes it a marked use. With an empty `word` they are no token, though they stay in the wording.
+    """
+
+    start: int
+    end: int
+    word: str
+    id: str = ""
+
+
+def marked_sentence(text: str, marks: Iterable[Mark], place: object, *, tokenized: bool = False) -> Tokens:
+    """One sentence, tokenised as usual around its marks. `place` is the file and line, for an error."""
+    tokens: list[str] = []
+    spans: list[tuple[int, int]] = []
+    ids, at = {}, 0
+    for mark in [*sorted(marks), None]:
+        if mark and not at <= mark.start < mark.end <= len(text):
+            raise InputError(
+                f"{place}: the span {mark.start}:{mark.end} is empty, overlaps another, or lies outside its "
+                f"sentence of {len(text)} characters. Correct the span."
+            )
+        between = text[at : mark.start if mark else None]
+        tokens += between.split() if tokenized else [w for chunk in between.split() for w in words_in(chunk)]
+        spans += [(at + start, at + end) for start, end in word_spans(between, tokenized=tokenized)]
+        if mark and mark.word:
+            if mark.id:
+                ids[0, len(tokens)] = mark.id
+            tokens.append(mark.word)
+            spans.append((mark.start, mark.end))
+        at = mark.end if mark else at
+    return Tokens([tokens], [text], None, [spans], ids) if tokens else Tokens([])
 
 
 Batch = list[str] | Tokens
@@ -33,8 +77,8 @@ class Document:
     """A file, a table's row, or a marked part of an annotated file.
 
     `batches` is lazy, so a document that is not wanted is never tokenised; it must be read before the next
-    document is asked for. `fields` are its columns or attributes, by `column_key`. `keeps_case` marks
-    tokens that came ready-made.
+    document is asked for. `fields` are its columns or attributes, by `column_key`, and `columns` are
+    their names as the user wrote them. `keeps_case` marks tokens that came ready-made.
     """
 
     name: str
@@ -42,10 +86,20 @@ class Document:
     date: str = ""
     fields: dict[str, str] = field(default_factory=dict)
     keeps_case: bool = False
+    columns: Sequence[str] = ()
+
+    @cached_property
+    def year(self) -> int | None:
+        return dates.year_of(self.date[:100])
+
+    @cached_property
+    def metadata(self) -> dict[str, str]:
+        """The fields, and the date's `year` if no column has that name."""
+        return self.fields if self.year is None else {"year": str(self.year)} | self.fields
 
     def dated(self, year: int | None) -> "Document":
         """With this year, from a file's or folder's name, unless it has a usable date of its own."""
-        if year is None or dates.year_of(self.date[:100]) is not None:
+        if year is None or self.year is not None:
             return self
         return replace(self, date=dates.span(year, year))
 

@@ -94,12 +94,12 @@ def table_documents(
         date = fields[date_key] if date_key else ""
         if _is_token_list(content):
             tokens = [word for word in map(cell_text, content) if word]
-            yield Document(title, [Tokens(pieces(tokens))], date, fields, True)
+            yield Document(title, [Tokens(pieces(tokens))], date, fields, True, list(cells))
         elif text := "\n\n".join(map(cell_text, content)) if _is_list(content) else cell_text(content):
             check_record(len(text), place, line)
             text = text.replace("\r\n", "\n").replace("\r", "\n")
             sentences = split_sentences([text], f"{place}, row {row}", tokenized=reading.tokenized)
-            yield Document(title, sentences, date, fields)
+            yield Document(title, sentences, date, fields, columns=list(cells))
         elif any(fields.values()):
             remarks.add("Rows without text", f"{name} row {row}")
 

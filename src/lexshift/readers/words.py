@@ -1,8 +1,9 @@
-"""What counts as a word in raw text."""
+"""What counts as a word in raw text, and where each stands."""
 
 import html
+import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 import regex
@@ -10,6 +11,8 @@ import regex
 from lexshift.errors import InputError
 from lexshift.readers import limits
 from lexshift.readers.remarks import quoted
+
+NOT_FOUND = (-1, -1)
 
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*"
 _WORD = regex.compile(
@@ -23,6 +26,8 @@ _ELISION = regex.compile(
     r"([cdjlmnst]|\w*qu|un|(?:a|da|de|ne|su|que)ll|quest)'(?=[aeiouhyàâèéêìîòôùœ])", regex.IGNORECASE
 )
 _WEB_LEFTOVERS = regex.compile(r"(&#?\w{2,8};)|</?(?:b|i|u|p|br|em|strong|div|span|li)/?>")
+_UNIT = regex.compile(rf"{_WEB_LEFTOVERS.pattern}|\X")  # what cleaning changes as a whole
+_CHUNK = re.compile(r"\S+")
 _INVISIBLE = "\xad\u2060\ufeff\u200e\u200f¬"  # OCR gives a soft hyphen as ¬
 _TYPOGRAPHY = str.maketrans(
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", "ſ": "s"}
@@ -47,12 +52,63 @@ def words_in(chunk: str) -> tuple[str, ...]:
     if chunk.isalpha() and chunk.isascii():
         return (chunk,)
     words: list[str] = []
-    if "<" in chunk or "&" in chunk:
-        chunk = _WEB_LEFTOVERS.sub(lambda found: html.unescape(found[1] or " "), chunk)
-    for word in _WORD.findall(plain_form(chunk)):
+    for word in _WORD.findall(_cleaned(chunk)):
         elided = _ELISION.match(word) if "'" in word else None
         words += (elided[1], word[elided.end() :]) if elided else (word,)
     return tuple(words)
+
+
+def word_spans(text: str, *, tokenized: bool = False) -> list[tuple[int, int]]:
+    """The start and end of each word of a text. `tokenized` text has its words between spaces."""
+    if tokenized:
+        return [chunk.span() for chunk in _CHUNK.finditer(text)]
+    spans, at = [], 0
+    for chunk in text.split():
+        at = text.find(chunk, at)
+        for start, end in _spans_in(chunk):
+            spans.append((at + start, at + end))
+        at += len(chunk)
+    return spans
+
+
+def form_spans(text: str, forms: Iterable[str]) -> Iterator[tuple[int, int]]:
+    """Where each form stands in a text that has them in this order, or `NOT_FOUND`.
+
+    An empty form shares the span before it, as Spanish `el` shares `al` with `a`.
+    """
+    span, end = NOT_FOUND, 0
+    for form in forms:
+        if form and (start := text.find(form, end)) >= 0:
+            end = start + len(form)
+            span = start, end
+        elif form:
+            span = NOT_FOUND
+        yield span
+
+
+@lru_cache(maxsize=1 << 16)
+def _spans_in(chunk: str) -> tuple[tuple[int, int], ...]:
+    """Where each of `words_in(chunk)` stands in the chunk as it is written."""
+    cleaned, spans, end = _cleaned(chunk), [], 0
+    for word in words_in(chunk):
+        end = cleaned.index(word, end) + len(word)  # no letter or digit stands between two words
+        spans.append((end - len(word), end))
+    if cleaned == chunk:
+        return tuple(spans)
+    sources: list[tuple[int, int]] = []  # for each cleaned character, the span that it was made from
+    for unit in _UNIT.finditer(chunk):
+        plain = _cleaned(unit[0])
+        sources += (
+            [(at, at + 1) for at in range(*unit.span())] if plain == unit[0] else [unit.span()] * len(plain)
+        )
+    sources += sources[-1:] * (len(cleaned) - len(sources))
+    return tuple((sources[start][0], sources[end - 1][1]) for start, end in spans)
+
+
+def _cleaned(chunk: str) -> str:
+    if "<" in chunk or "&" in chunk:
+        chunk = _WEB_LEFTOVERS.sub(lambda found: html.unescape(found[1] or " "), chunk)
+    return plain_form(chunk)
 
 
 def token_too_long(place: object, token: str) -> InputError:

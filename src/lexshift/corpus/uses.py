@@ -1,0 +1,156 @@
+"""A word's uses: as arrays, which are cheap by the million, and one by one with their sentences."""
+
+import tempfile
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from lexshift.corpus.corpus import Corpus
+
+_BLOCK_TOKENS = 1 << 20
+_SCANS_BEFORE_INDEX = 10
+
+
+class Use(NamedTuple):
+    """One occurrence of `word`, which stands in `sentence` from character `start` up to `end`.
+
+    `id` is the identifier that came with the input, or else a hash of the document's name and date, the
+    sentence, its number and the span. So it is the same whenever that text is read, into whatever periods.
+    """
+
+    id: str
+    word: str
+    period: str
+    document: str
+    date: str
+    metadata: dict[str, str]
+    sentence: str
+    start: int
+    end: int
+
+    @property
+    def left(self) -> str:
+        return self.sentence[: self.start]
+
+    @property
+    def match(self) -> str:
+        """The word as it is written here: inflected, perhaps, or with a capital."""
+        return self.sentence[self.start : self.end]
+
+    @property
+    def right(self) -> str:
+        return self.sentence[self.end :]
+
+
+@dataclass(frozen=True, eq=False)
+class Uses:
+    """Uses as arrays with one item a use: the period's index, and the position in `corpus.tokens(period)`.
+
+    Iterating or indexing makes `Use` objects, one at a time.
+    """
+
+    corpus: "Corpus"
+    periods: NDArray[np.int32]
+    positions: NDArray[np.int64]
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def __getitem__(self, index: int) -> Use:
+        return self.corpus.use_at(int(self.periods[index]), int(self.positions[index]))
+
+    def __iter__(self) -> Iterator[Use]:
+        return map(self.__getitem__, range(len(self)))
+
+    def select(self, which: NDArray[Any] | slice) -> "Uses":
+        """The uses that a mask, an array of indices or a slice picks."""
+        return replace(self, periods=self.periods[which], positions=self.positions[which])
+
+    def sample(self, size: int, seed: int = 0) -> "Uses":
+        """Up to `size` random uses of each period. A larger sample with the same seed holds the smaller."""
+        keep = np.zeros(len(self), bool)
+        for period, indices in self._by_period():
+            keep[np.random.default_rng([seed, period]).permutation(indices)[:size]] = True
+        return self.select(keep)
+
+    @cached_property
+    def sentences(self) -> NDArray[np.int64]:
+        """The index of each use's sentence in its period."""
+        sentences = np.zeros(len(self), np.int64)
+        for period, indices in self._by_period():
+            sentences[indices] = (
+                self.corpus.offsets(period).searchsorted(self.positions[indices], "right") - 1
+            )
+        return sentences
+
+    @cached_property
+    def documents(self) -> NDArray[np.int64]:
+        """The index of each use's document in its period, and so in the list of `Corpus.metadata`."""
+        documents = np.zeros(len(self), np.int64)
+        for period, indices in self._by_period():
+            documents[indices] = self.corpus.document_of(period, self.sentences[indices])
+        return documents
+
+    @cached_property
+    def is_marked(self) -> NDArray[np.bool_]:
+        """Whether each use was marked in the input, with an identifier of its own."""
+        places = zip(self.periods, self.sentences, self.positions, strict=True) if self.corpus.marks else ()
+        is_marked = np.zeros(len(self), bool)
+        for index, (period, sentence, position) in enumerate(places):
+            spans = self.corpus.spans(period, sentence)[1]
+            is_marked[index] = spans[position - self.corpus.offsets(period)[sentence]][2] >= 0
+        return is_marked
+
+    def _by_period(self) -> Iterator[tuple[int, NDArray[np.int64]]]:
+        order = np.argsort(self.periods, kind="stable")
+        periods, starts = np.unique(self.periods[order], return_index=True)
+        return zip(periods.tolist(), np.split(order, starts)[1:], strict=True)
+
+
+class Index:
+    """Finds a word's positions. The first few words are scanned for, which is quicker than sorting.
+
+    After that, each block of tokens has its positions sorted by word, in a temporary file.
+    """
+
+    def __init__(self, periods: Sequence[NDArray[np.int32]]) -> None:
+        self._blocks = [
+            (period, start, tokens[start : start + _BLOCK_TOKENS])
+            for period, tokens in enumerate(periods)
+            for start in range(0, len(tokens), _BLOCK_TOKENS)
+        ]
+        self._n_searches = 0
+
+    def find(self, word: int, period: int | None) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+        """The period and the position of each use, in reading order."""
+        self._n_searches += 1
+        periods, positions = [np.empty(0, np.int32)], [np.empty(0, np.int64)]
+        for number, (own_period, start, tokens) in enumerate(self._blocks):
+            if period not in (None, own_period):
+                continue
+            if self._n_searches <= _SCANS_BEFORE_INDEX:
+                found = np.flatnonzero(tokens == word)
+            else:
+                order = self._orders[number]
+                first, last = (bisect_left(order, bound, key=tokens.item) for bound in (word, word + 1))
+                found = order[first:last].astype(np.int64)
+            periods.append(np.full(len(found), own_period, np.int32))
+            positions.append(start + found)
+        return np.concatenate(periods), np.concatenate(positions)
+
+    @cached_property
+    def _orders(self) -> list[NDArray[np.uint32]]:
+        with tempfile.TemporaryFile() as stream:
+            for _, _, tokens in self._blocks:
+                # Word above, position below: sorting such numbers is several times as fast as `argsort`.
+                keys = tokens.astype(np.int64) << 32 | np.arange(len(tokens))
+                stream.write(np.sort(keys).astype(np.uint32).data)
+            stream.flush()
+            orders = np.asarray(np.memmap(stream, np.uint32, mode="r"))
+        return np.split(orders, np.cumsum([len(tokens) for _, _, tokens in self._blocks]))
