@@ -5,15 +5,16 @@
 # semeval-swedish and diacr-ita.
 datasets: [sotu, sotu-planted]
 
-# The paper's. Also tr-all, ensemble, count, collocation and majority.
+# The paper's. Also tr-all, ensemble, count, collocation, majority, and your own as package.module:Class.
 models: [tri, dwe, twec, op, tr, frequency]
 
-# Also mu-0.5sigma, mu-sigma:dictionary, mu-sigma:pooled, median, gmm, gamma and fixed:0.7.
+# Also mu-0.5sigma, mu-sigma:dictionary, mu-sigma:pooled, median, gmm, gamma, fixed:0.7 and package.module:function.
 # optimal reads the gold, and is marked as an oracle.
 thresholds: [mu-sigma, mu, mu+sigma, calibrated, optimal]
 
 runs: 10 # trainings of each model, with the seeds seed, seed + 1...
 seed: 0
+search_min_count: null # without targets, the uses in each period that a word needs to be ranked; null is 20, or 5 in a small corpus
 
 measure: cosine # or neighbourhood, or move, which mixes the two
 neighbours: 25 # the size of a neighbourhood

@@ -8,13 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from lexshift.corpus import Corpus
-from lexshift.engine.cache import RunStore
-from lexshift.engine.executor import train
-from lexshift.engine.findings import choose_subjects
-from lexshift.engine.jobs import plan
+from lexshift.engine.analysis import analyse
+from lexshift.engine.cache import RunCache
 from lexshift.engine.settings import Settings
-from lexshift.scoring.labels import judge
-from lexshift.scoring.search import Search
 from lexshift.scoring.thresholds import Threshold
 
 FIVE_MODELS = ("tri", "dwe", "twec", "op", "tr")
@@ -34,11 +30,9 @@ def label(
     corpus: Corpus, targets: list[str], settings: Settings, name: str, folder: Path, workers: int = 1
 ) -> None:
     """Take one model the whole way that an experiment does: train, store, load and apply a threshold."""
-    grid, store = plan(corpus, targets, settings, name), RunStore(folder)
-    train([job for jobs in grid for job in jobs], store, workers=workers)
-    runs = store.runs(grid, name)
-    subjects, _ = choose_subjects(corpus, runs, targets, Search())
-    judge(corpus, runs, subjects, Threshold.parse("mu-sigma"))
+    settings = settings.updated({"models": name})
+    (result,) = analyse(corpus, targets, settings, RunCache(folder), workers=workers)
+    result.label(Threshold.parse("mu-sigma"))
 
 
 def hardware() -> str:

@@ -1,3 +1,5 @@
+import doctest
+import inspect
 import os
 import re
 import subprocess
@@ -7,10 +9,12 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from corpora import CHANGED, corpus_of, topical
+import lexshift
+from corpora import topical
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+RESULT_METHODS = ("with_threshold", "explain", "report", "evaluate", "save", "load")
 
 
 def code_blocks(page, language):
@@ -32,12 +36,38 @@ def test_the_walkthrough_runs_as_typed(tmp_path):
     assert "addresses" in done.stdout.rpartition("word\tsimilarity")[2]
 
 
-def test_the_contributing_pages_model_works(tmp_path):
-    names = {"__name__": __name__}
-    exec(code_blocks(ROOT / "CONTRIBUTING.md", "python")[0], names)
-    corpus = corpus_of(topical(sentences=2000), tmp_path / "corpus")
-    model = names["Projection"]().fit(corpus)
-    assert {corpus.words[word] for word in model.ids_[model.scores_.argsort()[-2:]]} == set(CHANGED)
+@pytest.fixture(scope="module")
+def example_files(tmp_path_factory):
+    """The files that the docstrings' examples read: two periods, in which `mouse` changes."""
+    folder = tmp_path_factory.mktemp("examples")
+    for name, sentences in zip(("early", "late"), topical(sentences=2000), strict=True):
+        lines = (" ".join(words) + "." for words in sentences if "plane_nn" not in words)
+        (folder / f"{name}.txt").write_text("\n".join(lines))
+    result = lexshift.detect(folder / "early.txt", folder / "late.txt", model="tri", dim=50, jobs=1)
+    for name, vectors in result.vectors.items():
+        vectors.save_word2vec_format(folder / f"{name}.vec")
+    return folder, result
+
+
+def public_functions():
+    members = [(owner, name) for owner in (lexshift, lexshift.models) for name in owner.__all__]
+    members += [(lexshift.Result, name) for name in RESULT_METHODS] + [(lexshift.models.Model, "fit")]
+    return {name: found for owner, name in members if inspect.isroutine(found := getattr(owner, name))}
+
+
+@pytest.mark.parametrize("name", public_functions())
+def test_a_public_function_has_an_example_that_runs_and_an_entry_in_the_manual(
+    name, example_files, monkeypatch
+):
+    folder, result = example_files
+    monkeypatch.chdir(folder)
+    names = {"lexshift": lexshift, "result": result}
+    example = doctest.DocTestParser().get_doctest(public_functions()[name].__doc__, names, name, None, 0)
+    outcome = doctest.DocTestRunner().run(example)
+    assert outcome.attempted and not outcome.failed
+    assert re.search(
+        rf"^### `(\w+\.)*{name}\(", (ROOT / "docs" / "python.md").read_text("utf-8"), re.MULTILINE
+    )
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

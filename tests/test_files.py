@@ -132,7 +132,8 @@ def test_no_cut_or_flipped_bit_in_a_manifest_goes_unnoticed(tmp_path):
 
 
 def test_an_older_version_is_read_and_a_newer_one_or_another_format_is_refused(tmp_path):
-    assert NOTE.read(seal(tmp_path / "old", kind=Format("test note", 1))) == {"text": "one"}
+    old = NOTE.open(seal(tmp_path / "old", kind=Format("test note", 1)))
+    assert (old.version, old.facts) == (1, {"text": "one"})
     with pytest.raises(InputError, match=r"version 3.*Upgrade"):
         NOTE.read(seal(tmp_path / "new", kind=Format("test note", 3)))
     with pytest.raises(InputError, match="holds a test song, not a test note"):

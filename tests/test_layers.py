@@ -13,9 +13,11 @@ import lexshift
 
 PACKAGE = Path(lexshift.__file__).parent
 LAYERS = [  # from the top down
-    *("__main__", "cli", "__init__", "api", "compare", "tracking", "experiment", "report", "datasets"),
-    *("change", "models", "corpus", "kernels", "fingerprint", "files", "progress", "errors"),
+    *("__main__", "cli", "__init__", "api", "compare", "project", "render", "engine", "datasets", "explain"),
+    *("scoring", "models", "corpus", "readers", "kernels", "plugins", "fingerprint", "files", "progress"),
+    "errors",
 ]
+UPWARD = {"engine/result imports render"}  # the public methods `Result.report` and `Result.save`
 
 
 @cache
@@ -41,20 +43,20 @@ def test_every_module_has_a_layer():
 
 
 def test_imports_only_point_down():
-    upward = []
+    upward = set()
     for file, layer, (top, *rest) in imports():
         imported = rest[0] if rest and rest[0] in LAYERS else "__init__"
         # A bare `import lexshift` only finds the package's folder: the interface loads on first use.
         if top == "lexshift" and rest and LAYERS.index(imported) < LAYERS.index(layer):
-            upward.append(f"{file} imports {imported}")
-    assert upward == []
+            upward.add(f"{file} imports {imported}")
+    assert upward == UPWARD
 
 
 @pytest.mark.parametrize(
-    ("library", "owner"), [("mlflow", "tracking"), ("numba", "kernels"), ("distributed", "experiment")]
+    ("library", "owner"), [("mlflow", "project/tracking"), ("numba", "kernels"), ("distributed", "engine")]
 )
 def test_one_layer_alone_talks_to(library, owner):
-    assert {layer for _, layer, name in imports() if name[0] == library} == {owner}
+    assert {file.rpartition("/")[0] for file, _, name in imports() if name[0] == library} == {owner}
 
 
 def test_help_imports_no_heavy_library():

@@ -15,9 +15,10 @@ from engine.grids import FIVE_MODELS, jobs_of, small_plan, stored_files
 
 from corpora import corpus_of, topical
 from lexshift.engine import cluster
-from lexshift.engine.cache import RunStore
+from lexshift.engine.cache import RunCache
 from lexshift.engine.executor import train
 from lexshift.errors import InputError
+from lexshift.models import TRI
 
 distributed = pytest.importorskip("distributed")
 
@@ -52,22 +53,22 @@ def dask(tmp_path_factory):
 
 
 def trained_here(jobs, folder):
-    train(jobs, RunStore(folder), workers=1)
-    return stored_files(RunStore(folder))
+    train(jobs, RunCache(folder), workers=1)
+    return stored_files(RunCache(folder))
 
 
 def test_a_cluster_stores_the_bytes_of_a_local_run(dask, corpus, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    jobs, store = jobs_of(*(small_plan(corpus, name) for name in FIVE_MODELS)), RunStore(Path("cluster"))
+    jobs, cache = jobs_of(*(small_plan(corpus, name) for name in FIVE_MODELS)), RunCache(Path("cluster"))
     expected = trained_here(jobs, tmp_path / "local")
-    assert train(jobs, store, scheduler=dask[0]) == 10
-    assert stored_files(store) == expected
+    assert train(jobs, cache, scheduler=dask[0]) == 10
+    assert stored_files(cache) == expected
 
 
 def test_a_worker_with_other_code_is_refused(dask, corpus, tmp_path, monkeypatch):
-    monkeypatch.setattr(cluster, "model_code", lambda name: "another version")
-    with pytest.raises(InputError, match="another version of lexshift"):
-        train(jobs_of(small_plan(corpus, "tri")), RunStore(tmp_path), scheduler=dask[0])
+    monkeypatch.setattr(TRI, "revision", 2)
+    with pytest.raises(InputError, match="another version of tri"):
+        train(jobs_of(small_plan(corpus, "tri")), RunCache(tmp_path), scheduler=dask[0])
 
 
 def test_a_worker_that_cannot_see_the_corpus_says_so(dask, tmp_path):
@@ -76,7 +77,7 @@ def test_a_worker_that_cannot_see_the_corpus_says_so(dask, tmp_path):
     assert all(job.key for job in jobs)  # worked out while the files are there
     shutil.rmtree(corpus.path)
     with pytest.raises(InputError, match="cannot see"):
-        train(jobs, RunStore(tmp_path / "store"), workers=1, scheduler=dask[0])
+        train(jobs, RunCache(tmp_path / "cache"), workers=1, scheduler=dask[0])
 
 
 def test_an_address_without_a_scheduler_is_refused(corpus, tmp_path, monkeypatch):
@@ -85,13 +86,13 @@ def test_an_address_without_a_scheduler_is_refused(corpus, tmp_path, monkeypatch
         reserved.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"
         with pytest.raises(InputError, match="No Dask scheduler answers"):
-            train(jobs_of(small_plan(corpus, "tri")), RunStore(tmp_path), scheduler=address)
+            train(jobs_of(small_plan(corpus, "tri")), RunCache(tmp_path), scheduler=address)
 
 
-def kill_within_a_run(worker, store):
+def kill_within_a_run(worker, cache):
     """Kill the worker if it holds the lock of a run that is not stored yet."""
     worker.suspend()
-    locks = [Path(file.path) for file in worker.open_files() if Path(file.path).parent == store.folder]
+    locks = [Path(file.path) for file in worker.open_files() if Path(file.path).parent == cache.folder]
     is_training = any(not lock.with_suffix("").exists() for lock in locks)
     worker.kill() if is_training else worker.resume()
     return is_training
@@ -99,14 +100,14 @@ def kill_within_a_run(worker, store):
 
 def test_a_worker_killed_midway_changes_nothing(dask, corpus, tmp_path):  # last, as it leaves one worker
     address, (worker, _) = dask
-    jobs, store = (
+    jobs, cache = (
         jobs_of(small_plan(corpus, "op", {"runs": 6, "op.epochs": 20})),
-        RunStore(tmp_path / "cluster"),
+        RunCache(tmp_path / "cluster"),
     )
     with ThreadPoolExecutor(1) as pool:
-        training = pool.submit(train, jobs, store, scheduler=address)
-        while not kill_within_a_run(worker, store):
+        training = pool.submit(train, jobs, cache, scheduler=address)
+        while not kill_within_a_run(worker, cache):
             assert not training.done(), "the worker was never caught in a run"
             time.sleep(0.01)
         assert training.result() == 6
-    assert stored_files(store) == trained_here(jobs, tmp_path / "local")
+    assert stored_files(cache) == trained_here(jobs, tmp_path / "local")

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from corpora import corpus_of, topical
 from lexshift.engine import executor as grid
-from lexshift.engine.cache import RunStore
+from lexshift.engine.cache import RunCache
 from lexshift.engine.executor import train, workers_that_fit
 from lexshift.engine.jobs import Job
 from lexshift.errors import InputError, LexshiftError
@@ -27,10 +27,10 @@ def corpus(tmp_path_factory):
 def test_one_worker_and_two_store_the_same_bytes(corpus, tmp_path):
     plans = [small_plan(corpus, name) for name in (*FIVE_MODELS, "collocation")]
     jobs = jobs_of(*plans, small_plan(corpus, "op", {"op.base": "ppmi-svd", "measure": "move", "runs": 1}))
-    stores = {workers: RunStore(tmp_path / str(workers)) for workers in (2, 1)}
-    for workers, store in stores.items():
-        assert train(jobs, store, workers=workers) == 12
-    assert stored_files(stores[1]) == stored_files(stores[2]) != {}
+    caches = {workers: RunCache(tmp_path / str(workers)) for workers in (2, 1)}
+    for workers, cache in caches.items():
+        assert train(jobs, cache, workers=workers) == 12
+    assert stored_files(caches[1]) == stored_files(caches[2]) != {}
 
 
 def test_a_killed_worker_ends_in_a_message_and_the_same_command_goes_on(corpus, tmp_path):
@@ -42,26 +42,26 @@ def test_a_killed_worker_ends_in_a_message_and_the_same_command_goes_on(corpus, 
             assert os.getpid() != test_process
             os.kill(os.getpid(), signal.SIGKILL)
 
-    jobs, store = jobs_of(small_plan(corpus, "tri", {"runs": 4})), RunStore(tmp_path)
+    jobs, cache = jobs_of(small_plan(corpus, "tri", {"runs": 4})), RunCache(tmp_path)
     fatal = Fatal(**{name: getattr(jobs[-1], name) for name in Job.__dataclass_fields__})
     with pytest.raises(LexshiftError, match="worker was killed"):
-        train([*jobs[:-1], fatal], store, workers=2)
-    finished = sum(map(store.has, jobs))
+        train([*jobs[:-1], fatal], cache, workers=2)
+    finished = sum(map(cache.has, jobs))
     assert finished >= 2  # the last job cannot start before two have ended
-    assert train(jobs, store, workers=1) == 4 - finished
+    assert train(jobs, cache, workers=1) == 4 - finished
 
 
 def test_a_workers_refusal_reaches_the_user_as_it_is(corpus, tmp_path):
     jobs = jobs_of(small_plan(corpus, "tri", {"tri.min_count": 10**6}, targets=()))
     with pytest.raises(InputError, match="share no word"):
-        train(jobs, RunStore(tmp_path), workers=2)
+        train(jobs, RunCache(tmp_path), workers=2)
 
 
 def test_two_commands_at_once_train_each_run_once(corpus, tmp_path, monkeypatch):
     jobs, executed, execute = jobs_of(small_plan(corpus, "tri", {"runs": 4})), [], Job.execute
     monkeypatch.setattr(Job, "execute", lambda job: executed.append(job.key) or execute(job))
     with threadpool_limits(1), ThreadPoolExecutor(2) as pool:
-        list(pool.map(lambda _: train(jobs, RunStore(tmp_path), workers=1), range(2)))
+        list(pool.map(lambda _: train(jobs, RunCache(tmp_path), workers=1), range(2)))
     assert sorted(executed) == sorted(job.key for job in jobs)
 
 
@@ -103,4 +103,4 @@ def test_workers_fit_the_cores_and_the_memory(tmp_path, monkeypatch, free, limit
 
 def test_no_workers_are_refused(tmp_path):
     with pytest.raises(InputError, match="at least 1"):
-        train([], RunStore(tmp_path), workers=0)
+        train([], RunCache(tmp_path), workers=0)

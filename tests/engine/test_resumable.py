@@ -1,16 +1,19 @@
+import errno
 import os
 import signal
 import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 
 import pytest
 
 import lexshift
 from corpora import topical
+from lexshift.cli import app
+from lexshift.engine.cache import resumable_cache
 from lexshift.engine.jobs import plan
-from lexshift.engine.resumable import resumable_store
 from lexshift.engine.settings import Settings
 
 
@@ -51,26 +54,46 @@ def test_detect_goes_on_from_its_finished_runs(tmp_path, temporary, fault):
     assert not list(temporary.glob("lexshift-unfinished-*"))
 
 
-def test_a_fault_before_any_run_has_finished_leaves_nothing(jobs, temporary):
-    with pytest.raises(KeyboardInterrupt), resumable_store(jobs):
+def test_a_fault_before_any_run_has_finished_leaves_nothing(temporary):
+    with pytest.raises(KeyboardInterrupt), resumable_cache("work"):
         raise KeyboardInterrupt
     assert not list(temporary.iterdir())
 
 
 def test_the_same_work_twice_at_once_does_not_share_a_folder(jobs, temporary):
-    with resumable_store(jobs) as first:
+    with resumable_cache("work") as first:
         first.finish(jobs[0])
-        with resumable_store(jobs) as second:
+        with resumable_cache("work") as second:
             assert not second.has(jobs[0])
         assert first.has(jobs[0])
     assert not list(temporary.iterdir())
 
 
 def test_a_link_in_the_folders_place_is_left_alone(jobs, tmp_path, temporary):
-    with resumable_store(jobs) as store:
-        name = store.folder
+    with resumable_cache("work") as cache:
+        name = cache.folder
     (mine := tmp_path / "mine").mkdir()
     name.symlink_to(mine)
-    with resumable_store(jobs) as store:
-        store.finish(jobs[0])
+    with resumable_cache("work") as cache:
+        cache.finish(jobs[0])
     assert not list(mine.iterdir())
+
+
+@pytest.mark.parametrize("flag", ["--out", "--save", "--report"])
+def test_detect_keeps_its_runs_until_its_outputs_are_written(tmp_path, temporary, monkeypatch, capsys, flag):
+    def fill_disk(path, data):
+        if path.is_relative_to(tmp_path / "full"):
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return write_bytes(path, data)
+
+    files, write_bytes = [tmp_path / "early.txt", tmp_path / "late.txt"], Path.write_bytes
+    for file, sentences in zip(files, topical(), strict=True):
+        file.write_text("\n".join(map(" ".join, sentences)))
+    command = ["detect", *map(str, files), "--model=tri", "--jobs=1", flag, str(tmp_path / "full" / "output")]
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+        patch.setattr(Path, "write_bytes", fill_disk)
+        app(command, standalone_mode=False)
+    app(command, standalone_mode=False)
+    assert "Reusing 3 finished runs" in capsys.readouterr().err
+    assert (tmp_path / "full" / "output").exists()
+    assert not list(temporary.glob("lexshift-unfinished-*"))

@@ -1,6 +1,6 @@
 import pytest
 
-from lexshift.engine.settings import Settings
+from lexshift.engine.settings import Settings, parse_assignments
 from lexshift.errors import InputError, LexshiftWarning
 
 
@@ -56,7 +56,7 @@ def test_no_file_and_an_empty_one_give_the_defaults(load):
         ("ensemble: {model: [op]}", "Did you mean 'models'"),
         ("ensemble: {1: 2}", "is 1, but it should be a valid string"),
         ("ensemble: {models: [ensemble]}", "should list the models"),
-        ("ensemble: {models: 3}", "should list the models"),
+        ("ensemble: {models: 3}", "models is 3"),
         ("runs: 1\nruns: 2", "duplicate key"),
         ("runs: [1", "line 1"),
         ("seed: 2020-13-45", "not valid YAML"),
@@ -72,7 +72,9 @@ def test_a_bad_file_is_refused_with_the_cause(load, text, message):
 
 def test_flags_reach_the_chosen_models_that_have_them_and_set_wins(load):
     base = load("models: [tri, dwe, frequency]\ndwe: {tau: 1, epochs: 9}")
-    settings = base.with_flags({"dim": 20, "epochs": 2, "window": None}, ["dwe.dim=30", " runs = 2"])
+    settings = base.with_flags(
+        {"dim": 20, "epochs": 2, "window": None}, parse_assignments(["dwe.dim=30", " runs = 2"])
+    )
     dwe = settings.model("dwe")
     assert (settings.model("tri").dim, dwe.dim, dwe.epochs, dwe.tau, dwe.window) == (20, 30, 2, 1, 5)
     assert (settings.runs, settings.model("op").dim) == (2, 300)
@@ -81,20 +83,20 @@ def test_flags_reach_the_chosen_models_that_have_them_and_set_wins(load):
 
 @pytest.mark.parametrize("members", ["ensemble.models=[tr, dwe]", "ensemble={models: [tr, dwe]}"])
 def test_flags_reach_models_and_members_that_set_chooses(members):
-    settings = Settings().with_flags({"dim": 20}, ["models=ensemble", members])
+    settings = Settings().with_flags({"dim": 20}, parse_assignments(["models=ensemble", members]))
     assert settings.members("ensemble") == ("tr-all", "dwe")
     assert [settings.model(name).dim for name in ("tr-all", "dwe", "op")] == [20, 20, 300]
 
 
 def test_a_flag_that_no_chosen_model_has_is_pointed_out():
     with pytest.warns(LexshiftWarning, match="epochs has no effect on tri"):
-        Settings(models=["tri"]).with_flags({"epochs": 3})
+        Settings(models=["tri"]).with_flags({"epochs": 3}, {})
 
 
 @pytest.mark.parametrize("text", ["dwe.tau", "dwe.tau=", "dwe.tau=[1", "dwe.tau=2020-13-45"])
 def test_set_needs_a_key_and_a_value(text):
     with pytest.raises(InputError, match="KEY=VALUE"):
-        Settings().with_flags({}, [text])
+        parse_assignments([text])
 
 
 def test_a_description_holds_what_bears_on_that_model_alone():

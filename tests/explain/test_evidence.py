@@ -1,10 +1,11 @@
 import pytest
-from render.topics import findings_of, topic_corpus
+from render.topics import result_of, topic_corpus
 
 import lexshift
+from lexshift import Result
 from lexshift.corpus.builder import Passage, encode
 from lexshift.errors import InputError
-from lexshift.explain.evidence import explain, explain_all
+from lexshift.explain.evidence import explain_all
 from lexshift.explain.quotation import quote
 from lexshift.models import TR, TRI, Frequency
 
@@ -16,6 +17,8 @@ PLANTED = {
     "1984": [("farm", 150), ("bank", 150)],
 }
 
+explain = Result.explain
+
 
 @pytest.fixture(scope="module")
 def corpus(tmp_path_factory):
@@ -23,18 +26,18 @@ def corpus(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def findings(corpus):
-    return findings_of(corpus, TRI(dim=200))
+def result(corpus):
+    return result_of(corpus, TRI(dim=200))
 
 
 def topics_of(words):
     return {word.rstrip("0123456789") for word in words}
 
 
-def test_a_changed_word_shows_its_old_and_its_new_company(findings):
-    mouse = explain(findings, "mouse")
+def test_a_changed_word_shows_its_old_and_its_new_company(result):
+    mouse = explain(result, "mouse")
     assert mouse.rank <= 2
-    assert mouse.row["score"] == findings.table.score[mouse.rank - 1]
+    assert mouse.row["score"] == result.table.score[mouse.rank - 1]
     for usage, topic, changed in zip(
         mouse.periods, ("farm", "bank"), (mouse.lost, mouse.gained), strict=True
     ):
@@ -43,7 +46,7 @@ def test_a_changed_word_shows_its_old_and_its_new_company(findings):
             topic
         }  # no number, no rare word, not itself
         assert topics_of(changed) == topics_of(usage.contexts) == {topic}
-    assert mouse.periods[0].per_million == pytest.approx(80e6 / len(findings.corpus.tokens(0)))
+    assert mouse.periods[0].per_million == pytest.approx(80e6 / len(result.corpus.tokens(0)))
     assert [(a.source, a.target, topics_of(w for w, _ in a.words) - {""}) for a in mouse.analogies] == [
         ("1900", "1910", {"farm"}),
         ("1910", "1900", {"bank"}),
@@ -51,14 +54,14 @@ def test_a_changed_word_shows_its_old_and_its_new_company(findings):
     assert mouse.timeline is None
 
 
-def test_a_stable_word_loses_few_neighbours_and_is_its_own_analogue(findings):
-    stable = explain(findings, "law0")
+def test_a_stable_word_loses_few_neighbours_and_is_its_own_analogue(result):
+    stable = explain(result, "law0")
     assert len(stable.lost) + len(stable.gained) <= 4
     assert all("law0" in dict(analogy.words) for analogy in stable.analogies)
 
 
-def test_examples_are_real_and_from_different_documents(corpus, findings):
-    for period, usage in enumerate(explain(findings, "mouse").periods):
+def test_examples_are_real_and_from_different_documents(corpus, result):
+    for period, usage in enumerate(explain(result, "mouse").periods):
         real = {corpus.sentence(period, index) for index in range(2000)}
         assert all((e.text, e.document, e.date) in real and e.word == "mouse" for e in usage.examples)
         assert len({example.document for example in usage.examples}) == 4
@@ -69,18 +72,20 @@ def test_examples_show_the_new_sense_even_where_the_old_one_prevails(tmp_path):
         Passage("1910", f"new {n}", [[*(f"bank{n % 5 + k}" for k in range(10)), "mouse"]]) for n in range(15)
     ]
     corpus = topic_corpus(tmp_path / "c", (1000, 1000), {"mouse": [("farm", 60)] * 2}, extra=added)
-    examples = explain(findings_of(corpus, TRI(dim=100)), "mouse").periods[1].examples
+    examples = explain(result_of(corpus, TRI(dim=100)), "mouse").periods[1].examples
     assert all(example.document.startswith("new") for example in examples[:2])
 
 
-def test_words_explained_together_are_explained_as_they_are_alone(findings):
+def test_words_explained_together_are_explained_as_they_are_alone(result):
     words = ["sea3", "mouse", "newcomer", "mouse"]
-    assert list(map(str, explain_all(findings, words))) == [str(explain(findings, word)) for word in words]
-    assert explain_all(findings, []) == []
+    assert list(map(str, explain_all(result.corpus, result.spaces, result.table, words))) == [
+        str(explain(result, word)) for word in words
+    ]
+    assert explain_all(result.corpus, result.spaces, result.table, []) == []
 
 
-def test_a_word_that_one_period_lacks(findings):
-    newcomer = explain(findings, "newcomer")
+def test_a_word_that_one_period_lacks(result):
+    newcomer = explain(result, "newcomer")
     before, after = newcomer.periods
     assert (newcomer.rank, newcomer.row, before.examples, before.neighbours) == (None, {}, [], [])
     assert after.examples
@@ -89,34 +94,34 @@ def test_a_word_that_one_period_lacks(findings):
     assert "not used in 1900" in str(newcomer)
 
 
-def test_a_word_without_a_vector_still_has_its_sentence(findings):
-    once = explain(findings, "once")
+def test_a_word_without_a_vector_still_has_its_sentence(result):
+    once = explain(result, "once")
     assert [len(usage.examples) for usage in once.periods] == [1, 0]
     assert "too rare" in str(once)
 
 
 def test_a_baseline_has_contexts_and_examples_but_no_neighbours(corpus):
-    mouse = explain(findings_of(corpus, Frequency(), threshold="mu"), "mouse")
+    mouse = explain(result_of(corpus, Frequency(), threshold="mu"), "mouse")
     assert all(usage.examples and usage.contexts and not usage.neighbours for usage in mouse.periods)
     assert "no vectors" in str(mouse)
 
 
 def test_an_untagged_word_under_tr_is_said_to_share_its_vector(corpus):
-    findings = findings_of(corpus, TR(dim=32), ["mouse", "law1", "sea1"], "mu")
-    assert "one vector for all periods" in str(explain(findings, "sea2"))
-    assert not explain(findings, "mouse").notes
-    assert "newcomer" not in dict(explain(findings, "sea1").periods[0].neighbours)
+    result = result_of(corpus, TR(dim=32), ["mouse", "law1", "sea1"], "mu")
+    assert "one vector for all periods" in str(explain(result, "sea2"))
+    assert not explain(result, "mouse").notes
+    assert "newcomer" not in dict(explain(result, "sea1").periods[0].neighbours)
 
 
-def test_an_unknown_word_gets_the_nearest_spellings(findings):
+def test_an_unknown_word_gets_the_nearest_spellings(result):
     with pytest.raises(InputError, match=r"no word 'mousse'\. Did you mean 'mouse'"):
-        explain(findings, "mousse")
+        explain(result, "mousse")
 
 
 def test_many_periods_say_when_and_compare_the_periods_that_have_the_word(tmp_path):
     uses = [("farm", 0), ("farm", 50), ("farm", 50), ("bank", 50), ("bank", 50)]
     corpus = topic_corpus(tmp_path / "c", [800] * 5, {"mouse": uses})
-    mouse = explain(findings_of(corpus, TRI(dim=100)), "mouse")
+    mouse = explain(result_of(corpus, TRI(dim=100)), "mouse")
     assert "between 1920 and 1930" in mouse.when
     assert mouse.compared == ("1910", "1940")
     assert (topics_of(mouse.lost), topics_of(mouse.gained)) == ({"farm"}, {"bank"})

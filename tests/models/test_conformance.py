@@ -1,13 +1,16 @@
 """What every entry of `MODELS` must do, in each of its variants."""
 
+from dataclasses import dataclass, replace
+
 import numpy as np
 import pytest
 from models.formulas import cosines, scores_by_word
 from sklearn.base import clone
 
 from corpora import CHANGED, STABLE, TARGETS, corpus_of, topical
+from lexshift.engine.registry import model_name
 from lexshift.errors import InputError
-from lexshift.models import MODELS, model_name
+from lexshift.models import MODELS, TRI, check_model
 from lexshift.progress import redirected
 
 VARIANTS = {
@@ -51,6 +54,7 @@ DEGENERATE = {
     "a middle of lone words": [["a b"] * 6, ["a", "b"], ["a b"] * 6],
     "a last period of lone words": [["a b"] * 6, ["a", "b"]],
 }
+REFUSABLE = {"one token", "nothing shared", "a foreign middle", "a middle of rare words"}
 
 
 @pytest.fixture(params=VARIANTS)
@@ -62,8 +66,43 @@ def make(request):
     return lambda **parameters: MODELS[name](**{**small, **variant, **parameters})
 
 
-def as_bytes(model):
-    return [array.tobytes() for array in (model.ids_, model.scores_, *(s.vectors for s in model.spaces_))]
+def test_it_passes_the_suite_that_users_import(make):
+    assert check_model(make()) is None
+
+
+@pytest.mark.parametrize(
+    ("flaw", "rule"),
+    [
+        ("unseeded", "same bytes"),
+        ("silent", "add up to 1"),
+        ("blind", "obvious change"),
+        ("double", "float32"),
+        ("not random", "is_random"),
+        ("refusing", "No corpus will do"),
+    ],
+)
+def test_the_suite_fails_a_model_with_a_flaw(flaw, rule):
+    @dataclass(kw_only=True, eq=False)
+    class Flawed(TRI):
+        is_random = flaw != "not random"
+
+        def _spaces(self, corpus, vocabulary, advance):
+            if flaw == "refusing":
+                raise InputError("No corpus will do.")
+            spaces = super()._spaces(
+                corpus, vocabulary, (lambda share: None) if flaw == "silent" else advance
+            )
+            if flaw == "unseeded":
+                spaces[0].vectors[:] += np.random.default_rng().normal(0, 1e-3, spaces[0].vectors.shape)
+            if flaw == "double":
+                spaces[0] = replace(spaces[0], vectors=spaces[0].vectors.astype(float))
+            if flaw == "blind":
+                for space in spaces:
+                    space.vectors[:] = 1
+            return spaces
+
+    with pytest.raises((AssertionError, InputError), match=rule):
+        check_model(Flawed(dim=12))
 
 
 def test_the_constructor_only_stores_and_scikit_learn_can_clone(make):
@@ -74,15 +113,6 @@ def test_the_constructor_only_stores_and_scikit_learn_can_clone(make):
     assert model.set_params(min_count=4) is model
     assert model.min_count == 4
     assert type(model).from_parameters(model.parameters()).get_params() == model.get_params()
-
-
-def test_a_seed_gives_the_same_bytes_and_another_seed_others(make, corpus):
-    model = make(random_state=7)
-    before, first = model.get_params(), as_bytes(model.fit(corpus, TARGETS))
-    assert model.get_params() == before
-    assert not hasattr(clone(model), "scores_")
-    assert as_bytes(model.fit(corpus, TARGETS[::-1])) == first
-    assert (as_bytes(make(random_state=2**63 - 1).fit(corpus, TARGETS)) != first) == model.is_random
 
 
 @pytest.mark.parametrize("periods", [2, 4])
@@ -138,7 +168,8 @@ def test_a_degenerate_corpus_gets_finite_scores_or_a_refusal(make, degenerate, n
     for targets in (None, ["a"]):
         try:
             model = make().fit(degenerate[name], targets)
-        except InputError:
+        except InputError as error:
+            assert name in REFUSABLE or make().get_params().get("alignment") == "cca", error
             continue
         assert model.scores_.shape == model.ids_.shape
         assert np.isfinite(model.scores_).all()

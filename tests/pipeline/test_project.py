@@ -6,10 +6,11 @@ import pytest
 import yaml
 from pipeline.projects import Folder, new_project
 
+from corpora import topical
 from lexshift.datasets import template_folder
 from lexshift.engine.settings import Settings
 from lexshift.errors import InputError
-from lexshift.models import ENSEMBLE, MODELS
+from lexshift.models import MODELS
 from lexshift.project.folders import Project
 from lexshift.project.scaffold import TEMPLATE
 
@@ -24,7 +25,7 @@ def test_params_yaml_shows_every_setting_at_its_default():
     shown = yaml.safe_load(path.read_text())
     for name, model in MODELS.items():
         assert shown.pop(name) == model().parameters(), name
-    assert tuple(shown.pop(ENSEMBLE)["models"]) == defaults.members(ENSEMBLE)
+    assert tuple(shown.pop("ensemble")["models"]) == defaults.members("ensemble")
     assert shown.keys() == Settings.model_fields.keys() - {"sections"}
     own = {"datasets", "models", "runs", "sections"}
     assert Settings.load(path).model_dump(exclude=own) == defaults.model_dump(exclude=own)
@@ -92,7 +93,7 @@ def test_under_dvc_a_bad_setting_is_one_message_before_any_work(project):
 @pytest.mark.parametrize(
     ("values", "changed"),
     [
-        ({"thresholds": ["median"]}, set()),
+        ({"thresholds": ["median"]}, {"evaluation", "report"}),
         ({"dwe": {"tau": 40}}, {"dwe"}),
         ({"op": {"dim": 40}}, {"op", "ensemble"}),
         ({"measure": "move"}, {"dwe", "op", "ensemble"}),
@@ -108,3 +109,17 @@ def test_a_stamp_changes_just_when_its_stage_must_run(project, values, changed):
     before = stamps()
     project.set_params(**values)
     assert {name for name, _ in stamps().items() - before.items()} == changed
+
+
+@pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")
+def test_the_page_obeys_the_thresholds_and_the_search_of_params_yaml(project):
+    (project.path / "data/own.yaml").write_text("source: {paths: [early.txt, late.txt]}")
+    for name, sentences in zip(("early", "late"), topical(), strict=True):
+        (project.path / f"{name}.txt").write_text("\n".join(" ".join(words) + "." for words in sentences))
+    project.set_params(datasets=["own"], models=["tri"], runs=1, thresholds=["optimal", "median", "mu"])
+    project.set_params(search_min_count=60)
+    for stage in (["fetch", "own"], ["encode", "own"], ["train", "own", "tri"], ["report", "own"]):
+        project.lexshift("stage", *stage)
+    page = (project.path / "reports/own.html").read_text()
+    assert "The threshold applied, <i>median</i>" in page
+    assert "at least 60 uses" in page

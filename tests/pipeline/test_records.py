@@ -2,6 +2,7 @@
 
 import csv
 import json
+from collections import namedtuple
 from dataclasses import replace
 from statistics import fmean, median, pstdev
 
@@ -12,13 +13,16 @@ from sklearn.metrics import accuracy_score, f1_score, precision_score, recall_sc
 
 from lexshift.corpus.builder import Passage, encode
 from lexshift.datasets.dataset import Dataset
+from lexshift.engine.jobs import RunIndex, plan
+from lexshift.engine.result import Result
 from lexshift.engine.settings import Settings
 from lexshift.errors import LexshiftWarning
-from lexshift.project.evaluate import Trained, write_record
+from lexshift.project.evaluate import write_record
 from lexshift.project.records import Record
 from lexshift.render.histogram import save_histogram
 from lexshift.scoring.run import Run
 
+Trained = namedtuple("Trained", "dataset result")
 USES = {
     f"word{chr(97 + n // 26)}{chr(97 + n % 26)}_{'vb' if n % 3 else 'nn'}": 3 + n % 40 for n in range(300)
 }
@@ -38,15 +42,27 @@ def dataset(tmp_path_factory):
 def trained(dataset, name="tri", seed=0):
     words, rng = dataset.corpus.words, np.random.default_rng(seed)
     scores = [np.array([rng.uniform(0, 0.6) + 0.3 * BINARY.get(w, 0) for w in words]) for _ in range(3)]
-    return Trained(dataset, name, [Run(np.arange(len(words)), row, 1 - row, True) for row in scores])
+    settings = Settings(runs=3)
+    index = RunIndex.of(plan(dataset.corpus, dataset.targets, settings, name), settings, name)
+    result = Result(
+        title=dataset.name,
+        corpus=dataset.corpus,
+        targets=dataset.targets,
+        settings=index.settings,
+        spaces=[],
+        runs=[Run(np.arange(len(words)), row, 1 - row, True) for row in scores],
+        scores_dictionary=index.scores_dictionary,
+        index=index,
+    )
+    return Trained(dataset, result)
 
 
 def scores_of(model, words):
-    return [[run.scores[model.dataset.corpus.find(word)] for word in words] for run in model.runs]
+    return [[run.scores[model.dataset.corpus.find(word)] for word in words] for run in model.result.runs]
 
 
 def write(model, thresholds, folder, pool=()):
-    record = write_record(model, Settings(thresholds=thresholds, runs=3), folder, pool)
+    record = write_record(*model, thresholds.split(","), folder, pool)
     return record, {entry.params["threshold"]: entry for entry in record.thresholds}
 
 

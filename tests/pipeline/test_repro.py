@@ -9,7 +9,7 @@ import pytest
 from pipeline.projects import flip_a_byte, new_project, stages_run, wait_until
 from standins import write_semeval_zip
 
-from lexshift.project.stages import dataset_findings
+from lexshift.project.stored import stored_result
 from lexshift.project.tracking.query import finished_runs
 from lexshift.project.tracking.store import open_store
 
@@ -66,9 +66,9 @@ def test_dvc_shows_the_metrics_and_plots(clone):
     assert models == [{"twec", "dwe", "ensemble"}] * 2
 
 
-def test_findings_come_from_the_artifacts(clone):
-    assert dataset_findings(clone.project, "semeval-latin").settings["model"] == "twec"
-    assert dataset_findings(clone.project, "semeval-latin", "dwe").spaces[0].vectors.shape[1] == 8
+def test_result_come_from_the_artifacts(clone):
+    assert stored_result(clone.project, "semeval-latin").settings["model"] == "twec"
+    assert stored_result(clone.project, "semeval-latin", "dwe").spaces[0].vectors.shape[1] == 8
 
 
 def test_a_lost_store_and_a_damaged_file_are_made_again_without_training(clone):

@@ -7,7 +7,7 @@ from standins import write_semeval_folder
 
 from lexshift.errors import InputError, LexshiftWarning
 from lexshift.files import Format
-from lexshift.project.stages import dataset_findings
+from lexshift.project.stored import stored_result
 from lexshift.project.tracking.query import finished_runs
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")  # the texts are tiny
@@ -36,13 +36,13 @@ def test_a_run_is_logged_printed_and_explained(folder, capsys):
     assert ["tr-all", *(f"{figure:.3f}" for figure in figures)] in map(str.split, output.splitlines())
     assert not (folder.path / "artifacts").exists()
 
-    findings = dataset_findings(folder.project, "texts")
-    assert (findings.settings["model"], findings.settings["threshold"]) == ("tr-all", "calibrated")
-    assert findings.spaces[0].vectors.shape[1] == 16
+    result = stored_result(folder.project, "texts")
+    assert (result.settings["model"], result.settings["threshold"]) == ("tr-all", "calibrated")
+    assert result.spaces[0].vectors.shape[1] == 16
     with pytest.raises(InputError, match="no finished runs of op"):
-        dataset_findings(folder.project, "texts", "op")
+        stored_result(folder.project, "texts", "op")
     with pytest.raises(InputError, match="Did you mean 'texts'"):
-        dataset_findings(folder.project, "text")
+        stored_result(folder.project, "text")
 
 
 def test_work_is_reused_just_when_it_is_whole_and_the_same(folder):
@@ -72,7 +72,7 @@ def test_a_stored_run_is_never_unpickled(folder):
         np.save(draft.path / "ids.npy", np.load(run / "ids.npy"))
         np.save(draft.path / "scores.npy", np.load(run / "scores.npy").astype(object), allow_pickle=True)
     with pytest.raises(ValueError, match="allow_pickle=False"):
-        dataset_findings(folder.project, "texts")
+        stored_result(folder.project, "texts")
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,5 @@
 import pytest
-from render.topics import findings_of, topic_corpus
+from render.topics import result_of, topic_corpus
 from typer.testing import CliRunner
 
 from lexshift.api import Result
@@ -14,7 +14,7 @@ def saved(tmp_path_factory):
     folder = tmp_path_factory.mktemp("explain")
     odd = Passage("1910", "\x1b]0;title\x07", [["[bold]a[/bold]", "-ism", "\x1b[2J", "\x9b31m", "\u202eb"]])
     corpus = topic_corpus(folder / "corpus", (800, 800), {"mouse": [("farm", 50), ("bank", 50)]}, extra=[odd])
-    Result(findings_of(corpus, TRI(dim=100))).save(folder / "result")
+    result_of(corpus, TRI(dim=100)).save(folder / "result")
     return str(folder / "result")
 
 

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from render.topics import findings_of, topic_corpus
+from render.topics import result_of, topic_corpus, with_ranking
 
 from lexshift import Result
 from lexshift.corpus.builder import Passage
 from lexshift.models import TR, TRI, Frequency, Majority
 from lexshift.render.charts import histogram
-from lexshift.render.page import write_report
+from lexshift.render.page import write_page
 from lexshift.render.selection import shifts_outside_ranking
 from lexshift.scoring.search import Search
 
@@ -33,7 +33,7 @@ TITLE = "</title><script>alert(1)</script>"
 
 
 @pytest.fixture(scope="module")
-def findings(tmp_path_factory):
+def result(tmp_path_factory):
     moves = [("farm", 40), ("farm", 40), ("bank", 40), ("bank", 40)]
     planted = {
         **dict.fromkeys(["mouse", *ODD_WORDS], moves),
@@ -43,14 +43,14 @@ def findings(tmp_path_factory):
     extra = [Passage(PERIODS[1], DOCUMENT, [["bygone", "<script>alert(2)</script>", "&amp;"]])]
     folder = tmp_path_factory.mktemp("page") / "corpus"
     corpus = topic_corpus(folder, [1200] * 4, planted, names=PERIODS, extra=extra)
-    findings = findings_of(corpus, TRI(dim=100), title=TITLE)
-    return replace(findings, notes=["A <u>note</u>."])
+    result = result_of(corpus, TRI(dim=100), title=TITLE)
+    return replace(result, notes=["A <u>note</u>."])
 
 
 @pytest.fixture(scope="module")
-def report(findings, tmp_path_factory):
+def report(result, tmp_path_factory):
     path = tmp_path_factory.mktemp("page") / "report.html"
-    write_report(findings, path)
+    write_page(result, path)
     return path
 
 
@@ -84,8 +84,8 @@ def listed(page):
     return page.locator(".ranking tbody a").all_text_contents()
 
 
-def test_a_reader_sorts_searches_and_opens_a_word_by_keyboard(findings, report, visit):
-    page, table = visit(report), findings.table
+def test_a_reader_sorts_searches_and_opens_a_word_by_keyboard(result, report, visit):
+    page, table = visit(report), result.table
     assert listed(page) == list(table.word[:25])
     page.get_by_role("button", name="Show more").press("Enter")
     assert listed(page) == list(table.word[:125])
@@ -138,12 +138,12 @@ def test_a_word_that_changed_after_it_came_into_use_is_shown_though_unranked(rep
     expect(page.locator(".entry:visible .since")).to_be_visible()
 
 
-def test_changes_in_between_obey_the_filters_and_survive_saving(findings, tmp_path):
-    Result(findings).save(tmp_path / "saved")
-    assert shifts_outside_ranking(Result.load(tmp_path / "saved").findings) == ["latecomer"]
-    stopped = Search(stop_words=("latecomer",)).in_between(findings.corpus)
-    assert findings.corpus.find("bygone") in stopped
-    assert shifts_outside_ranking(replace(findings, in_between=stopped)) == []
+def test_changes_in_between_obey_the_filters_and_survive_saving(result, tmp_path):
+    result.save(tmp_path / "saved")
+    assert shifts_outside_ranking(Result.load(tmp_path / "saved")) == ["latecomer"]
+    stopped = Search(stop_words=("latecomer",)).in_between(result.corpus)
+    assert result.corpus.find("bygone") in stopped
+    assert shifts_outside_ranking(with_ranking(result, in_between=stopped)) == []
 
 
 def test_nothing_overflows_a_phone(report, visit):
@@ -153,11 +153,11 @@ def test_nothing_overflows_a_phone(report, visit):
         assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
-def test_a_long_ranking_is_all_there_and_far_words_get_a_command(findings, tmp_path, visit):
+def test_a_long_ranking_is_all_there_and_far_words_get_a_command(result, tmp_path, visit):
     far = ["it's $(odd)", "-ism", *(f"word{n}" for n in range(20_000))]
-    tail = findings.table.iloc[[-1] * len(far)].assign(word=far)
-    write_report(
-        replace(findings, table=pd.concat([findings.table, tail], ignore_index=True)), tmp_path / "r.html"
+    tail = result.table.iloc[[-1] * len(far)].assign(word=far)
+    write_page(
+        with_ranking(result, table=pd.concat([result.table, tail], ignore_index=True)), tmp_path / "r.html"
     )
     page = visit(tmp_path / "r.html")
     page.get_by_role("button", name="Rank").click()
@@ -182,7 +182,7 @@ def test_targets_of_any_model_make_a_page_even_if_some_are_missing(tmp_path, vis
         topic_corpus(tmp_path / "c", (400, 400), planted),
         ["mouse", "law1", "sea2", "new", "absent"],
     )
-    write_report(findings_of(corpus, model, targets, threshold), tmp_path / "r.html")
+    write_page(result_of(corpus, model, targets, threshold), tmp_path / "r.html")
     page = visit(tmp_path / "r.html")
     assert sorted(listed(page)) == sorted(targets)
     assert page.locator("[data-word]").count() == 4
@@ -190,8 +190,8 @@ def test_targets_of_any_model_make_a_page_even_if_some_are_missing(tmp_path, vis
     expect(page.locator(".entry:visible")).to_contain_text("It has no score.")
 
 
-def test_the_same_findings_give_the_same_bytes(findings, report, tmp_path):
-    write_report(findings, tmp_path / "again.html")
+def test_the_same_result_gives_the_same_bytes(result, report, tmp_path):
+    write_page(result, tmp_path / "again.html")
     assert (tmp_path / "again.html").read_bytes() == report.read_bytes()
 
 

@@ -1,12 +1,13 @@
 """Synthetic text for the tests of timelines, evidence and the report: each sentence keeps to one topic."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from lexshift.corpus.builder import Passage, encode
-from lexshift.engine.findings import gather
+from lexshift.engine.result import Result
 from lexshift.scoring.measures import Measure
 from lexshift.scoring.search import Search
-from lexshift.scoring.thresholds import Threshold
 
 TOPICS = ("sea", "law", "farm", "war", "art", "bank", "sky", "road")
 _WORDS = 40
@@ -32,15 +33,20 @@ def topic_corpus(folder, sizes, planted, *, names=None, extra=(), seed=0):
     return encode([*passages, *extra], folder)
 
 
-def findings_of(corpus, model, targets=(), threshold="calibrated", title="A test"):
+def result_of(corpus, model, targets=(), threshold="calibrated", title="A test"):
     model.fit(corpus, list(targets))
-    return gather(
-        title,
-        corpus,
-        [Measure().of_model(model, corpus)],
-        model.spaces_,
+    settings = {"model": type(model).__name__.lower(), "runs": 1, "seed": 0, **model.parameters()}
+    return Result(
+        title=title,
+        corpus=corpus,
+        runs=[Measure().of_model(model, corpus)],
+        spaces=model.spaces_,
         targets=list(targets),
-        threshold=Threshold.parse(threshold),
         search=Search(keep_noise=True),
-        settings={"model": type(model).__name__.lower(), "runs": 1, "seed": 0, **model.parameters()},
+        scores_dictionary=model.scores_dictionary,
+        settings=settings | {"threshold": threshold, "searched": not targets},
     )
+
+
+def with_ranking(result, **changes):
+    return replace(result)._with_ranking(replace(result.ranking, **changes))

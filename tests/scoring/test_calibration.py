@@ -12,7 +12,7 @@ from lexshift.models.space import Space
 from lexshift.scoring.calibration import TARGET_LEVEL, check_comparable, p_values, q_values, standardise
 from lexshift.scoring.ensemble import combine
 from lexshift.scoring.fields import semantic_fields, stand_in_cosines
-from lexshift.scoring.labels import Subjects, judge
+from lexshift.scoring.labels import Words, apply_threshold
 from lexshift.scoring.run import Run
 from lexshift.scoring.thresholds import Threshold
 
@@ -108,10 +108,10 @@ def test_fields_follow_the_clusters_of_a_space():
 def test_a_target_gets_the_same_verdict_alone_as_in_any_list(corpus):
     runs = [run_with(corpus, gaussian(seed)) for seed in range(3)]
     words = [f"w{word}" for word in range(30)]
-    together = judge(corpus, runs, Subjects.of_targets(corpus, words), CALIBRATED)
+    together = apply_threshold(corpus, runs, Words.of_targets(corpus, words), CALIBRATED)
     assert together.changed.any()
     for index, word in enumerate(words[:10]):
-        alone = judge(corpus, runs, Subjects.of_targets(corpus, [word]), CALIBRATED)
+        alone = apply_threshold(corpus, runs, Words.of_targets(corpus, [word]), CALIBRATED)
         assert (alone.changed[:, 0] == together.changed[:, index]).all()
         assert (alone.p[:, 0] == together.p[:, index]).all()
 
@@ -119,7 +119,9 @@ def test_a_target_gets_the_same_verdict_alone_as_in_any_list(corpus):
 @pytest.mark.parametrize("n_runs", [1, 2, 3, 4])
 def test_the_tables_p_agrees_with_the_majority_of_runs(corpus, n_runs):
     runs = [run_with(corpus, gaussian(seed) + gaussian(9)) for seed in range(n_runs)]
-    table = judge(corpus, runs, Subjects.of_targets(corpus, corpus.words[:300]), CALIBRATED).table(corpus)
+    table = apply_threshold(corpus, runs, Words.of_targets(corpus, corpus.words[:300]), CALIBRATED).table(
+        corpus
+    )
     assert (table.changed == (table.p <= TARGET_LEVEL)).all()
     assert 0 < table.changed.sum() < 300
 

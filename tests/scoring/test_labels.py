@@ -3,7 +3,7 @@ import pytest
 
 from corpora import corpus_of
 from lexshift.errors import InputError
-from lexshift.scoring.labels import Subjects, judge
+from lexshift.scoring.labels import Words, apply_threshold
 from lexshift.scoring.run import Run
 from lexshift.scoring.thresholds import Threshold
 
@@ -17,27 +17,27 @@ def corpus(tmp_path_factory):
     return corpus_of([[*common, "rare gone"], [*common, "rare a"]], tmp_path_factory.mktemp("corpus"))
 
 
-def verdicts(corpus, name, *runs, targets=TARGETS, **more):
+def labels(corpus, name, *runs, targets=TARGETS, **more):
     """Each run is given as the scores of `SCORED`."""
     ids = np.array([corpus.find(word) for word in SCORED])
     runs = [np.array(scores)[np.argsort(ids)] for scores in runs]
     runs = [Run(np.sort(ids), scores, 1 - scores, from_similarity=True) for scores in runs]
-    return judge(corpus, runs, Subjects.of_targets(corpus, targets), Threshold.parse(name), **more)
+    return apply_threshold(corpus, runs, Words.of_targets(corpus, targets), Threshold.parse(name), **more)
 
 
-def changed(verdicts):
-    return ["".join(np.array(TARGETS)[labels]) for labels in verdicts.changed]
+def changed(labels):
+    return ["".join(np.array(TARGETS)[labels]) for labels in labels.changed]
 
 
 def test_each_run_is_cut_by_itself_without_the_missing_words(corpus):
-    found = verdicts(corpus, "mu", [0.1, 0.2, 0.3, 0.4, 1, 1, 1], [0.9, 0.5, 0.5, 0.5, 0, 0, 0])
+    found = labels(corpus, "mu", [0.1, 0.2, 0.3, 0.4, 1, 1, 1], [0.9, 0.5, 0.5, 0.5, 0, 0, 0])
     assert found.cuts == pytest.approx([0.25, 0.6])
     assert changed(found) == ["cd", "a"]
     assert np.isnan(found.scores[:, [1, 4]]).all()
 
 
 def test_the_dictionary_is_the_words_with_five_uses_in_both_periods(corpus):
-    found = verdicts(corpus, "mu:dictionary", [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 100])
+    found = labels(corpus, "mu:dictionary", [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 100])
     assert found.cuts == pytest.approx([0.35])
     assert changed(found) == ["d"]
 
@@ -45,32 +45,32 @@ def test_the_dictionary_is_the_words_with_five_uses_in_both_periods(corpus):
 def test_a_pooled_cut_averages_the_datasets_run_by_run(corpus):
     scores = [0.1, 0.2, 0.3, 0.4, 0, 0, 0]
     pool = [np.array([scores[:4]] * 2), np.array([[0.05, np.nan, 0.05, 0.05], [0.4, 0.45, np.nan, 0.5]])]
-    found = verdicts(corpus, "mu:pooled", scores, scores, pool=pool)
+    found = labels(corpus, "mu:pooled", scores, scores, pool=pool)
     assert found.cuts == pytest.approx([0.15, 0.35])
     assert changed(found) == ["bcd", "d"]
 
 
 def test_only_the_oracle_reads_gold(corpus):
     scores, gold = [0.1, 0.2, 0.3, 0.4, 0, 0, 0], {"a": 0, "b": 1, "d": 1, "gone": 1}
-    assert changed(verdicts(corpus, "optimal", scores, oracle_gold=gold)) == ["bcd"]
+    assert changed(labels(corpus, "optimal", scores, oracle_gold=gold)) == ["bcd"]
     for name, expected in (("mu", "cd"), ("median", "cd"), ("mu-sigma", "d"), ("fixed:0.65", "d")):
-        assert changed(verdicts(corpus, name, scores, oracle_gold=gold)) == [expected]
+        assert changed(labels(corpus, name, scores, oracle_gold=gold)) == [expected]
 
 
 @pytest.mark.parametrize("gold", [None, {"gone": 1}])
 def test_the_oracle_is_refused_without_gold_for_a_scored_word(corpus, gold):
     with pytest.raises(InputError, match="gold"):
-        verdicts(corpus, "optimal", [0.1] * 7, oracle_gold=gold)
+        labels(corpus, "optimal", [0.1] * 7, oracle_gold=gold)
 
 
 def test_targets_without_any_score_are_refused(corpus):
     with pytest.raises(InputError, match="No target"):
-        verdicts(corpus, "fixed:0.5", [0.1] * 7, targets=["gone", "nowhere"])
+        labels(corpus, "fixed:0.5", [0.1] * 7, targets=["gone", "nowhere"])
 
 
 def test_the_table_averages_the_runs_and_needs_a_majority_to_say_changed(corpus):
     runs = [0.1, 0.4, 0.6, 0.9, 0, 0, 0], [0.1, 0.8, 0.8, 0.9, 0, 0, 0]
-    table = verdicts(corpus, "fixed:0.5", *runs).table(corpus)
+    table = labels(corpus, "fixed:0.5", *runs).table(corpus)
     assert list(table)[:6] == ["word", "similarity", "score", "changed", "count_1", "count_2"]
     assert table.word.tolist() == ["d", "c", "b", "a", "nowhere", "gone"]
     assert table.changed.tolist() == [1, 1, 0, 0, 0, 0]

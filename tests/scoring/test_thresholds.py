@@ -88,13 +88,13 @@ def test_equal_scores_single_out_no_word(name, score, words):
 
 @pytest.mark.parametrize(("name", "fewest"), FEWEST.items())
 def test_too_few_scores_are_refused_also_before_training(name, fewest):
-    Threshold.parse(name).require(fewest)
+    Threshold.parse(name).check(fewest)
     assert len(decide(name, range(1, fewest + 1)).changed) == fewest
     for words in range(fewest):
         with pytest.raises(InputError, match=f"at least {fewest} words .* not {words}"):
             decide(name, range(words))
         with pytest.raises(InputError, match=f"at least {fewest}"):
-            Threshold.parse(name).require(words)
+            Threshold.parse(name).check(words)
 
 
 @pytest.mark.filterwarnings("error")

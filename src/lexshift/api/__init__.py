@@ -1,7 +1,7 @@
 """The Python interface, which `lexshift` exports."""
 
 from lexshift.api.detection import detect
-from lexshift.api.inputs import read_corpus
+from lexshift.api.reading import read_corpus
 from lexshift.api.vectors import align_vectors, score_vectors
 from lexshift.engine.result import Result
 

@@ -9,17 +9,16 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from lexshift.api.inputs import Words, word_list
 from lexshift.corpus.edit import without_text
-from lexshift.engine.findings import choose_subjects
+from lexshift.engine.inputs import WordList, word_list
 from lexshift.engine.settings import Settings
 from lexshift.errors import InputError, unknown
 from lexshift.models.alignment import Alignment, align
-from lexshift.models.space import Space
-from lexshift.scoring.labels import judge
+from lexshift.models.space import Space, keyed_vectors
+from lexshift.scoring.labels import Words, apply_threshold
 from lexshift.scoring.search import Search
 from lexshift.scoring.targets import check_targets
-from lexshift.scoring.thresholds import Threshold
+from lexshift.scoring.thresholds import Fit, Threshold
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,9 +28,22 @@ _RAREST_ESTIMATED_COUNT = 20
 
 
 def align_vectors(vectors: Sequence[Any], alignment: Alignment = "procrustes") -> list["KeyedVectors"]:
-    """Copies of these vectors, each period's mapped onto the one before.
+    """Align word vectors that were trained elsewhere, each period's onto the one before.
 
-    Each of `vectors`, oldest first, is gensim `KeyedVectors` or a file in word2vec's text or `.bin` format.
+    Parameters
+    ----------
+    vectors : for each period, oldest first, gensim `KeyedVectors` or a word2vec file (text or `.bin`).
+    alignment : `"procrustes"` or `"cca"`.
+
+    Returns
+    -------
+    Aligned copies, as `KeyedVectors`.
+
+    Examples
+    --------
+    >>> early, late = lexshift.align_vectors(["early.vec", "late.vec"])
+    >>> late.similar_by_vector(early["bread"])[0][0]
+    'bread'
     """
     given = _open_all(vectors)
     _, spaces = _aligned_spaces(given, alignment, ())
@@ -44,15 +56,28 @@ def align_vectors(vectors: Sequence[Any], alignment: Alignment = "procrustes") -
 def score_vectors(
     vectors: Sequence[Any],
     *,
-    targets: Words | None = None,
-    threshold: str = "calibrated",
+    targets: WordList | None = None,
+    threshold: str | Fit = "calibrated",
     measure: str = "cosine",
     alignment: Alignment | Literal["none"] = "procrustes",
 ) -> "pd.DataFrame":
-    """Align `vectors` as `align_vectors` does, and return the table of `Result.table` for them.
+    """Score words for change with vectors that were trained elsewhere.
 
-    Where the vectors carry no counts, as files do not, words must stand commonest first: `calibrated` then
-    compares words of like rank, and the table has no counts.
+    Parameters
+    ----------
+    vectors, alignment : as for `align_vectors`; `"none"` for vectors that are aligned already. Where they
+        carry no counts, as files do not, the commonest words must come first: `calibrated` then compares
+        words of like rank.
+    targets, threshold, measure : as for `detect`.
+
+    Returns
+    -------
+    A table like `Result.table`, with counts only if the vectors have them.
+
+    Examples
+    --------
+    >>> lexshift.score_vectors(["early.vec", "late.vec"], threshold="mu-sigma").word[0]
+    'mouse'
     """
     rule, settings = Threshold.parse(threshold), Settings().updated({"measure": measure}, "options")
     given, chosen = _open_all(vectors), word_list(targets, "targets")
@@ -67,25 +92,12 @@ def score_vectors(
         check_targets(corpus, chosen)
         first, last = spaces[0], spaces[-1]
         runs = [settings.of_spaces(first, last, np.intersect1d(first.ids, last.ids), (first.ids, last.ids))]
-        subjects, _ = choose_subjects(
-            corpus, runs, chosen, Search(min_count=1, keep_names=True, keep_noise=True)
-        )
-        table = judge(corpus, runs, subjects, rule).table(corpus)
+        everything = Search(min_count=1, keep_names=True, keep_noise=True)
+        ranked = Words.of_targets(corpus, chosen) if chosen else Words.of_search(corpus, everything, runs[0])
+        table = apply_threshold(corpus, runs, ranked, rule).table(corpus)
     return table.drop(
         columns=[f"count_{period}" for period, real in enumerate(real_counts, 1) if real is None]
     )
-
-
-def keyed_vectors(
-    words: Sequence[str], vectors: NDArray[np.float32], counts: NDArray[np.int64] | None
-) -> "KeyedVectors":
-    from gensim.models import KeyedVectors
-
-    result = KeyedVectors(vectors.shape[1])
-    result.add_vectors(list(words), vectors)
-    if counts is not None:
-        result.expandos["count"] = counts.copy()
-    return result
 
 
 def _open_all(vectors: Sequence[Any]) -> list["KeyedVectors"]:

@@ -65,7 +65,7 @@ def main() -> None:
             raise
         _fail(
             f"Cannot write {error.filename or 'a file'}: {os.strerror(error.errno)}. "
-            "Finished work is kept: make room, and give the same command again.",
+            "Finished work is kept: make room, and run the same command again.",
             1,
         )
 

@@ -43,6 +43,7 @@ def fetch(name: Name) -> None:
 
 
 @app.command()
+@flag.with_shared_flags
 def add(
     name: Name,
     sources: flag.Sources,
@@ -50,23 +51,13 @@ def add(
     gold: Annotated[Path | None, typer.Option(help="A file of words and labels; 1 is changed.")] = None,
     graded: Annotated[Path | None, typer.Option(help="A file of words and degrees of change.")] = None,
     plant: Annotated[bool, typer.Option("--plant", help="Plant changes, to have gold.")] = False,
-    tokenized: flag.Tokenized = False,
-    periods: flag.Periods = None,
-    every: flag.Every = None,
-    group_by: flag.GroupBy = None,
-    where: flag.Where = None,
-    balance: flag.Balance = False,
-    text_column: flag.TextColumn = None,
-    date_column: flag.DateColumn = None,
-    layer: flag.Layer = None,
-    format: flag.Format = None,
-    encoding: flag.Encoding = None,
+    *,
+    reading: flag.Flags,
 ) -> None:
     """Make your text a dataset of this project. Given again, it updates the text.
 
     An update keeps the card's targets, gold and way of reading, unless you give new ones.
     """
-    reading = flag.reading_flags(locals())
     from lexshift.project.corpora import add_corpus
     from lexshift.readers.wordlists import read_labels, read_values, read_words
 
@@ -81,5 +72,5 @@ def add(
     card = add_corpus(Project.find(), name, sources, given)
     note(
         f"Wrote {card}, and listed {name} in params.yaml. The text is in corpora/{name}.\n"
-        "Give `dvc repro`, then commit, so that this version can be brought back."
+        "Run `dvc repro`, then commit, so that this version can be brought back."
     )

@@ -13,6 +13,7 @@ from lexshift.progress import note
 _SEARCH, _OUTPUT = "Searching the dictionary", "Output"
 
 
+@flag.with_shared_flags
 def detect(
     sources: flag.Sources,
     targets: Annotated[
@@ -33,33 +34,13 @@ def detect(
     attested: Annotated[
         Path | None, flag.option(_SEARCH, "Known changes, to rate the ranking against.")
     ] = None,
-    model: flag.Model = None,
-    threshold: flag.Threshold = None,
-    measure: flag.Measure = None,
-    runs: flag.Runs = None,
-    seed: flag.Seed = None,
-    dim: flag.Dim = None,
-    window: flag.Window = None,
-    epochs: flag.Epochs = None,
-    min_count: flag.MinCount = None,
-    assignments: flag.Set = None,
     jobs: flag.Jobs = None,
-    threads: flag.Threads = None,
-    tokenized: flag.Tokenized = False,
-    periods: flag.Periods = None,
-    every: flag.Every = None,
-    group_by: flag.GroupBy = None,
-    where: flag.Where = None,
-    balance: flag.Balance = False,
-    text_column: flag.TextColumn = None,
-    date_column: flag.DateColumn = None,
-    layer: flag.Layer = None,
-    format: flag.Format = None,
-    encoding: flag.Encoding = None,
+    *,
+    training: flag.Flags,
+    reading: flag.Flags,
 ) -> None:
     """Score the targets for change of meaning, or else rank the whole dictionary."""
-    reading = flag.reading_flags(locals())
-    from lexshift import api
+    from lexshift.api.detection import detecting
     from lexshift.engine.result import check_free
     from lexshift.engine.settings import parse_assignments
     from lexshift.readers.wordlists import read_words
@@ -70,40 +51,23 @@ def detect(
     if save:
         check_free(save)
     known_changes = read_words(attested) if attested else None
-    result = api.detect(
-        sources,
-        targets=targets,
-        model=model,
-        threshold=threshold,
-        measure=measure,
-        runs=runs,
-        seed=seed,
-        dim=dim,
-        window=window,
-        epochs=epochs,
-        min_count=min_count,
-        threads=threads,
-        params=parse_assignments(assignments or ()),
-        stop_words=stop_words,
-        tags=[tag.strip() for tag in tags.split(",")] if tags else (),
-        keep_names=keep_names,
-        keep_noise=keep_noise,
-        jobs=jobs,
-        **reading,
-    )
-    if save:
-        result.save(save)
-        note(f"Saved to {save}")
-    if out:
-        is_csv = out.suffix.lower() == ".csv"  # Excel takes a CSV for UTF-8 only after a byte-order mark
-        write_text(out, "\ufeff" + sheet(result.table, ",") if is_csv else sheet(result.table))
-        note(f"Wrote {out}")
-    if report:
-        result.report(report)
-        note(f"Wrote {report}")
-    if not out and not sys.stdout.isatty():
-        sys.stdout.write(sheet(result.table, for_spreadsheets=False))
-    print_ranking(result.findings, top, with_table=sys.stdout.isatty())
+    flags = training | {"targets": targets, "stop_words": stop_words, "jobs": jobs}
+    flags |= {"keep_names": keep_names, "keep_noise": keep_noise}
+    flags["tags"] = [tag.strip() for tag in tags.split(",")] if tags else ()
+    with detecting(sources, flags, parse_assignments(training.get("set", ())), reading) as result:
+        if save:
+            result.save(save)
+            note(f"Saved to {save}")
+        if out:
+            is_csv = out.suffix.lower() == ".csv"  # Excel takes a CSV for UTF-8 only after a byte-order mark
+            write_text(out, "\ufeff" + sheet(result.table, ",") if is_csv else sheet(result.table))
+            note(f"Wrote {out}")
+        if report:
+            result.report(report)
+            note(f"Wrote {report}")
+        if not out and not sys.stdout.isatty():
+            print(sheet(result.table, for_spreadsheets=False), end="", flush=True)
+    print_ranking(result, top, with_table=sys.stdout.isatty())
     if known_changes:
         rated = result.evaluate(known_changes)
         note(

@@ -10,7 +10,7 @@ import typer
 from lexshift.errors import InputError
 
 if TYPE_CHECKING:
-    from lexshift.engine.findings import Findings
+    from lexshift.engine.result import Result
 
 _WIDEST = 110
 
@@ -29,9 +29,7 @@ def explain(
     model: Annotated[str | None, typer.Option(help="Which of a dataset's models to ask.")] = None,
 ) -> None:
     """Show why a word is said to have changed: neighbours, examples, counts and timeline. Trains nothing."""
-    from lexshift.explain import evidence
-
-    explanation = evidence.explain(_findings(source, model), word)
+    explanation = open_source(source, model).explain(word)
     if sys.stdout.isatty():
         width = min(shutil.get_terminal_size().columns, _WIDEST)
         print(explanation.as_text(width, lambda text: typer.style(text, bold=True, underline=True)))
@@ -39,21 +37,20 @@ def explain(
         print(explanation)
 
 
-def _findings(source: str, model: str | None) -> "Findings":
-    from lexshift.api import Result
+def open_source(source: str, model: str | None) -> "Result":
+    """The result that `--from` names."""
+    from lexshift.engine.registry import model_name
+    from lexshift.engine.result import Result
     from lexshift.files import MANIFEST
-    from lexshift.models import model_name
+    from lexshift.project.folders import Project
+    from lexshift.project.stored import stored_result
 
     if (Path(source) / MANIFEST).exists():
-        findings = Result.load(source).findings
-        if model and model_name(model) != (saved := findings.settings["model"]):
+        result = Result.load(source)
+        if model and model != (saved := result.settings["model"]) and model_name(model) != saved:
             raise InputError(f"{source} holds a result of {saved}, not of {model}. Leave out --model.")
-        return findings
-
-    from lexshift.project.folders import Project
-    from lexshift.project.stages import dataset_findings
-
+        return result
     try:
-        return dataset_findings(Project.find(), source, model)
+        return stored_result(Project.find(), source, model)
     except InputError as error:
         raise InputError(f"{source} is not a folder that `lexshift detect --save` wrote. {error}") from None

@@ -36,7 +36,7 @@ def label(
 
     rule, values = Threshold.parse(threshold), _read_scores(scores, distance)
     for flag, given, needed in (
-        ("--pool", pool, rule.population == "pooled"),
+        ("--pool", pool, rule.is_pooled),
         ("--dictionary", dictionary, rule.population == "dictionary"),
         ("--gold", gold, rule.is_oracle),
     ):

@@ -1,67 +1,99 @@
-"""The flags that several commands share. A flag that is not given is None, and changes no setting."""
+"""The flags that several commands share. A flag that is not given changes no setting."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from pydantic.fields import FieldInfo
 
 from lexshift.errors import InputError
+from lexshift.readers.options import Reading
+
+Flags = dict[str, Any]
 
 
 def option(panel: str, text: str, *names: str, **more: Any) -> Any:
     return typer.Option(*names, help=text, rich_help_panel=panel, show_default=False, **more)
 
 
-_M = "Model"
-Model = Annotated[str | None, option(_M, "tri, dwe, twec, op, tr, tr-all, ensemble, or a baseline.")]
-Threshold = Annotated[str | None, option(_M, "Such as calibrated, mu-sigma, mu, median or fixed:0.7.")]
-Measure = Annotated[str | None, option(_M, "cosine, neighbourhood or move.")]
-Runs = Annotated[int | None, option(_M, "How many seeds to train with.")]
-Seed = Annotated[int | None, option(_M, "The first run's seed.")]
-Dim = Annotated[int | None, option(_M, "The vectors' dimensions.")]
-Window = Annotated[int | None, option(_M, "Context words to each side.")]
-Epochs = Annotated[int | None, option(_M, "Passes over the text.")]
-MinCount = Annotated[int | None, option(_M, "The uses that a word needs, unless it is a target.")]
-Set = Annotated[
-    list[str] | None,
-    option(_M, "Any key of params.yaml, as in dwe.tau=50. Repeatable.", "--set", metavar="KEY=VALUE"),
-]
-
-_W = "Speed"
-Jobs = Annotated[
-    int | None, option(_W, "Runs at a time; by default what fits the machine.", envvar="LEXSHIFT_JOBS")
-]
-Threads = Annotated[int | None, option(_W, "Threads within a word2vec run. Above 1, not bit-repeatable.")]
-Scheduler = Annotated[
-    str | None,
-    option(_W, "A Dask scheduler's address, to train on its workers.", envvar="LEXSHIFT_SCHEDULER"),
-]
-
-_R = "Reading the text"
 Sources = Annotated[
     list[Path], typer.Argument(help="Files or folders: one a period, or dated ones.", show_default=False)
 ]
-Tokenized = Annotated[bool, option(_R, "Split on whitespace and keep case.", "--tokenized")]
-Periods = Annotated[str | None, option(_R, "Ranges of years, as in 1960-1966,2015-2021.")]
-Every = Annotated[int | None, option(_R, "Periods of this many years.")]
-GroupBy = Annotated[str | None, option(_R, "Contrast this column's values in place of periods.")]
-Where = Annotated[list[str] | None, option(_R, "Keep matching documents, as in country=FRA. Repeatable.")]
-Balance = Annotated[bool, option(_R, "Sample all periods down to one size.", "--balance")]
-TextColumn = Annotated[str | None, option(_R, "A table's column of text.")]
-DateColumn = Annotated[str | None, option(_R, "A table's column of dates.")]
-Layer = Annotated[str | None, option(_R, "token or lemma, for CoNLL-U and vertical files.")]
-Format = Annotated[str | None, option(_R, "text, vertical, conllu, csv, tsv, jsonl, parquet or xlsx.")]
-Encoding = Annotated[str | None, option(_R, "The text's encoding, where it cannot be detected.")]
+Jobs = Annotated[
+    int | None, option("Speed", "Runs at a time; by default what fits the machine.", envvar="LEXSHIFT_JOBS")
+]
+Scheduler = Annotated[
+    str | None,
+    option("Speed", "A Dask scheduler's address, to train on its workers.", envvar="LEXSHIFT_SCHEDULER"),
+]
+
+_M = "Model"
+_TRAINING: Flags = {
+    "model": Annotated[
+        str | None,
+        option(_M, "tri, dwe, twec, op, tr, tr-all, ensemble, a baseline, or package.module:Class."),
+    ],
+    "threshold": Annotated[
+        str | None, option(_M, "Such as calibrated, mu-sigma, median, fixed:0.7 or package.module:function.")
+    ],
+    "measure": Annotated[str | None, option(_M, "cosine, neighbourhood or move.")],
+    # Text, because MLproject passes an empty one for what it was not given.
+    "runs": Annotated[str | None, option(_M, "How many seeds to train with.", metavar="N")],
+    "seed": Annotated[int | None, option(_M, "The first run's seed.")],
+    "dim": Annotated[int | None, option(_M, "The vectors' dimensions.")],
+    "window": Annotated[int | None, option(_M, "Context words to each side.")],
+    "epochs": Annotated[int | None, option(_M, "Passes over the text.")],
+    "min_count": Annotated[int | None, option(_M, "The uses that a word needs, unless it is a target.")],
+    "set": Annotated[
+        list[str] | None,
+        option(_M, "Any key of params.yaml, as in dwe.tau=50. Repeatable.", metavar="KEY=VALUE"),
+    ],
+    "threads": Annotated[
+        int | None, option("Speed", "Threads in a word2vec run. Above 1, not bit-repeatable.")
+    ],
+}
 
 
-def reading_flags(arguments: dict[str, Any]) -> dict[str, Any]:
-    """Those of a command's arguments that say how to read the text, and were given."""
-    from lexshift.readers.options import Reading
+def _reading_flag(name: str, field: FieldInfo) -> Any:
+    described = option(
+        "Reading the text", (field.description or "").replace("`", ""), f"--{name.replace('_', '-')}"
+    )
+    kind = bool if field.annotation is bool else list[str] if field.default == () else str
+    return Annotated[kind | None, described]
 
-    values = {name: arguments.get(name) for name in Reading.model_fields}
-    return {name: value for name, value in values.items() if value is not None and value is not False}
+
+_GROUPS = {
+    "training": _TRAINING,
+    "reading": {name: _reading_flag(name, field) for name, field in Reading.model_fields.items()},
+}
+
+
+def with_shared_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Turn a command's parameters `training` and `reading` into those groups of flags.
+
+    The command then gets, in each, a dictionary of the group's flags that were given.
+    """
+    own = signature(command).parameters
+    groups = {name: flags for name, flags in _GROUPS.items() if name in own}
+
+    @wraps(command)
+    def expanded(**arguments: Any) -> None:
+        for group, flags in groups.items():
+            values = {name: arguments.pop(name) for name in flags}
+            arguments[group] = {name: value for name, value in values.items() if value not in (None, "")}
+        command(**arguments)
+
+    added = [
+        Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+        for flags in groups.values()
+        for name, kind in flags.items()
+    ]
+    expanded.__signature__ = Signature([*(p for p in own.values() if p.name not in groups), *added])  # type: ignore[attr-defined]
+    return expanded
 
 
 def check_outputs(outputs: list[Path | None], inputs: Sequence[Path | None]) -> None:

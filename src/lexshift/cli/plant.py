@@ -15,6 +15,7 @@ _MODELS = "tri,dwe,twec,op,tr-all,ensemble"
 _THRESHOLDS = "mu-sigma,mu,calibrated,optimal"
 
 
+@flag.with_shared_flags
 def plant(
     sources: flag.Sources,
     words: Annotated[int, flag.option(_PLANTING, "Targets in each planted set; 40 by default.")] = 40,
@@ -26,50 +27,24 @@ def plant(
     ] = "0.2,0.9",
     sets: Annotated[int, flag.option(_PLANTING, "Planted sets for each share; 1 by default.", min=1)] = 1,
     out: Annotated[Path | None, flag.option(_PLANTING, "Write every word's calls to this TSV file.")] = None,
-    model: flag.Model = None,
-    threshold: flag.Threshold = None,
-    measure: flag.Measure = None,
-    runs: flag.Runs = None,
-    seed: flag.Seed = None,
-    dim: flag.Dim = None,
-    window: flag.Window = None,
-    epochs: flag.Epochs = None,
-    min_count: flag.MinCount = None,
-    assignments: flag.Set = None,
     jobs: flag.Jobs = None,
-    tokenized: flag.Tokenized = False,
-    periods: flag.Periods = None,
-    every: flag.Every = None,
-    group_by: flag.GroupBy = None,
-    where: flag.Where = None,
-    balance: flag.Balance = False,
-    text_column: flag.TextColumn = None,
-    date_column: flag.DateColumn = None,
-    layer: flag.Layer = None,
-    format: flag.Format = None,
-    encoding: flag.Encoding = None,
+    *,
+    training: flag.Flags,
+    reading: flag.Flags,
 ) -> None:
     """Plant senses in your own text, and see which model finds what at its size."""
-    reading = flag.reading_flags(locals())
     from lexshift.api import read_corpus
-    from lexshift.engine.settings import Settings
+    from lexshift.engine.settings import Settings, parse_assignments
     from lexshift.engine.trial import accuracy_table, strength_table, trial
     from lexshift.render.sheets import sheet
     from lexshift.scoring.thresholds import Threshold
 
     flag.check_outputs([out], inputs=sources)
-    chosen = {
-        "models": model or _MODELS,
-        "thresholds": threshold or _THRESHOLDS,
-        "measure": measure,
-        "runs": runs,
-        "seed": seed,
-    }
-    shared = {"dim": dim, "window": window, "epochs": epochs, "min_count": min_count}
-    settings = Settings(runs=1).updated(chosen, "options").with_flags(shared, assignments or ())
+    defaults = Settings().updated({"models": _MODELS, "thresholds": _THRESHOLDS, "runs": 1})
+    settings = defaults.with_flags(training, parse_assignments(training.get("set", ())))
     plantings = _plantings(words, changed, strength, sets, settings.seed)
     for name in settings.thresholds:
-        Threshold.parse(name).require(words)
+        Threshold.parse(name).check(words)
 
     calls = trial(read_corpus(sources, **reading), plantings, settings, jobs)
     if out:

@@ -14,36 +14,26 @@ from lexshift.progress import note
 if TYPE_CHECKING:
     from lexshift.project.records import Record
 
-_BEFORE_ASSIGNMENT = re.compile(r"[\s,;]+(?=[\w.-]+=)")
+_BEFORE_ASSIGNMENT = re.compile(r"[\s,;]+(?=[\w.:-]+=)")
 
 
+@flag.with_shared_flags
 def run(
     dataset: Annotated[
         str, typer.Argument(help="A dataset's name, or a folder or zip in SemEval's layout.")
     ] = "sotu-planted",
-    model: Annotated[
-        str | None, flag.option("Model", "A name or a comma list; by default those of params.yaml.")
-    ] = None,
-    threshold: Annotated[
-        str | None, flag.option("Model", "A name or a comma list; by default those of params.yaml.")
-    ] = None,
-    measure: flag.Measure = None,
-    # Text, because MLproject passes an empty one for what it was not given.
-    runs: Annotated[str | None, flag.option("Model", "How many seeds to train with.", metavar="N")] = None,
-    seed: flag.Seed = None,
-    dim: flag.Dim = None,
-    window: flag.Window = None,
-    epochs: flag.Epochs = None,
-    min_count: flag.MinCount = None,
-    assignments: flag.Set = None,
     stand_in_for: Annotated[
         str | None, typer.Option(help="The benchmark beside whose published figures this text is shown.")
     ] = None,
     jobs: flag.Jobs = None,
-    threads: flag.Threads = None,
     scheduler: flag.Scheduler = None,
+    *,
+    training: flag.Flags,
 ) -> None:
-    """Train on a dataset, apply every threshold, and log the results to MLflow."""
+    """Train on a dataset, apply every threshold, and log the results to MLflow.
+
+    --model and --threshold take comma lists; by default they are those of params.yaml.
+    """
     from lexshift.datasets.card import load_card
     from lexshift.engine.settings import parse_assignments
     from lexshift.project.folders import Project
@@ -54,25 +44,20 @@ def run(
     project = Project.find()
     # `mlflow run` keeps one value for each parameter, so one --set may hold several assignments.
     assigned = parse_assignments(
-        [part for text in assignments or () for part in _BEFORE_ASSIGNMENT.split(text) if part]
+        [part for text in training.get("set", ()) for part in _BEFORE_ASSIGNMENT.split(text) if part]
     )
     if "datasets" in assigned:
         raise InputError("`lexshift run` takes one dataset, as its argument: `lexshift run NAME`.")
-    chosen = {"models": model, "thresholds": threshold, "measure": measure, "runs": runs, "seed": seed}
-    shared = {"dim": dim, "window": window, "epochs": epochs, "min_count": min_count, "threads": threads}
-    given = {key: value for key, value in chosen.items() if value != ""}
-    settings = project.settings().updated(given, "options").with_flags(shared, assigned)
+    settings = project.settings().with_flags(training, assigned)
     card = load_card(dataset, project.cards, stand_in_for)
 
-    asked = bool(threshold) or "thresholds" in assigned
-    folders = run_experiment(
-        project, card, settings, thresholds_asked=asked, workers=jobs, scheduler=scheduler
-    )
+    asked = "threshold" in training or "thresholds" in assigned
+    folders = run_experiment(project, card, settings, strict=asked, workers=jobs, scheduler=scheduler)
     run_ids, records = log_records(project, folders), list(map(Record.read, folders))
     if launcher := os.environ.get("MLFLOW_RUN_ID"):
         log_launch(project, launcher, records, run_ids)
     _print_summary(records, settings.thresholds)
-    note("Logged to MLflow. For more, give `lexshift compare` or `mlflow ui`.")
+    note("Logged to MLflow. For more, run `lexshift compare` or `mlflow ui`.")
 
 
 def _print_summary(records: Sequence["Record"], thresholds: Sequence[str]) -> None:

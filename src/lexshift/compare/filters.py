@@ -5,8 +5,8 @@ from contextlib import suppress
 from importlib.metadata import entry_points
 from importlib.util import find_spec
 
+from lexshift.engine.registry import model_name
 from lexshift.errors import InputError, listed, unknown
-from lexshift.models import model_name
 from lexshift.project.tracking.query import TrackedRun
 from lexshift.scoring.thresholds import Threshold
 

@@ -32,16 +32,16 @@ class Dataset:
     credit: str = ""
 
     @classmethod
-    def open(cls, folder: Path, scratch: Path | None = None) -> "Dataset":
-        """Open what `prepare` wrote, and check every file. `scratch` is the corpus's."""
-        facts = FORMAT.read(folder)
+    def open(cls, folder: Path, scratch: Path | None = None, *, verify: bool = True) -> "Dataset":
+        """Open what `prepare` wrote, and if `verify` check every file. `scratch` is the corpus's."""
+        facts = FORMAT.read(folder, verify=verify)
         gold = json.loads((folder / "gold.json").read_bytes())
         return cls(
             corpus=Corpus(folder / "corpus", scratch=scratch, verify=False),
             targets=json.loads((folder / "targets.json").read_bytes()),
             binary=gold["binary"],
             graded=gold["graded"],
-            **facts,
+            **{key: facts[key] for key in ("name", "benchmark", "stand_in", "planted", "credit")},
         )
 
     @property

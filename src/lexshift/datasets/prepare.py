@@ -22,7 +22,7 @@ Value = TypeVar("Value")
 
 def reading_code() -> str:
     """A fingerprint of the code that turns a card into a dataset."""
-    return fingerprint("datasets.prepare", follow=("datasets", "corpus", "readers"))
+    return fingerprint("datasets", "corpus", "readers")
 
 
 def prepare(card: Card, root: Path, fetched: Path, folder: Path) -> Dataset:

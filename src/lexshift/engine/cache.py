@@ -1,81 +1,71 @@
 """Finished runs, kept under their jobs' keys so that nothing is trained twice."""
 
+import os
 import shutil
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 from filelock import FileLock
 
-from lexshift.engine.jobs import Job
+from lexshift.engine.formats import RUN, VECTORS, read_run, read_spaces, write_run, write_spaces
+from lexshift.engine.jobs import Job, RunIndex
 from lexshift.errors import DamagedError, warn
-from lexshift.files import Format, atomic
-from lexshift.models import ENSEMBLE
+from lexshift.files import Format, atomic, write_json
 from lexshift.models.space import Space
-from lexshift.scoring.ensemble import combine
 from lexshift.scoring.run import Run
 
-_RUN = Format("lexshift run", 1)
-_ARRAYS = ("ids", "scores", "cosines", "fields", "stand_ins")
-_VECTORS = Format("lexshift vectors", 1)
+INDEX = "index.json"
 
 
 @dataclass(frozen=True)
-class RunStore:
+class RunCache:
     """New runs go to `folder`. Those in `others`, such as a pipeline's outputs, are used but not touched."""
 
     folder: Path
     others: tuple[Path, ...] = ()
 
     def has(self, job: Job) -> bool:
-        return all(self._find(name, kind) for name, kind in _parts(job))
+        if not (run := self._find(job.key, RUN)):
+            return False
+        # A default is not in the key, so a run that was trained under another default must be told apart.
+        stored, wanted = RUN.read(run, verify=False)["parameters"], job.facts["parameters"]
+        is_same = all(stored[key] == wanted[key] for key in stored.keys() & wanted.keys())
+        return is_same and (not job.keeps_vectors or bool(self._find(f"{job.key}-vectors", VECTORS)))
 
     def finish(self, job: Job) -> None:
-        """Train the job and keep the result, unless another process has done so meanwhile."""
+        """Train the job and keep its run, unless another process has done so meanwhile."""
         self.folder.mkdir(parents=True, exist_ok=True)
         with FileLock(self.folder / f"{job.key}.lock"):
             if self.has(job):
                 return
             run, spaces = job.execute()
-            if job.keeps_vectors:
+            if job.keeps_vectors or (self.folder / f"{job.key}-vectors").exists():
                 write_spaces(spaces, self.folder / f"{job.key}-vectors")
-            with _RUN.write(self.folder / job.key) as draft:
-                draft.facts.update(
-                    model=job.name, parameters=job.model.get_params(), from_similarity=run.from_similarity
-                )
-                for name in _ARRAYS:
-                    if (values := getattr(run, name)) is not None:
-                        np.save(draft.path / f"{name}.npy", values)
+            write_run(run, self.folder / job.key, job.facts)
 
-    def runs(self, plan: Sequence[Sequence[Job]], name: str) -> list[Run]:
-        """The finished runs of `jobs.plan` for this model."""
-        if name == ENSEMBLE:
-            return [combine(jobs[0].corpus, [self._run(job) for job in jobs]) for jobs in plan]
-        return [self._run(job) for (job,) in plan]
+    def run(self, key: str) -> Run:
+        return read_run(self._require(key, RUN))
 
-    def spaces(self, plan: Sequence[Sequence[Job]]) -> list[Space]:
-        """The first run's vectors; for the ensemble, those of its first member that has any."""
-        for job in plan[0]:
-            if job.keeps_vectors:
-                return read_spaces(self._require(f"{job.key}-vectors", _VECTORS), verify=False)
-        return []
+    def spaces(self, key: str) -> list[Space]:
+        return read_spaces(self._require(f"{key}-vectors", VECTORS))
 
-    def export(self, plan: Sequence[Sequence[Job]], folder: Path) -> None:
-        """Copy these finished jobs to a store of their own."""
+    def export(self, index: RunIndex, folder: Path) -> None:
+        """Copy these runs, and their index, to a cache of their own."""
+        parts = {key: RUN for keys in index.keys for key in keys}
         with atomic(folder) as draft:
-            for name, kind in dict(part for jobs in plan for job in jobs for part in _parts(job)).items():
-                shutil.copytree(self._require(name, kind), draft / name, copy_function=shutil.copyfile)
+            for name, kind in (parts | {f"{key}-vectors": VECTORS for key in index.vectors}).items():
+                (draft / name).mkdir(parents=True)
+                for file in self._require(name, kind).iterdir():
+                    shutil.copyfile(file, draft / name / file.name)
+            write_json(draft / INDEX, index.model_dump())
 
-    def report_damage(self, job: Job) -> None:
-        for name, kind in _parts(job):
-            if (self.folder / name).exists() and not kind.is_whole(self.folder / name):
-                warn(f"The stored run {self.folder / name} is damaged; it is trained again.")
-
-    def _run(self, job: Job) -> Run:
-        folder = self._require(job.key, _RUN)
-        arrays = {name: np.load(path) for name in _ARRAYS if (path := folder / f"{name}.npy").exists()}
-        return Run(**arrays, from_similarity=_RUN.read(folder, verify=False)["from_similarity"])
+    def warn_of_damage(self, job: Job) -> None:
+        for folder, kind in ((self.folder / job.key, RUN), (self.folder / f"{job.key}-vectors", VECTORS)):
+            if folder.exists() and not kind.is_whole(folder):
+                warn(f"The stored run {folder} is damaged; it is trained again.")
 
     def _find(self, name: str, kind: Format) -> Path | None:
         return next((root / name for root in (self.folder, *self.others) if kind.is_whole(root / name)), None)
@@ -83,28 +73,43 @@ class RunStore:
     def _require(self, name: str, kind: Format) -> Path:
         if (folder := self._find(name, kind)) is None:
             raise DamagedError(
-                f"The run {name} is missing or damaged. Train it again: `dvc repro` or `lexshift run`."
+                f"The run {name} is missing or damaged. Train it again with `dvc repro` or `lexshift run`."
             )
         return folder
 
 
-def write_spaces(spaces: Sequence[Space], folder: Path) -> None:
-    with _VECTORS.write(folder) as draft:
-        draft.facts["periods"] = len(spaces)
-        for period, space in enumerate(spaces):
-            np.save(draft.path / f"ids-{period}.npy", space.ids)
-            np.save(draft.path / f"vectors-{period}.npy", space.vectors)
+@contextmanager
+def resumable_cache(name: str) -> Iterator[RunCache]:
+    """A cache for work without a project. It outlives a fault in the block, and goes if there is none.
+
+    The next call with the same `name` finds the runs that had finished.
+    """
+    folder = Path(tempfile.gettempdir(), f"lexshift-unfinished-{name}")
+    if (lock := _claim(folder)) is None:
+        folder = Path(tempfile.mkdtemp(prefix="lexshift-"))
+    is_kept = False
+    try:
+        yield RunCache(folder)
+    except BaseException as error:
+        # A closed pipe, as after `| head`, means that the reader has what it wanted.
+        is_kept = bool(lock and list(folder.glob("[!.]*/"))) and not isinstance(error, BrokenPipeError)
+        raise
+    finally:
+        if not is_kept:
+            shutil.rmtree(folder, ignore_errors=True)
+        if lock:
+            lock.release()
 
 
-def read_spaces(folder: Path, *, verify: bool = True) -> list[Space]:
-    return [
-        Space(
-            np.load(folder / f"ids-{period}.npy"),
-            np.asarray(np.load(folder / f"vectors-{period}.npy", mmap_mode="r")),
-        )
-        for period in range(_VECTORS.read(folder, verify=verify)["periods"])
-    ]
-
-
-def _parts(job: Job) -> list[tuple[str, Format]]:
-    return [(job.key, _RUN), *([(f"{job.key}-vectors", _VECTORS)] if job.keeps_vectors else [])]
+def _claim(folder: Path) -> FileLock | None:
+    """The folder's lock; None if a running command has it, or the name is not this user's own folder."""
+    try:
+        folder.mkdir(mode=0o700, exist_ok=True)
+        # Anyone can make a name in the temporary folder, and put other scores there.
+        if folder.is_symlink() or (hasattr(os, "getuid") and folder.stat().st_uid != os.getuid()):
+            return None
+        lock = FileLock(folder / "in-use.lock")
+        lock.acquire(blocking=False)
+    except OSError:  # which filelock's Timeout is too
+        return None
+    return lock

@@ -1,20 +1,23 @@
-"""Jobs on a Dask cluster. Workers read the corpus and write the store through a shared file system."""
+"""Jobs on a Dask cluster. Workers read the corpus and write the cache through a shared file system."""
 
 from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from lexshift import plugins
 from lexshift.corpus.corpus import reopen
-from lexshift.engine.cache import RunStore
-from lexshift.engine.jobs import Job, model_code
+from lexshift.engine.cache import RunCache
+from lexshift.engine.jobs import Job
+from lexshift.engine.registry import model_class
+from lexshift.engine.revisions import revision
 from lexshift.errors import InputError, LexshiftError
 from lexshift.progress import Advance, note, redirected
 
 _CONNECT_SECONDS = 15
 
 
-def train_on_cluster(jobs: Sequence[Job], store: RunStore, scheduler: str, advance: Advance) -> None:
+def train_on_cluster(jobs: Sequence[Job], cache: RunCache, scheduler: str, advance: Advance) -> None:
     """Dask gives a lost worker's job to another, and a job is repeatable, so the scores are the same."""
     try:
         from distributed import Client, KilledWorker, as_completed
@@ -27,9 +30,7 @@ def train_on_cluster(jobs: Sequence[Job], store: RunStore, scheduler: str, advan
     with client:
         if not client.nthreads():
             note(f"Waiting for workers to join {scheduler}")
-        futures = [
-            client.submit(_work, *_parts(job), store, model_code(job.name), pure=False) for job in jobs
-        ]
+        futures = [client.submit(_work, _parts(job), cache, plugins.folders(), pure=False) for job in jobs]
         try:
             for future in as_completed(futures, loop=client.loop):
                 future.result()
@@ -37,22 +38,25 @@ def train_on_cluster(jobs: Sequence[Job], store: RunStore, scheduler: str, advan
         except KilledWorker:
             raise LexshiftError(
                 "One run killed several Dask workers in a row, most likely for lack of memory. "
-                "The runs that had finished are kept: give the workers more, and the same command again."
+                "The runs that had finished are kept: give the workers more, and run the same command again."
             ) from None
 
 
-def _parts(job: Job) -> tuple[Path, Path, str, dict[str, Any]]:
-    """A `Corpus` opens its files on arrival, even on the scheduler, so only its paths are sent."""
-    rest = {field.name: getattr(job, field.name) for field in fields(job) if field.name != "corpus"}
-    return job.corpus.path, job.corpus.scratch.resolve(), job.corpus.checksum, rest
+def _parts(job: Job) -> dict[str, Any]:
+    """Plain values. A corpus or a model would be opened or imported on arrival, even at the scheduler."""
+    corpus = job.corpus.path, job.corpus.scratch.resolve(), job.corpus.checksum
+    parts = {field.name: getattr(job, field.name) for field in fields(job)}
+    return parts | {"corpus": corpus, "model": job.model.get_params()}
 
 
-def _work(
-    corpus: Path, scratch: Path, checksum: str, rest: dict[str, Any], store: RunStore, code: str
-) -> None:
-    if model_code(rest["name"]) != code:
-        raise InputError("A Dask worker has another version of lexshift. Start it in the same environment.")
-    if not corpus.is_dir():
-        raise InputError(f"A Dask worker cannot see {corpus}. Workers need the project at the same path.")
+def _work(parts: dict[str, Any], cache: RunCache, plugin_folders: list[Path]) -> None:
+    name, corpus = parts["name"], parts["corpus"]
+    for folder in plugin_folders:
+        plugins.look_in(folder)
+    if revision(name) != parts["revision"]:
+        raise InputError(f"A Dask worker has another version of {name}. Start it in the same environment.")
+    if not corpus[0].is_dir():
+        raise InputError(f"A Dask worker cannot see {corpus[0]}. Workers need the project at the same path.")
+    opened: dict[str, Any] = {"corpus": reopen(*corpus), "model": model_class(name)(**parts["model"])}
     with redirected(lambda share: None):
-        store.finish(Job(reopen(corpus, scratch, checksum), **rest))
+        cache.finish(Job(**parts | opened))

@@ -1,4 +1,4 @@
-"""Train the jobs that a store lacks: here, over this machine's cores, or on a Dask cluster."""
+"""Train the jobs that a cache lacks: here, over this machine's cores, or on a Dask cluster."""
 
 import os
 import tempfile
@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from lexshift.engine.cache import RunStore
+from lexshift.engine.cache import RunCache
 from lexshift.engine.jobs import Job
 from lexshift.errors import InputError, LexshiftError, counted
 from lexshift.progress import Advance, note, progress, redirected
@@ -23,7 +23,7 @@ _CGROUP_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
 def train(
-    jobs: Iterable[Job], store: RunStore, *, workers: int | None = None, scheduler: str | None = None
+    jobs: Iterable[Job], cache: RunCache, *, workers: int | None = None, scheduler: str | None = None
 ) -> int:
     """Finish every job and return how many needed training. Each is stored as soon as it ends.
 
@@ -36,27 +36,27 @@ def train(
         if job.keeps_vectors or job.key not in distinct:
             distinct[job.key] = job
     # Workers have working folders of their own.
-    store = RunStore(store.folder.resolve(), tuple(map(Path.resolve, store.others)))
-    waiting = [job for job in distinct.values() if not store.has(job)]
+    cache = RunCache(cache.folder.resolve(), tuple(map(Path.resolve, cache.others)))
+    waiting = [job for job in distinct.values() if not cache.has(job)]
     names = ", ".join(dict.fromkeys(job.name for job in waiting or distinct.values()))
     if reused := len(distinct) - len(waiting):
         note(f"Reusing {counted(reused, 'finished run')}" + ("" if waiting else f" of {names}"))
     if not waiting:
         return 0
     for job in waiting:
-        store.report_damage(job)
+        cache.warn_of_damage(job)
     workers = min(workers or workers_that_fit(waiting), len(waiting))
     with progress(f"Training {counted(len(waiting), 'run')} of {names}", len(waiting)) as advance:
         if scheduler:
             from lexshift.engine.cluster import train_on_cluster
 
-            train_on_cluster(waiting, store, scheduler, advance)
+            train_on_cluster(waiting, cache, scheduler, advance)
         elif workers > 1:
-            _train_in_processes(waiting, store, workers, advance)
+            _train_in_processes(waiting, cache, workers, advance)
         else:
             with redirected(advance):
                 for job in waiting:
-                    store.finish(job)
+                    cache.finish(job)
     return len(waiting)
 
 
@@ -72,18 +72,18 @@ def workers_that_fit(jobs: Sequence[Job]) -> int:
     return max(1, min(cpu_count() // threads, int(0.8 * available / needed)))
 
 
-def _train_in_processes(jobs: Sequence[Job], store: RunStore, workers: int, advance: Advance) -> None:
+def _train_in_processes(jobs: Sequence[Job], cache: RunCache, workers: int, advance: Advance) -> None:
     from joblib import Parallel, delayed, parallel_config
 
     with _progress_board(len(jobs), advance) as board, parallel_config("loky", inner_max_num_threads=1):
         try:
             Parallel(workers, batch_size=1, max_nbytes=None)(
-                delayed(_work)(job, store, board, slot, os.getpid()) for slot, job in enumerate(jobs)
+                delayed(_work)(job, cache, board, slot, os.getpid()) for slot, job in enumerate(jobs)
             )
         except BrokenExecutor:
             raise LexshiftError(
                 "A worker was killed, most likely for lack of memory. The runs that had finished are kept: "
-                "give the same command again, with a lower --jobs (LEXSHIFT_JOBS under `dvc repro`)."
+                "run the same command again, with a lower --jobs (LEXSHIFT_JOBS under `dvc repro`)."
             ) from None
 
 
@@ -111,7 +111,7 @@ def _progress_board(slots: int, advance: Advance) -> Iterator[Path]:
             watcher.join()
 
 
-def _work(job: Job, store: RunStore, board: Path, slot: int, parent: int) -> None:
+def _work(job: Job, cache: RunCache, board: Path, slot: int, parent: int) -> None:
     if not any(thread.name == "orphan-watch" for thread in threading.enumerate()):
         threading.Thread(target=_exit_when_orphaned, args=(parent,), name="orphan-watch", daemon=True).start()
     shares = np.memmap(board, np.float64, mode="r+")
@@ -120,7 +120,7 @@ def _work(job: Job, store: RunStore, board: Path, slot: int, parent: int) -> Non
         shares[slot] += share
 
     with redirected(advance):
-        store.finish(job)
+        cache.finish(job)
     shares[slot] = 1
 
 

@@ -1,17 +1,20 @@
-"""One seeded training: the unit of parallel work, and of reuse."""
+"""A job trains one model with one seed, and gives a run. It is the unit of parallel work, and of reuse."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, Self
 
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
 from threadpoolctl import threadpool_limits
 
 from lexshift.corpus.corpus import Corpus
+from lexshift.engine.revisions import revision, telling_parameters
 from lexshift.engine.settings import Settings
 from lexshift.files import digest
-from lexshift.fingerprint import fingerprint
-from lexshift.models import MODELS, Model
-from lexshift.models.base import VectorModel
+from lexshift.models.base import Model
 from lexshift.models.space import Space
 from lexshift.scoring.measures import Measure
 from lexshift.scoring.run import Run
@@ -23,15 +26,27 @@ class Job:
     targets: tuple[str, ...]
     name: str
     model: Model
+    revision: str
     measure: Measure
     keeps_vectors: bool
 
     @cached_property
     def key(self) -> str:
-        """Equal for two jobs just when their data, parameters, seed and code are."""
+        """The run's name in the cache. It depends on the data, parameters, seed and revision alone."""
         targets = sorted({word for word in map(self.corpus.find, self.targets) if word is not None})
-        recipe = self.model.get_params(), self.measure.parameters(), model_code(self.name)
-        return f"{self.name}-{digest(self.corpus.digest, targets, recipe)}"
+        recipe = telling_parameters(self.name, self.model), self.measure.parameters(), self.revision
+        return f"{file_name(self.name)}-{digest(self.corpus.digest, targets, recipe)}"
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        """What the run's manifest says of where it came from."""
+        return {
+            "model": self.name,
+            "revision": self.revision,
+            "parameters": to_jsonable_python(self.model.get_params()),
+            "measure": self.measure.parameters(),
+            "corpus": self.corpus.digest,
+        }
 
     def execute(self) -> tuple[Run, list[Space]]:
         # A copy is fitted, so that the vectors do not live as long as the list of jobs.
@@ -41,29 +56,67 @@ class Job:
 
 
 def plan(corpus: Corpus, targets: Sequence[str], settings: Settings, name: str) -> list[list[Job]]:
-    """For each run, the jobs behind it: one, or one for each member of the ensemble."""
-    if name == "tr" and not targets:  # the two are then the same, and can share their runs
-        settings, name = settings.tagging_dictionary(), "tr-all"
+    """For each seed, the jobs behind the model's run: one, or one for each of its members."""
+    if not targets:  # a model and its variant for the dictionary are then the same, and share their runs
+        settings, name = settings.for_dictionary(name)
 
     def job(member: str, run: int) -> Job:
-        seed = settings.seed + run if MODELS[member].is_random else 0
-        model = settings.model(member, seed)
-        has_vectors = isinstance(model, VectorModel)
-        measure = Measure.model_validate(settings.parameters() if has_vectors else {})
-        return Job(corpus, tuple(targets), member, model, measure, keeps_vectors=has_vectors and run == 0)
+        model = settings.model(member, settings.seed + run if settings.model(member).is_random else 0)
+        assert isinstance(model, Model)  # `members` refuses any other
+        measure = Measure.model_validate(settings.parameters() if model.has_vectors else {})
+        keeps_vectors = model.has_vectors and run == 0
+        return Job(corpus, tuple(targets), member, model, revision(member), measure, keeps_vectors)
 
     return [[job(member, run) for member in settings.members(name)] for run in range(settings.runs)]
 
 
-def model_code(name: str) -> str:
-    """A fingerprint of the code that makes this model's scores, and of no other model's."""
-    module = MODELS[name].__module__.removeprefix("lexshift.")
-    return fingerprint(module, "scoring.measures", follow=("scoring", "models", "kernels"))
+class RunIndex(BaseModel):
+    """Which cached runs make up a result. Stored, it opens them again without planning or training.
+
+    Attributes
+    ----------
+    corpus : the digest of the corpus that they were trained on.
+    settings : `Settings.describe` for the model.
+    keys : for each seed, the key of its run, or of each member's run if `is_combined`.
+    vectors : the keys of the runs that kept their vectors. A result shows the first one's.
+    method, revision : the model's description, and a hash of its members' revisions.
+    defaults : those keys of `settings` that are not in the runs' keys, as they have their default values.
+    """
+
+    version: int = 1
+    corpus: str
+    settings: dict[str, Any]
+    keys: list[list[str]]
+    vectors: list[str]
+    is_combined: bool
+    scores_dictionary: bool
+    method: str
+    revision: str
+    defaults: list[str]
+
+    @classmethod
+    def of(cls, jobs: Sequence[Sequence[Job]], settings: Settings, name: str) -> Self:
+        """The index of what `plan` gave for the model `name`."""
+        model = settings.model(name)
+        return cls(
+            corpus=jobs[0][0].corpus.digest,
+            settings=settings.describe(name),
+            keys=[[job.key for job in members] for members in jobs],
+            vectors=[job.key for job in jobs[0] if job.keeps_vectors],
+            is_combined=bool(model.members),
+            scores_dictionary=all(job.model.scores_dictionary or not job.targets for job in jobs[0]),
+            method=model.description,
+            revision=digest([job.revision for job in jobs[0]]),
+            defaults=[
+                f"{job.name}." * bool(model.members) + key.rstrip("_")
+                for job in jobs[0]
+                for key in sorted(
+                    job.model.get_params().keys() - telling_parameters(job.name, job.model).keys()
+                )
+            ],
+        )
 
 
-def recipe(settings: Settings, name: str) -> dict[str, object]:
-    """All that decides a model's runs except the data."""
-    return {
-        **settings.describe(name),
-        "code": digest([model_code(member) for member in settings.members(name)]),
-    }
+def file_name(model: str) -> str:
+    """A model's name without the characters, such as the colon, that some file systems refuse."""
+    return re.sub(r"[^\w-]", "_", model)

@@ -1,93 +1,128 @@
-"""What `detect` returns, and how it is stored."""
+"""The `Result`: one model's runs on one corpus, and all that can be asked of them."""
 
-import json
 import os
 import shutil
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-import pandas as pd
 
-from lexshift.api.inputs import Words, word_list
-from lexshift.api.vectors import keyed_vectors
 from lexshift.corpus.corpus import Corpus, normal_form
-from lexshift.engine.cache import read_spaces, write_spaces
-from lexshift.engine.findings import Findings
+from lexshift.engine import formats
+from lexshift.engine.inputs import WordList, word_list
+from lexshift.engine.jobs import RunIndex
+from lexshift.engine.ranking import Ranking, rank
 from lexshift.errors import InputError, listed, warn
-from lexshift.files import MANIFEST, Format, atomic
-from lexshift.render.sheets import sheet
+from lexshift.explain.evidence import Explanation, explain_all
+from lexshift.files import MANIFEST, atomic
+from lexshift.models.space import Space, keyed_vectors
 from lexshift.scoring.evaluation import retrieval_metrics
+from lexshift.scoring.labels import Labels, Words, apply_threshold
+from lexshift.scoring.run import Floats, Run
+from lexshift.scoring.search import Search
+from lexshift.scoring.thresholds import Fit, Threshold
 
 if TYPE_CHECKING:
+    import pandas as pd
     from gensim.models import KeyedVectors
 
-    from lexshift.explain.evidence import Explanation
 
-_FORMAT = Format("lexshift result", 1)
-_TABLES = ("table", "appeared", "vanished")
-_ARRAYS = ("background", "in_between")
-
-
-@dataclass(frozen=True, repr=False, eq=False)
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
 class Result:
-    """The ranking, and all that is needed to explain it without training again."""
+    """The ranking that `detect` returns, with all that is needed to explain it without training again.
 
-    findings: Findings  # internal: the properties below are the interface
+    Attributes
+    ----------
+    table : one row a word, most changed first, with the columns that `lexshift detect` writes.
+    appeared, vanished : words that only the last, or only the first, period really has, with their counts.
+    periods : the periods' names, oldest first.
+    settings : the model, the threshold, and every parameter.
+    vectors : each period's aligned gensim `KeyedVectors`, from the first run.
+    """
+
+    settings: dict[str, Any]
+    # The other fields are internal.
+    title: str
+    corpus: Corpus
+    spaces: list[Space]
+    runs: list[Run]
+    targets: list[str] = field(default_factory=list)
+    search: Search = field(default_factory=Search)
+    scores_dictionary: bool = True
+    method: str = ""  # the model's description
+    notes: list[str] = field(default_factory=list)
+    index: RunIndex | None = None  # where the runs are in the cache that they came from
 
     @property
-    def table(self) -> pd.DataFrame:
-        """One row a word, most changed first, with the columns that `lexshift detect` writes."""
-        return self.findings.table
+    def table(self) -> "pd.DataFrame":
+        return self.ranking.table
 
     @property
-    def appeared(self) -> pd.DataFrame:
-        """Words that the last period uses and the first hardly does, with their counts."""
-        return self.findings.appeared
+    def appeared(self) -> "pd.DataFrame":
+        return self.ranking.appeared
 
     @property
-    def vanished(self) -> pd.DataFrame:
-        return self.findings.vanished
+    def vanished(self) -> "pd.DataFrame":
+        return self.ranking.vanished
 
     @property
     def periods(self) -> tuple[str, ...]:
-        return self.findings.corpus.periods
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        """The model, the threshold, and every parameter."""
-        return self.findings.settings
+        return self.corpus.periods
 
     @cached_property
     def vectors(self) -> dict[str, "KeyedVectors"]:
-        """Each period's aligned vectors, from the first run."""
-        corpus, spaces = self.findings.corpus, self.findings.spaces
-        if not spaces:
+        if not self.spaces:
             raise InputError(f"The model {self.settings['model']} has no vectors. Use another, such as twec.")
         return {
-            period: keyed_vectors(
-                [corpus.words[word] for word in space.ids], space.vectors, counts[space.ids]
-            )
-            for period, space, counts in zip(corpus.periods, spaces, corpus.counts, strict=True)
+            period: keyed_vectors([self.corpus.words[w] for w in space.ids], space.vectors, counts[space.ids])
+            for period, space, counts in zip(self.periods, self.spaces, self.corpus.counts, strict=True)
         }
 
-    def explain(self, word: str) -> "Explanation":
-        """The word's neighbours, example sentences, counts, analogies and timeline. Print it."""
-        from lexshift.explain.evidence import explain
+    def with_threshold(self, threshold: str | Fit) -> Self:
+        """Return a new result in which another threshold, a name or a function, decides. Nothing is trained.
 
-        return explain(self.findings, word)
+        >>> result.with_threshold("median").settings["threshold"]
+        'median'
+        """
+        if not self.runs:
+            raise InputError("This result was saved by a lexshift that kept no runs. Run `detect` again.")
+        rule = Threshold.parse(threshold)
+        rule.check_stands_alone()
+        rule.check(len(self.words.ids), scores_dictionary=self.scores_dictionary)
+        other = replace(self, settings=self.settings | {"threshold": rule.name})
+        return other._with_ranking(rank(other, rule))
+
+    def explain(self, word: str) -> Explanation:
+        """Return the evidence for any word of the corpus: neighbours, example sentences and timeline.
+
+        Print it to read it.
+
+        >>> result.explain("mouse").rank
+        1
+        """
+        return explain_all(self.corpus, self.spaces, self.table, [word])[0]
 
     def report(self, path: str | os.PathLike[str]) -> None:
-        """Write one self-contained HTML page."""
-        from lexshift.render.page import write_report
+        """Write the ranking and its evidence to `path`, as one self-contained HTML page.
 
-        write_report(self.findings, Path(path))
+        >>> result.report("changes.html")
+        """
+        from lexshift.render.page import write_page
 
-    def evaluate(self, attested: Words) -> dict[str, float]:
-        """Precision at 10, 50 and 100, and average precision, against words known to have changed."""
-        folds_case = self.findings.corpus.folds_case
+        write_page(self, Path(path))
+
+    def evaluate(self, attested: WordList) -> dict[str, float]:
+        """Rate the ranking against words that are known to have changed, given as a list or a file.
+
+        Returns the average precision, and the precision at those of 10, 50 and 100 words that it has.
+
+        >>> result.evaluate(["mouse"])["average_precision"]
+        1.0
+        """
+        folds_case = self.corpus.folds_case
         known = {normal_form(word, folds_case): word for word in word_list(attested, "attested")}
         ranked = [normal_form(word, folds_case) for word in self.table.word[self.table.score.notna()]]
         if unranked := sorted(known[form] for form in known.keys() - set(ranked)):
@@ -95,72 +130,86 @@ class Result:
         return retrieval_metrics(np.array([form in known for form in ranked]), len(known))
 
     def save(self, folder: str | os.PathLike[str]) -> None:
-        """Store the result, with its corpus. An earlier result there is replaced; other files are kept."""
-        folder, findings = Path(folder), self.findings
-        check_free(folder)
+        """Store the result in `folder`, with its text. An earlier result is replaced; other files are kept.
+
+        >>> result.save("saved")
+        """
+        from lexshift.render.sheets import sheet
+
+        check_free(folder := Path(folder))
         with atomic(folder) as staging:
-            with _FORMAT.write(staging) as draft:
-                findings.corpus.copy_to(draft.path / "corpus")
-                write_spaces(findings.spaces, draft.path / "vectors")
-                for name in _ARRAYS:
-                    np.save(draft.path / f"{name}.npy", getattr(findings, name))
-                for name in _TABLES:
-                    (draft.path / f"{name}.json").write_bytes(_to_json(getattr(findings, name)).encode())
-                draft.facts.update(
-                    title=findings.title, cuts=findings.cuts, settings=findings.settings, notes=findings.notes
-                )
+            with formats.RESULT.write(staging) as draft:
+                self.corpus.copy_to(draft.path / "corpus")
+                formats.write_spaces(self.spaces, draft.path / "vectors")
+                formats.write_ranking(self.ranking, draft)
+                for number, run in enumerate(self.runs):
+                    formats.write_run(run, draft.path / "runs" / str(number), {})
+                draft.facts.update(title=self.title, settings=self.settings, runs=len(self.runs))
+                draft.facts.update(targets=self.targets, search=asdict(self.search), method=self.method)
+                draft.facts.update(scores_dictionary=self.scores_dictionary)
             # For people, and outside the seal, so that saving it from a spreadsheet harms nothing.
-            (staging / "ranking.tsv").write_bytes(sheet(findings.table).encode())
+            (staging / "ranking.tsv").write_bytes(sheet(self.table).encode())
             for entry in folder.iterdir() if folder.exists() else ():
                 if not (staging / entry.name).exists():
                     (shutil.copytree if entry.is_dir() else shutil.copy2)(entry, staging / entry.name)
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str]) -> Self:
-        """Open a saved result. Every file is checked, and nothing in it is executed."""
-        return cls(load_findings(Path(folder)))
+        """Return the result that was saved in `folder`. Every file is checked, and none is executed.
+
+        >>> result.save("saved")
+        >>> lexshift.load("saved").table.equals(result.table)
+        True
+        """
+        facts = formats.RESULT.read(folder := Path(folder))
+        result = cls(
+            title=facts["title"],
+            settings=facts["settings"],
+            corpus=Corpus(folder / "corpus", verify=False).hold(),
+            spaces=formats.read_spaces(folder / "vectors"),
+            runs=[formats.read_run(folder / "runs" / str(number)) for number in range(facts.get("runs", 0))],
+            targets=facts.get("targets", []),
+            search=Search(**facts.get("search", {})),
+            scores_dictionary=facts.get("scores_dictionary", True),
+            method=facts.get("method", ""),
+        )
+        return result._with_ranking(formats.read_ranking(folder, facts))
 
     def __repr__(self) -> str:
-        settings, changed = self.settings, int(self.table.changed.sum())
         return (
-            f"<Result {self.findings.title}: {changed:,} of {len(self.table):,} words changed "
-            f"({settings['model']}, {settings['threshold']})>"
+            f"<Result {self.title}: {int(self.table.changed.sum()):,} of {len(self.table):,} words changed "
+            f"({self.settings['model']}, {self.settings['threshold']})>"
         )
 
+    # What follows is internal.
 
-def load_findings(folder: Path) -> Findings:
-    facts = _FORMAT.read(folder)
-    return Findings(
-        corpus=Corpus(folder / "corpus", verify=False).hold(),
-        spaces=read_spaces(folder / "vectors", verify=False),
-        **{name: np.load(folder / f"{name}.npy") for name in _ARRAYS},
-        **{name: _from_json((folder / f"{name}.json").read_bytes()) for name in _TABLES},
-        **facts,
-    )
+    @cached_property
+    def words(self) -> Words:
+        if self.targets:
+            return Words.of_targets(self.corpus, self.targets)
+        return Words.of_search(self.corpus, self.search, self.runs[0])
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        return rank(self, Threshold.parse(self.settings["threshold"]))
+
+    def label(
+        self, threshold: Threshold, pool: Sequence[Floats] = (), gold: Mapping[str, int] | None = None
+    ) -> Labels:
+        """Apply a threshold to each run; see `apply_threshold`. Only an oracle is shown the gold."""
+        oracle_gold = gold if threshold.is_oracle else None
+        return apply_threshold(
+            self.corpus, self.runs, self.words, threshold, pool=pool, oracle_gold=oracle_gold
+        )
+
+    def _with_ranking(self, ranking: Ranking) -> Self:
+        vars(self)["ranking"] = ranking  # where `cached_property` looks first
+        return self
 
 
 def check_free(folder: Path) -> None:
     """Refuse to save over anything but an earlier result."""
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         manifest = folder / MANIFEST
-        if not (manifest.is_file() and _FORMAT.name.encode() in manifest.read_bytes()[:100]):
+        if not (manifest.is_file() and formats.RESULT.name.encode() in manifest.read_bytes()[:100]):
             raise InputError(f"{folder} exists and is not a saved result. Save to a new or an empty folder.")
-
-
-def _to_json(table: pd.DataFrame) -> str:
-    """Python's own JSON keeps every digit of a float, and the word `null` a word."""
-    columns = {
-        name: {
-            "type": {"f": "float64", "i": "int64"}.get(values.dtype.kind, "str"),
-            "values": [None if pd.isna(v) else v for v in values.tolist()],
-        }
-        for name, values in table.items()
-    }
-    return json.dumps(columns, ensure_ascii=False)
-
-
-def _from_json(text: bytes) -> pd.DataFrame:
-    columns = json.loads(text)
-    return pd.DataFrame(
-        {name: pd.Series(column["values"], dtype=column["type"]) for name, column in columns.items()}
-    )

@@ -4,17 +4,18 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import ConfigDict, Field, ValidationError, field_validator
+from pydantic import BeforeValidator, ConfigDict, Field, ValidationError, field_validator
+from pydantic_core import to_jsonable_python
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
+from lexshift.engine.registry import model_class, model_name, model_names
 from lexshift.errors import InputError, invalid, unknown, warn
-from lexshift.models import ENSEMBLE, MODELS, Model, model_name
-from lexshift.models.base import Seed, Whole
+from lexshift.models.base import Names, Positive, Scorer, Seed, Whole, split_names
 from lexshift.scoring.measures import Measure
 from lexshift.scoring.thresholds import Threshold
 
-DEFAULT_MEMBERS = ("twec", "dwe", "tr-all")
+_MODEL_FLAGS = ("dim", "window", "epochs", "min_count", "threads")
 
 
 class Settings(Measure):
@@ -22,23 +23,13 @@ class Settings(Measure):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    datasets: tuple[str, ...] = ("sotu-planted",)
-    models: Annotated[tuple[str, ...], Field(min_length=1)] = ("tri", "dwe", "twec", "op", "tr", "frequency")
-    thresholds: Annotated[tuple[str, ...], Field(min_length=1)] = (
-        "mu-sigma",
-        "mu",
-        "mu+sigma",
-        "calibrated",
-        "optimal",
-    )
+    datasets: Annotated[tuple[str, ...], BeforeValidator(split_names)] = ("sotu-planted",)
+    models: Names = ("tri", "dwe", "twec", "op", "tr", "frequency")
+    thresholds: Names = ("mu-sigma", "mu", "mu+sigma", "calibrated", "optimal")
     runs: Annotated[Whole, Field(ge=1, le=10_000)] = 10
     seed: Seed = 0
+    search_min_count: Positive | None = None
     sections: dict[str, dict[str, Any]] = Field(default_factory=dict)
-
-    @field_validator("datasets", "models", "thresholds", mode="before")
-    @classmethod
-    def _split(cls, names: object) -> object:
-        return [name.strip() for name in names.split(",")] if isinstance(names, str) else names
 
     @field_validator("models")
     @classmethod
@@ -64,97 +55,92 @@ class Settings(Measure):
         return cls().updated(values, where=str(path))
 
     def updated(self, values: Mapping[str, Any], where: str = "settings") -> Self:
-        """With these keys changed; a model's are nested, or dotted as in `dwe.tau`."""
-        known = [*(name for name in type(self).model_fields if name != "sections"), *MODELS, ENSEMBLE]
-        plain, sections = (
-            self.model_dump(exclude={"sections"}),
-            {k: dict(v) for k, v in self.sections.items()},
-        )
+        """A copy with these keys changed; None changes nothing. A model's are nested, or as in `dwe.tau`."""
+        plain = self.model_dump()
+        sections = plain.pop("sections")
         for key, value in values.items():
-            head, _, tail = str(key).partition(".")
-            if head in plain and not tail:
-                plain[head] = plain[head] if value is None else value
+            if key in plain:
+                plain[key] = plain[key] if value is None else value
                 continue
+            module, colon, rest = str(key).rpartition(":")  # a module's name may have dots too
+            head, _, parameter = rest.partition(".")
             try:
-                section = sections.setdefault(model_name(head), {})
+                section = sections.setdefault(model_name(module + colon + head), {})
             except InputError:
-                raise InputError(f"{where}: {unknown('key', str(key), known)}") from None
-            if not tail and not isinstance(value, Mapping | None):
+                raise InputError(f"{where}: {unknown('key', str(key), [*plain, *model_names()])}") from None
+            if not parameter and not isinstance(value, Mapping | None):
                 raise InputError(
-                    f"{where}: {head} holds a model's parameters, such as {head}.min_count, not {value!r}."
+                    f"{where}: {key} holds a model's parameters, such as {key}.min_count, not {value!r}."
                 )
-            section.update({tail: value} if tail else value or {})
+            section.update({parameter: value} if parameter else value or {})
         try:
             settings = type(self)(**plain, sections=sections)
         except ValidationError as error:
-            raise invalid(error, where, known) from None
-        for name in sections:
-            _ = settings.members(name, where) if name == ENSEMBLE else settings.model(name, where=where)
+            raise invalid(error, where, plain) from None
+        for name in (*sections, *settings.models):
+            settings.members(name, where)
         return settings
 
-    def with_flags(
-        self, shared: Mapping[str, Any], assignments: Sequence[str] | Mapping[str, Any] = ()
-    ) -> Self:
-        """Apply flags such as `--dim` to the chosen models that have them, then each `--set KEY=VALUE`."""
-        assigned = dict(assignments) if isinstance(assignments, Mapping) else parse_assignments(assignments)
-        chosen = self.updated(
-            {key: assigned[key] for key in assigned if key in ("models", "ensemble", "ensemble.models")},
-            "--set",
-        )
-        values: dict[str, Any] = {}
-        for key, value in shared.items():
-            if value is not None:
-                names = [
-                    n
-                    for model in chosen.models
-                    for n in chosen.members(model)
-                    if key in MODELS[n]().parameters()
-                ]
-                if not names:
-                    warn(f"{key} has no effect on {', '.join(chosen.models)}.")
-                values |= {f"{name}.{key}": value for name in names}
-        return self.updated(values | assigned, "options")
+    def with_flags(self, flags: Mapping[str, Any], assigned: Mapping[str, Any]) -> Self:
+        """A copy with a command's flags, and then its `--set` values.
 
-    def model(self, name: str, seed: int = 0, where: str = "settings") -> Model:
-        return MODELS[name].from_parameters(self.sections.get(name, {}), seed, f"{where}, {name}")
+        A flag such as `--dim` applies to each chosen model that has this parameter. From Python, `model` may
+        also be a class or an instance, and `threshold` a function.
+        """
+        model, threshold, values = flags.get("model"), flags.get("threshold"), dict[str, Any]()
+        if isinstance(model, Scorer):
+            values = {model_name(type(model)): model.parameters(), "seed": model.random_state}
+            model = type(model)
+        values["models"] = [model_name(model)] if isinstance(model, type) else model
+        values["thresholds"] = [Threshold.parse(threshold).name] if callable(threshold) else threshold
+        values |= {key: flags[key] for key in ("measure", "runs", "seed") if flags.get(key) is not None}
+        settings = self.updated(values, "options")
+
+        # `--set` may choose other models, which the flags must then reach.
+        choices = {
+            key: value for key, value in assigned.items() if "models" in (*key.split("."), *_keys(value))
+        }
+        chosen = settings.updated(choices, "--set")
+        trained = [member for name in chosen.models for member in chosen.members(name)]
+        values = {}
+        for key in (key for key in _MODEL_FLAGS if flags.get(key) is not None):
+            if not (names := [name for name in trained if key in model_class(name)().parameters()]):
+                warn(f"{key} has no effect on {', '.join(chosen.models)}.")
+            values |= {f"{name}.{key}": flags[key] for name in names}
+        settings = settings.updated(values | dict(assigned), "options")
+        return settings.updated({"search_min_count": flags.get("min_count")}, "options")
+
+    def model(self, name: str, seed: int = 0, where: str = "settings") -> Scorer:
+        return model_class(name).from_parameters(self.sections.get(name, {}), seed, f"{where}, {name}")
 
     def members(self, name: str, where: str = "settings") -> tuple[str, ...]:
-        """The models to train for this name: itself, or those that the ensemble combines."""
-        if name != ENSEMBLE:
-            return (name,)
-        section = self.sections.get(ENSEMBLE, {})
-        for key in section.keys() - {"models"}:
-            raise InputError(f"{where}, ensemble: {unknown('key', key, ['models'])}")
-        given = self._split(section.get("models", DEFAULT_MEMBERS))
-        names = [model_name(str(member)) for member in given] if isinstance(given, list | tuple) else []
-        if not names or ENSEMBLE in names:
-            raise InputError(
-                f"{where}: ensemble.models should list the models to combine, such as [twec, op]."
-            )
-        return tuple(dict.fromkeys("tr-all" if member == "tr" else member for member in names))
+        """The models to train for this name: itself, or those that it combines."""
+        names = [model_name(member) for member in self.model(name, where=where).members]
+        if any(model_class(member)().members for member in names):
+            raise InputError(f"{where}: {name}.models should list the models to combine, such as [twec, op].")
+        return tuple(dict.fromkeys(model_class(n).dictionary_variant or n for n in names)) or (name,)
 
-    def tagging_dictionary(self) -> Self:
-        """With `tr-all`, at the parameters of `tr`, in the place of `tr`."""
-        models = ["tr-all" if name == "tr" else name for name in self.models]
-        return self.updated({"models": models, "tr-all": self.model("tr").parameters()})
+    def for_dictionary(self, name: str) -> tuple[Self, str]:
+        """The settings with this model replaced by its variant that scores all words, and the variant."""
+        if not (variant := model_class(name).dictionary_variant):
+            return self, name
+        models = [variant if other == name else other for other in self.models]
+        return self.updated({"models": models, variant: self.model(name).parameters()}), variant
 
     def describe(self, name: str) -> dict[str, Any]:
         """Every setting that bears on this model's scores, as flat keys."""
-        members = self.members(name)
-        has_vectors = any("dim" in self.model(member).parameters() for member in members)
-        described = {
-            "model": name,
-            "runs": self.runs,
-            "seed": self.seed,
-            **(self.parameters() if has_vectors else {}),
-        }
-        if name != ENSEMBLE:
-            return described | self.model(name).parameters()
-        nested = {f"{m}.{key}": value for m in members for key, value in self.model(m).parameters().items()}
-        return described | {"models": ",".join(members)} | nested
+        members = {member: self.model(member) for member in self.members(name)}
+        described: dict[str, Any] = {"model": name, "runs": self.runs, "seed": self.seed}
+        if any(model.has_vectors for model in members.values()):
+            described |= self.parameters()
+        if name in members:
+            return described | dict(to_jsonable_python(members[name].parameters()))
+        nested = {f"{m}.{key}": value for m in members for key, value in members[m].parameters().items()}
+        return described | {"models": ",".join(members)} | dict(to_jsonable_python(nested))
 
 
 def parse_assignments(texts: Sequence[str]) -> dict[str, Any]:
+    """The keys and values of `--set KEY=VALUE`."""
     return dict(map(_parse_assignment, texts))
 
 
@@ -166,3 +152,7 @@ def _parse_assignment(text: str) -> tuple[str, Any]:
     except (YAMLError, ValueError):
         pass
     raise InputError(f"--set {text!r} should be KEY=VALUE, as in dwe.tau=50.")
+
+
+def _keys(value: object) -> list[object]:
+    return list(value) if isinstance(value, Mapping) else []

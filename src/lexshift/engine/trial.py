@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,17 +10,14 @@ import pandas as pd
 
 from lexshift.corpus.corpus import Corpus
 from lexshift.datasets.planting import Planted, Planting, plant
-from lexshift.engine.cache import RunStore
-from lexshift.engine.executor import train
-from lexshift.engine.findings import choose_subjects
-from lexshift.engine.jobs import plan
+from lexshift.engine.analysis import analyse
+from lexshift.engine.cache import RunCache
+from lexshift.engine.result import Result
 from lexshift.engine.settings import Settings
 from lexshift.progress import note
-from lexshift.scoring.labels import Subjects, judge
-from lexshift.scoring.run import Run
-from lexshift.scoring.search import Search
 from lexshift.scoring.thresholds import Threshold
 
+_SEARCH_THRESHOLD = "calibrated"
 SEARCH = "search"
 """In a threshold's place: `calibrated` on the whole dictionary, as `detect` applies it without targets."""
 STRENGTHS = {"stable": 0.0, "weak": 0.4, "medium": 0.7, "strong": 1.0}
@@ -33,28 +31,21 @@ def trial(
 
     `called` is the share of runs that call the word changed; for a search it is 1 if most runs do.
     """
-    if "tr" in settings.models:
-        note("tr scores only targets, and the dictionary is needed here: using tr-all.")
-        settings = settings.tagging_dictionary()
+    with_search = settings.updated({"thresholds": [*settings.thresholds, _SEARCH_THRESHOLD]})
     tables = []
     for number, planting in enumerate(plantings, 1):
         note(f"Planted set {number} of {len(plantings)}")
         with tempfile.TemporaryDirectory(prefix="lexshift-") as folder:
-            planted, store = plant(corpus, Path(folder, "corpus"), planting), RunStore(Path(folder, "runs"))
-            grids = {name: plan(planted.corpus, planted.targets, settings, name) for name in settings.models}
-            train([job for grid in grids.values() for jobs in grid for job in jobs], store, workers=workers)
-            for name, grid in grids.items():
-                for threshold, words, called in _calls(planted, store.runs(grid, name), settings.thresholds):
-                    which = {
-                        "share": planting.changed,
-                        "seed": planting.seed,
-                        "model": name,
-                        "threshold": threshold,
-                    }
-                    strengths = [planted.graded.get(word, np.nan) for word in words]
-                    tables.append(
-                        pd.DataFrame({**which, "word": words, "strength": strengths, "called": called})
-                    )
+            planted, cache = plant(corpus, Path(folder, "corpus"), planting), RunCache(Path(folder, "runs"))
+            results = analyse(
+                planted.corpus, planted.targets, with_search, cache, strict=True, workers=workers
+            )
+            for result in (result for result in results if result.scores_dictionary):
+                which = {"share": planting.changed, "seed": planting.seed, "model": result.settings["model"]}
+                for threshold, called in _calls(planted, result, settings.thresholds):
+                    strengths = [planted.graded.get(word, np.nan) for word in called]
+                    columns = {"word": list(called), "strength": strengths, "called": list(called.values())}
+                    tables.append(pd.DataFrame({**which, "threshold": threshold, **columns}))
     return pd.concat(tables, ignore_index=True)
 
 
@@ -71,7 +62,7 @@ def accuracy_table(calls: pd.DataFrame) -> pd.DataFrame:
 
 def strength_table(calls: pd.DataFrame) -> pd.DataFrame:
     """The share of targets called changed in each band of strength, by `calibrated` and by a search."""
-    rows = calls[calls.threshold.isin(["calibrated", SEARCH])].dropna()
+    rows = calls[calls.threshold.isin([_SEARCH_THRESHOLD, SEARCH])].dropna()
     bands = pd.cut(rows.strength, [-1, *STRENGTHS.values()], labels=list(STRENGTHS))
     table = rows.assign(band=bands).pivot_table(
         "called", ["threshold", "model"], "band", observed=True, sort=False
@@ -80,14 +71,10 @@ def strength_table(calls: pd.DataFrame) -> pd.DataFrame:
 
 
 def _calls(
-    planted: Planted, runs: list[Run], thresholds: Sequence[str]
-) -> Iterator[tuple[str, list[str], list[float]]]:
-    corpus, targets = planted.corpus, Subjects.of_targets(planted.corpus, planted.targets)
-    for threshold in map(Threshold.parse, thresholds):
-        gold = planted.binary if threshold.is_oracle else None
-        called = judge(corpus, runs, targets, threshold, oracle_gold=gold).changed.mean(axis=0)
-        yield threshold.name, planted.targets, called.tolist()
-    dictionary, _ = choose_subjects(corpus, runs, (), Search())
-    table = judge(corpus, runs, dictionary, Threshold.parse("calibrated")).table(corpus)
-    calls = dict.fromkeys(planted.targets, 0.0) | dict.fromkeys(table.word[table.changed == 1], 1.0)
-    yield SEARCH, list(calls), list(calls.values())
+    planted: Planted, result: Result, thresholds: Sequence[str]
+) -> Iterator[tuple[str, dict[str, float]]]:
+    for name in thresholds:
+        called = result.label(Threshold.parse(name), gold=planted.binary).changed.mean(axis=0)
+        yield name, dict(zip(planted.targets, called.tolist(), strict=True))
+    table = replace(result, targets=[]).label(Threshold.parse(_SEARCH_THRESHOLD)).table(result.corpus)
+    yield SEARCH, dict.fromkeys(planted.targets, 0.0) | dict.fromkeys(table.word[table.changed == 1], 1.0)

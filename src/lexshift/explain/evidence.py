@@ -1,13 +1,12 @@
 """Why a word is said to have changed: gather its neighbours, contexts, examples and timeline."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.suggestions import nearest_spellings
-from lexshift.engine.findings import Findings
 from lexshift.errors import InputError
 from lexshift.explain.explanation import Analogy, Explanation, Neighbour, Usage
 from lexshift.explain.neighbours import candidates, nearest, presentable
@@ -16,7 +15,10 @@ from lexshift.explain.usage import Contrast, choose_examples, distinctive, sampl
 from lexshift.models.space import Space
 from lexshift.scoring.run import DICTIONARY_MIN_COUNT, Ids
 
-__all__ = ["Explanation", "explain", "explain_all"]
+if TYPE_CHECKING:
+    import pandas as pd
+
+__all__ = ["Explanation", "explain_all"]
 
 _NEIGHBOURS = 10
 _STILL_NEAR = 50  # a neighbour that only slips a few places is not lost
@@ -25,22 +27,18 @@ _ANALOGUES = 4
 _FEW_USES = 20
 
 
-def explain(findings: Findings, word: str) -> Explanation:
-    """The evidence for any word of the corpus, whether or not it is in the ranking."""
-    return explain_all(findings, [word])[0]
-
-
-def explain_all(findings: Findings, words: Sequence[str]) -> list[Explanation]:
-    """Like `explain`, with one pass over the text for all the words."""
-    corpus = findings.corpus
+def explain_all(
+    corpus: Corpus, spaces: Sequence[Space], table: "pd.DataFrame", words: Sequence[str]
+) -> list[Explanation]:
+    """The evidence for any words of the corpus, whether or not they are in the ranking `table`."""
     ids = np.array([_id_of(corpus, word) for word in words], np.int64)
-    evidence = _Evidence(corpus, findings.spaces, ids)
-    ranks = {corpus.find(word): rank for rank, word in reversed(list(enumerate(findings.table.word)))}
-    ranked = int(findings.table.score.notna().sum())
+    evidence = _Evidence(corpus, spaces, ids)
+    ranks = {corpus.find(word): rank for rank, word in reversed(list(enumerate(table.word)))}
+    ranked = int(table.score.notna().sum())
     explanations = []
     for index in range(len(ids)):
         rank = ranks.get(int(ids[index]))
-        row: dict[str, Any] = {} if rank is None else findings.table.iloc[[rank]].to_dict("records")[0]
+        row: dict[str, Any] = {} if rank is None else table.iloc[[rank]].to_dict("records")[0]
         lost, gained = evidence.lost_and_gained(index)
         explanations.append(
             Explanation(

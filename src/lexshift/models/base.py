@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cache
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +25,11 @@ def _refuse_booleans(value: object) -> object:
     return value
 
 
+def split_names(names: object) -> object:
+    """Names may be given as a list, or as one string with commas."""
+    return [name.strip() for name in names.split(",")] if isinstance(names, str) else names
+
+
 Whole = Annotated[int, BeforeValidator(_refuse_booleans)]
 Real = Annotated[float, BeforeValidator(_refuse_booleans), Field(allow_inf_nan=False)]
 Positive = Annotated[Whole, Field(ge=1, le=10**9)]
@@ -33,14 +38,72 @@ Dim = Annotated[Whole, Field(ge=1, le=10_000)]
 Window = Annotated[Whole, Field(ge=1, le=1_000)]
 Share = Annotated[Real, Field(ge=0, le=1)]
 Weight = Annotated[Real, Field(ge=0, le=10**12)]
+Names = Annotated[tuple[str, ...], BeforeValidator(split_names), Field(min_length=1)]
 
 
 @dataclass(kw_only=True, eq=False)
-class Model(ABC):
-    """Scores words for change between a corpus's first and last period, by scikit-learn's contract.
+class Scorer:
+    """Anything that users can name as a model: a `Model`, which is trained, or the ensemble, which is not.
 
-    A model is a dataclass: its fields declare its parameters, their ranges and their defaults, once, for
-    Python, `params.yaml`, the flags and MLflow alike.
+    Its dataclass fields declare its parameters, with their ranges and defaults, once for Python,
+    `params.yaml`, the flags and MLflow. Its class variables declare what it can do.
+    """
+
+    random_state: Seed = 0
+
+    revision: ClassVar[int | str]
+    """Raise it whenever the scores change for the same input: stored runs are reused until then."""
+    description: ClassVar[str] = ""
+    """What the report calls the method."""
+    is_random: ClassVar[bool] = True
+    """False if the seed makes no difference, so that one run serves for all."""
+    has_vectors: ClassVar[bool] = False
+    scores_dictionary: ClassVar[bool] = True
+    """False if, given targets, it scores only those."""
+    dictionary_variant: ClassVar[str] = ""
+    """The name of a model with the same parameters that is used in its place when all words need a score."""
+
+    @property
+    def members(self) -> tuple[str, ...]:
+        """The names of the models whose runs it combines."""
+        return ()
+
+    def check(self) -> None:
+        """Refuse parameters that are in range one by one, but do not go together."""
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def set_params(self, **parameters: Any) -> Self:
+        vars(self).update(type(self)(**{**self.get_params(), **parameters}).get_params())
+        return self
+
+    def parameters(self) -> dict[str, Any]:
+        """The parameters as `params.yaml` spells them: `lambda` for `lambda_`, and without the seed."""
+        return {
+            name.rstrip("_"): value for name, value in self.get_params().items() if name != "random_state"
+        }
+
+    @classmethod
+    def from_parameters(cls, parameters: Mapping[str, Any], seed: int = 0, where: str = "") -> Self:
+        """Build a model from what `parameters` gives, checking each value. `where` is named in errors."""
+        if "random_state" in parameters:
+            raise InputError(f"{where or cls.__name__}: Unknown key 'random_state'. Set `seed` instead.")
+        try:
+            checked = _schema(cls).model_validate({**parameters, "random_state": seed})  # type: ignore[arg-type]
+        except ValidationError as error:
+            raise invalid(error, where or cls.__name__, cls().parameters()) from None
+        model = cls(**dict(checked))
+        model.check()
+        return model
+
+
+@dataclass(kw_only=True, eq=False)
+class Model(Scorer, ABC):
+    """The base of all models: it scores words for change between a corpus's first and last period.
+
+    A model follows scikit-learn's conventions. To write one, subclass `VectorModel` and implement
+    `_spaces` or, for a model without vectors, subclass this and implement `_fit`.
 
     Parameters
     ----------
@@ -50,7 +113,7 @@ class Model(ABC):
 
     Attributes
     ----------
-    ids_ : the corpus ids of the words that have a score, in rising order.
+    ids_ : the corpus ids of the words that have a score, sorted.
     scores_ : their scores; higher means more change.
     similarity_ : their cosine similarities, or None if the model has no such thing.
     spaces_ : one aligned `Space` a period, or none if the model has no vectors.
@@ -58,13 +121,26 @@ class Model(ABC):
 
     min_count: Positive = 5
     max_words: Positive | None = None
-    random_state: Seed = 0
-
-    is_random: ClassVar[bool] = True
-    scores_dictionary: ClassVar[bool] = True
-    """False if only the targets get a score."""
 
     def fit(self, corpus: Corpus, targets: Sequence[str] | None = None) -> Self:
+        """Train on a corpus, and set the attributes that end in an underscore.
+
+        Parameters
+        ----------
+        corpus : what `lexshift.read_corpus` returned.
+        targets : words that must get a score, however rare they are.
+
+        Returns
+        -------
+        The model itself.
+
+        Examples
+        --------
+        >>> corpus = lexshift.read_corpus("early.txt", "late.txt")
+        >>> model = lexshift.models.TRI(dim=50).fit(corpus)
+        >>> corpus.words[model.ids_[model.scores_.argmax()]]
+        'mouse'
+        """
         self.set_params(**self.from_parameters(self.parameters(), self.random_state).get_params())
         if len(corpus.periods) < 2:
             raise InputError(f"The corpus has one period, {corpus.periods[0]!r}. Change needs at least two.")
@@ -83,43 +159,14 @@ class Model(ABC):
 
     @abstractmethod
     def _fit(self, corpus: Corpus, vocabulary: Vocabulary, advance: Advance) -> None:
-        """Set `scores_` for `ids_` (NaN for none), and tell `advance` each share of the work once done."""
+        """Set `scores_` for `ids_`, with NaN for no score. Call `advance` with shares that add up to 1."""
 
     def _set_similarity(self, similarity: NDArray[np.float64]) -> None:
         self.similarity_, self.scores_ = similarity, 1 - similarity
 
-    def check(self) -> None:  # noqa: B027  # most models have nothing to add
-        """Refuse parameters that are in range one by one, but do not go together."""
-
     def memory(self, corpus: Corpus) -> int:
         """A generous estimate, in bytes, of what one run needs beyond the shared memory maps."""
         return 200 * len(corpus.words)
-
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
-
-    def set_params(self, **parameters: Any) -> Self:
-        vars(self).update(type(self)(**{**self.get_params(), **parameters}).get_params())
-        return self
-
-    def parameters(self) -> dict[str, Any]:
-        """The parameters as `params.yaml` spells them: `lambda` for `lambda_`, and without the seed."""
-        return {
-            name.rstrip("_"): value for name, value in self.get_params().items() if name != "random_state"
-        }
-
-    @classmethod
-    def from_parameters(cls, parameters: Mapping[str, Any], seed: int = 0, where: str = "") -> Self:
-        """The model for `parameters()`, each checked. `where` says in an error where they were given."""
-        if "random_state" in parameters:
-            raise InputError(f"{where or cls.__name__}: Unknown key 'random_state'. Set `seed` instead.")
-        try:
-            checked = _schema(cls).model_validate({**parameters, "random_state": seed})
-        except ValidationError as error:
-            raise invalid(error, where or cls.__name__, cls().parameters()) from None
-        model = cls(**dict(checked))
-        model.check()
-        return model
 
 
 @dataclass(kw_only=True, eq=False)
@@ -129,9 +176,11 @@ class VectorModel(Model):
     dim: Dim = 300
     window: Window = 5
 
+    has_vectors: ClassVar[bool] = True
+
     @abstractmethod
     def _spaces(self, corpus: Corpus, vocabulary: Vocabulary, advance: Advance) -> list[Space]:
-        """One space a period, with the words that the period uses."""
+        """One space a period, with the words that it uses. Call `advance` with shares that add up to 1."""
 
     def _fit(self, corpus: Corpus, vocabulary: Vocabulary, advance: Advance) -> None:
         self.spaces_ = self._spaces(corpus, vocabulary, advance)
@@ -143,9 +192,9 @@ class VectorModel(Model):
 
 
 @cache
-def _schema(model: type[Model]) -> type[BaseModel]:
+def _schema(model: Any) -> type[BaseModel]:
+    types, defaults = get_type_hints(model, include_extras=True), model().get_params()
     declared: dict[str, Any] = {
-        field.name: (field.type, Field(field.default, alias=field.name.rstrip("_")))
-        for field in fields(model)
+        name: (types[name], Field(default, alias=name.rstrip("_"))) for name, default in defaults.items()
     }
     return create_model(model.__name__, __config__=ConfigDict(extra="forbid"), **declared)

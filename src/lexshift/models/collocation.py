@@ -23,6 +23,8 @@ class Collocation(Count):
     window: Window = 5
     collocates: Positive = 100
 
+    revision = 1
+
     def _weigh(
         self, counts: "csr_array", rows: NDArray[np.int32], vocabulary: Vocabulary, period: int
     ) -> "csr_array":

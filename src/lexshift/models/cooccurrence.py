@@ -120,7 +120,7 @@ def _shared(
     make: Callable[[], Iterator[Sparse]],
 ) -> Sparse:
     """Map the stored matrix; the first process that finds it missing or damaged makes it."""
-    code = fingerprint("models.cooccurrence", follow=("kernels",))
+    code = fingerprint("models", "kernels")
     folder = corpus.scratch / f"{kind}-{digest(corpus.digest, vocabulary.ids.tolist(), period, window, code)}"
     corpus.scratch.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_suffix(".lock")):

@@ -1,7 +1,7 @@
 """The count baseline of SemEval-2020 Task 1."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +24,8 @@ class Count(Model):
     min_count: Positive = 1
     window: Window = 1
 
-    is_random: ClassVar[bool] = False
+    revision = 1
+    is_random = False
 
     def _fit(self, corpus: Corpus, vocabulary: Vocabulary, advance: Advance) -> None:
         periods = 0, len(corpus.periods) - 1

@@ -41,6 +41,9 @@ class DWE(VectorModel):
     gamma: Weight = 100.0
     tau: Weight = 50.0
 
+    revision = 1
+    description = "Dynamic Word Embeddings (Yao, Sun, Ding, Rao and Xiong 2018)"
+
     def _spaces(self, corpus: Corpus, vocabulary: Vocabulary, advance: Advance) -> list[Space]:
         matrices = [ppmi(corpus, vocabulary, period, self.window) for period in range(len(corpus.periods))]
         for words, _ in self._descend(matrices):  # noqa: B007  # the last step's factors are the result

@@ -1,7 +1,6 @@
 """The frequency baseline of SemEval-2020 Task 1 and DIACR-Ita."""
 
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 
@@ -15,7 +14,8 @@ from lexshift.progress import Advance
 class Frequency(Model):
     """The absolute difference between a word's shares of the two periods' tokens."""
 
-    is_random: ClassVar[bool] = False
+    revision = 1
+    is_random = False
 
     def _fit(self, corpus: Corpus, vocabulary: Vocabulary, advance: Advance) -> None:
         first, last = (corpus.counts[period, self.ids_] / corpus.counts[period].sum() for period in (0, -1))

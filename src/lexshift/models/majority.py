@@ -1,7 +1,6 @@
 """The majority baseline of SemEval-2020 Task 1."""
 
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 
@@ -15,7 +14,8 @@ from lexshift.progress import Advance
 class Majority(Model):
     """No word has changed. It sees no gold, so it says so even where most did, as the official one does."""
 
-    is_random: ClassVar[bool] = False
+    revision = 1
+    is_random = False
 
     def _fit(self, corpus: Corpus, vocabulary: Vocabulary, advance: Advance) -> None:
         self.scores_ = np.zeros(len(self.ids_))

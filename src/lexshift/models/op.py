@@ -36,6 +36,9 @@ class OP(Word2VecModel):
     alignment: Alignment = "procrustes"
     backend: Literal["lexshift", "gensim"] = "lexshift"
 
+    revision = 1
+    description = "vectors trained for each period, then aligned (Hamilton, Leskovec and Jurafsky 2016)"
+
     def check(self) -> None:
         if self.base != "sgns" and self.backend == "gensim":
             raise InputError("op: backend gensim trains only the base sgns. Leave out one of the two.")

@@ -1,11 +1,15 @@
 """One period's word vectors."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
 
 _BLOCK_ROWS = 4096
 
@@ -56,3 +60,16 @@ def cosines(first: Space, second: Space, ids: NDArray[np.integer]) -> NDArray[np
         a, b = first.unit(ids[block]), second.unit(ids[block])
         result[block] = np.where(a.any(axis=1) & b.any(axis=1), np.einsum("ij,ij->i", a, b), np.nan)
     return result.clip(-1, 1)
+
+
+def keyed_vectors(
+    words: Sequence[str], vectors: NDArray[np.float32], counts: NDArray[np.int64] | None
+) -> "KeyedVectors":
+    """These vectors as gensim's."""
+    from gensim.models import KeyedVectors
+
+    result = KeyedVectors(vectors.shape[1])
+    result.add_vectors(list(words), vectors)
+    if counts is not None:
+        result.expandos["count"] = counts.copy()
+    return result

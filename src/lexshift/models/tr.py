@@ -1,7 +1,6 @@
 """Temporal Referencing (Dubossarsky, Hengchen, Tahmasebi and Schlechtweg 2019)."""
 
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +20,9 @@ class TRAll(Word2VecModel):
     As a context a word is never tagged: the shared output rows are what aligns the periods. This model tags
     the targets and every word that has `min_count` uses in each of two periods.
     """
+
+    revision = 1
+    description = "Temporal Referencing (Dubossarsky, Hengchen, Tahmasebi and Schlechtweg 2019)"
 
     def _tagged(self, vocabulary: Vocabulary) -> NDArray[np.int64]:
         in_dictionary = (vocabulary.counts >= self.min_count).sum(axis=0) >= 2
@@ -53,7 +55,9 @@ class TRAll(Word2VecModel):
 class TR(TRAll):
     """Temporal Referencing as published: it tags and scores the targets alone; without any, all words."""
 
-    scores_dictionary: ClassVar[bool] = False
+    revision = 1
+    dictionary_variant = "tr-all"
+    scores_dictionary = False
 
     def _tagged(self, vocabulary: Vocabulary) -> NDArray[np.int64]:
         return np.unique(vocabulary.targets) if len(vocabulary.targets) else super()._tagged(vocabulary)

@@ -28,6 +28,9 @@ class TRI(VectorModel):
     seeds: Positive = 10
     sampling: Share = 0.001
 
+    revision = 1
+    description = "Temporal Random Indexing (Basile, Caputo and Semeraro 2016)"
+
     def check(self) -> None:
         if self.seeds > self.dim:
             raise InputError(

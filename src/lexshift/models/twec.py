@@ -28,6 +28,9 @@ class TWEC(Word2VecModel):
 
     compass_share: Share = 0.6
 
+    revision = 1
+    description = "Temporal Word Embeddings with a Compass (Di Carlo, Bianchi and Palmonari 2019)"
+
     def _spaces(self, corpus: Corpus, vocabulary: Vocabulary, advance: Advance) -> list[Space]:
         compass_epochs = max(1, round(self.epochs * self.compass_share))
         slice_epochs = max(1, self.epochs - compass_epochs)

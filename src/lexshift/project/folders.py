@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 if TYPE_CHECKING:
-    from lexshift.engine.cache import RunStore
+    from lexshift.datasets.dataset import Dataset
+    from lexshift.engine.cache import RunCache
     from lexshift.engine.settings import Settings
 
 
@@ -60,6 +61,14 @@ class Project:
         return self.root / "artifacts"
 
     @property
+    def sources(self) -> Path:
+        return self.artifacts / "sources"
+
+    @property
+    def datasets(self) -> Path:
+        return self.artifacts / "datasets"
+
+    @property
     def local(self) -> Path:
         return self.home / ".lexshift"
 
@@ -71,15 +80,27 @@ class Project:
     def downloads(self) -> Path:
         return self.local / "downloads"
 
+    def record(self, dataset: str, model: str) -> Path:
+        """The folder of the pipeline's record."""
+        return self.artifacts / "records" / dataset / model
+
     def settings(self) -> "Settings":
+        from lexshift import plugins
         from lexshift.engine.settings import Settings
 
+        plugins.look_in(self.root)
         return Settings.load(self.params if self.has_pipeline else None)
 
-    def store(self) -> "RunStore":
+    def dataset(self, name: str) -> "Dataset":
+        """As the pipeline has prepared it."""
+        from lexshift.datasets.dataset import Dataset
+
+        return Dataset.open(self.datasets / name, self.scratch)
+
+    def cache(self) -> "RunCache":
         """The finished runs: those trained in this copy, and the pipeline's, which may have been pulled."""
-        from lexshift.engine.cache import RunStore
+        from lexshift.engine.cache import RunCache
 
         roots = dict.fromkeys((self.root, self.home))
         exported = [folder for root in roots for folder in sorted(root.glob("artifacts/runs/*/[!.]*"))]
-        return RunStore(self.local / "runs", tuple(exported))
+        return RunCache(self.local / "runs", tuple(exported))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from lexshift.corpus.corpus import Corpus
 from lexshift.datasets.dataset import Dataset
 from lexshift.scoring.evaluation import FREQUENCY_BANDS, binary_metrics, frequency_bands, spearman
-from lexshift.scoring.labels import Subjects, Verdicts
+from lexshift.scoring.labels import Labels, Words
 from lexshift.scoring.run import Floats, Ids, Run, dictionary, smaller_count
 
 FACTORS = np.arange(-25, 26) / 10
@@ -40,14 +40,14 @@ def dataset_figures(dataset: Dataset) -> Figures:
         if dataset.binary
         else {}
     )
-    labels = {"label_by_word": list(map(float, dataset.binary.values()))} if dataset.binary else {}
-    return Figures({**tokens, "targets": len(dataset.targets), **gold}, labels)
+    series = {"label_by_word": list(map(float, dataset.binary.values()))} if dataset.binary else {}
+    return Figures({**tokens, "targets": len(dataset.targets), **gold}, series)
 
 
 def cosine_figures(dataset: Dataset, runs: Sequence[Run], *, of_dictionary: bool) -> Figures:
     """The mean and deviation over words, each taken in every run and then averaged, as the paper does."""
     corpus, figures = dataset.corpus, Figures()
-    populations = {"targets": Subjects.of_targets(corpus, dataset.targets).ids}
+    populations = {"targets": Words.of_targets(corpus, dataset.targets).ids}
     if of_dictionary:
         populations["dictionary"] = dictionary(corpus, runs[0])
     for name, ids in list(populations.items()):
@@ -67,7 +67,7 @@ def factor_figures(dataset: Dataset, runs: Sequence[Run]) -> Figures:
     """Accuracy of `mu - k sigma` for each k in `FACTORS`."""
     if not dataset.binary:
         return Figures()
-    ids = Subjects.of_targets(dataset.corpus, dataset.targets).ids
+    ids = Words.of_targets(dataset.corpus, dataset.targets).ids
     places, gold = _gold_places(dataset)
     accuracies = []
     for run in runs:
@@ -81,24 +81,24 @@ def factor_figures(dataset: Dataset, runs: Sequence[Run]) -> Figures:
     )
 
 
-def threshold_figures(dataset: Dataset, verdicts: Verdicts, cuts: Floats) -> Figures:
+def threshold_figures(dataset: Dataset, labels: Labels, cuts: Floats) -> Figures:
     figures = Figures()
     figures.add_by_seed("cut", cuts)
-    figures.add_by_seed("share_changed", verdicts.changed.mean(axis=1))
+    figures.add_by_seed("share_changed", labels.changed.mean(axis=1))
     if dataset.binary:
         places, gold = _gold_places(dataset)
-        by_seed = [binary_metrics(changed[places], gold) for changed in verdicts.changed]
+        by_seed = [binary_metrics(changed[places], gold) for changed in labels.changed]
         for name in by_seed[0]:
             figures.add_by_seed(name, [metrics[name] for metrics in by_seed])
-        correct = (verdicts.changed[:, places] == gold).mean(axis=0)
+        correct = (labels.changed[:, places] == gold).mean(axis=0)
         figures.series["accuracy_by_word"] = correct.tolist()  # what intervals and paired tests resample
-        for group, members in _groups(dataset.corpus, verdicts.subjects.ids[places]):
+        for group, members in _groups(dataset.corpus, labels.words.ids[places]):
             figures.metrics |= {
                 f"accuracy/{group}_mean": correct[members].mean(),
                 f"accuracy/{group}_words": members.sum(),
             }
-    is_calibrated = verdicts.p is not None  # all others rank by the model's own scores, which its entry holds
-    return figures | spearman_figures(dataset, verdicts.scores, with_scores=is_calibrated)
+    is_calibrated = labels.p is not None  # all others rank by the model's own scores, which its entry holds
+    return figures | spearman_figures(dataset, labels.scores, with_scores=is_calibrated)
 
 
 def spearman_figures(dataset: Dataset, scores: Floats, *, with_scores: bool) -> Figures:

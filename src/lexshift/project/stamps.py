@@ -1,7 +1,7 @@
 """The pipeline's first stage: refuse what cannot run, and write the stamps on which the others depend.
 
-A stamp is a small file that changes just when a stage must run again. The code enters as a fingerprint, so
-`dvc.yaml` names no source file, and serves an installed lexshift too.
+A stamp is a small file that changes just when a stage must run again. Code enters as a revision or a
+fingerprint, so `dvc.yaml` names no source file, and serves an installed lexshift too.
 """
 
 import json
@@ -9,15 +9,15 @@ from pathlib import Path
 
 from ruamel.yaml import YAML
 
-import lexshift
 from lexshift.datasets.card import Card, check_name, load_card
 from lexshift.datasets.fetch import source_digest
 from lexshift.datasets.prepare import reading_code
-from lexshift.engine.jobs import recipe
+from lexshift.engine.registry import model_name
+from lexshift.engine.revisions import revision
 from lexshift.errors import DamagedError, InputError, warn
-from lexshift.files import MANIFEST, Format, digest, file_digest, remove, write_json
-from lexshift.models import model_name
-from lexshift.project.evaluate import evaluation_code
+from lexshift.files import MANIFEST, Format, digest, remove, write_json
+from lexshift.fingerprint import fingerprint
+from lexshift.project.evaluate import evaluation_stamp
 from lexshift.project.folders import Project
 
 _VERSION = 1
@@ -33,10 +33,13 @@ def check(project: Project) -> None:
     _refuse_repeats(project, models, list(map(model_name, models)))
     _remove_damaged(project)
 
-    stamps = {f"models/{name}": recipe(settings, model_name(name)) for name in models}
-    stamps["evaluation"], stamps["report"] = {"code": evaluation_code()}, {"code": _report_code()}
+    stamps = {"evaluation": evaluation_stamp(settings)}
+    stamps["report"] = stamps["evaluation"] | {"page": fingerprint("explain")}
+    for spelling, name in zip(models, settings.models, strict=True):
+        code = digest([revision(member) for member in settings.members(name)])
+        stamps[f"models/{spelling}"] = {**settings.describe(name), "code": code}
     for name, card in cards.items():
-        source = source_digest(card, project.root, project.artifacts / "sources" / name)
+        source = source_digest(card, project.root, project.sources / name)
         stamps[f"datasets/{name}"] = {"source": source, "code": reading_code()}
     for name, stamp in stamps.items():
         write_json(project.artifacts / "stamps" / f"{name}.json", {"version": _VERSION, **stamp})
@@ -86,15 +89,3 @@ def _is_damaged(manifest: Path) -> bool:
     except (DamagedError, ValueError, KeyError, TypeError):
         return True
     return False
-
-
-def _report_code() -> str:
-    """The page is made of templates as well as modules."""
-    package = Path(lexshift.__file__).parent
-    files = [
-        file
-        for folder in ("render", "explain")
-        for file in (package / folder).rglob("*")
-        if file.is_file() and "__pycache__" not in file.parts
-    ]
-    return digest(sorted(map(file_digest, [*files, package / "project" / "stored.py"])))

@@ -1,107 +1,114 @@
-"""Findings from training that is already done, by the pipeline or by `lexshift run`."""
+"""Open the results that the pipeline or `lexshift run` has stored. Nothing here trains."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lexshift.datasets.dataset import Dataset
-from lexshift.engine.findings import Findings, gather
-from lexshift.engine.jobs import plan
+from lexshift.engine.analysis import open_result
+from lexshift.engine.cache import INDEX
+from lexshift.engine.jobs import RunIndex, file_name, plan
+from lexshift.engine.registry import model_name
+from lexshift.engine.result import Result
+from lexshift.engine.revisions import FIRST_RELEASE
 from lexshift.engine.settings import Settings
-from lexshift.errors import InputError, unknown
+from lexshift.errors import DamagedError, InputError, unknown
 from lexshift.files import write_json
-from lexshift.models import ENSEMBLE, MODELS, model_name
-from lexshift.project.evaluate import obstacle
 from lexshift.project.folders import Project
-from lexshift.scoring.calibration import check_comparable
 from lexshift.scoring.search import Search
 from lexshift.scoring.thresholds import Threshold
 
-_VERSION = 1
-_PREFERRED = ("twec", ENSEMBLE, "tr-all", "op", *MODELS)  # the registry lists the baselines last
+_NOTE_VERSION = 2
+_BEST_EVIDENCE = ("twec", "ensemble", "tr-all", "op")
 
 
 @dataclass(frozen=True)
-class Training:
-    """The model `name` at `settings` on a prepared dataset. Its runs may or may not be in the store."""
+class _Stored:
+    """A model's runs on a dataset. Of `settings`, only the thresholds and the search are used."""
 
-    dataset_folder: Path
+    dataset: Path
+    index: RunIndex
     settings: Settings
-    name: str
 
 
-def remember(project: Project, dataset: str, training: Training) -> None:
-    """Note what `lexshift run` last trained, since its flags are in no `params.yaml`."""
-    write_json(
-        project.local / "latest" / dataset / f"{training.name}.json",
-        {
-            "version": _VERSION,
-            "dataset": training.dataset_folder.name,
-            "settings": training.settings.model_dump(mode="json"),
-        },
+def remember(project: Project, dataset: str, folder: Path, index: RunIndex, settings: Settings) -> None:
+    """Note what `lexshift run` last trained on the dataset in `folder`: its flags are in no `params.yaml`."""
+    note = {
+        "version": _NOTE_VERSION,
+        "dataset": folder.name,
+        "index": index.model_dump(),
+        "settings": settings.model_dump(mode="json", include={"thresholds", "search_min_count"}),
+    }
+    write_json(project.local / "latest" / dataset / f"{file_name(index.settings['model'])}.json", note)
+
+
+def stored_result(project: Project, dataset: str, model: str | None = None, *, latest: bool = True) -> Result:
+    """The pipeline's result on a dataset or, failing that and if `latest`, the last `lexshift run`'s.
+
+    Without `model` it is that of the model with the best evidence: twec if there is one, baselines last.
+    """
+    name, wanted = _stored_name(project, dataset), model and model_name(model)
+    found = [*_of_pipeline(project, name), *(_of_latest_runs(project, name) if latest else ())]
+    for stored in sorted(found, key=lambda stored: _preference(stored.index)):
+        index, settings = stored.index, stored.settings
+        if wanted and wanted != index.settings["model"]:
+            continue
+        with suppress(DamagedError):  # another model's files may be whole
+            data = Dataset.open(stored.dataset, project.scratch)
+            if data.corpus.digest == index.corpus:  # or else the text has changed since
+                rules, search = (
+                    list(map(Threshold.parse, settings.thresholds)),
+                    Search(settings.search_min_count),
+                )
+                result = open_result(data.corpus.hold(), data.targets, index, project.cache(), rules, search)
+                return replace(result, title=data.label, notes=[*result.notes, *filter(None, [data.credit])])
+    raise InputError(
+        f"{name} has no finished runs of {wanted or 'any model'}. "
+        f"Run `dvc repro`, or `lexshift run {name} --model {wanted or 'twec'}`."
     )
 
 
-def of_last_runs(project: Project, dataset: str) -> Iterator[Training]:
+def _preference(index: RunIndex) -> tuple[int, bool]:
+    return [*_BEST_EVIDENCE, index.settings["model"]].index(index.settings["model"]), not index.vectors
+
+
+def _of_pipeline(project: Project, dataset: str) -> Iterator[_Stored]:
+    folder, settings = project.datasets / dataset, project.settings()
+    exports = project.artifacts.glob(f"runs/{dataset}/[!.]*/{INDEX}")
+    indexes = [RunIndex.model_validate_json(file.read_bytes()) for file in exports]
+    by_model = {index.settings["model"]: index for index in indexes}
+    for name in settings.models:
+        with suppress(DamagedError, KeyError):
+            yield _Stored(folder, by_model.get(name) or _first_index(folder, settings, name), settings)
+
+
+def _of_latest_runs(project: Project, dataset: str) -> Iterator[_Stored]:
     for file in sorted((project.local / "latest" / dataset).glob("[!.]*.json")):
-        try:
+        with suppress(ValueError, KeyError, TypeError):  # the next `lexshift run` writes it again
             note = json.loads(file.read_bytes())
-            if note["version"] == _VERSION:
-                folder = project.local / "datasets" / note["dataset"]
-                yield Training(folder, Settings.model_validate(note["settings"]), model_name(file.stem))
-        except (ValueError, KeyError, TypeError):  # the next `lexshift run` writes it again
-            continue
+            folder, settings = project.local / "datasets" / note["dataset"], Settings(**note["settings"])
+            index = _first_index(folder, settings, file.stem) if note["version"] == 1 else note["index"]
+            yield _Stored(folder, RunIndex.model_validate(index), settings)
 
 
-def of_pipeline(project: Project, dataset: str) -> list[Training]:
-    folder, settings = project.artifacts / "datasets" / dataset, project.settings()
-    return [Training(folder, settings, name) for name in settings.models] if folder.is_dir() else []
+def _first_index(folder: Path, settings: Settings, name: str) -> RunIndex:
+    """The first release stored no index, so its keys are worked out as it did. KeyError for a later model."""
+    data = Dataset.open(folder, verify=False)
+    runs = plan(data.corpus, data.targets, settings, name)
+    jobs = [[replace(job, revision=FIRST_RELEASE[job.name]) for job in members] for members in runs]
+    return RunIndex.of(jobs, settings, name)
 
 
-def stored_name(project: Project, dataset: str) -> str:
-    """The name under which this dataset's work is kept."""
-    folders = [*project.local.glob("latest/[!.]*"), *project.artifacts.glob("datasets/[!.]*")]
+def _stored_name(project: Project, dataset: str) -> str:
+    """The dataset's name as its folders spell it."""
+    folders = [*project.local.glob("latest/[!.]*"), *project.datasets.glob("[!.]*")]
     names = {folder.name.lower(): folder.name for folder in folders}
     if dataset.lower() not in names:
         others = f" {unknown('dataset', dataset, sorted(names.values()))}" if names else ""
         raise InputError(
             f"Nothing has been trained on {dataset!r} in {project.root}: "
-            f"give `dvc repro` or `lexshift run {dataset}` first.{others}"
+            f"run `dvc repro` or `lexshift run {dataset}` first.{others}"
         )
     return names[dataset.lower()]
-
-
-def best_findings(project: Project, trainings: Sequence[Training]) -> Findings | None:
-    """Those of the most telling model whose runs are all in the store."""
-    store, datasets = project.store(), dict[Path, Dataset]()
-    for training in sorted(trainings, key=lambda training: _PREFERRED.index(training.name)):
-        folder, name = training.dataset_folder, training.name
-        if not folder.is_dir():
-            continue
-        dataset = datasets[folder] = datasets.get(folder) or Dataset.open(folder, project.scratch)
-        grid = plan(dataset.corpus, dataset.targets, training.settings, name)
-        if not all(store.has(job) for jobs in grid for job in jobs):
-            continue
-        findings = gather(
-            dataset.label,
-            dataset.corpus,
-            store.runs(grid, name),
-            store.spaces(grid),
-            targets=dataset.targets,
-            threshold=_threshold(dataset, name),
-            search=Search(),
-            settings=training.settings.describe(name),
-        )
-        return replace(findings, notes=[*findings.notes, *filter(None, [dataset.credit])])
-    return None
-
-
-def _threshold(dataset: Dataset, name: str) -> Threshold:
-    """`calibrated` where the model and the corpus allow it."""
-    calibrated, gaussian = Threshold.parse("calibrated"), Threshold.parse("mu-sigma")
-    try:
-        check_comparable(dataset.corpus)
-    except InputError:
-        return gaussian
-    return gaussian if obstacle(calibrated, dataset, name) else calibrated

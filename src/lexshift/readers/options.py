@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, PositiveInt, field_validator
 class Reading(BaseModel):
     """Without `periods`, `every` or `group_by`, each source is one period."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
 
     tokenized: bool = False
     """Split on whitespace and keep case, one sentence a line."""
@@ -27,9 +27,9 @@ class Reading(BaseModel):
     date_column: str | None = None
     """The column that holds the date, if its name is not `year`, `date` or the like."""
     layer: Literal["token", "lemma"] = "token"
-    """The column to read from CoNLL-U and vertical files."""
+    """`token` or `lemma`: the column to read from CoNLL-U and vertical files."""
     format: Literal["auto", "text", "vertical", "conllu", "csv", "tsv", "jsonl", "parquet", "xlsx"] = "auto"
-    """The files' format, where the detected one is wrong."""
+    """text, vertical, conllu, csv, tsv, jsonl, parquet or xlsx, where the detected format is wrong."""
     encoding: str | None = None
     """The files' encoding, such as `cp1250`, where the detected one is wrong."""
     replace_bad_bytes: bool = False

@@ -11,39 +11,34 @@ from typing import Any
 import jinja2
 import numpy as np
 
-from lexshift.engine.findings import Findings
+from lexshift.engine.registry import built_in
+from lexshift.engine.result import Result
 from lexshift.errors import counted
 from lexshift.explain.evidence import Explanation, explain_all
 from lexshift.files import write_text
+from lexshift.models.base import Scorer
 from lexshift.progress import progress
 from lexshift.render import charts
 from lexshift.render.selection import leading_words, newcomers, shifts_outside_ranking
 
 _GLOSS_WORDS = 3
-_MODELS = {
-    "tri": "Temporal Random Indexing (Basile, Caputo and Semeraro 2016)",
-    "dwe": "Dynamic Word Embeddings (Yao, Sun, Ding, Rao and Xiong 2018)",
-    "twec": "Temporal Word Embeddings with a Compass (Di Carlo, Bianchi and Palmonari 2019)",
-    "op": "vectors trained for each period and then aligned (Hamilton, Leskovec and Jurafsky 2016)",
-    "tr": "Temporal Referencing (Dubossarsky, Hengchen, Tahmasebi and Schlechtweg 2019)",
-    "tr-all": "Temporal Referencing (Dubossarsky, Hengchen, Tahmasebi and Schlechtweg 2019) for all words",
-    "ensemble": "the mean of several models' scores, each corrected for frequency",
-}
 
 
-def write_report(findings: Findings, path: Path) -> None:
-    """Write the page. The same findings give the same bytes."""
+def write_page(result: Result, path: Path) -> None:
+    """Write the page. The same result gives the same bytes."""
     with progress("Gathering evidence for the report", None):
-        write_text(path, _render(findings))
+        write_text(path, _render(result))
 
 
-def _render(findings: Findings) -> str:
-    corpus, table, settings = findings.corpus, findings.table, findings.settings
-    leading, outside = leading_words(findings), shifts_outside_ranking(findings)
-    words = list(dict.fromkeys([*leading, *outside, *newcomers(findings)]))
-    entries = dict(zip(words, explain_all(findings, words), strict=True))
+def _render(result: Result) -> str:
+    corpus, table, settings = result.corpus, result.table, result.settings
+    leading, outside = leading_words(result), shifts_outside_ranking(result)
+    words = list(dict.fromkeys([*leading, *outside, *newcomers(result)]))
+    entries = dict(zip(words, explain_all(corpus, result.spaces, table, words), strict=True))
     scored = table[np.isfinite(table.score)]
-    background = findings.background if len(findings.background) and not settings["searched"] else None
+    background = (
+        result.ranking.background if len(result.ranking.background) and not settings["searched"] else None
+    )
     marks = dict(zip(scored.word, scored.score, strict=True)) if background is not None else {}
     values = scored.score.to_numpy() if background is None else background
     style, script = _asset("page.css"), _asset("page.js")
@@ -51,21 +46,23 @@ def _render(findings: Findings) -> str:
         _environment()
         .get_template("page.html")
         .render(
-            findings=findings,
+            result=result,
             settings=settings,
             periods=corpus.periods,
             sizes=corpus.counts.sum(axis=1).tolist(),
             documents=[len(corpus.document_starts(period)) for period in range(len(corpus.periods))],
             n_scored=len(scored),
             n_changed=int(table.changed.sum()),
-            calibrated=settings["threshold"].startswith("calibrated"),
-            model=_MODELS.get(settings["model"]),
+            calibrated="q" in table,
+            model=result.method or built_in().get(settings["model"], Scorer).description,
             version=version("lexshift"),
             leading=leading,
             outside=outside,
             entries=entries,
-            histogram=charts.histogram(values, findings.cuts, marks, height=130) if len(values) else None,
-            data=_data(findings, entries),
+            histogram=charts.histogram(values, result.ranking.cuts, marks, height=130)
+            if len(values)
+            else None,
+            data=_data(result, entries),
             style=style,
             script=script,
             policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; "
@@ -74,9 +71,9 @@ def _render(findings: Findings) -> str:
     )
 
 
-def _data(findings: Findings, entries: dict[str, Explanation]) -> dict[str, Any]:
+def _data(result: Result, entries: dict[str, Explanation]) -> dict[str, Any]:
     """What the page's script needs: the whole ranking, column by column."""
-    table, periods = findings.table, findings.corpus.periods
+    table, periods = result.table, result.corpus.periods
     columns = {
         name: _cells(values.to_numpy(object, na_value=None).tolist())
         for name, values in table.items()
@@ -84,7 +81,7 @@ def _data(findings: Findings, entries: dict[str, Explanation]) -> dict[str, Any]
     }
     others = {
         word: counts
-        for listed in (findings.appeared, findings.vanished)
+        for listed in (result.appeared, result.vanished)
         for word, *counts in listed[["word", *(f"count_{n + 1}" for n in range(len(periods)))]]
         .to_numpy()
         .tolist()

@@ -7,32 +7,32 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from lexshift.engine.findings import Findings
+from lexshift.engine.result import Result
 from lexshift.errors import counted, listed, printable
 from lexshift.progress import note
 
 _LISTED_WORDS = 12
 
 
-def print_ranking(findings: Findings, top: int, *, with_table: bool) -> None:
+def print_ranking(result: Result, top: int, *, with_table: bool) -> None:
     """The leading rows on standard output, if `with_table`, and a summary on standard error."""
-    table, settings = findings.table, findings.settings
+    table, settings = result.table, result.settings
     if with_table:
-        Console().print(_table(findings, top if settings["searched"] else len(table)))
+        Console().print(_table(result, top if settings["searched"] else len(table)))
     note(
-        f"{table.changed.sum():,} of {len(table):,} words changed, {printable(findings.title)} "
+        f"{table.changed.sum():,} of {len(table):,} words changed, {printable(result.title)} "
         f"({settings['model']}, {settings['threshold']}, {counted(settings['runs'], 'run')})."
     )
-    for heading, words in (("Appeared", findings.appeared), ("Vanished", findings.vanished)):
+    for heading, words in (("Appeared", result.appeared), ("Vanished", result.vanished)):
         if len(words):
             note(f"{heading}: {listed([printable(word) for word in words.word], _LISTED_WORDS)}")
-    for sentence in findings.notes:
+    for sentence in result.ranking.notes:
         note(printable(sentence))
 
 
-def _table(findings: Findings, rows: int) -> Table:
-    periods, data = findings.corpus.periods, findings.table.head(rows)
-    significance = "q" if findings.settings["searched"] else "p"
+def _table(result: Result, rows: int) -> Table:
+    periods, data = result.corpus.periods, result.table.head(rows)
+    significance = "q" if result.settings["searched"] else "p"
     columns = {  # column: its heading, and its format
         "similarity": ("similarity", "{:.2f}"),
         "score": ("score", "{:.3g}"),

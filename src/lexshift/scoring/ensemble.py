@@ -1,13 +1,28 @@
-"""The `ensemble`: the mean of several models' calibrated scores. It trains nothing."""
+"""The `ensemble`: the mean of several models' calibrated scores."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import reduce
 
 import numpy as np
 
 from lexshift.corpus.corpus import Corpus
+from lexshift.models.base import Names, Scorer
 from lexshift.scoring.calibration import standardise
 from lexshift.scoring.run import Run
+
+
+@dataclass(kw_only=True, eq=False)
+class Ensemble(Scorer):
+    """Trains nothing itself: its runs are made by `combine` from those of the `models` that it names."""
+
+    models: Names = ("twec", "dwe", "tr-all")
+
+    description = "the mean of several models' scores, each corrected for frequency"
+
+    @property
+    def members(self) -> tuple[str, ...]:
+        return self.models
 
 
 def combine(corpus: Corpus, members: Sequence[Run]) -> Run:

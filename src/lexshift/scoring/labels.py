@@ -12,6 +12,7 @@ from lexshift.corpus.corpus import Corpus
 from lexshift.errors import InputError
 from lexshift.scoring.calibration import DISCOVERY_LEVEL, TARGET_LEVEL, p_values, q_values, standardise
 from lexshift.scoring.run import Floats, Ids, Run, dictionary
+from lexshift.scoring.search import Search
 from lexshift.scoring.thresholds import Decision, Threshold, oracle
 
 if TYPE_CHECKING:
@@ -19,15 +20,17 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Subjects:
+class Words:
     """The words to label, as the user spelled them. `ids` is -1 for a word that the corpus lacks.
 
-    `searched` says that they are the whole dictionary rather than a chosen list.
+    `searched` says that they are the whole dictionary rather than a chosen list, and `notes` say which
+    words the search left out.
     """
 
-    words: list[str]
+    spellings: list[str]
     ids: Ids
     searched: bool
+    notes: Sequence[str] = ()
 
     @classmethod
     def of_targets(cls, corpus: Corpus, targets: Sequence[str]) -> Self:
@@ -35,19 +38,23 @@ class Subjects:
         return cls(list(targets), np.array(ids, np.int64), searched=False)
 
     @classmethod
-    def of_dictionary(cls, corpus: Corpus, ids: Ids) -> Self:
-        return cls([corpus.words[word] for word in ids], ids, searched=True)
+    def of_search(cls, corpus: Corpus, search: Search, run: Run) -> Self:
+        """The words that the search admits and the run scores."""
+        candidates, notes = search.candidates(corpus)
+        ids = np.intersect1d(candidates, run.ids)
+        return cls([corpus.words[word] for word in ids], ids, searched=True, notes=notes)
 
 
 @dataclass(frozen=True)
-class Verdicts:
-    """Arrays of shape (runs, words). A word without a score has NaN, and is not changed.
+class Labels:
+    """What a threshold made of each run, in arrays of shape (runs, words).
 
+    A word without a score has NaN, and is not changed.
     `scores` are what ranks the words: the runs' own, or for `calibrated` their standardised form. `cuts`, one
     a run, are on the same scale. `p` and `q` exist for `calibrated` alone.
     """
 
-    subjects: Subjects
+    words: Words
     cosines: Floats
     scores: Floats
     changed: NDArray[np.bool_]
@@ -59,13 +66,13 @@ class Verdicts:
         """One row a word, most changed first."""
         import pandas as pd
 
-        ids = self.subjects.ids
+        ids = self.words.ids
         with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # words with no score at all
             similarity, score = np.nanmean(self.cosines, axis=0), np.nanmean(self.scores, axis=0)
             spread = np.nanstd(self.scores, axis=0)
         share = self.changed.mean(axis=0)
         columns = {
-            "word": pd.array(self.subjects.words, dtype="str"),
+            "word": pd.array(self.words.spellings, dtype="str"),
             "similarity": similarity,
             "score": score,
             "changed": (share > 0.5).astype(int),
@@ -85,27 +92,25 @@ def count_columns(corpus: Corpus, ids: Ids) -> dict[str, Ids]:
     return {f"count_{period}": np.where(ids >= 0, row[ids], 0) for period, row in enumerate(corpus.counts, 1)}
 
 
-def judge(
+def apply_threshold(
     corpus: Corpus,
     runs: Sequence[Run],
-    subjects: Subjects,
+    words: Words,
     threshold: Threshold,
     *,
     pool: Sequence[Floats] = (),
     oracle_gold: Mapping[str, int] | None = None,
-) -> Verdicts:
-    """Label the subjects once for each run.
+) -> Labels:
+    """Label the words once for each run.
 
     `pool` holds every dataset's target scores, of shape (runs, targets), for a `:pooled` threshold.
     `oracle_gold` is read by `optimal` and by nothing else.
     """
-    shape = len(runs), len(subjects.ids)
+    shape = len(runs), len(words.ids)
     scores, changed, cuts = np.empty(shape), np.zeros(shape, bool), np.empty(len(runs))
-    p, q = (
-        (np.full(shape, np.nan), np.full(shape, np.nan)) if threshold.rule == "calibrated" else (None, None)
-    )
+    p, q = (np.full(shape, np.nan), np.full(shape, np.nan)) if threshold.is_calibrated else (None, None)
     for index, run in enumerate(runs):
-        scores[index] = run.pick(run.scores if p is None else standardise(corpus, run), subjects.ids)
+        scores[index] = run.pick(run.scores if p is None else standardise(corpus, run), words.ids)
         scored = np.isfinite(scores[index])
         values = scores[index, scored]
         if not len(values):
@@ -113,9 +118,9 @@ def judge(
         if p is not None and q is not None:
             p[index, scored] = p_values(values)
             q[index, scored] = q_values(p[index, scored])
-            decision = _by_level(values, (q if subjects.searched else p)[index, scored], subjects, threshold)
+            decision = _by_level(values, (q if words.searched else p)[index, scored], words, threshold)
         elif threshold.is_oracle and oracle_gold:
-            gold = np.array([oracle_gold.get(word, -1) for word in subjects.words])[scored]
+            gold = np.array([oracle_gold.get(word, -1) for word in words.spellings])[scored]
             if (gold < 0).all():
                 raise InputError("The threshold optimal needs a word with both a score and a gold label.")
             cut = oracle(values[gold >= 0], gold[gold >= 0] == 1).cut
@@ -124,21 +129,19 @@ def judge(
             samples = _samples(corpus, run, threshold, [others[index] for others in pool])
             decision = threshold.decide(values, from_similarity=run.from_similarity, samples=samples)
         changed[index, scored], cuts[index] = decision
-    return Verdicts(
-        subjects, np.array([run.cosines_of(subjects.ids) for run in runs]), scores, changed, cuts, p, q
-    )
+    return Labels(words, np.array([run.cosines_of(words.ids) for run in runs]), scores, changed, cuts, p, q)
 
 
 def _samples(corpus: Corpus, run: Run, threshold: Threshold, pool: Sequence[Floats]) -> list[Floats]:
     if threshold.population == "dictionary":
         return [run.scores_of(dictionary(corpus, run))]
-    return [scores[np.isfinite(scores)] for scores in pool] if threshold.population == "pooled" else []
+    return [scores[np.isfinite(scores)] for scores in pool] if threshold.is_pooled else []
 
 
-def _by_level(z: Floats, significance: Floats, subjects: Subjects, threshold: Threshold) -> Decision:
+def _by_level(z: Floats, significance: Floats, words: Words, threshold: Threshold) -> Decision:
     from scipy.special import ndtri
 
-    level = threshold.value or (DISCOVERY_LEVEL if subjects.searched else TARGET_LEVEL)
+    level = threshold.value or (DISCOVERY_LEVEL if words.searched else TARGET_LEVEL)
     changed = significance <= level
-    p_at_cut = level * max(1, changed.sum()) / len(z) if subjects.searched else level
+    p_at_cut = level * max(1, changed.sum()) / len(z) if words.searched else level
     return Decision(changed, -float(ndtri(p_at_cut)))

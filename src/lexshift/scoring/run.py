@@ -15,7 +15,7 @@ DICTIONARY_MIN_COUNT = 5
 
 @dataclass(frozen=True)
 class Run:
-    """Scores of the corpus's words `ids`, which rise. Higher means more change.
+    """A score for each of the corpus's words `ids`, which is sorted. Higher means more change.
 
     With `from_similarity`, a score is 1 minus a similarity: the cosine, or the measure asked for.
     `fields` are the words' `semantic_fields` and `stand_ins` their `stand_in_cosines`, given enough vectors.

@@ -1,7 +1,7 @@
 """Searching the whole dictionary: which words are worth ranking, and which only came or went."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,8 +41,8 @@ class Search:
     """
 
     min_count: int | None = None
-    stop_words: tuple[str, ...] = ()
-    tags: tuple[str, ...] = ()
+    stop_words: Sequence[str] = ()
+    tags: Sequence[str] = ()
     keep_names: bool = False
     keep_noise: bool = False
 
@@ -109,7 +109,7 @@ class Search:
             yield "words of very few documents", _in_few_documents(corpus, ids, periods)
 
 
-def _has_tag(corpus: Corpus, ids: Ids, wanted: tuple[str, ...]) -> Mask:
+def _has_tag(corpus: Corpus, ids: Ids, wanted: Sequence[str]) -> Mask:
     known = {corpus.tag(word).upper() for word in range(len(corpus.words))} - {""}
     if not known:
         raise InputError(

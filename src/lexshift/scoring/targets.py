@@ -5,20 +5,20 @@ from collections.abc import Sequence
 from lexshift.corpus.corpus import Corpus, normal_form
 from lexshift.corpus.suggestions import nearest_spellings
 from lexshift.errors import InputError, listed, warn
-from lexshift.scoring.labels import Subjects
+from lexshift.scoring.labels import Words
 from lexshift.scoring.run import smaller_count
 
 TRUSTED_COUNT = 20
 _SUGGESTED_TARGETS = 10  # each suggestion searches the whole vocabulary
 
 
-def check_targets(corpus: Corpus, targets: Sequence[str], where: str = "") -> int:
-    """Refuse a list that cannot be meant, warn of doubtful targets, and count those that can get a score."""
+def check_targets(corpus: Corpus, targets: Sequence[str], where: str = "") -> None:
+    """Refuse a list that cannot be meant, and warn of doubtful targets. `where` is named in the messages."""
     prefix, spellings = f"{where}: " if where else "", dict[str, str]()
     for target in targets:
         if (first := spellings.setdefault(normal_form(target, corpus.folds_case), target)) != target:
             raise InputError(f"{prefix}The targets {first!r} and {target!r} are one word. Remove one.")
-    ids = Subjects.of_targets(corpus, targets).ids
+    ids = Words.of_targets(corpus, targets).ids
     counts = smaller_count(corpus, ids)
     absent = [target for target, word in zip(targets, ids, strict=True) if word < 0]
     absent[:_SUGGESTED_TARGETS] = [_with_nearest(target, corpus) for target in absent[:_SUGGESTED_TARGETS]]
@@ -38,7 +38,6 @@ def check_targets(corpus: Corpus, targets: Sequence[str], where: str = "") -> in
         warn(f"{prefix}These targets are missing from a period, and get no score: {listed(one_sided, 50)}.")
     if rare := [f"{t} ({n})" for t, n in zip(targets, counts, strict=True) if 0 < n < TRUSTED_COUNT]:
         warn(f"{prefix}These targets have too few uses in a period to trust their scores: {listed(rare)}.")
-    return int((counts > 0).sum())
 
 
 def _with_nearest(target: str, corpus: Corpus) -> str:

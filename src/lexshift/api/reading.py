@@ -1,10 +1,9 @@
-"""Text and word lists in the forms in which Python callers have them."""
+"""`read_corpus`: text in the forms in which Python callers have it."""
 
-import os
 import shutil
 import tempfile
 import weakref
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,16 +13,25 @@ from lexshift.corpus import read
 from lexshift.corpus.corpus import Corpus
 from lexshift.errors import InputError, invalid
 from lexshift.readers.options import Reading
-from lexshift.readers.wordlists import read_words
-
-Words = str | os.PathLike[str] | Iterable[str]
-"""Words, or the path of a file with one on each line."""
 
 
 def read_corpus(*sources: Any, **reading: Any) -> Corpus:
-    """Encode text once, for a model's `fit` or for several calls of `detect`, which has the same arguments.
+    """Read text once, for a model's `fit` or for several calls of `detect`.
 
-    The corpus lies in a temporary folder, which goes when the corpus does.
+    Parameters
+    ----------
+    *sources : files, folders, DataFrames, or lists of sentences (strings, or lists of tokens). Give one for
+        each period, or dated ones together with `periods`, `every` or `group_by`.
+    **reading : the reading flags of `lexshift detect`, such as `periods="1960-1966,2015-2021"`.
+
+    Returns
+    -------
+    A `Corpus`. It lies in a temporary folder, which is removed when the corpus is no longer used.
+
+    Examples
+    --------
+    >>> lexshift.read_corpus("early.txt", "late.txt").periods
+    ('early', 'late')
     """
     if len(sources) == 1 and isinstance(sources[0], list | tuple):  # one period alone is never meant
         sources = tuple(sources[0])
@@ -58,18 +66,3 @@ def reading_options(values: Mapping[str, Any]) -> Reading:
         return Reading(**values)
     except ValidationError as error:
         raise invalid(error, "options", Reading.model_fields) from None
-
-
-def word_list(words: Words | None, role: str) -> list[str]:
-    if words is None:
-        return []
-    if isinstance(words, str | os.PathLike):
-        if isinstance(words, str) and not Path(words).exists():
-            raise InputError(
-                f"{role} is {words!r}, which is no file. For one word, give a list: [{words!r}]."
-            )
-        return read_words(Path(words))
-    listed = list(words)
-    if not listed or not all(isinstance(word, str) and word.strip() for word in listed):
-        raise InputError(f"{role} should be a list of words, and none of them empty.")
-    return list(dict.fromkeys(word.strip() for word in listed))

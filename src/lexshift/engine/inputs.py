@@ -1,0 +1,26 @@
+"""Word lists in the forms in which Python callers have them."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from lexshift.errors import InputError
+from lexshift.readers.wordlists import read_words
+
+WordList = str | os.PathLike[str] | Iterable[str]
+"""Words, or the path of a file with one on each line."""
+
+
+def word_list(words: WordList | None, role: str) -> list[str]:
+    if words is None:
+        return []
+    if isinstance(words, str | os.PathLike):
+        if isinstance(words, str) and not Path(words).exists():
+            raise InputError(
+                f"{role} is {words!r}, which is no file. For one word, give a list: [{words!r}]."
+            )
+        return read_words(Path(words))
+    listed = list(words)
+    if not listed or not all(isinstance(word, str) and word.strip() for word in listed):
+        raise InputError(f"{role} should be a list of words, and none of them empty.")
+    return list(dict.fromkeys(word.strip() for word in listed))

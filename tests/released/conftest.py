@@ -1,0 +1,1 @@
+from pipeline.projects import own_store  # noqa: F401
