@@ -56,9 +56,7 @@ def public_functions():
 
 
 @pytest.mark.parametrize("name", public_functions())
-def test_a_public_function_has_an_example_that_runs_and_an_entry_in_the_manual(
-    name, example_files, monkeypatch
-):
+def test_a_public_function_has_a_working_example_and_an_entry(name, example_files, monkeypatch):
     folder, result = example_files
     monkeypatch.chdir(folder)
     names = {"lexshift": lexshift, "result": result}

@@ -11,7 +11,7 @@ from lexshift.errors import InputError
 from lexshift.models.space import Space
 from lexshift.scoring.calibration import TARGET_LEVEL, check_comparable, p_values, q_values, standardise
 from lexshift.scoring.ensemble import combine
-from lexshift.scoring.fields import semantic_fields, stand_in_cosines
+from lexshift.scoring.fields import centre_cosines, semantic_fields
 from lexshift.scoring.labels import Words, apply_threshold
 from lexshift.scoring.run import Run
 from lexshift.scoring.thresholds import Threshold
@@ -69,21 +69,24 @@ def test_the_drift_of_a_whole_field_is_no_words_own(corpus):
     assert np.corrcoef(with_fields, gaussian(4))[0, 1] > 0.93
 
 
-def test_what_the_stand_ins_predict_is_no_words_own(corpus):
+def test_what_the_centres_predict_is_no_words_own(corpus):
     run = run_with(corpus, gaussian(4) - gaussian(5) + 0.5 * gaussian(6))
-    stand_ins = np.array([run_with(corpus, gaussian(seed)).scores for seed in (5, 6)])
+    centre_cosines = np.array([run_with(corpus, gaussian(seed)).scores for seed in (5, 6)])
     assert np.corrcoef(standardise(corpus, run), gaussian(4))[0, 1] < 0.7
-    assert np.corrcoef(standardise(corpus, replace(run, stand_ins=stand_ins)), gaussian(4))[0, 1] > 0.96
+    assert (
+        np.corrcoef(standardise(corpus, replace(run, centre_cosines=centre_cosines)), gaussian(4))[0, 1]
+        > 0.96
+    )
 
 
-def test_stand_in_cosines_equal_a_plain_version():
+def test_centre_cosines_equal_a_plain_version():
     random = np.random.default_rng(0)
     ids = 2 * np.arange(5000)  # more than one block
     first, last = (Space(ids, random.normal(0.2, 1, (len(ids), 7)).astype(np.float32)) for _ in range(2))
     fields = random.integers(200, size=(3, len(ids))).astype(np.int16)
     fields[0, 1] = 200  # a field with no other word
     counted = np.arange(len(ids)) % 3 > 0
-    found = stand_in_cosines(first, last, ids, fields, ids[counted])
+    found = centre_cosines(first, last, ids, fields, ids[counted])
 
     before, after = first.unit(ids), last.unit(ids)
     for word in (0, 1, 2, 4095, 4096, 4999):

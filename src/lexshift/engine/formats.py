@@ -25,7 +25,7 @@ _RUN_FILES = {  # each array of a `Run`, and its file
     "scores": "scores.npy",
     "cosines": "cosines.npy",
     "fields": "fields.npy",
-    "stand_ins": "stand_ins.npy",
+    "centre_cosines": "stand_ins.npy",
 }
 
 

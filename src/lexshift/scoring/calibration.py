@@ -49,8 +49,8 @@ def standardise(corpus: Corpus, run: Run) -> Floats:
         return _among_peers(z - predictors @ slopes, evidence, is_peer)
 
     z = for_frequency(run.scores)
-    if run.stand_ins is not None:
-        z = beyond(z, np.column_stack([*map(for_frequency, run.stand_ins)]).clip(-2 * _CLIP, 2 * _CLIP))
+    if run.centre_cosines is not None:
+        z = beyond(z, np.column_stack([*map(for_frequency, run.centre_cosines)]).clip(-2 * _CLIP, 2 * _CLIP))
     if run.fields is not None:
         z = beyond(z, _field_drift(z, run.fields, is_peer)[:, None])
     return z

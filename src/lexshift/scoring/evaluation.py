@@ -5,13 +5,13 @@ from numpy.typing import NDArray
 
 from lexshift.scoring.run import Floats, Ids
 
-Labels = NDArray[np.bool_]
+Mask = NDArray[np.bool_]
 
 FREQUENCY_BANDS = {"1-19": 1, "20-99": 20, "100-999": 100, "1000-up": 1000}
 """Each band's name and its lowest count."""
 
 
-def binary_metrics(changed: Labels, gold: Labels) -> dict[str, float]:
+def binary_metrics(changed: Mask, gold: Mask) -> dict[str, float]:
     """Accuracy, and precision, recall and F1 for "changed"; those with nothing to divide by are 0."""
     # Not scikit-learn's, whose import would slow every command that counts these.
     hits, called, actual = int((changed & gold).sum()), int(changed.sum()), int(gold.sum())
@@ -36,7 +36,7 @@ def spearman(scores: Floats, gold: Floats) -> float | None:
 
 
 def retrieval_metrics(
-    is_attested: Labels, attested: int, depths: tuple[int, ...] = (10, 50, 100)
+    is_attested: Mask, attested: int, depths: tuple[int, ...] = (10, 50, 100)
 ) -> dict[str, float]:
     """Precision at each depth of a ranking, and average precision over `attested` words, ranked or not."""
     precision = np.cumsum(is_attested) / np.arange(1, len(is_attested) + 1)

@@ -36,12 +36,12 @@ def semantic_fields(
     return fields
 
 
-def stand_in_cosines(
+def centre_cosines(
     first: Space, last: Space, ids: NDArray[np.int64], fields: NDArray[np.int16], common: NDArray[np.int64]
 ) -> NDArray[np.float64]:
-    """The cosines that each word would have with a stand-in for its last vector, as (2, words).
+    """The cosines of each word's first vector with two centres in the last period, as (2, words).
 
-    The stand-ins are the last period's centres of the other `common` words: those of the word's fields, and
+    These are the centres of the other `common` words: those of the word's fields, and
     all of them. Neither depends on what became of the word itself.
     """
     counted, size = np.isin(ids, common), int(fields.max()) + 1

@@ -13,7 +13,7 @@ from lexshift.corpus.corpus import Corpus
 from lexshift.errors import unknown
 from lexshift.models.base import Model, Share, Whole
 from lexshift.models.space import Space, blocks, cosines, normalise
-from lexshift.scoring.fields import semantic_fields, stand_in_cosines
+from lexshift.scoring.fields import centre_cosines, semantic_fields
 from lexshift.scoring.run import DICTIONARY_MIN_COUNT, Floats, Ids, Run
 
 _QUERY_ROWS = 256
@@ -49,7 +49,7 @@ class Measure(BaseModel):
         common = reduce(np.intersect1d, candidates, ids)
         if (fields := semantic_fields(first, ids, common)) is None:
             return run
-        return replace(run, fields=fields, stand_ins=stand_in_cosines(first, last, ids, fields, common))
+        return replace(run, fields=fields, centre_cosines=centre_cosines(first, last, ids, fields, common))
 
     def of_model(self, model: Model, corpus: Corpus) -> Run:
         if not model.spaces_:

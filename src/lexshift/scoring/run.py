@@ -18,7 +18,7 @@ class Run:
     """A score for each of the corpus's words `ids`, which is sorted. Higher means more change.
 
     With `from_similarity`, a score is 1 minus a similarity: the cosine, or the measure asked for.
-    `fields` are the words' `semantic_fields` and `stand_ins` their `stand_in_cosines`, given enough vectors.
+    Calibration uses `fields` and `centre_cosines`, which `scoring.fields` gives if there are enough vectors.
     """
 
     ids: Ids
@@ -26,7 +26,7 @@ class Run:
     cosines: Floats | None = None
     from_similarity: bool = False
     fields: NDArray[np.int16] | None = None
-    stand_ins: Floats | None = None
+    centre_cosines: Floats | None = None
 
     def scores_of(self, ids: Ids) -> Floats:
         return self.pick(self.scores, ids)
