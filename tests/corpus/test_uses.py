@@ -1,6 +1,7 @@
 """Uses, their spans and ids, and the documents' metadata."""
 
 import doctest
+import hashlib
 import json
 import random
 import tarfile
@@ -19,6 +20,7 @@ from lexshift.corpus.edit import REMOVE, edited, without_text
 from lexshift.corpus.storage import FORMAT
 from lexshift.errors import InputError
 from lexshift.readers.document import Document, Mark, marked_sentence
+from lexshift.readers.words import word_spans
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")
 
@@ -77,6 +79,13 @@ def test_spans_cut_the_word_out_of_awkward_text(read, seed):
         for word in AWKWARD[chunk]
     ]
     assert len({use.id for use in uses}) == len(uses)
+    assert [(use.start, use.end) for use in uses] == [span for text in texts for span in word_spans(text)]
+
+
+def test_an_id_never_changes(read):
+    """Users keep their labels under these ids."""
+    (use,) = read(["The sun rose."], ["The moon rose."]).uses("sun")
+    assert use.id == "u" + hashlib.sha256(b"period 1\0\x000\0The sun rose.\x004\x007\x000").hexdigest()[:16]
 
 
 def test_a_file_is_quoted_with_its_accents_composed_and_its_broken_words_joined(read, write):

@@ -57,13 +57,13 @@ class Builder:
 
     def origin(self, document: Document) -> Origin:
         """What is stored of a document. A huge cell is text and not metadata, so only its start is kept."""
-        for name in (*document.columns, *document.metadata):
-            if (key := column_key(name)) in document.metadata:
-                self._columns.setdefault(key, name)
-        metadata = {
-            key: cell if len(cell) <= _LONGEST_CELL_CHARS else cell[:_CUT_CELL_CHARS] + "…"
-            for key, cell in document.metadata.items()
-        }
+        metadata = document.metadata
+        if not metadata.keys() <= self._columns.keys():
+            names = {column_key(name): name for name in document.columns}
+            self._columns |= {key: names.get(key, key) for key in metadata if key not in self._columns}
+        for key, cell in metadata.items():
+            if len(cell) > _LONGEST_CELL_CHARS:
+                metadata = metadata | {key: cell[:_CUT_CELL_CHARS] + "…"}
         return Origin(document.name, document.date, metadata)
 
     def add_tokens(self, period: str, origin: Origin, batch: Tokens) -> None:

@@ -1,5 +1,6 @@
 """The corpus: word ids for the models, over one vocabulary for all periods, and the text behind them."""
 
+import hashlib
 import json
 import shutil
 import struct
@@ -14,12 +15,12 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from lexshift.corpus.storage import Files, replaced, row_files
+from lexshift.corpus.storage import Files, replaced
 from lexshift.corpus.uses import Index, Use, Uses
 from lexshift.errors import InputError, unknown
 from lexshift.files import digest, file_digest
 from lexshift.readers.document import column_key
-from lexshift.readers.words import NOT_FOUND, form_spans, word_spans, words_in
+from lexshift.readers.words import NOT_FOUND, form_spans, word_span, word_spans, words_in
 
 CHUNK_TOKENS = 1 << 20
 
@@ -158,27 +159,30 @@ class Corpus:
         place = position - offsets.item(sentence)
         document = int(self.document_starts(period).searchsorted(sentence, "right")) - 1
         _, name, date = self._documents[period][document]
-        text, spans = self.spans(period, sentence)
-        start, end, mark = spans[place]
-        numbers = f"numbers-{period}.i32"
-        number = (
-            self._files.array(numbers, "<i4").item(sentence) if numbers in self._files else (period, sentence)
+        text, span, mark, n_fused = self._files.row("wording", period, sentence).decode().strip(), None, -1, 0
+        if not self._files.row("spans", period, sentence):
+            span = word_span(text, place, offsets.item(sentence + 1) - offsets.item(sentence))
+        if span is None:
+            text, spans = self.spans(period, sentence)
+            span, mark = spans[place][:2], spans[place][2]
+            n_fused = spans[:place].count(spans[place])  # such words share a span
+        return Use(
+            self.marks[mark]
+            if mark >= 0
+            else _use_id(name, date, self._number(period, sentence), text, *span, n_fused),
+            self.words[self.tokens(period).item(position)],
+            self.periods[period],
+            name,
+            date,
+            {self._columns[key]: cell for key, cell in self._cells(period, document).items()},
+            text,
+            *span,
         )
-        n_fused = spans[:place].count(spans[place])  # such words share a span
-        # The letter keeps a spreadsheet from taking the hash for a number.
-        identifier = (
-            self.marks[mark] if mark >= 0 else "u" + digest(name, date, number, text, start, end, n_fused)
-        )
-        word = self.words[self.tokens(period).item(position)]
-        metadata = {self._columns[key]: cell for key, cell in self._cells(period, document).items()}
-        return Use(identifier, word, self.periods[period], name, date, metadata, text, start, end)
 
     def spans(self, period: int, sentence: int) -> tuple[str, list[tuple[int, int, int]]]:
         """A sentence's wording, and for each token its start, its end, and its index in `marks` or -1."""
         text = self._files.row("wording", period, sentence).decode()
-        if row_files("spans", period)[0] in self._files and (
-            row := self._files.row("spans", period, sentence)
-        ):
+        if row := self._files.row("spans", period, sentence):
             return text, list(struct.iter_unpack("<3i", row))
         text, spans = _aligned(text.strip(), self.sentence_words(period, sentence))
         return text, [(start, end, -1) for start, end in spans]
@@ -229,7 +233,12 @@ class Corpus:
         return np.searchsorted(self.document_starts(period), sentences, side="right") - 1
 
     def _cells(self, period: int, document: int) -> dict[str, str]:
-        return dict(json.loads(self._files.row("metadata", period, document))) if self._columns else {}
+        return dict(json.loads(self._files.row("metadata", period, document).decode() or "{}"))
+
+    def _number(self, period: int, sentence: int) -> object:
+        """What tells a sentence from others with the same wording. The first format has only its place."""
+        name = f"numbers-{period}.i32"
+        return self._files.array(name, "<i4").item(sentence) if name in self._files else (period, sentence)
 
     @cached_property
     def _columns(self) -> dict[str, str]:
@@ -252,6 +261,11 @@ class Corpus:
         return [np.array([start for start, _, _ in period], np.int64) for period in self._documents]
 
 
+def _use_id(*parts: object) -> str:
+    """The letter in front keeps a spreadsheet from taking the hash for a number."""
+    return "u" + hashlib.sha256("\0".join(map(str, parts)).encode()).hexdigest()[:16]
+
+
 def _aligned(text: str, words: list[str]) -> tuple[str, list[tuple[int, int]]]:
     """The text and its tokens' spans, where none were stored. If nothing fits, the tokens are the text."""
     if len(spans := word_spans(text)) == len(words):
@@ -259,7 +273,7 @@ def _aligned(text: str, words: list[str]) -> tuple[str, list[tuple[int, int]]]:
     # The first format has no spans for annotated text either. Its tokens are forms, or lemmas in their order.
     written = (text[start:end] for start, end in spans)
     forms = [next(written, "\0") if words_in(word) else word for word in words]
-    for guess in (words, text.split(), [*forms, *written]):
+    for guess in (words, text.split(), [*forms, *written]) if text else ():
         found = list(form_spans(text.replace("İ", "I").lower(), map(str.lower, guess)))
         if len(found) == len(words) and NOT_FOUND not in found:
             return text, found

@@ -42,6 +42,7 @@ class Files:
         self.path = path.resolve()
         self.manifest = FORMAT.open(path, verify=verify)
         self._mapped: dict[str, NDArray[np.uint8]] = {}
+        self._rows: dict[tuple[str, int], tuple[memoryview, NDArray[np.int64]]] = {}
 
     def __contains__(self, name: str) -> bool:
         return name in self.manifest.files
@@ -54,9 +55,14 @@ class Files:
         return self._mapped[name].view(dtype)
 
     def row(self, kind: str, period: int, index: int) -> bytes:
-        data, offsets = row_files(kind, period)
-        start, end = self.array(offsets, "<i8")[index : index + 2].tolist()
-        return self.array(data)[start:end].tobytes()
+        """One row of a file of rows. A kind that the first format lacks has empty rows."""
+        if (kind, period) not in self._rows:
+            data, offsets = row_files(kind, period)
+            if kind != "wording" and data not in self:
+                return b""
+            self._rows[kind, period] = self.array(data).data, self.array(offsets, "<i8")
+        content, starts = self._rows[kind, period]
+        return content[starts.item(index) : starts.item(index + 1)].tobytes()
 
     def json(self, name: str) -> Any:
         return json.loads(self._read(name))

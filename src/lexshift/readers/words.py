@@ -3,8 +3,10 @@
 import html
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import accumulate
 
 import regex
 
@@ -69,6 +71,18 @@ def word_spans(text: str, *, tokenized: bool = False) -> list[tuple[int, int]]:
             spans.append((at + start, at + end))
         at += len(chunk)
     return spans
+
+
+def word_span(text: str, place: int, n_words: int) -> tuple[int, int] | None:
+    """`word_spans(text)[place]`, several times as fast; None unless the text has `n_words` words."""
+    spans = list(map(_spans_in, text.split()))
+    words_before = [0, *accumulate(map(len, spans))]
+    if words_before[-1] != n_words:
+        return None
+    chunk = bisect_right(words_before, place) - 1
+    at = len(text) - len(text.split(None, chunk)[-1])
+    start, end = spans[chunk][place - words_before[chunk]]
+    return at + start, at + end
 
 
 def form_spans(text: str, forms: Iterable[str]) -> Iterator[tuple[int, int]]:
