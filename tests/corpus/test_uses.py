@@ -172,6 +172,13 @@ def test_lemmas_have_the_spans_of_their_forms(read, write):
     assert [use.metadata["Género"] for use in corpus.uses("ir")] == ["carta", "acta"]
 
 
+@pytest.mark.parametrize(("text", "shown"), [("Los cafe\u0301s.", "Los cafés."), ("Los bares.", "Los cafés")])
+def test_forms_are_quoted_where_the_text_line_differs_from_them(read, write, text, shown):
+    path = write("a.conllu", f"# text = {text}\n1\tLos\tel\tDET\n2\tcafés\tcafé\tNOUN\n")
+    use = read(path, path, layer="lemma").uses("café")[0]
+    assert (use.sentence, use.match) == (shown, "cafés")
+
+
 def test_marked_uses_phrases_and_dropped_text_survive_joining_balancing_and_editing(tmp_path):
     text = " 😀 Planes (Applause.) obey the rule of law, says a plane. "
     with FORMAT.write(tmp_path / "c") as draft:

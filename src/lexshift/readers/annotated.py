@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, groupby
 from operator import attrgetter
 from typing import NamedTuple
+from unicodedata import normalize
 
 from lexshift.errors import InputError
 from lexshift.readers import limits
@@ -77,10 +78,14 @@ def _batches(sentences: Iterable[_Sentence], reading: Reading) -> Iterator[Token
             )
         words.append(forms)
         tags.append(kept_tags)
-        written = sentence.written if sentence.wording else [form for form, _, _ in sentence.tokens]
-        wording.append(sentence.wording or " ".join(written))
-        found = list(compress(form_spans(wording[-1], written), is_kept))
-        spans.append([] if NOT_FOUND in found else found)
+        text = sentence.wording
+        found = list(compress(form_spans(text, sentence.written), is_kept))
+        if not text or NOT_FOUND in found:  # then the forms themselves are the wording
+            written = [form for form, _, _ in sentence.tokens]
+            text = " ".join(written)
+            found = list(compress(form_spans(text, written), is_kept))
+        wording.append(text)
+        spans.append(found)
         if (size := size + len(forms)) > _BATCH_TOKENS:
             yield Tokens(words, wording, tags, spans)
             words, wording, tags, spans, size = [], [], [], [], 0
@@ -154,7 +159,7 @@ def _conllu(lines: Iterable[str], file: File) -> Iterator[_Sentence]:
             if key.startswith("newdoc") and key in ("newdoc", "newdocid"):
                 document, fields = document + 1, {"id": value}
             elif key == "text":
-                wording = value
+                wording = normalize("NFC", value)
             elif value and not key.startswith(("sent", "text", "newpar", "translit")) and len(fields) < 100:
                 fields = fields | {_FIELD_PREFIX.sub("", name): value}
         elif line.strip():
@@ -168,6 +173,6 @@ def _conllu(lines: Iterable[str], file: File) -> Iterator[_Sentence]:
                 fused, fused_until = cells[1], cells[0].partition("-")[2]
             elif cells[0].isdigit() and cells[1]:  # 1.1 is not in the text
                 tokens.append((cells[1], "" if cells[3] == "_" else cells[3], cells[2]))
-                written.append(fused if fused_until else cells[1])
+                written.append(normalize("NFC", fused if fused_until else cells[1]))
                 fused, fused_until = "", "" if cells[0] == fused_until else fused_until
     yield _Sentence(document, fields, tokens, wording, written)
