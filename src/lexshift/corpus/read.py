@@ -20,9 +20,10 @@ from lexshift.progress import note, progress
 from lexshift.readers import dates
 from lexshift.readers.document import Batch, Document, Tokens
 from lexshift.readers.formats import Reader
+from lexshift.readers.metadata import Sheet
 from lexshift.readers.options import Reading
 from lexshift.readers.remarks import Remarks
-from lexshift.readers.sources import size_of, stem
+from lexshift.readers.sources import files_in, size_of, stem
 from lexshift.readers.words import check_segmented
 
 if TYPE_CHECKING:
@@ -40,19 +41,24 @@ def build_corpus(sources: Sequence[Source], folder: Path, reading: Reading = Rea
     Unless `reading` divides the documents by date or by a column, each source is one period.
     """
     sources = [Path(source) if isinstance(source, str | os.PathLike) else source for source in sources]
+    if reading.metadata:  # a wildcard may have put the sheet among the sources
+        sheet_path = Path(reading.metadata).resolve()
+        sources = [one for one in sources if not (isinstance(one, Path) and one.resolve() == sheet_path)]
     if not sources:
         raise InputError("There is no text to read. Give one source for each period, or a dated one.")
     paths = [source for source in sources if isinstance(source, Path)]
     size = sum(map(size_of, paths))
     labels = source_labels(sources)
     sorter, remarks = Sorter(reading, labels), Remarks()
+    places = (file.place for path in paths for file in files_in(path, Remarks()))
+    sheet = Sheet(reading, list(places), remarks) if reading.metadata else None
     with FORMAT.write(folder) as draft:
         builder, sample, fold_case = Builder(draft.path, tokenized=reading.tokenized), _Sample(), False
         try:
             with progress(
                 "Reading the text", size if size and len(paths) == len(sources) else None
             ) as advance:
-                for label, document in _documents(Reader(reading, remarks, advance), sources, labels):
+                for label, document in _documents(Reader(reading, remarks, advance, sheet), sources, labels):
                     if (key := sorter.key(document, label)) is None:
                         continue
                     fold_case |= not (reading.tokenized or document.keeps_case)
@@ -65,6 +71,8 @@ def build_corpus(sources: Sequence[Source], folder: Path, reading: Reading = Rea
                             builder.add_text(key, origin, batch)
         finally:
             remarks.warn()  # a file that was passed over may be why a period is empty
+        if sheet:
+            sheet.warn()
         sample.check()
         periods = sorter.arrange(builder.sizes())
         builder.join(periods)

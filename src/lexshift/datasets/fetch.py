@@ -37,7 +37,8 @@ def source_digest(card: Card, root: Path, fetched: Path | None = None) -> str:
     """
     source = card.source
     keys = card.model_dump(mode="json", exclude={"source": {"folder"}})  # which may be an absolute path
-    files = [_path_digest(root / path) for path in (*source.paths, *_named_lists(card).values())]
+    named = (*_named_lists(card).values(), *card.reading.files.values())
+    files = [_path_digest(root / path) for path in (*source.paths, *named)]
     if source.folder:
         files.append(_layout_digest(root / source.folder, card.reading.layer))
     if source.package:
@@ -67,7 +68,8 @@ def fetch(card: Card, root: Path, folder: Path, downloads: Path) -> None:
 
 
 def own_text_digests(card: Card, root: Path) -> list[str | None]:
-    return [_path_digest(_existing(root / path, card)) for path in card.source.paths]
+    paths = (*card.source.paths, *card.reading.files.values()) if card.source.paths else ()
+    return [_path_digest(_existing(root / path, card)) for path in paths]
 
 
 def _fetch_sotu(draft: Draft) -> None:

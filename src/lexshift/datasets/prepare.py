@@ -27,12 +27,12 @@ def reading_code() -> str:
 
 def prepare(card: Card, root: Path, fetched: Path, folder: Path) -> Dataset:
     """Write the sealed dataset `folder` from what `fetch` wrote for this card."""
-    sources = _sources(card, root, fetched)
+    sources, reading = _sources(card, root, fetched), card.reading.with_files(root.joinpath)
     targets = _stored(fetched / "targets.json", [])
     gold = {kind: _stored(fetched / f"{kind}.json", {}) for kind in ("binary", "graded")}
     with FORMAT.write(folder) as draft:
         if card.plant is None:
-            corpus = build_corpus(sources, draft.path / "corpus", card.reading)
+            corpus = build_corpus(sources, draft.path / "corpus", reading)
             targets = targets or list(gold["binary"] or gold["graded"])
             check_targets(corpus, targets, card.name)
             spellings = {normal_form(target, corpus.folds_case): target for target in targets}
@@ -43,7 +43,7 @@ def prepare(card: Card, root: Path, fetched: Path, folder: Path) -> Dataset:
         else:
             if targets or any(gold.values()):
                 note(f"{card.name}: planted targets and gold replace the dataset's own.")
-            original = build_corpus(sources, draft.path / "original", card.reading)
+            original = build_corpus(sources, draft.path / "original", reading)
             planted = plant(original, draft.path / "corpus", card.plant)
             remove(draft.path / "original")
             targets = planted.targets

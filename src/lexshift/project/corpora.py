@@ -13,7 +13,7 @@ from typing import Any
 from ruamel.yaml import YAML
 from ruamel.yaml.representer import SafeRepresenter
 
-from lexshift.datasets.card import Card, check_name, list_cards, make_card, write_card
+from lexshift.datasets.card import Card, Source, check_name, list_cards, make_card, write_card
 from lexshift.datasets.fetch import CORPORA, fetch, own_text_digests
 from lexshift.datasets.prepare import prepare
 from lexshift.errors import InputError, LexshiftError
@@ -30,19 +30,23 @@ def add_corpus(project: Project, name: str, sources: Sequence[Path], given: dict
     home = project.root / CORPORA / name
     sources = [_source(source, home) for source in sources]
     earlier = _earlier_card(project, name)
-    keys = (earlier.model_dump(exclude={"name", "source"}, exclude_unset=True) if earlier else {}) | given
+    keys = earlier.model_dump(exclude={"name", "source"}, exclude_unset=True) if earlier else {}
     params = _params_listing(project, name)
-    as_given = make_card(name, **keys, source={"paths": list(map(str, sources))})
+    as_given = make_card(name, **keys | given, source={"paths": list(map(str, sources))})
+    start = Path() if "reading" in given else project.root  # where the paths of a sheet and the like start
+    reading = as_given.reading.with_files(lambda path: _source(start / path, home))
+    as_given = as_given.model_copy(update={"reading": reading})
     _try_reading(project, as_given)
 
-    in_place = all(source.is_relative_to(home) for source in sources)
-    places = sources if in_place else _places(sources, home)
-    paths = [place.relative_to(project.root).as_posix() for place in places]
-    card = make_card(name, **keys, source={"paths": paths})
-    if not in_place and not _holds_same_text(project, card, as_given):
+    places = _places(sources, [*map(Path, reading.files.values())], home)
+    paths = [places[source].relative_to(project.root).as_posix() for source in sources]
+    reading = reading.with_files(lambda path: places[Path(path)].relative_to(project.root))
+    card = as_given.model_copy(update={"source": Source(paths=tuple(paths)), "reading": reading})
+    if any(file != place for file, place in places.items()) and not _holds_same_text(project, card, as_given):
         with atomic(home) as draft:
-            for source, place in zip(sources, places, strict=True):
-                _copy(source, draft / place.relative_to(home))
+            for file, place in places.items():
+                if not (copy := draft / place.relative_to(home)).exists():  # a sheet may lie in a source
+                    _copy(file, copy)
             if home.exists() and not _is_committed(project, name):
                 _set_aside(project, name)
     if (added := _dvc(project, "add", f"{CORPORA}/{name}")).returncode:
@@ -79,8 +83,23 @@ def _try_reading(project: Project, card: Card) -> None:
         note("Read " + ", ".join(f"{period} ({tokens:,} tokens)" for period, tokens in sizes))
 
 
-def _places(sources: Sequence[Path], home: Path) -> list[Path]:
-    """Where each source goes. Those of one name, as in early/text.txt and late/text.txt, stay apart."""
+def _places(sources: Sequence[Path], others: Sequence[Path], home: Path) -> dict[Path, Path]:
+    """Where each source goes, and each of the other files that reading them needs, such as a sheet."""
+    in_place = all(source.is_relative_to(home) for source in sources)
+    places = dict(zip(sources, sources if in_place else _source_places(sources, home), strict=True))
+    for file in others:
+        if folder := next((source for source in sources if file.is_relative_to(source)), None):
+            places[file] = places[folder] / file.relative_to(folder)
+        elif in_place and file.is_relative_to(home):
+            places[file] = file
+        else:
+            free = (home / "_".join([*["reading"] * number, file.name]) for number in count())
+            places[file] = next(place for place in free if place not in places.values())
+    return places
+
+
+def _source_places(sources: Sequence[Path], home: Path) -> list[Path]:
+    """Sources of one name, as in early/text.txt and late/text.txt, stay apart."""
     for depth in (1, 2):
         places = [home.joinpath(*source.parts[1:][-depth:]) for source in sources]
         if len({str(place).lower() for place in places}) == len(places):
@@ -89,7 +108,7 @@ def _places(sources: Sequence[Path], home: Path) -> list[Path]:
 
 
 def _holds_same_text(project: Project, card: Card, as_given: Card) -> bool:
-    if not all((project.root / path).exists() for path in card.source.paths):
+    if not all((project.root / path).exists() for path in (*card.source.paths, *card.reading.files.values())):
         return False
     return own_text_digests(card, project.root) == own_text_digests(as_given, project.root)
 

@@ -62,7 +62,9 @@ def annotated_documents(
         label = ", ".join(fields[key][:60] for key in ("author", "title", "id") if fields.get(key))
         name = file.name + (f", document {number}" if number else "") + (f" ({label})" if label else "")
         date = next((fields[key] for key in date_names if fields.get(key)), "")
-        yield Document(name, _batches(group, reading), date, fields, reading.layer == "lemma", list(cells))
+        yield Document(
+            name, _batches(group, reading), date, fields, reading.layer == "lemma", list(cells), number > 0
+        )
 
 
 def _batches(sentences: Iterable[_Sentence], reading: Reading) -> Iterator[Tokens]:

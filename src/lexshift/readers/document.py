@@ -14,7 +14,22 @@ from lexshift.readers.words import word_spans, words_in
 DATE_NAMES = (
     *("year", "date", "datetime", "timestamp", "published", "publicationyear", "publicationdate", "pubyear"),
     *("pubdate", "datepublished", "publishedat", "createdat", "created", "createdutc", "time", "decade"),
-    *("jahr", "datum", "annee", "anno", "data", "ano", "fecha", "jaar"),
+    *("jahr", "datum", "annee", "anno", "data", "ano", "fecha", "jaar", "datefrom"),
+)
+_IDENTIFYING = (
+    *(
+        "country",
+        "author",
+        "creator",
+        "speaker",
+        "president",
+        "title",
+        "work",
+        "source",
+        "name",
+        "id",
+        "docid",
+    ),
 )
 
 
@@ -78,7 +93,8 @@ class Document:
 
     `batches` is lazy, so a document that is not wanted is never tokenised; it must be read before the next
     document is asked for. `fields` are its columns or attributes, by `column_key`, and `columns` are
-    their names as the user wrote them. `keeps_case` marks tokens that came ready-made.
+    their names as the user wrote them. `keeps_case` marks tokens that came ready-made, and `is_part`
+    a document that shares its file with others.
     """
 
     name: str
@@ -87,6 +103,7 @@ class Document:
     fields: dict[str, str] = field(default_factory=dict)
     keeps_case: bool = False
     columns: Sequence[str] = ()
+    is_part: bool = False
 
     @cached_property
     def year(self) -> int | None:
@@ -102,6 +119,19 @@ class Document:
         if year is None or self.year is not None:
             return self
         return replace(self, date=dates.span(year, year))
+
+
+def cited(name: str, fields: Mapping[str, str]) -> str:
+    """A document's name, with what identifies it to a reader: its author and title, say."""
+    labels = [" ".join(fields[key].split())[:60] for key in _IDENTIFYING if fields.get(key)]
+    return f"{name} ({', '.join(labels[:3])})" if labels else name
+
+
+def date_key(keys: Sequence[str], date_column: str | None) -> str | None:
+    """The key of the date's column: the one that the user named, or else one with a usual name."""
+    return next(
+        (key for key in ([column_key(date_column)] if date_column else DATE_NAMES) if key in keys), None
+    )
 
 
 @lru_cache(maxsize=1024)

@@ -12,6 +12,7 @@ from lexshift.progress import Advance
 from lexshift.readers import dates, decoding, rows
 from lexshift.readers.annotated import annotated_documents, annotated_format
 from lexshift.readers.document import Batch, Document, Tokens
+from lexshift.readers.metadata import Sheet
 from lexshift.readers.options import Reading
 from lexshift.readers.remarks import Remarks, quoted
 from lexshift.readers.sentences import pieces, split_sentences, within_limit
@@ -30,8 +31,10 @@ _BATCH_SENTENCES = 1000
 class Reader:
     """Reads sources as `reading` says. It gathers warnings in `remarks`, and tells `advance` its progress."""
 
-    def __init__(self, reading: Reading, remarks: Remarks, advance: Advance) -> None:
-        self._reading, self._remarks, self._advance = reading, remarks, advance
+    def __init__(
+        self, reading: Reading, remarks: Remarks, advance: Advance, sheet: Sheet | None = None
+    ) -> None:
+        self._reading, self._remarks, self._advance, self._sheet = reading, remarks, advance, sheet
 
     def documents(self, source: Any, label: str) -> Iterator[Document]:
         """The documents of a path, a DataFrame or an iterable of sentences. `label` names the last two."""
@@ -46,7 +49,11 @@ class Reader:
 
     def _of_path(self, source: Path) -> Iterator[Document]:
         files = files_in(source, self._remarks, self._advance)
-        parts = ((file.name, self._with_name(file)) for file in files)
+        parts = (
+            (file.name, self._with_name(file))
+            for file in files
+            if not (self._sheet and self._sheet.is_itself(file))
+        )
         documents = self._of_parts(parts) if is_collection(source) else next(parts)[1]
         if (first := next(documents, None)) is None:
             raise InputError(f"{source} holds no text. Check that it is the one you mean.")
@@ -68,9 +75,11 @@ class Reader:
             raise passed_over
 
     def _with_name(self, file: File) -> Iterator[Document]:
-        """A file's documents, with what its name tells: a year, the file and the folder."""
-        path, year = PurePosixPath(file.name), dates.year_in_name(file.name)
+        """A file's documents, with its row of the sheet and what its name tells: a year, file and folder."""
+        path, sheet = PurePosixPath(file.name), self._sheet
+        year = None if sheet and sheet.has_dates else dates.year_in_name(file.name)
         for document in self._of_file(file):
+            document = sheet.joined(document, file) if sheet else document
             fields = {"file": path.name, "folder": path.parent.name} | document.fields
             yield replace(document.dated(year), fields=fields)
 

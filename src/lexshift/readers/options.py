@@ -1,8 +1,13 @@
 """How to read a corpus. Flags, dataset cards and `lexshift.detect` all fill in this one class."""
 
-from typing import Literal
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, PositiveInt, field_validator
+
+_FILE_OPTIONS = ("metadata",)
 
 
 class Reading(BaseModel):
@@ -22,6 +27,8 @@ class Reading(BaseModel):
     """Conditions such as `country=FRA`, which a document must all meet."""
     balance: bool = False
     """Sample every period down to the size of the smallest."""
+    metadata: str | None = None
+    """A table with a row for each file: its name, and columns such as date, author and genre."""
     text_column: str | None = None
     """The column that holds the text, if its name is not `text` or the like."""
     date_column: str | None = None
@@ -39,3 +46,17 @@ class Reading(BaseModel):
     @classmethod
     def _one_or_many(cls, where: object) -> object:
         return (where,) if isinstance(where, str) else where
+
+    @field_validator(*_FILE_OPTIONS, mode="before")
+    @classmethod
+    def _path_as_text(cls, path: object) -> object:
+        return os.fspath(path) if isinstance(path, os.PathLike) else path
+
+    @property
+    def files(self) -> dict[str, str]:
+        """The paths of the files that options name, by option."""
+        return {name: path for name in _FILE_OPTIONS if (path := getattr(self, name))}
+
+    def with_files(self, moved: Callable[[str], Path]) -> Self:
+        """With each of `files` replaced by what `moved` makes of its path."""
+        return self.model_copy(update={name: moved(path).as_posix() for name, path in self.files.items()})

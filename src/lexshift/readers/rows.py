@@ -74,6 +74,19 @@ def separated_rows(lines: Iterable[str], separator: str, place: object, words: b
         number += len(taken)
 
 
+def under(names: list[str], rows: Iterable[Row], place: object) -> Iterator[Record]:
+    """The rows, with their cells named by a header's `names`."""
+    for line, cells in rows:
+        if cells == names:  # tables that were joined repeat their header
+            continue
+        if any(cells[len(names) :]):
+            raise InputError(
+                f"{place}, line {line}: {len(cells)} cells, but the header has {len(names)}. "
+                "Put quotes around text that holds the separator, or name every column."
+            )
+        yield line, dict(zip(names, chain(cells, [""] * len(names)), strict=False))
+
+
 def sheets(file: File) -> Iterator[tuple[str, Iterator[Row]]]:
     """Each visible sheet's name, and its rows that are not empty."""
     import openpyxl

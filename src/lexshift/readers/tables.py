@@ -7,11 +7,11 @@ from typing import Any
 
 from lexshift.errors import InputError, listed, unknown
 from lexshift.readers.dates import year_of
-from lexshift.readers.document import DATE_NAMES, Document, Tokens, column_key
+from lexshift.readers.document import Document, Tokens, cited, column_key, date_key
 from lexshift.readers.limits import check_record
 from lexshift.readers.options import Reading
 from lexshift.readers.remarks import Remarks, quoted
-from lexshift.readers.rows import Record, Row, cell_text, first_of, separated_rows
+from lexshift.readers.rows import Record, Row, cell_text, first_of, separated_rows, under
 from lexshift.readers.sentences import pieces, split_sentences
 from lexshift.readers.sources import NotTextError
 
@@ -19,7 +19,6 @@ _TEXT_NAMES = (
     *("text", "fulltext", "content", "body", "speech", "transcript", "sentence", "paragraph", "article"),
     *("document", "tweet", "message", "comment", "abstract", "tokens", "texte", "testo", "texto", "tekst"),
 )
-_IDENTIFYING = ("country", "author", "speaker", "president", "title", "source", "name", "id", "docid")
 _HEADER_WITHIN_ROWS = 50
 
 
@@ -42,7 +41,7 @@ def looks_like_table(head: str, reading: Reading) -> bool:
     with suppress(InputError):
         for _, cells in under_header(separated_rows(top, separator, ""), "", reading):
             fields = {column_key(column): cell for column, cell in cells.items()}
-            date = fields.get(_date_key(list(fields), reading) or "", "")
+            date = fields.get(date_key(list(fields), reading.date_column) or "", "")
             return bool(reading.text_column) or (len(date) < 40 and year_of(date) is not None)
     return False
 
@@ -58,18 +57,10 @@ def under_header(rows: Iterator[Row], place: object, reading: Reading) -> Iterat
         return
     start, names = max(head, key=lambda row: _header_merit(row[1], reading))
     keys = [column_key(name) for name in names if name]
-    for key in (_require_text_key(names, place, reading), _date_key(keys, reading)):
+    for key in (_require_text_key(names, place, reading), date_key(keys, reading.date_column)):
         if key and keys.count(key) > 1:
             raise InputError(f"{place}, line {start}: two columns are named {key!r}. Rename one.")
-    for line, cells in chain(head, rows):
-        if line <= start or cells == names:  # tables that were joined repeat their header
-            continue
-        if any(cells[len(names) :]):
-            raise InputError(
-                f"{place}, line {line}: {len(cells)} cells, but the header has {len(names)}. "
-                "Put quotes around text that holds the separator, or name every column."
-            )
-        yield line, dict(zip(names, chain(cells, [""] * len(names)), strict=False))
+    yield from under(names, (row for row in chain(head, rows) if row[0] > start), place)
 
 
 def table_documents(
@@ -88,18 +79,18 @@ def table_documents(
         fields = {column_key(column): cell for column, cell in cells.items() if column}
         content = fields.pop(text_key, None)
         fields = {key: cell_text(cell) for key, cell in fields.items()}
-        labels = [" ".join(fields[key].split())[:60] for key in _IDENTIFYING if fields.get(key)]
-        title = f"{name}, row {row}" + (f" ({', '.join(labels[:3])})" if labels else "")
-        date_key = _date_key([key for key, cell in fields.items() if cell], reading)
-        date = fields[date_key] if date_key else ""
+        title = cited(f"{name}, row {row}", fields)
+        date = fields.get(
+            date_key([key for key, cell in fields.items() if cell], reading.date_column) or "", ""
+        )
         if _is_token_list(content):
             tokens = [word for word in map(cell_text, content) if word]
-            yield Document(title, [Tokens(pieces(tokens))], date, fields, True, list(cells))
+            yield Document(title, [Tokens(pieces(tokens))], date, fields, True, list(cells), is_part=True)
         elif text := "\n\n".join(map(cell_text, content)) if _is_list(content) else cell_text(content):
             check_record(len(text), place, line)
             text = text.replace("\r\n", "\n").replace("\r", "\n")
             sentences = split_sentences([text], f"{place}, row {row}", tokenized=reading.tokenized)
-            yield Document(title, sentences, date, fields, columns=list(cells))
+            yield Document(title, sentences, date, fields, columns=list(cells), is_part=True)
         elif any(fields.values()):
             remarks.add("Rows without text", f"{name} row {row}")
 
@@ -116,14 +107,10 @@ def _text_key(keys: Sequence[str], reading: Reading) -> str | None:
     return first_of([column_key(reading.text_column)] if reading.text_column else _TEXT_NAMES, keys)
 
 
-def _date_key(keys: Sequence[str], reading: Reading) -> str | None:
-    return first_of([column_key(reading.date_column)] if reading.date_column else DATE_NAMES, keys)
-
-
 def _header_merit(cells: Sequence[str], reading: Reading) -> int:
     """How much a row is like a header: 3 if it names text and date, 2 text among others, 1 either alone."""
     keys = [column_key(cell) for cell in cells[:1000] if cell]
-    has_date = _date_key(keys, reading) is not None
+    has_date = date_key(keys, reading.date_column) is not None
     if _text_key(keys, reading) is None:
         return int(has_date)
     return 3 if has_date else min(len(keys), 2)
@@ -138,4 +125,5 @@ def _require_text_key(names: Sequence[str], place: object, reading: Reading) -> 
         error = unknown("text column", reading.text_column, [name[:40] for name in names])
         raise NotTextError(place, f"has no column {reading.text_column!r}", str(error))
     columns = listed([quoted(name, 30) for name in names])
-    raise NotTextError(place, "has no column named 'text'", f"Choose one with --text-column: {columns}.")
+    reason = "has no column named 'text' (if it describes the files, give it with --metadata)"
+    raise NotTextError(place, reason, f"Choose one with --text-column: {columns}.")
