@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from lexshift.api.reading import read_corpus
+from lexshift.datasets.usage_gold import marked_lemmas
 from lexshift.engine.analysis import analyse
 from lexshift.engine.cache import resumable_cache
 from lexshift.engine.inputs import WordList, word_list
@@ -48,7 +49,7 @@ def detect(
     Parameters
     ----------
     *sources : the text, as `read_corpus` takes it, or a corpus that it returned.
-    targets : the words to score, as a list or a file.
+    targets : the words to score, as a list or a file. The usage layout brings its own: its lemmas.
     model : a name such as `"twec"`, or a model's class or instance.
     threshold : a name such as `"mu-sigma"`, or a function that takes the scores and returns a cut.
     measure : how two vectors are compared: `"cosine"`, `"neighbourhood"` or `"move"`.
@@ -92,6 +93,8 @@ def detecting(
     search = Search(settings.search_min_count, stop_words, tags, flags["keep_names"], flags["keep_noise"])
 
     corpus = read_corpus(*sources, **reading)
+    if not (targets or stop_words or tags):
+        targets = marked_lemmas(corpus)
     check_targets(corpus, targets)
     with resumable_cache(digest(corpus.digest, targets, settings.describe(settings.models[0]))) as cache:
         (result,) = analyse(

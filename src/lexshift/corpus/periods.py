@@ -63,6 +63,7 @@ class Sorter:
         self._undated_example = ""
         self._any_met = False
         self._keys: set[str] = set()
+        self._declared: dict[str, list[int]] = {}  # the years in each period that the input names
 
     def key(self, document: Document, source: str) -> str | None:
         year, fields = document.year, document.metadata
@@ -73,7 +74,10 @@ class Sorter:
         self._any_met = True
         if year is not None:
             self._years.add(year)
-        if self._by_source:
+        key: str | None
+        if self._by_source and len(self._labels) == 1 and (key := document.period):
+            self._declared.setdefault(key, []).extend([] if year is None else [year])
+        elif self._by_source:
             key = source if len(self._labels) > 1 else None  # a lone source is read only for its years
         elif self._by_date and year is None:
             key = self._undated(document)
@@ -102,6 +106,11 @@ class Sorter:
             periods = self._spans(tokens, self._reading.every)
         elif self._reading.group_by:
             periods = {key: [key] for key in sorted(tokens, key=_natural_order)}
+        elif years := self._declared:
+            order = sorted(years, key=_natural_order)
+            if all(years.values()):  # so that `old` comes before `new`
+                order.sort(key=lambda name: sum(years[name]) / len(years[name]))
+            periods = {name: [name] for name in order}
         else:
             names = self._labels if self._by_source else [dates.span(*years) for years in self._ranges]
             periods = {name: [name] for name in names}

@@ -21,11 +21,12 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from lexshift.datasets import template_folder
 from lexshift.datasets.benchmarks import BENCHMARKS, SEMEVAL, SEMEVAL_FOLDERS, STAND_IN_FOLDERS
-from lexshift.datasets.layout import find_layout, is_trial_language
+from lexshift.datasets.layout import Layout, find_layout, find_usage_layout, is_trial_language
 from lexshift.datasets.planting import Planting
 from lexshift.errors import InputError, invalid, unknown
 from lexshift.files import write_text
 from lexshift.readers.options import Reading
+from lexshift.readers.usage import usage_tops
 
 VERSION = 1
 _SAFE_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")  # as a path, a DVC stage and a key of params.yaml
@@ -50,9 +51,13 @@ class Source(BaseModel):
     paths: tuple[str, ...] = ()
     """The user's own files or folders, from the project's root."""
     folder: str | None = None
-    """A folder or zip archive in SemEval's layout, from the project's root."""
+    """A folder or zip archive in a benchmark's `layout`, from the project's root."""
     url: Address | None = None
-    """The address of a zip archive in SemEval's layout."""
+    """The address of a zip archive in a benchmark's `layout`."""
+    # Left out at their defaults, so that the cards from before these keys keep their hashes.
+    layout: Annotated[Literal["semeval", "usage"], Field(exclude_if=lambda v: v == "semeval")] = "semeval"
+    part: Annotated[str, Field(exclude_if=lambda v: not v)] = ""
+    """The name of the folder to take, where an archive holds several datasets in the usage layout."""
     sha256: Annotated[str, Field(pattern="^[0-9a-fA-F]{64}$")] | None = None
     """The checksum that the archive must have."""
     form: Address | None = None
@@ -64,13 +69,19 @@ class Source(BaseModel):
 
     @property
     def in_semeval_layout(self) -> bool:
-        return bool(self.url or self.folder)
+        return bool(self.url or self.folder) and self.layout == "semeval"
+
+    def find_layout(self, folder: Path, where: str | None = None) -> Layout:
+        """The declared layout in a folder, which messages call `where`."""
+        if self.layout == "usage":
+            return find_usage_layout(folder, where or str(folder), self.part)
+        return find_layout(folder, where)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         if sum(map(bool, (self.paths, self.folder, self.url, self.form, self.package))) != 1:
             raise ValueError("source needs exactly one of paths, folder, url, form and package")
-        if self.sha256 and not self.in_semeval_layout:
+        if self.sha256 and not (self.url or self.folder):
             raise ValueError(
                 "source.sha256 is an archive's checksum, so it needs source.url or source.folder"
             )
@@ -130,7 +141,7 @@ def make_card(name: str, **keys: Any) -> Card:
 
 
 def load_card(name_or_folder: str, cards: Path | None = None, stand_in_for: str | None = None) -> Card:
-    """The card of this name, in `cards` or else built in; or one for a folder or zip in SemEval's layout."""
+    """The card of this name, in `cards` or else built in; or one for a benchmark's folder or zip."""
     files = _card_files(cards)
     by_lower_case = {name.lower(): file for name, file in files.items()}
     if file := files.get(name_or_folder) or by_lower_case.get(name_or_folder.lower()):
@@ -138,9 +149,7 @@ def load_card(name_or_folder: str, cards: Path | None = None, stand_in_for: str 
     elif name_or_folder and Path(name_or_folder).exists():
         card = _folder_card(Path(name_or_folder))
     elif Path(name_or_folder).name != name_or_folder or name_or_folder.endswith(".zip"):
-        raise InputError(
-            f"{name_or_folder} does not exist. Give a folder in SemEval's layout, or a dataset's name."
-        )
+        raise InputError(f"{name_or_folder} does not exist. Give a benchmark's folder, or a dataset's name.")
     else:
         raise unknown("dataset", name_or_folder, files)
     if stand_in_for:
@@ -228,6 +237,8 @@ def _folder_card(path: Path) -> Card:
     # The name is the one typed, not that of a link's target, but `.` has none.
     path = path.resolve() if path.name in ("", "..") else path.absolute()
     name = path.name if path.is_dir() else path.stem
+    if usage_tops(path):
+        return make_card(_safe_name(name), title=name, source={"folder": str(path), "layout": "usage"})
     layout = find_layout(path) if path.is_dir() else None
     names = [name, layout.top.name] if layout else [name]
     published = SEMEVAL_FOLDERS | {benchmark: benchmark for benchmark in SEMEVAL}

@@ -1,7 +1,7 @@
 """A prepared dataset: an encoded corpus, with its targets and gold kept beside it and never inside."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from lexshift.corpus.corpus import Corpus
@@ -17,6 +17,7 @@ class Dataset:
     Attributes
     ----------
     binary, graded : gold for targets, spelt as in `targets`; 1 and high values mean change.
+    clusters : the senses that people gave to uses: by target, then by `Use.id`, a number. -1 is noise.
     benchmark : the published benchmark that this is or, if `stand_in`, stands in for; or ''.
     planted : whether the gold is that of planted changes.
     """
@@ -30,6 +31,7 @@ class Dataset:
     stand_in: bool = False
     planted: bool = False
     credit: str = ""
+    clusters: dict[str, dict[str, int]] = field(default_factory=dict)
 
     @classmethod
     def open(cls, folder: Path, scratch: Path | None = None, *, verify: bool = True) -> "Dataset":
@@ -41,6 +43,7 @@ class Dataset:
             targets=json.loads((folder / "targets.json").read_bytes()),
             binary=gold["binary"],
             graded=gold["graded"],
+            clusters=gold.get("clusters", {}),
             **{key: facts[key] for key in ("name", "benchmark", "stand_in", "planted", "credit")},
         )
 
@@ -56,4 +59,5 @@ class Dataset:
     @property
     def digest(self) -> str:
         """A hash of the text, the targets and the gold: the version of the data."""
-        return digest(self.corpus.digest, self.targets, self.binary, self.graded)
+        clusters = [self.clusters] if self.clusters else []  # data without any keeps its earlier version
+        return digest(self.corpus.digest, self.targets, self.binary, self.graded, *clusters)

@@ -14,10 +14,11 @@ from lexshift.datasets.archive import refuse_web_page, unpack
 from lexshift.datasets.benchmarks import SEMEVAL, SEMEVAL_GOLD
 from lexshift.datasets.card import Card
 from lexshift.datasets.download import download, file_name
-from lexshift.datasets.layout import PERIODS, Layout, files_in, find_layout, layout_tops
+from lexshift.datasets.layout import Layout, files_in, layout_tops
 from lexshift.errors import InputError, listed, warn
 from lexshift.files import Draft, Format, digest, file_digest, remove, write_json
 from lexshift.progress import note
+from lexshift.readers.usage import usage_tops
 from lexshift.readers.wordlists import read_labels, read_values, read_words
 
 FORMAT = Format("lexshift source", 1)
@@ -40,7 +41,7 @@ def source_digest(card: Card, root: Path, fetched: Path | None = None) -> str:
     named = (*_named_lists(card).values(), *card.reading.files.values())
     files = [_path_digest(root / path) for path in (*source.paths, *named)]
     if source.folder:
-        files.append(_layout_digest(root / source.folder, card.reading.layer))
+        files.append(_layout_digest(root / source.folder, card))
     if source.package:
         files.append(metadata.version(source.package))
     copy = (_copy_digest(card, root) or _recorded_copy(card, fetched)) if fetched else None
@@ -64,7 +65,7 @@ def fetch(card: Card, root: Path, folder: Path, downloads: Path) -> None:
         elif card.source.form:
             _fetch_licensed(card, root, draft, downloads)
         else:
-            _fetch_semeval(card, root, draft, downloads)
+            _fetch_layout(card, root, draft, downloads)
 
 
 def own_text_digests(card: Card, root: Path) -> list[str | None]:
@@ -106,14 +107,14 @@ def _fetch_licensed(card: Card, root: Path, draft: Draft, downloads: Path) -> No
     draft.facts["text"] = [f"text/{name}" for name in source.files]
 
 
-def _fetch_semeval(card: Card, root: Path, draft: Draft, downloads: Path) -> None:
+def _fetch_layout(card: Card, root: Path, draft: Draft, downloads: Path) -> None:
     source, unpacked = card.source, draft.path / "unpacked"
     local = _existing(root / source.folder, card) if source.folder else _offline_copy(card, root)
     where = str(local or source.url)
 
     def open_archive(archive: Path) -> Layout:
         draft.facts["sha256"] = unpack(archive, unpacked, where, source.sha256)
-        return find_layout(unpacked, where)
+        return source.find_layout(unpacked, where)
 
     if local is None:
         offline = f"To work offline, put the archive or its folder in {root / CORPORA / card.name}."
@@ -121,16 +122,17 @@ def _fetch_semeval(card: Card, root: Path, draft: Draft, downloads: Path) -> Non
     else:
         if source.url:
             note(f"Using {local} in place of the download.")
-        layout = find_layout(local) if local.is_dir() else open_archive(local)
+        layout = source.find_layout(local) if local.is_dir() else open_archive(local)
 
     for role, path in layout.lists.items():
         inside = path.is_relative_to(unpacked)
         _store_list(draft, role, path, f"{where}: {path.relative_to(unpacked)}" if inside else None)
-    for period, files in layout.text(card.reading.layer, where).items():
+    text = layout.text(card.reading.layer, where)
+    for period, files in text.items():
         for name, file in files.items():
             _copy(file, draft.path / "text" / period / name)
     remove(unpacked)
-    draft.facts["text"] = [f"text/{period}" for period in PERIODS]
+    draft.facts["text"] = [f"text/{period}" for period in text]
     if (card.benchmark or card.stand_in_for) in SEMEVAL and not (draft.path / "binary.json").exists():
         warn(
             f"{where} has no truth/binary.txt, so there will be no accuracy. The gold is published at "
@@ -181,7 +183,7 @@ def _offline_copy(card: Card, root: Path) -> Path | None:
     """The folder or archive that the user has put in place of the download."""
     archive = root / CORPORA / file_name(card.source.url or "")
     for home in (*_homes(card, root), archive.with_suffix("")):
-        if layout_tops(home):
+        if layout_tops(home) or usage_tops(home):
             return home
         archives = sorted(home.glob("[!.]*.zip"))
         if len(archives) > 1:
@@ -201,7 +203,7 @@ def _copy_digest(card: Card, root: Path) -> str | None:
         lists = [_path_digest(folder / name) for name in ("targets.txt", "gold.txt")]
         return digest(text, lists) if all(text) else None
     copy = _offline_copy(card, root) if card.source.url else None
-    return _layout_digest(copy, card.reading.layer) if copy else None
+    return _layout_digest(copy, card) if copy else None
 
 
 def _recorded_copy(card: Card, fetched: Path) -> str | None:
@@ -212,11 +214,11 @@ def _recorded_copy(card: Card, fetched: Path) -> str | None:
     return facts["copy"] if facts["origin"] == (card.source.url or card.source.form) else None
 
 
-def _layout_digest(path: Path, layer: str) -> str | None:
+def _layout_digest(path: Path, card: Card) -> str | None:
     if not path.is_dir():
         return _path_digest(path)
-    layout = find_layout(path)
-    parts = {**layout.text(layer, str(path)), "lists": layout.lists}
+    layout = card.source.find_layout(path)
+    parts = {**layout.text(card.reading.layer, str(path)), "lists": layout.lists}
     return digest(
         {part: {name: file_digest(file) for name, file in files.items()} for part, files in parts.items()}
     )

@@ -1,9 +1,10 @@
-"""SemEval-2020 Task 1's folder layouts: the official one, and that of its trial data."""
+"""Benchmarks' folder layouts: SemEval-2020 Task 1's, that of its trial data, and the usage layout."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 from lexshift.errors import InputError, listed
+from lexshift.readers.usage import part_of, usage_tops
 
 PERIODS = ("corpus1", "corpus2")
 _EXPECTED = (
@@ -36,10 +37,37 @@ class Layout:
         return text
 
 
+@dataclass(frozen=True)
+class UsageLayout(Layout):
+    """Its periods, targets and gold are all in its tables, so those are kept together."""
+
+    def text(self, layer: str, where: str) -> dict[str, dict[str, Path]]:
+        parts = ("uses", "judgments", "clusters", "stats")
+        files = files_in(self.top).items()
+        return {"usage": {name: path for name, path in files if any(part_of(name, part) for part in parts)}}
+
+
+def find_usage_layout(folder: Path, where: str, part: str = "") -> UsageLayout:
+    """The one usage layout in `folder` or, of several, the one under a folder named `part`."""
+    tops = usage_tops(folder)
+    if len(tops) > 1 and part:
+        tops = [top for top in tops if part in top.split("/")] or tops
+    if not tops:
+        raise InputError(f"{where} is not in the usage layout. It needs data/LEMMA/uses.csv.")
+    if len(tops) > 1:
+        raise InputError(
+            f"{where} holds several datasets: {listed(tops)}. "
+            "Give one of these folders, or name it under source.part in the card."
+        )
+    return UsageLayout(folder / tops[0], {})
+
+
 def find_layout(folder: Path, where: str | None = None) -> Layout:
     """The layout in `folder` or in its one top folder. Messages call the folder `where`."""
     where = where or str(folder)
     tops = layout_tops(folder) or layout_tops(folder / "corpora")
+    if not tops and usage_tops(folder):
+        raise InputError(f"{where} is in the usage layout. Put `layout: usage` under `source` in its card.")
     if not tops:
         raise InputError(
             f"{where} is not in SemEval's layout. {_EXPECTED} For other text, see `lexshift data add`."

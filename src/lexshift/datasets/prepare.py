@@ -11,10 +11,12 @@ from lexshift.datasets.dataset import FORMAT, Dataset
 from lexshift.datasets.fetch import FORMAT as FETCHED
 from lexshift.datasets.fetch import own_text_digests
 from lexshift.datasets.planting import plant
+from lexshift.datasets.usage_gold import marked_lemmas, read_usage_gold
 from lexshift.errors import InputError, listed, warn
 from lexshift.files import remove, write_json
 from lexshift.fingerprint import fingerprint
 from lexshift.progress import note
+from lexshift.readers.usage import usage_tops
 from lexshift.scoring.targets import check_targets
 
 Value = TypeVar("Value")
@@ -33,7 +35,12 @@ def prepare(card: Card, root: Path, fetched: Path, folder: Path) -> Dataset:
     with FORMAT.write(folder) as draft:
         if card.plant is None:
             corpus = build_corpus(sources, draft.path / "corpus", reading)
-            targets = targets or list(gold["binary"] or gold["graded"])
+            if len(sources) == 1 and usage_tops(sources[0]):
+                own = vars(read_usage_gold(sources[0], corpus, reading))
+                gold = {kind: gold.get(kind) or values for kind, values in own.items()}
+                if not gold["clusters"]:
+                    del gold["clusters"]
+            targets = targets or marked_lemmas(corpus) or list(gold["binary"] or gold["graded"])
             check_targets(corpus, targets, card.name)
             spellings = {normal_form(target, corpus.folds_case): target for target in targets}
             gold = {

@@ -94,7 +94,7 @@ class Document:
     `batches` is lazy, so a document that is not wanted is never tokenised; it must be read before the next
     document is asked for. `fields` are its columns or attributes, by `column_key`, and `columns` are
     their names as the user wrote them. `keeps_case` marks tokens that came ready-made, and `is_part`
-    a document that shares its file with others.
+    a document that shares its file with others. `period` is the one that the input itself names, if any.
     """
 
     name: str
@@ -104,6 +104,7 @@ class Document:
     keeps_case: bool = False
     columns: Sequence[str] = ()
     is_part: bool = False
+    period: str = ""
 
     @cached_property
     def year(self) -> int | None:

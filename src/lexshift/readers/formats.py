@@ -18,6 +18,7 @@ from lexshift.readers.remarks import Remarks, quoted
 from lexshift.readers.sentences import pieces, split_sentences, within_limit
 from lexshift.readers.sources import CHUNK_BYTES, File, NotTextError, files_in, is_collection
 from lexshift.readers.tables import best_separator, looks_like_table, table_documents, under_header
+from lexshift.readers.usage import usage_documents, usage_tops
 
 _FORMAT_OF_SUFFIX = {
     **{".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"},
@@ -38,6 +39,8 @@ class Reader:
 
     def documents(self, source: Any, label: str) -> Iterator[Document]:
         """The documents of a path, a DataFrame or an iterable of sentences. `label` names the last two."""
+        if isinstance(source, Path) and usage_tops(source):
+            return usage_documents(source, self._reading, self._remarks, self._advance)
         if isinstance(source, Path):
             return self._of_path(source)
         pandas = sys.modules.get("pandas")  # nobody has a DataFrame without having imported it
