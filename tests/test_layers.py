@@ -66,3 +66,8 @@ def test_help_imports_no_heavy_library():
     assert "detect" in done.stdout
     assert "typer" in imported
     assert not imported & {"numba", "mlflow", "gensim", "sklearn", "pandas", "scipy", "matplotlib", "dvc"}
+
+
+def test_numba_is_imported_only_when_something_is_trained():
+    check = "import sys, lexshift.engine.analysis; sys.exit('numba' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check]).returncode == 0

@@ -5,8 +5,8 @@ from itertools import product
 import numpy as np
 from kernels import plain
 
+from lexshift.kernels.padding import padded
 from lexshift.kernels.sampling import Lexicon, alias_table, as_bits, draw_batch
-from lexshift.kernels.simd import padded
 from lexshift.kernels.sparse import add_product
 from lexshift.kernels.word2vec import train_batch
 

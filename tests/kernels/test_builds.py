@@ -25,7 +25,7 @@ for model in MODELS.values():
 BAD_ROWS = """
 import pytest
 from kernels.cases import random_batch
-from lexshift.kernels.simd import padded_zeros
+from lexshift.kernels.padding import padded_zeros
 from lexshift.kernels.word2vec import train_batch
 
 for cbow in (False, True):

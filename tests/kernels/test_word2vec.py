@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from kernels.cases import MODES, SHAPES, assert_equals_plain, check_shape, random_batch, random_matrices
 
+from lexshift.kernels.padding import padded, padded_zeros
 from lexshift.kernels.sampling import Batch
-from lexshift.kernels.simd import padded, padded_zeros
 from lexshift.kernels.word2vec import train_batch
 
 every_mode = pytest.mark.parametrize(("cbow", "frozen"), MODES)

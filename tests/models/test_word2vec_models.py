@@ -9,8 +9,9 @@ import pytest
 from models import formulas
 
 from corpora import CHANGED, TARGETS, corpus_of
+from lexshift.kernels import word2vec
 from lexshift.kernels.sampling import Batch
-from lexshift.models import OP, TR, TWEC, TRAll, word2vec
+from lexshift.models import OP, TR, TWEC, TRAll
 from lexshift.models.vocabulary import Vocabulary
 
 

@@ -8,36 +8,18 @@ C-ordered matrix, and obey `NUMBA_BOUNDSCHECK=1`.
 import operator
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba import config, types
 from numba.core import cgutils
 from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, models, overload, register_model
-from numpy.typing import NDArray
 
-LINE = 16
-"""Floats in a cache line. Rows are padded to whole lines, so that any vector width divides them."""
 SHORT = 8
 """Lanes of the vector that `sums` returns, on every processor."""
 
 _FEATURES = (get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES).split(",")
 LANES = 16 if "+avx512f" in _FEATURES else 8 if "+avx" in _FEATURES else 4
 _INT = ir.IntType(32)
-
-
-def padded_zeros(rows: int, columns: int) -> NDArray[np.float32]:
-    """A zero matrix whose rows start on cache lines and are padded to whole ones."""
-    width = -(-columns // LINE) * LINE
-    memory = np.zeros(rows * width + LINE, np.float32)
-    skip = -memory.ctypes.data // 4 % LINE
-    return memory[skip : skip + rows * width].reshape(rows, width)
-
-
-def padded(matrix: NDArray[np.floating]) -> NDArray[np.float32]:
-    copy = padded_zeros(*matrix.shape)
-    copy[:, : matrix.shape[1]] = matrix
-    return copy
 
 
 class Vector(types.Type):  # type: ignore[misc]

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.kernels.jit import kernel, step
+from lexshift.kernels.padding import padded_zeros
 from lexshift.kernels.sampling import GROUP, Batch
 from lexshift.kernels.simd import (
     LANES,
@@ -19,7 +20,6 @@ from lexshift.kernels.simd import (
     fma,
     load,
     load_short,
-    padded_zeros,
     prefetch,
     store,
     sums,

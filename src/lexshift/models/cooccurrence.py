@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from lexshift.corpus.corpus import Corpus, mapped
 from lexshift.files import Format, digest
 from lexshift.fingerprint import fingerprint
-from lexshift.kernels.sparse import count_windows, gather_windows, positive_pmi
 from lexshift.models.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -65,6 +64,8 @@ def ppmi(
     """
 
     def weigh() -> Iterator[Sparse]:
+        from lexshift.kernels.sparse import positive_pmi
+
         counts = cooccurrences(corpus, vocabulary, period, window)
         uses = counts.row_sums() if smoothed else vocabulary.counts[period].astype(float)
         context_uses = uses**_CONTEXT_SMOOTHING if smoothed else uses
@@ -86,6 +87,8 @@ def ppmi(
 
 def _count(corpus: Corpus, vocabulary: Vocabulary, period: int, window: int) -> Iterator[Sparse]:
     """Each pass over the text finishes a block of rows, so nothing is merged and no buffer grows with it."""
+    from lexshift.kernels.sparse import count_windows, gather_windows
+
     tokens, offsets, uses = corpus.tokens(period), corpus.offsets(period), vocabulary.counts[period]
     tally = np.zeros(len(vocabulary) + 1, np.int64)
     for first, last in _row_blocks(uses):

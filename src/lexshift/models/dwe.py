@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from lexshift.corpus.corpus import Corpus
-from lexshift.kernels.simd import padded
-from lexshift.kernels.sparse import add_product
+from lexshift.kernels.padding import padded
 from lexshift.models.base import Dim, Positive, Real, VectorModel, Weight
 from lexshift.models.cooccurrence import Sparse, ppmi
 from lexshift.models.space import Space, blocks
@@ -74,6 +73,8 @@ class DWE(VectorModel):
     def _solve(
         self, matrix: Sparse, known: NDArray[np.float32], adjacent: Factors, out: NDArray[np.float32]
     ) -> None:
+        from lexshift.kernels.sparse import add_product
+
         ridge = self.lambda_ + self.gamma + self.tau * len(adjacent)
         # The Gram matrix's largest eigenvalue dwarfs the ridge, so it is inverted in double precision.
         gram = sum((known[block].T @ known[block]).astype(np.float64) for block in blocks(len(known)))

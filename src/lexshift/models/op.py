@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from lexshift.corpus.corpus import Corpus
 from lexshift.errors import InputError
-from lexshift.kernels.simd import padded_zeros
+from lexshift.kernels.padding import padded_zeros
 from lexshift.models.alignment import Alignment, align
 from lexshift.models.cooccurrence import ppmi
 from lexshift.models.space import Space

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.corpus.corpus import Corpus
-from lexshift.kernels.simd import padded_zeros
+from lexshift.kernels.padding import padded_zeros
 from lexshift.models.space import Space
 from lexshift.models.vocabulary import Vocabulary
 from lexshift.models.word2vec import Word2VecModel, per_token

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from lexshift.corpus.corpus import Corpus
 from lexshift.errors import InputError
-from lexshift.kernels.sparse import add_index_vectors
 from lexshift.models.base import Positive, Share, VectorModel
 from lexshift.models.cooccurrence import cooccurrences
 from lexshift.models.space import Space, normalise
@@ -38,6 +37,8 @@ class TRI(VectorModel):
             )
 
     def _spaces(self, corpus: Corpus, vocabulary: Vocabulary, advance: Advance) -> list[Space]:
+        from lexshift.kernels.sparse import add_index_vectors
+
         periods = range(len(corpus.periods))
         mass = np.zeros(len(vocabulary))
         for period in periods:

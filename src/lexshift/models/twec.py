@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexshift.corpus.corpus import Corpus
-from lexshift.kernels.simd import padded_zeros
+from lexshift.kernels.padding import padded_zeros
 from lexshift.models.base import Share
 from lexshift.models.space import Space
 from lexshift.models.vocabulary import Vocabulary

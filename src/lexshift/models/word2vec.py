@@ -4,20 +4,21 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
 from lexshift.corpus.corpus import Corpus
-from lexshift.kernels.sampling import Lexicon, alias_table, as_bits, draw_batch
-from lexshift.kernels.simd import padded_zeros
-from lexshift.kernels.word2vec import train_batch
+from lexshift.kernels.padding import padded_zeros
 from lexshift.models.base import Positive, Real, Share, VectorModel, Whole
 from lexshift.models.space import blocks
 from lexshift.models.vocabulary import Vocabulary
 from lexshift.progress import Advance
+
+if TYPE_CHECKING:
+    from lexshift.kernels.sampling import Lexicon
 
 Matrix = NDArray[np.float32]
 
@@ -72,6 +73,9 @@ class Word2VecModel(VectorModel):
 
         Output rows are always the vocabulary's. `advance` hears of every token read.
         """
+        from lexshift.kernels.sampling import draw_batch
+        from lexshift.kernels.word2vec import train_batch
+
         lexicons = self._lexicons(vocabulary, input_rows)
         texts = {period: (corpus.tokens(period), corpus.offsets(period)) for period in input_rows}
         batches = [(period, *span) for period, (_, offsets) in texts.items() for span in _split(offsets)]
@@ -98,7 +102,9 @@ class Word2VecModel(VectorModel):
 
     def _lexicons(
         self, vocabulary: Vocabulary, input_rows: Mapping[int, NDArray[np.int32]]
-    ) -> dict[int, Lexicon]:
+    ) -> dict[int, "Lexicon"]:
+        from lexshift.kernels.sampling import Lexicon, alias_table, as_bits
+
         counts = vocabulary.counts[list(input_rows)].sum(axis=0)
         ratio = self.sampling * counts.sum() / np.maximum(counts, 1)
         keep = np.zeros(vocabulary.corpus_words)
