@@ -16,6 +16,9 @@ runs: 10 # trainings of each model, with the seeds seed, seed + 1...
 seed: 0
 search_min_count: null # without targets, the uses in each period that a word needs to be ranked; null is 20, or 5 in a small corpus
 
+experiment: lexshift # in MLflow; MLFLOW_EXPERIMENT_NAME and `mlflow run --experiment-name` override it
+user: null # your own keys, for stages that you add to dvc.yaml; lexshift reads none of them
+
 measure: cosine # or neighbourhood, or move, which mixes the two
 neighbours: 25 # the size of a neighbourhood
 move_weight: 0.5 # the cosine's share of move

@@ -29,6 +29,8 @@ class Settings(Measure):
     runs: Annotated[Whole, Field(ge=1, le=10_000)] = 10
     seed: Seed = 0
     search_min_count: Positive | None = None
+    experiment: Annotated[str, Field(min_length=1, max_length=250, coerce_numbers_to_str=True)] = "lexshift"
+    user: Any = None
     sections: dict[str, dict[str, Any]] = Field(default_factory=dict)
 
     @field_validator("models")
