@@ -1,8 +1,10 @@
 """Finished runs, kept under their jobs' keys so that nothing is trained twice."""
 
+import json
 import os
 import shutil
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -41,7 +43,9 @@ class RunCache:
         with FileLock(self.folder / f"{job.key}.lock"):
             if self.has(job):
                 return
+            start = time.perf_counter()
             run, spaces = job.execute()
+            write_json(self._timing(job.key), {"version": 1, "seconds": time.perf_counter() - start})
             if job.keeps_vectors or (self.folder / f"{job.key}-vectors").exists():
                 write_spaces(spaces, self.folder / f"{job.key}-vectors")
             write_run(run, self.folder / job.key, job.facts)
@@ -51,6 +55,13 @@ class RunCache:
 
     def spaces(self, key: str) -> list[Space]:
         return read_spaces(self._require(f"{key}-vectors", VECTORS))
+
+    def seconds(self, key: str) -> float | None:
+        """How long the run took to train; None if it was not trained in this folder."""
+        try:
+            return float(json.loads(self._timing(key).read_bytes())["seconds"])
+        except (OSError, ValueError, KeyError, TypeError):
+            return None
 
     def export(self, index: RunIndex, folder: Path) -> None:
         """Copy these runs, and their index, to a cache of their own."""
@@ -66,6 +77,10 @@ class RunCache:
         for folder, kind in ((self.folder / job.key, RUN), (self.folder / f"{job.key}-vectors", VECTORS)):
             if folder.exists() and not kind.is_whole(folder):
                 warn(f"The stored run {folder} is damaged; it is trained again.")
+
+    def _timing(self, key: str) -> Path:
+        """Beside the run and never exported, so that DVC's outputs are the same bytes every time."""
+        return self.folder / f"{key}.time.json"
 
     def _find(self, name: str, kind: Format) -> Path | None:
         return next((root / name for root in (self.folder, *self.others) if kind.is_whole(root / name)), None)
