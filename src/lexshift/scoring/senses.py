@@ -1,0 +1,228 @@
+"""A word's senses: what each is about, its share of each period, and which were gained or lost."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.uses import Use, Uses
+from lexshift.models.clustering import NO_SENSE, Clusters, Vectors, cluster
+
+Kind = Literal["gained", "lost", "both", "shifted", "same"]
+Counts = NDArray[np.int64]
+
+_Z = 1.96  # of a 95% interval
+_STRAY_SHARE = 0.05  # clustering errs, so a sense with no more of the uses than this counts as absent
+_FEWEST_TO_ATTEST = 3
+_COMING_LEVEL, _SHIFT_LEVEL = 0.025, 0.005  # one-sided
+_LEAST_SHIFT = 0.2
+_LABEL_WORDS = 4
+_STEPS = np.array([-5, -4, -3, -2, -1, 1, 2, 3, 4, 5])
+_LEAST_ATTRACTION = 3  # times as common near a sense's uses as elsewhere
+_TYPICAL_USES = 4
+_READABLE_TOKENS = 8, 40
+
+
+@dataclass(frozen=True)
+class Sense:
+    """One cluster of a word's uses.
+
+    Attributes
+    ----------
+    number : from 1, the commonest sense first.
+    contexts : the words that tell its uses from the others, the most telling first.
+    counts, shares : its sampled uses in each period, and their share; NaN for a period without any.
+    low, high : the ends of each share's 95% interval.
+    gained, lost : the first period that has it, and the first that no longer does; '' if it was not.
+    typical : the uses nearest to its centre, from different documents where there are several.
+    """
+
+    number: int
+    contexts: list[str]
+    counts: list[int]
+    shares: list[float]
+    low: list[float]
+    high: list[float]
+    gained: str
+    lost: str
+    typical: list[Use]
+
+    @property
+    def label(self) -> str:
+        return ", ".join(self.contexts) or f"sense {self.number}"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Senses:
+    """The senses in a sample of a word's uses.
+
+    Attributes
+    ----------
+    kind : `gained` or `lost` a sense, `both`, `shifted` (the same senses in other shares) or `same`.
+    when : the first period after the clearest of those changes; '' for `same`.
+    periods, sampled : the periods' names, and the number of uses that were sampled from each.
+    senses : the commonest first. Uses that fit none are in no sense, so shares may add up to less than 1.
+    uses, numbers : the sampled uses, and the number of each one's sense; 0 for none.
+    """
+
+    word: str
+    kind: Kind
+    when: str
+    periods: tuple[str, ...]
+    sampled: list[int]
+    senses: list[Sense]
+    uses: Uses
+    numbers: Counts
+
+    @classmethod
+    def of(cls, corpus: Corpus, clusters: Clusters) -> Self:
+        """Describe the clusters of one word."""
+        uses = Uses(corpus, clusters["period"].copy(), clusters["position"].copy())
+        numbers, periods = clusters["sense"].astype(np.int64), corpus.periods
+        counts = sense_counts(clusters, len(periods))
+        sampled, around = counts.sum(axis=0), _Surroundings(uses)
+        senses, comings, shifts = [], list[tuple[float, int]](), list[tuple[float, int]]()
+        for number in range(1, len(counts)):
+            gain, loss, shift = _changes(counts[number], sampled)
+            comings += filter(None, [gain, loss])
+            shifts += filter(None, [shift if len(counts) > 2 else None])
+            shares, low, high = shares_with_intervals(counts[number], sampled)
+            members = numbers == number
+            senses.append(
+                Sense(
+                    number=number,
+                    contexts=around.telling(members),
+                    counts=counts[number].tolist(),
+                    shares=shares.tolist(),
+                    low=low.tolist(),
+                    high=high.tolist(),
+                    gained=periods[gain[1]] if gain else "",
+                    lost=periods[loss[1]] if loss else "",
+                    typical=_typical(uses.select(members), clusters["typicality"][members]),
+                )
+            )
+        kind = _kind(any(s.gained for s in senses), any(s.lost for s in senses), bool(shifts))
+        when = periods[min(comings or shifts)[1]] if comings or shifts else ""
+        word = corpus.words[clusters["word"][0]]
+        return cls(word, kind, when, periods, sampled.tolist(), senses, uses, numbers)
+
+    @cached_property
+    def by_id(self) -> dict[str, int]:
+        """The number of each sampled use's sense, by the use's id."""
+        return {use.id: int(number) for use, number in zip(self.uses, self.numbers, strict=True)}
+
+    def numbers_of(self, uses: Uses) -> Counts:
+        """The number of the sense of each of these uses; 0 for one that was not sampled, or fits none."""
+        known = dict(zip(_places(self.uses), self.numbers.tolist(), strict=True))
+        return np.array([known.get(place, NO_SENSE) for place in _places(uses)], np.int64)
+
+
+def find_senses(uses: Uses, vectors: Vectors, cut: float) -> Senses:
+    """The senses of one word, from a vector for each of some of its uses. See `cluster`."""
+    return Senses.of(uses.corpus, cluster(uses, vectors, cut))
+
+
+def sense_counts(clusters: Clusters, periods: int) -> Counts:
+    """One word's sampled uses, of shape (1 + senses, periods). Row 0 counts those of no sense."""
+    counts = np.zeros((clusters["sense"].max(initial=0) + 1, periods), np.int64)
+    np.add.at(counts, (clusters["sense"], clusters["period"]), 1)
+    return counts
+
+
+def shares_with_intervals(counts: Counts, totals: Counts) -> NDArray[np.float64]:
+    """Three rows: the shares, and the low and high ends of Wilson's 95% intervals. NaN for a total of 0."""
+    n = np.where(totals > 0, totals, np.nan)
+    centre = (counts + _Z**2 / 2) / (n + _Z**2)
+    reach = _Z * np.sqrt(counts * (n - counts) / n + _Z**2 / 4) / (n + _Z**2)
+    shares = counts / n
+    return np.array([shares, np.clip(centre - reach, 0, shares), np.clip(centre + reach, shares, 1)])
+
+
+def _kind(has_gained: bool, has_lost: bool, has_shifted: bool) -> Kind:
+    if has_gained and has_lost:
+        return "both"
+    return "gained" if has_gained else "lost" if has_lost else "shifted" if has_shifted else "same"
+
+
+def _changes(counts: Counts, sampled: Counts) -> list[tuple[float, int] | None]:
+    """A sense's gain, loss and shift, each as its p-value and the first period after it, or else None.
+
+    Each boundary between periods is tried, with Fisher's exact test of all before it against all after it.
+    """
+    from scipy.stats import hypergeom
+
+    starts = np.flatnonzero(sampled)[1:]
+    before, n_before = np.cumsum(counts)[starts - 1], np.cumsum(sampled)[starts - 1]
+    after, n_after = counts.sum() - before, sampled.sum() - n_before
+    # Neighbouring boundaries test nearly the same thing, so trying n of them is worth far fewer than n tries.
+    tries = 1 + np.log2(max(1, len(starts)))
+    rise = tries * hypergeom.cdf(before, sampled.sum(), counts.sum(), n_before)
+    fall = tries * hypergeom.cdf(after, sampled.sum(), counts.sum(), n_after)
+
+    def clearest(p: NDArray[np.float64], holds: NDArray[np.bool_]) -> tuple[float, int] | None:
+        return min(zip(p[holds].tolist(), starts[holds].tolist(), strict=True), default=None)
+
+    def only_in(here: Counts, there: Counts, n_there: Counts) -> NDArray[np.bool_]:
+        return (here >= _FEWEST_TO_ATTEST) & (there <= np.maximum(1, _STRAY_SHARE * n_there))
+
+    either = np.minimum(rise, fall)
+    return [
+        clearest(rise, (rise <= _COMING_LEVEL) & only_in(after, before, n_before)),
+        clearest(fall, (fall <= _COMING_LEVEL) & only_in(before, after, n_after)),
+        clearest(
+            either, (either <= _SHIFT_LEVEL) & (abs(after / n_after - before / n_before) >= _LEAST_SHIFT)
+        ),
+    ]
+
+
+class _Surroundings:
+    """The words around each of a word's sampled uses."""
+
+    def __init__(self, uses: Uses) -> None:
+        self.corpus = corpus = uses.corpus
+        windows = np.full((len(uses), len(_STEPS)), -1)
+        for row, (period, at) in enumerate(_places(uses)):
+            first, last = corpus.offsets(period)[uses.sentences[row] :][:2]
+            inside = (at + _STEPS >= first) & (at + _STEPS < last)
+            windows[row, inside] = corpus.tokens(period)[at + _STEPS[inside]]
+            windows[row, windows[row] == corpus.tokens(period)[at]] = -1
+        self.words, columns = np.unique(windows, return_inverse=True)
+        self.nearness = np.zeros((len(uses), len(self.words)))
+        rows = np.arange(len(uses))[:, None]
+        np.maximum.at(self.nearness, (rows, columns.reshape(windows.shape)), np.abs(_STEPS) ** -0.5)
+        rates = corpus.counts[:, self.words] / np.maximum(1, corpus.counts.sum(axis=1, keepdims=True))
+        self.chances = rates[uses.periods] * (windows >= 0).sum(axis=1, keepdims=True)
+
+    def telling(self, members: NDArray[np.bool_]) -> list[str]:
+        """Words that these uses attract more than chance, and than the other uses, would have it."""
+        seen, elsewhere = (self.nearness[members] > 0).sum(axis=0), (self.nearness[~members] > 0).sum(axis=0)
+        expected = np.maximum(
+            self.chances[members].sum(axis=0), elsewhere * members.sum() / max(1, (~members).sum())
+        )
+        attraction = seen / np.maximum(expected, 1e-9)
+        weights = self.nearness[members].sum(axis=0) * np.log(np.maximum(attraction, 1))
+        weights[(self.words < 0) | (seen < 2) | (attraction < _LEAST_ATTRACTION)] = 0
+        ranked = self.words[np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]]
+        spelled = (self.corpus.words[word] for word in ranked)
+        return [word for word in spelled if any(map(str.isalpha, word))][:_LABEL_WORDS]
+
+
+def _typical(uses: Uses, typicality: NDArray[np.float32]) -> list[Use]:
+    """The uses nearest to the centre, with a leaning to sentences of a readable length."""
+    sentences = zip(uses.periods.tolist(), uses.sentences.tolist(), strict=True)
+    lengths = np.array([np.ptp(uses.corpus.offsets(period)[at : at + 2]) for period, at in sentences])
+    merit = typicality - 0.2 * np.abs(np.log(lengths / np.clip(lengths, *_READABLE_TOKENS)))
+    chosen: dict[str, Use] = {}
+    while len(chosen) < _TYPICAL_USES and np.isfinite(merit).any():
+        use = uses[best := int(merit.argmax())]
+        chosen.setdefault(use.sentence.casefold(), use)
+        merit[(uses.periods == uses.periods[best]) & (uses.documents == uses.documents[best])] -= 2
+        merit[best] = -np.inf
+    return list(chosen.values())
+
+
+def _places(uses: Uses) -> list[tuple[int, int]]:
+    return list(zip(uses.periods.tolist(), uses.positions.tolist(), strict=True))
