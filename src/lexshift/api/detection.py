@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from lexshift.api.reading import read_corpus
@@ -40,6 +41,7 @@ def detect(
     keep_names: bool = False,
     keep_noise: bool = False,
     jobs: int | None = None,
+    title: str | None = None,
     **reading: Any,
 ) -> Result:
     """Score the targets for change of meaning or, without any, rank the whole dictionary.
@@ -59,6 +61,7 @@ def detect(
     stop_words, tags : without targets, the words to leave out and the parts of speech to keep.
     keep_names, keep_noise : without targets, also rank likely names; numbers and words of few documents.
     jobs : how many runs to train at a time.
+    title : the corpus's name, for the page's heading.
     **reading : how to read the text; see `read_corpus`.
 
     Returns
@@ -100,5 +103,7 @@ def detecting(
         (result,) = analyse(
             corpus, targets, settings, cache, strict=True, search=search, workers=flags["jobs"]
         )
+        if title := flags.get("title"):
+            result = replace(result, title=title)
         _ = result.ranking  # now, so that its warnings and errors come from this call
         yield result

@@ -21,6 +21,7 @@ def detect(
     ] = None,
     out: Annotated[Path | None, flag.option(_OUTPUT, "Write every row to this .tsv or .csv file.")] = None,
     report: Annotated[Path | None, flag.option(_OUTPUT, "Write a self-contained HTML page.")] = None,
+    title: Annotated[str | None, flag.option(_OUTPUT, "The corpus's name, for the page's heading.")] = None,
     save: Annotated[
         Path | None, flag.option(_OUTPUT, "Keep the result in this folder, for `explain`.")
     ] = None,
@@ -52,7 +53,7 @@ def detect(
         check_free(save)
     known_changes = read_words(attested) if attested else None
     flags = training | {"targets": targets, "stop_words": stop_words, "jobs": jobs}
-    flags |= {"keep_names": keep_names, "keep_noise": keep_noise}
+    flags |= {"keep_names": keep_names, "keep_noise": keep_noise, "title": title}
     flags["tags"] = [tag.strip() for tag in tags.split(",")] if tags else ()
     with detecting(sources, flags, parse_assignments(training.get("set", ())), reading) as result:
         if save:

@@ -44,6 +44,7 @@ class Corpus:
     Attributes
     ----------
     periods : the periods' names, oldest first.
+    group_by : the column whose values stand in the place of periods, if any. They have no order in time.
     digest : a hash of the words, tokens and sentence breaks, which is all that training reads.
     text_digest : a hash that also covers the wording, the spans, the documents and their metadata.
     checksum : a hash of everything in the folder, down to the periods' names.
@@ -56,6 +57,7 @@ class Corpus:
         self.path = self._files.path
         self.checksum = self._files.manifest.checksum
         self.periods: tuple[str, ...] = tuple(facts["periods"])
+        self.group_by: str | None = facts.get("group_by")
         self.digest: str = facts["digest"]
         self.text_digest = digest(self._files.manifest.files)
         self.folds_case: bool = facts["folds_case"]

@@ -79,6 +79,8 @@ def build_corpus(sources: Sequence[Source], folder: Path, reading: Reading = Rea
         if reading.balance:
             note(f"Sampled every period down to about {builder.balance():,} tokens.")
         draft.facts.update(builder.finish(list(periods), fold_case))
+        if reading.group_by:
+            draft.facts["group_by"] = reading.group_by
         _check_counts(list(periods), np.load(draft.path / "counts.npy"))
     corpus = Corpus(folder, verify=False)
     for index, name in enumerate(corpus.periods):

@@ -2,7 +2,6 @@
 
 import io
 import math
-import textwrap
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -12,27 +11,14 @@ from matplotlib import style
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from lexshift.errors import printable
+from lexshift.render.style import COLOURS, STYLE, wrapped
 
-# Told apart by the colour-blind too.
-_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000", "#999933", "#882255")
 _HATCHES = ("", "..", "xx")
 _DASHES = ("-", "-.", ":")
-_STYLE = {
-    "svg.hashsalt": "lexshift",  # or the ids are random
-    "text.parse_math": False,
-    "font.size": 9,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.titlelocation": "left",
-    "axes.titlesize": 10,
-    "axes.axisbelow": True,
-    "legend.frameon": False,
-}
 _ORACLE_AT = 3.0  # on the axis of k, past the curves
 
 
-@style.context(["default", _STYLE])
+@style.context(["default", STYLE])
 def threshold_bars(
     panels: Sequence[tuple[str, pd.DataFrame, float]], oracles: Collection[str]
 ) -> dict[str, bytes]:
@@ -45,25 +31,25 @@ def threshold_bars(
         names = list(accuracy.dropna(how="all", axis=1))
         step, handles = 0.8 / max(len(names), 2), []
         for place, name in enumerate(names):
-            round_, colour = divmod(accuracy.columns.get_loc(name), len(_COLOURS))
-            look: dict[str, Any] = {"fc": _COLOURS[colour], "ec": "white", "hatch": _HATCHES[round_ % 3]}
+            round_, colour = divmod(accuracy.columns.get_loc(name), len(COLOURS))
+            look: dict[str, Any] = {"fc": COLOURS[colour], "ec": "white", "hatch": _HATCHES[round_ % 3]}
             if name in oracles:
                 look = {"fc": "white", "ec": "#555555", "hatch": "////"}
             x = np.arange(len(accuracy)) + (place - (len(names) - 1) / 2) * step
             handles.append(plot.bar(x, accuracy[name], step, linewidth=0.6, **look))
         lines = [plot.axhline(y, c="black", lw=0.8, ls=d) for y, d in ((1 - changed, "--"), (changed, ":"))]
-        labels = [_wrapped(name, 28) for name in (*names, "all stable", "all changed")]
+        labels = [wrapped(name, 28) for name in (*names, "all stable", "all changed")]
         plot.legend([*handles, *lines], labels, loc="upper left", bbox_to_anchor=(1, 1))
         room = max(10, int(11 * (width - 2.5) / len(accuracy)))  # characters under one model's bars
-        ticks = ["\n".join(_wrapped(word, room) for word in label.split()) for label in accuracy.index]
+        ticks = ["\n".join(wrapped(word, room) for word in label.split()) for label in accuracy.index]
         plot.set_xticks(range(len(accuracy)), ticks)
         plot.set(ylabel="accuracy", ylim=(0, 1.02), xlim=(-0.6, len(accuracy) - 0.4))
         plot.grid(axis="y", color="#E5E5E5")
-        plot.set_title(_wrapped(title, int(width * 10)))
+        plot.set_title(wrapped(title, int(width * 10)))
     return _saved(figure)
 
 
-@style.context(["default", _STYLE])
+@style.context(["default", STYLE])
 def factor_curves(
     curves: pd.DataFrame, oracles: pd.DataFrame, models: Sequence[str], baselines: Collection[str]
 ) -> dict[str, bytes]:
@@ -73,8 +59,8 @@ def factor_curves(
     """
     looks: dict[str, dict[str, Any]] = {}
     for index, model in enumerate(models):
-        round_, colour = divmod(index, len(_COLOURS))
-        looks[model] = {"c": _COLOURS[colour], "ls": "--" if model in baselines else _DASHES[round_ % 3]}
+        round_, colour = divmod(index, len(COLOURS))
+        looks[model] = {"c": COLOURS[colour], "ls": "--" if model in baselines else _DASHES[round_ % 3]}
     datasets = curves.groupby("dataset", sort=False)
     across, down = min(len(datasets), 2), math.ceil(len(datasets) / 2)
     height = max(3.8, 2.9 * down, 0.22 * len(models) + 1)
@@ -93,9 +79,9 @@ def factor_curves(
             plot.plot(_ORACLE_AT + shift, best.accuracy, "*", color=looks[best.model]["c"], markersize=7)
         plot.set_xticks(list(ticks), list(ticks.values()))
         plot.set(xlabel="k in mu - k sigma", ylabel="accuracy", ylim=(0, 1.04))
-        plot.set_title(_wrapped(dataset, 45))
+        plot.set_title(wrapped(dataset, 45))
         plot.grid(color="#E5E5E5")
-    labels = [_wrapped(label, 28) for label in (*models, *oracles.threshold[:1])]
+    labels = [wrapped(label, 28) for label in (*models, *oracles.threshold[:1])]
     figure.legend(handles, labels, loc="outside right upper")
     return _saved(figure)
 
@@ -106,7 +92,3 @@ def _saved(figure: Figure) -> dict[str, bytes]:
     figure.set_layout_engine("none")  # laid out already
     figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
     return {"png": png.getvalue(), "svg": svg.getvalue()}
-
-
-def _wrapped(text: str, width: int) -> str:
-    return textwrap.fill(printable(text), width, break_on_hyphens=False)
