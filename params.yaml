@@ -10,7 +10,7 @@ models: [tri, dwe, twec, op, tr, frequency]
 
 # Also mu-0.5sigma, mu-sigma:dictionary, mu-sigma:pooled, median, gmm, gamma, fixed:0.7 and package.module:function.
 # optimal reads the gold, and is marked as an oracle.
-thresholds: [mu-sigma, mu, mu+sigma, calibrated, optimal]
+thresholds: [mu-sigma, mu, mu+sigma, calibrated, confirmed, optimal]
 
 runs: 10 # trainings of each model, with the seeds seed, seed + 1...
 seed: 0

@@ -73,7 +73,7 @@ def test_paths_frames_and_sentences_give_the_same_table(tmp_path):
         lexshift.detect(frame, periods=[(1890, 1910), 2000], **options).table,
     ]
     for table in tables[1:]:
-        pd.testing.assert_frame_equal(table, tables[0])
+        pd.testing.assert_frame_equal(table.loc[:, :"q"], tables[0].loc[:, :"q"])  # the documents differ
 
 
 def test_a_missing_target_keeps_its_row_and_gets_the_nearest_spelling(corpus):

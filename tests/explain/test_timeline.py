@@ -5,7 +5,7 @@ import pytest
 from render.topics import TOPICS, topic_corpus
 
 from lexshift.explain.drift import Drift
-from lexshift.explain.timeline import LEAST_Z, change_points, mean_shift, timelines
+from lexshift.explain.timeline import LEAST_Z, mean_shift, shifts, timelines
 from lexshift.models import OP, TR, TRI, TWEC, TRAll
 
 SIZES = (500, 1500, 3000, 1000, 2500, 600, 2000)
@@ -30,6 +30,10 @@ def corpus(tmp_path_factory):
 @pytest.fixture(scope="module")
 def spaces(corpus):
     return TRI(dim=100).fit(corpus).spaces_
+
+
+def change_points(corpus, spaces, ids, seed=0):
+    return shifts(Drift.fit(corpus, spaces), ids, seed)[:2]
 
 
 def ids_of(corpus, *words):
@@ -57,7 +61,7 @@ def test_targets_are_dated_when_only_they_have_a_vector_for_each_period(corpus):
 
 
 def test_words_without_three_periods_have_no_change_point(corpus, spaces):
-    for some_spaces, ids in (spaces, [corpus.find("brief"), -1]), ([], [0, 1]), (spaces, []):
+    for some_spaces, ids in (spaces, [corpus.find("brief"), -1]), (spaces, []):
         periods, p = change_points(corpus, some_spaces, np.array(ids, np.int64))
         assert periods.tolist() == [-1] * len(ids)
         assert np.isnan(p).all()
@@ -73,7 +77,7 @@ def test_p_depends_on_the_seed_but_not_on_the_other_words(corpus, spaces):
 
 def test_series_follow_their_definitions_and_skip_missing_periods(corpus, spaces):
     word = ids_of(corpus, "gaps")
-    (timeline,) = timelines(corpus, spaces, word)
+    (timeline,) = timelines(Drift.fit(corpus, spaces), word)
     v = {period: spaces[period].unit(word)[0] for period in (1, 2, 5, 6)}
     total, cumulative = v[1], []
     for period in (2, 5, 6):
@@ -94,9 +98,9 @@ def test_series_follow_their_definitions_and_skip_missing_periods(corpus, spaces
 def test_z_scores_do_not_follow_frequency_as_distances_do(corpus, spaces):
     ids = np.flatnonzero(corpus.counts.min(axis=0) >= 5)
     ids = ids[[corpus.words[word] not in PLANTED for word in ids]]
-    drift, frequency = Drift(corpus, spaces), np.log(corpus.counts[:, ids].sum(axis=0))
-    z = drift.z_scores(ids)[:, 0, 2]
-    assert np.corrcoef(frequency, drift.distances(ids)[:, 0, 2])[0, 1] < -0.5
+    drift, frequency = Drift.fit(corpus, spaces), np.log(corpus.counts[:, ids].sum(axis=0))
+    z = drift.z_scores(ids, periods := np.tile([0, 2], (len(ids), 1)))[:, 0, 1]
+    assert np.corrcoef(frequency, drift.distances(ids, periods)[:, 0, 1])[0, 1] < -0.5
     assert abs(np.corrcoef(frequency, z)[0, 1]) < 0.15
     assert abs(z.mean()) < 0.2
     assert 0.7 < z.std() < 1.4
@@ -122,3 +126,15 @@ def test_mean_shift_matches_a_plain_version_over_every_order():
             continue
         as_large = [max(splits(z[np.ix_(order, order)]))[0] >= statistic - 1e-5 for order in orders]
         assert (period, p, size) == pytest.approx((split, np.mean(as_large), shift), abs=1e-5)
+
+
+def test_more_periods_than_are_compared_in_pairs_still_give_the_exact_date(tmp_path):
+    dates = {"early": 17, "middle": 46, "late": 71}
+    planted = {
+        word: [("sea" if period < at else "art", 12) for period in range(90)] for word, at in dates.items()
+    }
+    corpus = topic_corpus(tmp_path / "corpus", [200] * 90, planted)
+    drift = Drift.fit(corpus, TRI(dim=60).fit(corpus).spaces_)
+    assert drift.curves.shape[:2] == (40, 40)
+    assert shifts(drift, ids_of(corpus, *dates)).periods.tolist() == list(dates.values())
+    assert np.isfinite(timelines(drift, ids_of(corpus, "late"))[0].typical[1:]).all()

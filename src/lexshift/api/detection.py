@@ -19,7 +19,7 @@ from lexshift.scoring.search import Search
 from lexshift.scoring.targets import check_targets
 from lexshift.scoring.thresholds import Fit, Threshold
 
-DEFAULTS = Settings(models=("twec",), thresholds=("calibrated",), runs=3)
+DEFAULTS = Settings(models=("twec",), thresholds=("confirmed",), runs=3)
 
 
 def detect(

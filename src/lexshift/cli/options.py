@@ -38,7 +38,8 @@ _TRAINING: Flags = {
         option(_M, "tri, dwe, twec, op, tr, tr-all, ensemble, a baseline, or package.module:Class."),
     ],
     "threshold": Annotated[
-        str | None, option(_M, "Such as calibrated, mu-sigma, median, fixed:0.7 or package.module:function.")
+        str | None,
+        option(_M, "Such as confirmed, calibrated, mu-sigma, fixed:0.7 or package.module:function."),
     ],
     "measure": Annotated[str | None, option(_M, "cosine, neighbourhood or move.")],
     # Text, because MLproject passes an empty one for what it was not given.

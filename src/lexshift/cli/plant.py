@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 _PLANTING = "Planting"
 _MODELS = "tri,dwe,twec,op,tr-all,ensemble"
-_THRESHOLDS = "mu-sigma,mu,calibrated,optimal"
+_THRESHOLDS = "mu-sigma,mu,calibrated,confirmed,optimal"
 
 
 @flag.with_shared_flags

@@ -10,12 +10,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from lexshift.corpus import controls
 from lexshift.corpus.corpus import Corpus, chunks, mapped, training_digest
 from lexshift.corpus.lookup import Lookup
 from lexshift.corpus.spellings import Spelling, Spellings
 from lexshift.corpus.spool import Origin, Spool
 from lexshift.corpus.storage import FORMAT, span_row
-from lexshift.errors import InputError
+from lexshift.errors import InputError, unknown
 from lexshift.files import remove
 from lexshift.readers.document import Document, Tokens, column_key
 from lexshift.readers.words import words_in
@@ -103,6 +104,31 @@ class Builder:
             for other in others:
                 self._periods[first].extend(self._periods[other])
         self._periods = {name: self._periods[parts[0]] for name, parts in periods.items()}
+
+    def control(self, within: str | None, unit: str | None) -> list[str]:
+        """Sample the periods as `controls` says. Returns the values of `within` that some period lacks."""
+        self._encode_waiting()
+        for column in (
+            column for column in (within, unit) if column and column_key(column) not in self._columns
+        ):
+            raise unknown("metadata column", column, self._columns.values())
+        spools, left_out = dict(self._periods), list[str]()
+        starts = {name: [start for start, _, _ in spool.documents] for name, spool in spools.items()}
+        wanted = {
+            name: np.add.reduceat(spools[name].sentence_lengths(), starts[name]) * 1.0 for name in spools
+        }
+        if unit:
+            wanted = {
+                name: controls.capped(wanted[name], spools[name].cells(column_key(unit))) for name in spools
+            }
+        if within:
+            values = {name: spool.cells(column_key(within)) for name, spool in spools.items()}
+            wanted, left_out = controls.same_mix(wanted, values, within)
+        for name, spool in spools.items():
+            self._periods[name] = self._new_spool()
+            keep = controls.sentences_to_keep(spool.sentence_lengths(), starts[name], wanted[name])
+            self._periods[name].extend(spool, keep)
+        return left_out
 
     def balance(self) -> int:
         """Keep random sentences of each period, up to the size of the smallest, which is returned."""

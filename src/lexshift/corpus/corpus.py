@@ -49,6 +49,7 @@ class Corpus:
     text_digest : a hash that also covers the wording, the spans, the documents and their metadata.
     checksum : a hash of everything in the folder, down to the periods' names.
     folds_case : whether the words were put in lower case.
+    within, unit : the metadata columns that it was read with as controls, if any.
     """
 
     def __init__(self, path: Path, *, scratch: Path | None = None, verify: bool = True) -> None:
@@ -61,6 +62,8 @@ class Corpus:
         self.digest: str = facts["digest"]
         self.text_digest = digest(self._files.manifest.files)
         self.folds_case: bool = facts["folds_case"]
+        self.within: str | None = facts.get("within")
+        self.unit: str | None = facts.get("unit")
         self._scratch = scratch
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -176,7 +179,7 @@ class Corpus:
             self.periods[period],
             name,
             date,
-            {self._columns[key]: cell for key, cell in self._cells(period, document).items()},
+            self.document_metadata(period, document),
             text,
             *span,
         )
@@ -225,6 +228,13 @@ class Corpus:
         wording = self._files.row("wording", period, index).decode()
         document = self._documents[period][self.document_of(period, np.array([index]))[0]]
         return Sentence(" ".join(wording.split() or self.sentence_words(period, index)), *document[1:])
+
+    def document_names(self, period: int) -> list[str]:
+        return [name for _, name, _ in self._documents[period]]
+
+    def document_metadata(self, period: int, document: int) -> dict[str, str]:
+        """A document's cells, by the names in `columns`."""
+        return {self._columns[key]: cell for key, cell in self._cells(period, document).items()}
 
     def document_starts(self, period: int) -> NDArray[np.int64]:
         """The index of each document's first sentence."""

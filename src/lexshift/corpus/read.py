@@ -22,7 +22,7 @@ from lexshift.readers.document import Batch, Document, Tokens
 from lexshift.readers.formats import Reader
 from lexshift.readers.metadata import Sheet
 from lexshift.readers.options import Reading
-from lexshift.readers.remarks import Remarks
+from lexshift.readers.remarks import Remarks, quoted
 from lexshift.readers.sources import files_in, size_of, stem
 from lexshift.readers.words import check_segmented
 
@@ -76,6 +76,8 @@ def build_corpus(sources: Sequence[Source], folder: Path, reading: Reading = Rea
         sample.check()
         periods = sorter.arrange(builder.sizes())
         builder.join(periods)
+        if reading.within or reading.unit:
+            draft.facts.update(_control(builder, reading))
         if reading.balance:
             note(f"Sampled every period down to about {builder.balance():,} tokens.")
         draft.facts.update(builder.finish(list(periods), fold_case))
@@ -145,6 +147,18 @@ class _Sample:
     def check(self) -> None:
         for key, place in self._places.items():
             check_segmented(self._tokens[key], place)
+
+
+def _control(builder: Builder, reading: Reading) -> dict[str, str | None]:
+    """Apply `--within` and `--unit`, say what that cost, and return the facts that the corpus keeps of it."""
+    before = sum(builder.sizes().values())
+    if left_out := builder.control(reading.within, reading.unit):
+        values = listed(list(map(quoted, left_out)))
+        warn(f"Left out these values of {reading.within}, as some period lacks them: {values}.")
+    aims = [f"every period has the same mix of {reading.within}"] if reading.within else []
+    aims += [f"no {reading.unit} rules a period"] if reading.unit else []
+    note(f"Kept {sum(builder.sizes().values()):,} of {before:,} tokens, so that {' and '.join(aims)}.")
+    return {"within": reading.within, "unit": reading.unit}
 
 
 def _check_counts(periods: Sequence[str], counts: NDArray[np.int64]) -> None:

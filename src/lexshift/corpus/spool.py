@@ -101,6 +101,11 @@ class Spool:
                     origin, b"".join(ids), lengths, numbers[some], take(*wording, some), take(*spans, some)
                 )
 
+    def cells(self, key: str) -> list[str]:
+        """Each document's value in one metadata column."""
+        rows = take(*self._rows["metadata"].stored(), np.arange(len(self.documents)))
+        return [json.loads(row).get(key, "") for row in rows]
+
     def sentence_lengths(self) -> NDArray[np.int64]:
         return np.diff(self._tokens.stored()[1])
 

@@ -60,4 +60,5 @@ class Dataset:
     def digest(self) -> str:
         """A hash of the text, the targets and the gold: the version of the data."""
         clusters = [self.clusters] if self.clusters else []  # data without any keeps its earlier version
-        return digest(self.corpus.digest, self.targets, self.binary, self.graded, *clusters)
+        controls = [[self.corpus.within, self.corpus.unit]] if self.corpus.within or self.corpus.unit else []
+        return digest(self.corpus.digest, self.targets, self.binary, self.graded, *clusters, *controls)

@@ -65,7 +65,7 @@ def open_result(
     thresholds: Sequence[Threshold],
     search: Search,
 ) -> Result:
-    """The result of finished runs, under a calibrated one of `thresholds`, or else the first that applies."""
+    """The result of finished runs, under the first of `thresholds` that applies, calibrated ones first."""
 
     def applies(threshold: Threshold) -> bool:
         try:
@@ -75,7 +75,9 @@ def open_result(
             return False
         return True
 
-    shown = next(filter(applies, sorted(thresholds, key=lambda t: not t.is_calibrated)), None)
+    shown = next(
+        filter(applies, sorted(thresholds, key=lambda t: (not t.tests_chance, not t.is_calibrated))), None
+    )
     members = [[cache.run(key) for key in keys] for keys in index.keys]
     settings = {"threshold": shown.name if shown else _PLAIN_THRESHOLD, "searched": not targets}
     return Result(

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from lexshift.corpus.corpus import Corpus
 from lexshift.engine.ranking import Ranking
+from lexshift.explain.drift import Drift
 from lexshift.files import Draft, Format
 from lexshift.models.space import Space
 from lexshift.scoring.run import Run
@@ -17,9 +19,11 @@ if TYPE_CHECKING:
 
 RUN = Format("lexshift run", 1)
 VECTORS = Format("lexshift vectors", 1)
+DRIFT = Format("lexshift drift", 1)
 RESULT = Format("lexshift result", 2)
 """Version 1 has no runs, targets or search."""
 
+_MOST_MAPPED = 100
 _RUN_FILES = {  # each array of a `Run`, and its file
     "ids": "ids.npy",
     "scores": "scores.npy",
@@ -53,13 +57,24 @@ def write_spaces(spaces: Sequence[Space], folder: Path) -> None:
 
 def read_spaces(folder: Path) -> list[Space]:
     """The vectors are mapped, and stay readable after their files have been replaced or removed."""
+    periods = VECTORS.read(folder, verify=False)["periods"]
+    mode: Any = "r" if periods <= _MOST_MAPPED else None  # each map keeps a file open
     return [
         Space(
             np.load(folder / f"ids-{period}.npy"),
-            np.asarray(np.load(folder / f"vectors-{period}.npy", mmap_mode="r")),
+            np.asarray(np.load(folder / f"vectors-{period}.npy", mmap_mode=mode)),
         )
-        for period in range(VECTORS.read(folder, verify=False)["periods"])
+        for period in range(periods)
     ]
+
+
+def write_drift(drift: Drift, folder: Path) -> None:
+    with DRIFT.write(folder) as draft:
+        np.save(draft.path / "curves.npy", drift.curves)
+
+
+def read_drift(folder: Path, corpus: Corpus, spaces: Sequence[Space]) -> Drift:
+    return Drift(corpus, spaces, np.load(folder / "curves.npy"))
 
 
 def write_ranking(ranking: Ranking, draft: Draft) -> None:

@@ -16,8 +16,10 @@ from lexshift.engine.inputs import WordList, word_list
 from lexshift.engine.jobs import RunIndex
 from lexshift.engine.ranking import Ranking, rank
 from lexshift.errors import InputError, listed, warn
+from lexshift.explain.drift import Drift
 from lexshift.explain.evidence import Explanation, explain_all
-from lexshift.files import MANIFEST, atomic
+from lexshift.files import MANIFEST, atomic, digest
+from lexshift.fingerprint import fingerprint
 from lexshift.models.space import Space, keyed_vectors
 from lexshift.scoring.evaluation import retrieval_metrics
 from lexshift.scoring.labels import Labels, Words, apply_threshold
@@ -103,7 +105,7 @@ class Result:
         >>> result.explain("mouse").rank
         1
         """
-        return explain_all(self.corpus, self.spaces, self.table, [word])[0]
+        return explain_all(self.corpus, self.spaces, self.table, [word], self.drift)[0]
 
     def report(self, path: str | os.PathLike[str]) -> None:
         """Write the ranking and its evidence to `path`, as one self-contained HTML page.
@@ -124,7 +126,10 @@ class Result:
         """
         folds_case = self.corpus.folds_case
         known = {normal_form(word, folds_case): word for word in word_list(attested, "attested")}
-        ranked = [normal_form(word, folds_case) for word in self.table.word[self.table.score.notna()]]
+        ranked = [
+            normal_form(word, folds_case)
+            for word in self.table.word[self.table.get("anywhere_score", self.table.score).notna()]
+        ]
         if unranked := sorted(known[form] for form in known.keys() - set(ranked)):
             warn(f"These attested words are not in the ranking, and count as missed: {listed(unranked)}.")
         return retrieval_metrics(np.array([form in known for form in ranked]), len(known))
@@ -142,6 +147,8 @@ class Result:
                 self.corpus.copy_to(draft.path / "corpus")
                 formats.write_spaces(self.spaces, draft.path / "vectors")
                 formats.write_ranking(self.ranking, draft)
+                if self.drift:
+                    formats.write_drift(self.drift, draft.path / "drift")
                 for number, run in enumerate(self.runs):
                     formats.write_run(run, draft.path / "runs" / str(number), {})
                 draft.facts.update(title=self.title, settings=self.settings, runs=len(self.runs))
@@ -173,11 +180,13 @@ class Result:
             scores_dictionary=facts.get("scores_dictionary", True),
             method=facts.get("method", ""),
         )
+        if len(result.spaces) > 2 and (folder / "drift").exists():
+            vars(result)["drift"] = formats.read_drift(folder / "drift", result.corpus, result.spaces)
         return result._with_ranking(formats.read_ranking(folder, facts))
 
     def __repr__(self) -> str:
         return (
-            f"<Result {self.title}: {int(self.table.changed.sum()):,} of {len(self.table):,} words changed "
+            f"<Result {self.title}: {int(self.ranking.changed.sum()):,} of {len(self.table):,} words changed "
             f"({self.settings['model']}, {self.settings['threshold']})>"
         )
 
@@ -192,6 +201,21 @@ class Result:
     @cached_property
     def ranking(self) -> Ranking:
         return rank(self, Threshold.parse(self.settings["threshold"]))
+
+    @cached_property
+    def drift(self) -> Drift | None:
+        """The curves behind the timelines. They take a while to fit, so they are kept with the vectors."""
+        if len(self.spaces) < 3:
+            return None
+        kept = (
+            self.corpus.scratch / f"drift-{digest(self.index and self.index.vectors, fingerprint('explain'))}"
+        )
+        if self.index and formats.DRIFT.is_whole(kept):
+            return formats.read_drift(kept, self.corpus, self.spaces)
+        drift = Drift.fit(self.corpus, self.spaces)
+        if self.index:
+            formats.write_drift(drift, kept)
+        return drift
 
     def label(
         self, threshold: Threshold, pool: Sequence[Floats] = (), gold: Mapping[str, int] | None = None

@@ -25,7 +25,7 @@ class Settings(Measure):
 
     datasets: Annotated[tuple[str, ...], BeforeValidator(split_names)] = ("sotu-planted",)
     models: Names = ("tri", "dwe", "twec", "op", "tr", "frequency")
-    thresholds: Names = ("mu-sigma", "mu", "mu+sigma", "calibrated", "optimal")
+    thresholds: Names = ("mu-sigma", "mu", "mu+sigma", "calibrated", "confirmed", "optimal")
     runs: Annotated[Whole, Field(ge=1, le=10_000)] = 10
     seed: Seed = 0
     search_min_count: Positive | None = None

@@ -17,9 +17,9 @@ from lexshift.engine.settings import Settings
 from lexshift.progress import note
 from lexshift.scoring.thresholds import Threshold
 
-_SEARCH_THRESHOLD = "calibrated"
+_SEARCH_THRESHOLD = "confirmed"
 SEARCH = "search"
-"""In a threshold's place: `calibrated` on the whole dictionary, as `detect` applies it without targets."""
+"""In a threshold's place: `confirmed` on the whole dictionary, as `detect` applies it without targets."""
 STRENGTHS = {"stable": 0.0, "weak": 0.4, "medium": 0.7, "strong": 1.0}
 """Each band of strengths, and the strength at which it ends."""
 
@@ -61,8 +61,8 @@ def accuracy_table(calls: pd.DataFrame) -> pd.DataFrame:
 
 
 def strength_table(calls: pd.DataFrame) -> pd.DataFrame:
-    """The share of targets called changed in each band of strength, by `calibrated` and by a search."""
-    rows = calls[calls.threshold.isin([_SEARCH_THRESHOLD, SEARCH])].dropna()
+    """The share of targets called changed in each band of strength, in a list and in a search."""
+    rows = calls[calls.threshold.isin(["calibrated", _SEARCH_THRESHOLD, SEARCH])].dropna()
     bands = pd.cut(rows.strength, [-1, *STRENGTHS.values()], labels=list(STRENGTHS))
     table = rows.assign(band=bands).pivot_table(
         "called", ["threshold", "model"], "band", observed=True, sort=False

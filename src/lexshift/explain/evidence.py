@@ -8,6 +8,7 @@ import numpy as np
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.suggestions import nearest_spellings
 from lexshift.errors import InputError
+from lexshift.explain.drift import Drift
 from lexshift.explain.explanation import Analogy, Explanation, Neighbour, Usage
 from lexshift.explain.neighbours import candidates, nearest, presentable
 from lexshift.explain.timeline import Timeline, timelines
@@ -28,13 +29,17 @@ _FEW_USES = 20
 
 
 def explain_all(
-    corpus: Corpus, spaces: Sequence[Space], table: "pd.DataFrame", words: Sequence[str]
+    corpus: Corpus,
+    spaces: Sequence[Space],
+    table: "pd.DataFrame",
+    words: Sequence[str],
+    drift: Drift | None = None,
 ) -> list[Explanation]:
     """The evidence for any words of the corpus, whether or not they are in the ranking `table`."""
     ids = np.array([_id_of(corpus, word) for word in words], np.int64)
-    evidence = _Evidence(corpus, spaces, ids)
+    evidence = _Evidence(corpus, spaces, ids, drift)
     ranks = {corpus.find(word): rank for rank, word in reversed(list(enumerate(table.word)))}
-    ranked = int(table.score.notna().sum())
+    ranked = int(table.get("anywhere_score", table.score).notna().sum())
     explanations = []
     for index in range(len(ids)):
         rank = ranks.get(int(ids[index]))
@@ -69,7 +74,7 @@ def _id_of(corpus: Corpus, word: str) -> int:
 class _Evidence:
     """What is worked out for all the words together. Methods take a word's index in `ids`."""
 
-    def __init__(self, corpus: Corpus, spaces: Sequence[Space], ids: Ids) -> None:
+    def __init__(self, corpus: Corpus, spaces: Sequence[Space], ids: Ids, drift: Drift | None) -> None:
         self.corpus, self.spaces, self.ids = corpus, spaces, ids
         self.sizes = corpus.counts.sum(axis=1)
         self.allowed = presentable(corpus)
@@ -86,8 +91,8 @@ class _Evidence:
         self.first, self.last = used.argmax(axis=0), len(used) - 1 - used[::-1].argmax(axis=0)
         self.analogues = self._analogues(self.first, self.last), self._analogues(self.last, self.first)
         self.timelines: list[Timeline | None] = [None] * len(ids)
-        if len(spaces) > 2:
-            for index, timeline in enumerate(timelines(corpus, spaces, ids)):
+        if drift:
+            for index, timeline in enumerate(timelines(drift, ids)):
                 is_drawn = np.isfinite(timeline.from_start).any() and not self._shares_vector(index)
                 self.timelines[index] = timeline if is_drawn else None
 

@@ -81,9 +81,18 @@ class Explanation:
     @property
     def verdict(self) -> str:
         row = self.row
+        warning = f" Note: {row['warning']}." if row.get("warning") else ""
         if self.rank is None:
-            return "It has no score." if row else "It is not in the ranking."
-        forms = {"score": " {:.3g}", "similarity": " {:.2f}", "p": "={:.2g}", "q": "={:.3g}"}
+            return f"It has no score.{warning}" if row else "It is not in the ranking."
+        if "anywhere_score" in row:  # with many periods, the change wherever it lies
+            row = {name: row[f"anywhere_{name}"] for name in ("score", "chance_q", "changed")}
+        forms = {
+            "score": " {:.3g}",
+            "similarity": " {:.2f}",
+            "p": "={:.2g}",
+            "q": "={:.3g}",
+            "chance_q": "={:.2g}",
+        }
         figures = [
             name + form.format(row[name])
             for name, form in forms.items()
@@ -92,11 +101,19 @@ class Explanation:
         share = row.get("changed_share", 0)
         doubt = f" The runs disagree: {share:.0%} call it changed." if 0 < share < 1 else ""
         call = "called changed" if row["changed"] else "short of the cut for being called changed"
-        return f"Rank {self.rank:,} of {self.ranked:,}, {call} ({', '.join(figures)}).{doubt}"
+        return f"Rank {self.rank:,} of {self.ranked:,}, {call} ({', '.join(figures)}).{doubt}{warning}"
 
     @property
     def when(self) -> str:
         """The change point as a sentence; empty without a timeline."""
+        if "anywhere_period" in self.row:
+            if not self.row["anywhere_changed"]:
+                return "The evidence supports no date for a change."
+            since, earliest, latest = (
+                self.row[f"anywhere_{end}"] for end in ("period", "earliest", "latest")
+            )
+            interval = f" (90% interval: {earliest} to {latest})" if earliest != latest else ""
+            return f"Its use has been different since {since}{interval}."
         if not (timeline := self.timeline):
             return ""
         if timeline.change < 0:

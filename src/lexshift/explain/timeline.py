@@ -5,7 +5,6 @@ own noise then colours every value. So the mean shift is taken over *all pairs* 
 is the split at which the pairs that straddle it stand furthest above the pairs on either side.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.corpus.corpus import Corpus
-from lexshift.explain.drift import BLOCK_WORDS, Array, Drift
+from lexshift.explain.drift import BLOCK_WORDS, Array, Drift, evenly
 from lexshift.models.space import Space, blocks, normalise
 from lexshift.scoring.run import DICTIONARY_MIN_COUNT, Floats, Ids
 
@@ -33,7 +32,7 @@ class Timeline:
     from_start : with the first period that has the word.
     typical : what `from_start` is for the average word with the same counts in those two periods.
     start : the index of the first period that has the word, or -1.
-    change, p : as `change_points` gives them.
+    change, p : as `shifts` gives them.
     """
 
     pointwise: list[float]
@@ -53,21 +52,20 @@ class Shifts(NamedTuple):
     sizes: Floats
 
 
-def timelines(corpus: Corpus, spaces: Sequence[Space], ids: Ids) -> list[Timeline]:
+def timelines(drift: Drift, ids: Ids) -> list[Timeline]:
     """One timeline for each of these word ids."""
-    drift = Drift(corpus, spaces)
-    changes, p, _ = _shifts(corpus, spaces, ids, drift, seed=0)
-    made = []
+    changes, p, _ = shifts(drift, ids)
+    made, periods = [], np.arange(len(drift.spaces))
     for index, word in enumerate(ids[:, None]):
-        vectors = drift.vectors(word)[0]
-        typical = 1 - drift.usual(word)[0][0]
-        series = np.full((4, len(spaces)), np.nan)
+        vectors = drift.vectors(word, periods[None])[0]
+        series = np.full((4, len(periods)), np.nan)
         start, *later = np.flatnonzero(vectors.any(axis=1)).tolist() or [-1]
+        typical = 1 - drift.usual(word, np.array([max(start, 0)]), periods)[0]
         previous = total = vectors[start]
         for period in later:
             vector = vectors[period]
             new_total = normalise((total + vector)[None])[0]
-            cosines = vector @ previous, new_total @ total, vector @ vectors[start], typical[start, period]
+            cosines = vector @ previous, new_total @ total, vector @ vectors[start], typical[period]
             series[:, period] = np.clip(cosines, -1, 1)
             previous, total = vector, new_total
         pointwise, cumulative, from_start, usual = series.tolist()
@@ -77,31 +75,19 @@ def timelines(corpus: Corpus, spaces: Sequence[Space], ids: Ids) -> list[Timelin
     return made
 
 
-def change_points(corpus: Corpus, spaces: Sequence[Space], ids: Ids, seed: int = 0) -> tuple[Ids, Floats]:
-    """For each word id, the index of the first period after its change, and a p-value; else -1 and NaN.
+def shifts(drift: Drift, ids: Ids, seed: int = 0) -> Shifts:
+    """For each word id, the index of the first period after its change, a p-value, and the change's size.
 
     p is the share of shuffled orders of the word's periods that have as large a shift anywhere. A word needs
-    five uses in each of three periods. The id -1 is allowed, and so is having no spaces.
+    five uses in each of three periods. The id -1 is allowed.
     """
-    found = shifts(corpus, spaces, ids, seed)
-    return found.periods, found.p
-
-
-def shifts(corpus: Corpus, spaces: Sequence[Space], ids: Ids, seed: int = 0) -> Shifts:
-    """`change_points`, with their sizes."""
-    if len(spaces) < 3:
-        return _no_shifts(len(ids))
-    return _shifts(corpus, spaces, ids, Drift(corpus, spaces), seed)
-
-
-def _no_shifts(size: int) -> Shifts:
-    return Shifts(np.full(size, -1), np.full(size, np.nan), np.full(size, np.nan))
-
-
-def _shifts(corpus: Corpus, spaces: Sequence[Space], ids: Ids, drift: Drift, seed: int) -> Shifts:
-    changes, p, sizes = _no_shifts(len(ids))
-    present = np.stack([_has(corpus, space, period, ids) for period, space in enumerate(spaces)], axis=1)
-    lengths = present.sum(axis=1)
+    changes, p, sizes = np.full(len(ids), -1), np.full(len(ids), np.nan), np.full(len(ids), np.nan)
+    present = np.stack(
+        [_has(drift.corpus, space, period, ids) for period, space in enumerate(drift.spaces)], 1
+    )
+    owned = [np.flatnonzero(row) for row in present]
+    compared = [own[evenly(len(own))] for own in owned]
+    lengths = np.array(list(map(len, compared)), np.int64)
     for length in np.unique(lengths[lengths >= 3]).tolist():
         # Seeded by the length, so that a word's p does not depend on which other words were asked for.
         in_order = np.tile(np.arange(length), (PERMUTATIONS, 1))
@@ -109,14 +95,25 @@ def _shifts(corpus: Corpus, spaces: Sequence[Space], ids: Ids, drift: Drift, see
         alike = np.flatnonzero(lengths == length)
         for block in blocks(len(alike), BLOCK_WORDS):
             words = alike[block]
+            periods = np.array([compared[word] for word in words])
             # Large periods give huge z-scores, beside which a small period would seem not to have changed.
-            z = 2 * np.arcsinh(drift.z_scores(ids[words]) / 2)
-            periods = np.nonzero(present[words])[1].reshape(-1, length)
-            if length < len(spaces):
-                z = z[np.arange(len(words))[:, None, None], periods[:, :, None], periods[:, None, :]]
+            z = 2 * np.arcsinh(drift.z_scores(ids[words], periods) / 2)
             splits, p[words], sizes[words] = mean_shift(z, shuffled)
-            changes[words] = np.where(splits > 0, periods[np.arange(len(words)), splits], -1)
+            for word, split in zip(words[splits > 0], splits[splits > 0], strict=True):
+                changes[word] = _first_after(drift, ids[word], owned[word], compared[word], split)
     return Shifts(changes, p, sizes)
+
+
+def _first_after(drift: Drift, word: int, own: Ids, compared: Ids, split: int) -> int:
+    """Of the word's periods that were not compared, those at the split go to the side that they resemble."""
+    between = own[(own > compared[split - 1]) & (own <= compared[split])]
+    if len(between) == 1:
+        return int(between[0])
+    vectors, unsure = (
+        drift.vectors(np.array([word]), periods[None])[0] for periods in (compared, between[:-1])
+    )
+    before, after = normalise(np.array([vectors[:split].sum(axis=0), vectors[split:].sum(axis=0)]))
+    return int(between[np.append(0, (unsure @ (before - after)).cumsum()).argmax()])
 
 
 def mean_shift(z: Array, shuffled: Ids) -> Shifts:

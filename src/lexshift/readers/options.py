@@ -29,6 +29,10 @@ class Reading(BaseModel):
     """Sample every period down to the size of the smallest."""
     metadata: str | None = None
     """A table with a row for each file: its name, and columns such as date, author and genre."""
+    within: str | None = None
+    """Compare like with like: give every period the same mix of this column's values, such as genres."""
+    unit: str | None = None
+    """Shuffle whole values of this column, such as authors, and keep any one from ruling a period."""
     text_column: str | None = None
     """The column that holds the text, if its name is not `text` or the like."""
     date_column: str | None = None

@@ -34,7 +34,7 @@ def _render(result: Result) -> str:
     corpus, table, settings = result.corpus, result.table, result.settings
     leading, outside = leading_words(result), shifts_outside_ranking(result)
     words = list(dict.fromkeys([*leading, *outside, *newcomers(result)]))
-    entries = dict(zip(words, explain_all(corpus, result.spaces, table, words), strict=True))
+    entries = dict(zip(words, explain_all(corpus, result.spaces, table, words, result.drift), strict=True))
     scored = table[np.isfinite(table.score)]
     background = (
         result.ranking.background if len(result.ranking.background) and not settings["searched"] else None

@@ -1,6 +1,6 @@
 """A ranking on the terminal."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rich import box
 from rich.console import Console
@@ -11,6 +11,9 @@ from lexshift.engine.result import Result
 from lexshift.errors import counted, listed, printable
 from lexshift.progress import note
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 _LISTED_WORDS = 12
 
 
@@ -18,9 +21,13 @@ def print_ranking(result: Result, top: int, *, with_table: bool) -> None:
     """The leading rows on standard output, if `with_table`, and a summary on standard error."""
     table, settings = result.table, result.settings
     if with_table:
-        Console().print(_table(result, top if settings["searched"] else len(table)))
+        rows = top if settings["searched"] else len(table)
+        Console().print(_table(result, rows))
+        for word, warning in zip(table.word[:rows], table.get("warning", ()), strict=False):
+            if warning:
+                note(printable(f"* {word}: {warning}."))
     note(
-        f"{table.changed.sum():,} of {len(table):,} words changed, {printable(result.title)} "
+        f"{result.ranking.changed.sum():,} of {len(table):,} words changed, {printable(result.title)} "
         f"({settings['model']}, {settings['threshold']}, {counted(settings['runs'], 'run')})."
     )
     for heading, words in (("Appeared", result.appeared), ("Vanished", result.vanished)):
@@ -37,11 +44,22 @@ def _table(result: Result, rows: int) -> Table:
         "similarity": ("similarity", "{:.2f}"),
         "score": ("score", "{:.3g}"),
         significance: (significance, "{:.2g}"),
+        "chance_q": ("chance q", "{:.2g}"),
         "changed_share": ("runs agreeing", "{:.0%}"),
         "count_1": (periods[0], "{:,}"),
         f"count_{len(periods)}": (periods[-1], "{:,}"),
         "change_period": ("since", "{}"),
     }
+    if "anywhere_score" in data:  # with many periods, people are shown the change wherever it lies
+        data = data.assign(score=data.anywhere_score, changed=data.anywhere_changed, span=_spans(data))
+        data["uses"] = data.filter(regex=r"^count_").sum(axis=1)
+        columns = {
+            "score": ("score", "{:.3g}"),
+            "anywhere_chance_q": ("chance q", "{:.2g}"),
+            "uses": ("uses", "{:,}"),
+            "anywhere_period": ("since", "{}"),
+            "span": ("or from ... to", "{}"),
+        }
     shown = {name: column for name, column in columns.items() if name in data and data[name].notna().any()}
     table = Table("word", "changed", box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for heading, _ in shown.values():
@@ -51,9 +69,17 @@ def _table(result: Result, rows: int) -> Table:
         if not row["changed"]:
             row["changed_share"] = 1 - row["changed_share"]
         verdict = "yes" if row["changed"] else "no" if row["score"] == row["score"] else "no score"
+        warning = row.get("warning") or ""
+        verdict = "cannot tell" if warning.startswith("cannot tell") else verdict + " *" * bool(warning)
         cells = [_cell(row[name], form) for name, (_, form) in shown.items()]
         table.add_row(Text(printable(row["word"]), "bold" if row["changed"] else ""), verdict, *cells)
     return table
+
+
+def _spans(data: "pd.DataFrame") -> "pd.Series":
+    return (data.anywhere_earliest + " ... " + data.anywhere_latest).where(
+        data.anywhere_earliest != data.anywhere_latest
+    )
 
 
 def _cell(value: Any, form: str) -> Text:

@@ -29,10 +29,10 @@ def shifts_outside_ranking(result: Result) -> list[str]:
     A ranking compares the two ends, and so misses a word that came into use, and then changed, in between.
     """
     corpus, counts, ids = result.corpus, result.corpus.counts, result.ranking.in_between
-    if not len(ids):
+    if not len(ids) or not result.drift:
         return []
     ids = ids[((counts[:, ids] >= _SOLID_USES).sum(axis=0) >= 2) & presentable(corpus)[ids]]
-    periods, _, sizes = shifts(corpus, result.spaces, ids)
+    periods, _, sizes = shifts(result.drift, ids)
     # A shift away from a handful of uses is mostly noise, so each side needs a period with many.
     solid, before = counts[:, ids] >= _SOLID_USES, np.arange(len(counts))[:, None] < periods
     kept = np.flatnonzero((solid & before).any(axis=0) & (solid & ~before).any(axis=0))

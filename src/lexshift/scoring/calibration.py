@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from lexshift.corpus.corpus import Corpus
 from lexshift.errors import InputError
-from lexshift.scoring.run import DICTIONARY_MIN_COUNT, Floats, Run, smaller_count
+from lexshift.scoring.run import DICTIONARY_MIN_COUNT, Floats, Ids, Run
 
 TARGET_LEVEL = 0.15
 """A chosen target has changed if its p-value is at most this."""
@@ -31,13 +31,22 @@ def check_comparable(corpus: Corpus) -> None:
     _check_peers(int((corpus.counts[[0, -1]].min(axis=0) >= DICTIONARY_MIN_COUNT).sum()))
 
 
+def can_compare(counts: Ids) -> bool:
+    return bool((counts.min(axis=0) >= DICTIONARY_MIN_COUNT).sum() >= _FEWEST_PEERS)
+
+
 def standardise(corpus: Corpus, run: Run) -> Floats:
     """For each of the run's words, a z-score: how far above comparable words it lies, in their deviations."""
-    is_peer = smaller_count(corpus, run.ids) >= DICTIONARY_MIN_COUNT
+    return standardise_among(corpus.counts[[0, -1]][:, run.ids], run)
+
+
+def standardise_among(counts: Ids, run: Run) -> Floats:
+    """`standardise`, given the uses behind each word's two vectors, of shape (2, words)."""
+    is_peer = counts.min(axis=0) >= DICTIONARY_MIN_COUNT
     _check_peers(int(is_peer.sum()))
     # Sampling noise adds up as 1/n1 + 1/n2. Matching on the two counts apart would compare a word whose use
     # has soared with others like it, which have mostly changed as well.
-    evidence = -np.log((1 / corpus.counts[[0, -1]][:, run.ids]).sum(axis=0))
+    evidence = -np.log((1 / counts).sum(axis=0))
     evidence = evidence.clip(evidence[is_peer].min(), evidence[is_peer].max())
 
     def for_frequency(values: Floats) -> Floats:

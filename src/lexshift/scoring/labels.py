@@ -11,12 +11,16 @@ from numpy.typing import NDArray
 from lexshift.corpus.corpus import Corpus
 from lexshift.errors import InputError
 from lexshift.scoring.calibration import DISCOVERY_LEVEL, TARGET_LEVEL, p_values, q_values, standardise
+from lexshift.scoring.chance import Chance, chance_test
+from lexshift.scoring.confirmation import confirm
 from lexshift.scoring.run import Floats, Ids, Run, dictionary
 from lexshift.scoring.search import Search
 from lexshift.scoring.thresholds import Decision, Threshold, oracle
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_ROUNDING_ERROR = 1e-6  # equal vectors in single precision are up to this far apart
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,7 @@ class Labels:
 
     A word without a score has NaN, and is not changed.
     `scores` are what ranks the words: the runs' own, or for `calibrated` their standardised form. `cuts`, one
-    a run, are on the same scale. `p` and `q` exist for `calibrated` alone.
+    a run, are on the same scale. Calibrated thresholds give `p` and `q`, and `confirmed` also `chance`.
     """
 
     words: Words
@@ -61,6 +65,7 @@ class Labels:
     cuts: Floats
     p: Floats | None
     q: Floats | None
+    chance: Chance | None = None
 
     def table(self, corpus: Corpus) -> "pd.DataFrame":
         """One row a word, most changed first."""
@@ -85,7 +90,14 @@ class Labels:
                 columns[name] = np.sort(values, axis=0)[len(values) // 2]
         if any(tags := [corpus.tag(word) if word >= 0 else "" for word in ids]):
             columns["tag"] = tags
-        return pd.DataFrame(columns).sort_values("score", ascending=False, kind="stable", ignore_index=True)
+        if chance := self.chance:
+            columns |= {
+                "chance_p": chance.p,
+                "chance_q": chance.q,
+                "warning": pd.array(chance.warnings, "str"),
+            }
+            score = np.where(chance.rests_on_repeats, -np.inf, score)  # such a score is of the passage
+        return pd.DataFrame(columns).iloc[np.argsort(-score, kind="stable")].reset_index(drop=True)
 
 
 def count_columns(corpus: Corpus, ids: Ids) -> dict[str, Ids]:
@@ -109,6 +121,7 @@ def apply_threshold(
     shape = len(runs), len(words.ids)
     scores, changed, cuts = np.empty(shape), np.zeros(shape, bool), np.empty(len(runs))
     p, q = (np.full(shape, np.nan), np.full(shape, np.nan)) if threshold.is_calibrated else (None, None)
+    chance = chance_test(corpus, words.ids) if threshold.tests_chance else None
     for index, run in enumerate(runs):
         scores[index] = run.pick(run.scores if p is None else standardise(corpus, run), words.ids)
         scored = np.isfinite(scores[index])
@@ -118,7 +131,7 @@ def apply_threshold(
         if p is not None and q is not None:
             p[index, scored] = p_values(values)
             q[index, scored] = q_values(p[index, scored])
-            decision = _by_level(values, (q if words.searched else p)[index, scored], words, threshold)
+            decision = _by_level(p[index], q[index], words, threshold, chance)
         elif threshold.is_oracle and oracle_gold:
             gold = np.array([oracle_gold.get(word, -1) for word in words.spellings])[scored]
             if (gold < 0).all():
@@ -129,7 +142,10 @@ def apply_threshold(
             samples = _samples(corpus, run, threshold, [others[index] for others in pool])
             decision = threshold.decide(values, from_similarity=run.from_similarity, samples=samples)
         changed[index, scored], cuts[index] = decision
-    return Labels(words, np.array([run.cosines_of(words.ids) for run in runs]), scores, changed, cuts, p, q)
+        if run.from_similarity and not threshold.is_oracle:
+            changed[index] &= run.scores_of(words.ids) > _ROUNDING_ERROR
+    cosines = np.array([run.cosines_of(words.ids) for run in runs])
+    return Labels(words, cosines, scores, changed, cuts, p, q, chance)
 
 
 def _samples(corpus: Corpus, run: Run, threshold: Threshold, pool: Sequence[Floats]) -> list[Floats]:
@@ -138,10 +154,14 @@ def _samples(corpus: Corpus, run: Run, threshold: Threshold, pool: Sequence[Floa
     return [scores[np.isfinite(scores)] for scores in pool] if threshold.is_pooled else []
 
 
-def _by_level(z: Floats, significance: Floats, words: Words, threshold: Threshold) -> Decision:
+def _by_level(p: Floats, q: Floats, words: Words, threshold: Threshold, chance: Chance | None) -> Decision:
     from scipy.special import ndtri
 
-    level = threshold.value or (DISCOVERY_LEVEL if words.searched else TARGET_LEVEL)
-    changed = significance <= level
-    p_at_cut = level * max(1, changed.sum()) / len(z) if words.searched else level
-    return Decision(changed, -float(ndtri(p_at_cut)))
+    scored = np.isfinite(p)
+    if chance:
+        changed, p_at_cut = confirm(p, chance, searched=words.searched, level=threshold.value)
+    else:
+        level = threshold.value or (DISCOVERY_LEVEL if words.searched else TARGET_LEVEL)
+        changed = (q if words.searched else p) <= level
+        p_at_cut = level * max(1, changed.sum()) / scored.sum() if words.searched else level
+    return Decision(changed[scored], -float(ndtri(p_at_cut)))

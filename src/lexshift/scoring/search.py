@@ -48,11 +48,11 @@ class Search:
 
     def candidates(self, corpus: Corpus) -> tuple[Ids, list[str]]:
         """The words to rank, and a note that counts those left out."""
-        fewest = self._fewest_uses(corpus)
+        fewest = self._fewest_uses(corpus.counts[[0, -1]].min(axis=0))
         ids = np.flatnonzero(corpus.counts[[0, -1]].min(axis=0) >= fewest)
         first, last = corpus.periods[0], corpus.periods[-1]
         note = f"The ranking is of words with at least {fewest} uses in both {first} and {last}"
-        ids, left_out = self._filtered(corpus, ids, [0, -1])
+        ids, left_out = self._filtered(corpus, ids, [_span(0), _span(-1)])
         note += f"; it leaves out {', '.join(left_out)}." if left_out else "."
         if not len(ids):
             raise InputError(
@@ -60,9 +60,19 @@ class Search:
             )
         return ids, [note]
 
+    def candidates_anywhere(self, corpus: Corpus, at_ends: Ids) -> tuple[Ids, int, list[str]]:
+        """The words `at_ends` and those with enough uses on both sides of any date; that number; a note."""
+        running = corpus.counts.cumsum(axis=0)
+        best = np.minimum(running[:-1], running[-1] - running[:-1]).max(axis=0)
+        fewest = self._fewest_uses(best)
+        ids, left_out = self._filtered(corpus, np.flatnonzero(best >= fewest), [slice(None)])
+        note = f"The ranking is of words with at least {fewest} uses both before and after some date"
+        note += f"; it leaves out {', '.join(left_out)}." if left_out else "."
+        return np.union1d(ids, at_ends), fewest, [note]
+
     def appeared_and_vanished(self, corpus: Corpus) -> tuple[Ids, Ids]:
         """Words common enough in one period that the other all but lacks, the commonest first."""
-        fewest, sizes = self._fewest_uses(corpus), corpus.counts.sum(axis=1)
+        fewest, sizes = self._fewest_uses(corpus.counts[[0, -1]].min(axis=0)), corpus.counts.sum(axis=1)
         any_spelling = _uses_in_any_spelling(corpus)
 
         def only_in(period: int, other: int) -> Ids:
@@ -71,42 +81,46 @@ class Search:
             absent = (
                 (there < fewest) & (there * _FALL_TO_VANISH <= expected) & (expected >= DICTIONARY_MIN_COUNT)
             )
-            ids, _ = self._filtered(corpus, np.flatnonzero((here >= fewest) & absent), [period])
+            ids, _ = self._filtered(corpus, np.flatnonzero((here >= fewest) & absent), [_span(period)])
             return ids[np.argsort(-here[ids], kind="stable")]
 
         return only_in(-1, 0), only_in(0, -1)
 
     def in_between(self, corpus: Corpus) -> Ids:
         """The words that pass the filters, but are too rare in the first or the last period to be ranked."""
-        rare = corpus.counts[[0, -1]].min(axis=0) < self._fewest_uses(corpus)
+        rare = corpus.counts[[0, -1]].min(axis=0) < self._fewest_uses(corpus.counts[[0, -1]].min(axis=0))
         busiest, kept = corpus.counts.argmax(axis=0), []
         for period in range(len(corpus.periods)):  # each is judged where it has the most uses
             ids = np.flatnonzero(rare & (busiest == period) & (corpus.counts[period] >= SEARCH_MIN_COUNT))
-            kept.append(self._filtered(corpus, ids, [period])[0])
+            kept.append(self._filtered(corpus, ids, [_span(period)])[0])
         return np.sort(np.concatenate(kept))
 
-    def _fewest_uses(self, corpus: Corpus) -> int:
-        enough = (corpus.counts[[0, -1]].min(axis=0) >= SEARCH_MIN_COUNT).sum() >= _FEWEST_WORDS
+    def _fewest_uses(self, uses: Ids) -> int:
+        enough = (uses >= SEARCH_MIN_COUNT).sum() >= _FEWEST_WORDS
         return self.min_count or (SEARCH_MIN_COUNT if enough else DICTIONARY_MIN_COUNT)
 
-    def _filtered(self, corpus: Corpus, ids: Ids, periods: list[int]) -> tuple[Ids, list[str]]:
+    def _filtered(self, corpus: Corpus, ids: Ids, spans: list[slice]) -> tuple[Ids, list[str]]:
         kept, left_out = np.ones(len(ids), bool), []
-        for kind, unwanted in self._unwanted(corpus, ids, periods):
+        for kind, unwanted in self._unwanted(corpus, ids, spans):
             if count := int((kept & unwanted).sum()):
                 left_out.append(f"{count:,} {kind}")
                 kept &= ~unwanted
         return ids[kept], left_out
 
-    def _unwanted(self, corpus: Corpus, ids: Ids, periods: list[int]) -> Iterator[tuple[str, Mask]]:
+    def _unwanted(self, corpus: Corpus, ids: Ids, spans: list[slice]) -> Iterator[tuple[str, Mask]]:
         stopped = [word for word in map(corpus.find, self.stop_words) if word is not None]
         yield "stop words", np.isin(ids, stopped)
         if self.tags:
             yield "of other parts of speech", ~_has_tag(corpus, ids, self.tags)
         if not self.keep_names:
-            yield "likely names", _likely_names(corpus, ids, periods)
+            yield "likely names", _likely_names(corpus, ids, spans)
         if not self.keep_noise:
             yield "numbers and letters", np.array([_is_number(corpus, word) for word in ids], bool)
-            yield "words of very few documents", _in_few_documents(corpus, ids, periods)
+            yield "words of very few documents", _in_few_documents(corpus, ids, spans)
+
+
+def _span(period: int) -> slice:
+    return slice(period, period + 1 or None)
 
 
 def _has_tag(corpus: Corpus, ids: Ids, wanted: Sequence[str]) -> Mask:
@@ -121,9 +135,10 @@ def _has_tag(corpus: Corpus, ids: Ids, wanted: Sequence[str]) -> Mask:
     return np.isin([corpus.tag(word).upper() for word in ids], [tag.upper() for tag in wanted])
 
 
-def _likely_names(corpus: Corpus, ids: Ids, periods: list[int]) -> Mask:
-    """Words tagged as proper nouns, or mostly capitalised inside a sentence in one of the periods."""
-    capitalised = corpus.capital_share[periods].max(axis=0) > _NAME_CAPITAL_SHARE
+def _likely_names(corpus: Corpus, ids: Ids, spans: list[slice]) -> Mask:
+    """Words tagged as proper nouns, or mostly capitalised inside a sentence in one of these spans."""
+    capitals = [(corpus.capital_share[span] - _NAME_CAPITAL_SHARE) * corpus.counts[span] for span in spans]
+    capitalised = np.any([excess.sum(axis=0) > 0 for excess in capitals], axis=0)
     common = corpus.counts[[0, -1]].min(axis=0) >= DICTIONARY_MIN_COUNT
     capitals_mark_names = capitalised[common].sum() <= _MOST_NAMES * common.sum()
     tagged = np.array([corpus.tag(word).upper() in _NAME_TAGS for word in ids], bool)
@@ -145,7 +160,11 @@ def _uses_in_any_spelling(corpus: Corpus) -> NDArray[np.int64]:
     return np.array([np.bincount(group, counts)[group] for counts in corpus.counts], np.int64)
 
 
-def _in_few_documents(corpus: Corpus, ids: Ids, periods: list[int]) -> Mask:
+def _in_few_documents(corpus: Corpus, ids: Ids, spans: list[slice]) -> Mask:
     """Such a word shows what one author or topic did, not what the period did."""
-    judged = [p for p in periods if len(corpus.document_starts(p)) >= _DOCUMENTS_TO_JUDGE_SPREAD]
-    return np.asarray((corpus.document_counts[judged][:, ids] < _FEWEST_DOCUMENTS).any(axis=0))
+    periods = range(len(corpus.periods))
+    few = np.zeros(len(ids), bool)
+    for span in spans:
+        if sum(len(corpus.document_starts(period)) for period in periods[span]) >= _DOCUMENTS_TO_JUDGE_SPREAD:
+            few |= corpus.document_counts[span][:, ids].sum(axis=0) < _FEWEST_DOCUMENTS
+    return few

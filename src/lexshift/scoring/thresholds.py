@@ -45,7 +45,7 @@ class Threshold:
     fit : takes scores, and gives a cut or a label for each. None if the rule needs more than scores.
     fewest : the number of scores that `fit` needs.
     population : whose scores `fit` is given: the targets', the dictionary's, or every dataset's targets'.
-    value : a fixed cut, or the level of `calibrated`.
+    value : a fixed cut, or the level of a calibrated threshold.
     revision : for a user's function, a string that changes when the function does.
     """
 
@@ -56,6 +56,7 @@ class Threshold:
     value: float | None = None
     is_gaussian: bool = False
     is_calibrated: bool = False
+    tests_chance: bool = False
     is_oracle: bool = False
     revision: str = ""
 
@@ -65,7 +66,7 @@ class Threshold:
         text = text.strip() if isinstance(text, str) else plugins.register(text)
         spelled = text.lower().translate(str.maketrans({"μ": "mu", "σ": "sigma", "−": "-", " ": ""}))
         head, _, tail = spelled.partition(":")
-        if head == "fixed" or (head == "calibrated" and tail):
+        if head == "fixed" or (tail and head in _PLAIN and _PLAIN[head].is_calibrated):
             return _with_value(text, head, tail)
         if gaussian := _GAUSSIAN.fullmatch(head):
             return _gaussian_threshold(text, *gaussian.groups()).fitted_on(tail)
@@ -254,6 +255,7 @@ _PLAIN = {
         Threshold("gamma", _gamma_cut, fewest=3),
         Threshold("gmm", _mixture, fewest=4),
         Threshold("calibrated", is_calibrated=True),
+        Threshold("confirmed", is_calibrated=True, tests_chance=True),
         Threshold("optimal", is_oracle=True),
     )
 }

@@ -1,0 +1,63 @@
+"""The `confirmed` threshold: a change is large among comparable words, and beyond chance.
+
+`calibrated` gives the size, as a p-value, and the chance test its guard. Only the words that pass the guard
+compete on size, so where few words drift at all, as in a short span of time, a weak new sense is enough.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexshift.corpus.corpus import Corpus
+from lexshift.errors import counted, listed
+from lexshift.scoring.calibration import DISCOVERY_LEVEL, TARGET_LEVEL, q_values
+from lexshift.scoring.chance import Chance, chance_test
+from lexshift.scoring.contexts import count_repeats
+from lexshift.scoring.run import Floats
+from lexshift.scoring.search import SEARCH_MIN_COUNT
+
+CHANCE_LEVEL = 0.05
+"""A word is beyond chance if its `chance_q` is at most this."""
+
+_SAMPLED_WORDS = 300
+
+
+def confirm(
+    p: Floats, chance: Chance, *, searched: bool, level: float | None = None
+) -> tuple[NDArray[np.bool_], float]:
+    """Which words changed, given their calibrated `p` (NaN for none), and the p at the cut."""
+    passes = (chance.q <= CHANCE_LEVEL) & ~chance.rests_on_repeats & np.isfinite(p)
+    if searched:
+        level = level or DISCOVERY_LEVEL
+        cut = level * max(1, (q_values(p[passes]) <= level).sum()) / max(1, passes.sum())
+    else:
+        cut = level or _level_for_list(p, passes)
+    return passes & (p <= cut), float(cut)
+
+
+def _level_for_list(p: Floats, passes: NDArray[np.bool_]) -> float:
+    return TARGET_LEVEL
+
+
+def chance_notes(corpus: Corpus, chance: Chance, *, searched: bool) -> list[str]:
+    """What a reader needs to know about the test as a whole."""
+    units, notes, p = chance.units, [], chance.p
+    if not searched:  # the targets say nothing of words in general
+        ids = np.flatnonzero(corpus.counts[[0, -1]].min(axis=0) >= SEARCH_MIN_COUNT)
+        sample = np.sort(np.random.default_rng(0).permutation(ids)[:_SAMPLED_WORDS])
+        p = chance_test(corpus, sample, anywhere=SEARCH_MIN_COUNT * (len(units.periods) > 2)).p
+    if len(tested := p[np.isfinite(p)]):
+        which = f"the {len(tested):,} words tested" if searched else f"a sample of {len(tested):,} words"
+        notes.append(
+            f"The company of {np.mean(tested <= 0.05):.0%} of {which} drifts beyond chance (chance_p at most "
+            "0.05, which chance alone gives to 5%). A word is called changed only if its change is also "
+            "large among comparable words."
+        )
+    if names := [corpus.periods[period] for period in units.in_blocks]:
+        notes.append(
+            f"There are too few documents in {listed(names)}, so the chance test shuffled long blocks of "
+            "text. That is weaker: it cannot tell a change from one author's habits."
+        )
+    if repeats := count_repeats(corpus, units.periods):
+        left_out = counted(repeats, "repeated sentence")
+        notes.append(f"The chance test counts a passage once in a period, and so left out {left_out}.")
+    return notes

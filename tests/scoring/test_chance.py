@@ -1,0 +1,261 @@
+"""The chance test against plain versions, and `confirmed` and its controls on text whose truth is known."""
+
+from itertools import combinations, permutations, product
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import lexshift
+from lexshift.corpus import controls
+from lexshift.corpus.units import Units
+from lexshift.errors import InputError, LexshiftWarning
+from lexshift.scoring.chance import Votes, chance_test, p_value, statistics, votes_of
+from lexshift.scoring.contexts import companies, embed
+
+WORDS = np.array(["".join(parts) for parts in product("bdgklmnprstv", "aeiou", "lmnrst", "a")])
+TOPICS = WORDS.reshape(12, 30)
+QUICK = {"model": "tri", "dim": 100, "runs": 1, "jobs": 1}
+
+
+def documents(size, seed, *, year=1900, guests=(), **columns):
+    """Each document has habits of its own. `guests` are words with the topic that they keep to here."""
+    random, rows = np.random.default_rng(seed), []
+    for _ in range(size):
+        habits, sentences = random.dirichlet(np.full(30, 2.0), len(TOPICS)), []
+        for topic in random.integers(len(TOPICS), size=48):
+            words = [*random.choice(TOPICS[topic], 9, p=habits[topic])]
+            for guest, home in dict(guests).items():
+                if home == topic and random.random() < 0.6:
+                    words.insert(4, guest)
+            sentences.append(" ".join(words).capitalize() + ".")
+        rows.append({"year": year, "text": " ".join(sentences), **columns})
+    return pd.DataFrame(rows)
+
+
+@pytest.fixture(scope="module")
+def early():
+    return documents(40, 0, guests={"mouse": 0, "bread": 1})
+
+
+@pytest.fixture(scope="module")
+def late():
+    return documents(40, 1, year=2000, guests={"mouse": 5, "bread": 1})
+
+
+@pytest.fixture(scope="module")
+def corpus(early, late):
+    return lexshift.read_corpus(early, late)
+
+
+def called(table, column="changed"):
+    return set(table.word[table[column] == 1])
+
+
+def test_a_units_vector_is_the_mean_of_its_uses_plain_vectors(corpus):
+    embedding, word = embed(corpus), corpus.find("mouse")
+    (company,) = companies(corpus, embedding, Units(corpus, (0, 1)), np.array([word]))
+    uses = {}
+    for period in (0, 1):
+        for sentence in range(len(corpus.offsets(period)) - 1):
+            if "mouse" in (words := corpus.sentence_words(period, sentence)):
+                rows = embedding.rows[[-1] * 5 + list(map(corpus.find, words)) + [-1] * 5]
+                at = 5 + words.index("mouse")
+                topic = embedding.topical[[*rows[at - 5 : at], *rows[at + 1 : at + 6]]].sum(axis=0)
+                vector = np.concatenate([topic, *embedding.local[rows[[at - 2, at - 1, at + 1, at + 2]]]])
+                uses.setdefault((period, corpus.sentence(period, sentence).document), []).append(vector)
+    np.testing.assert_allclose(company.vectors, [np.mean(own, axis=0) for own in uses.values()], atol=1e-5)
+
+    votes = votes_of(company, Units(corpus, (0, 1)), corpus.counts[:, word], 5)
+    centred = company.vectors - company.vectors.mean(axis=0)
+    directions = centred / np.linalg.norm(centred, axis=1, keepdims=True)
+    np.testing.assert_allclose(votes.vectors, directions - directions.mean(axis=0), atol=1e-5)
+
+
+def test_the_counts_behind_the_embedding_are_the_plain_ones():
+    from lexshift.kernels.contexts import count_neighbours
+
+    tokens, counts = (
+        np.random.default_rng(0).integers(7, size=40).astype(np.int32),
+        np.zeros((5, 3), np.float32),
+    )
+    starts, ends, expected = np.array([0, 11, 12]), np.array([11, 12, 40]), np.zeros((7, 7))
+    count_neighbours(tokens, starts, ends, np.arange(7, dtype=np.int32), 2, counts)
+    for start, end in zip(starts, ends, strict=True):
+        for here, there in permutations(range(start, end), 2):
+            expected[tokens[here], tokens[there]] += abs(here - there) <= 2
+    assert np.array_equal(counts, expected[:5, :3])
+
+
+def test_shuffles_draw_evenly_from_the_orders_that_keep_the_strata():
+    vectors, strata = (
+        np.random.default_rng(0).normal(size=(6, 4)).astype(np.float32),
+        np.array([0, 1, 0, 1, 1, 0]),
+    )
+    splits, scales = np.array([2, 3]), np.array([1.0, 0.7], np.float32)
+    every = [
+        max(
+            scale * (vectors[list(order[:split])].sum(axis=0) ** 2).sum()
+            for split, scale in zip(splits, scales, strict=True)
+        )
+        for order in permutations(range(6))
+        if np.array_equal(strata[list(order)], strata)
+    ]
+    real, *drawn = statistics(Votes(vectors, strata, splits, splits, scales), 20_000, 0)
+    assert real == pytest.approx(every[0], rel=1e-5)
+    for value in every:
+        assert np.isclose(drawn, value, 1e-4).mean() == pytest.approx(
+            np.isclose(every, value, 1e-4).mean(), abs=0.012
+        )
+
+
+def test_the_fitted_tail_follows_the_exact_share_of_all_divisions():
+    halves = np.array([np.isin(range(18), half) for half in combinations(range(18), 9)], np.float32)
+    ratios = []
+    for seed in range(15):
+        vectors = np.random.default_rng(seed).normal(size=(18, 12)).astype(np.float32)
+        vectors[:9] += 0.55
+        vectors -= vectors.mean(axis=0)
+        gaps = ((halves @ vectors) ** 2).sum(axis=1)
+        votes = Votes(vectors, np.zeros(18, np.int64), np.array([9]), np.array([1]), np.ones(1, np.float32))
+        ratios.append(p_value(votes, seed) / (gaps >= gaps[0] * 0.9999).mean())
+    assert 0.7 < np.median(ratios) < 3
+    assert min(ratios) > 0.2
+
+
+def test_p_is_uniform_for_unchanged_words_and_does_not_depend_on_the_others(corpus):
+    ids = np.array([corpus.find(word) for word in WORDS])
+    p = chance_test(corpus, ids).p
+    assert np.quantile(p, [0.05, 0.5]) == pytest.approx([0.05, 0.5], abs=0.07)
+    assert np.array_equal(chance_test(corpus, ids[[7, 3]]).p, p[[7, 3]])
+
+
+def test_confirmed_is_the_default_and_keeps_the_columns_of_calibrated(corpus):
+    result = lexshift.detect(corpus, **QUICK)
+    calibrated = result.with_threshold("calibrated").table
+    assert called(result.table) == {"mouse"}
+    assert list(result.table) == [*calibrated, "chance_p", "chance_q", "warning"]
+    assert result.table[["word", "score", "p", "q"]].equals(calibrated[["word", "score", "p", "q"]])
+    assert any("words tested drifts beyond chance" in note for note in result.ranking.notes)
+    assert called(lexshift.detect(corpus, targets=["mouse"], **QUICK).table) == {"mouse"}
+
+
+@pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")
+def test_too_little_to_go_on_gets_cannot_tell_with_the_reason(early, late):
+    extra = pd.DataFrame({"text": [" ".join(f"{a} bursty {b}." for a, b in TOPICS[:, :2]) + " Bala once."]})
+    more = documents(10, 2, guests={"bursty": 3, "once": 4})
+    result = lexshift.detect(
+        pd.concat([early, extra]), pd.concat([late, more]), targets=["once", "bursty", "nowhere"], **QUICK
+    )
+    assert dict(zip(result.table.word, result.table.warning, strict=True)) == {
+        "once": "cannot tell: 1 use in period 1",
+        "bursty": "cannot tell: its uses in period 1 come from 1 document",
+        "nowhere": "cannot tell: not in the text",
+    }
+    assert not called(result.table) and result.table.chance_p.isna().all()
+    assert "cannot tell: 1 use" in str(result.explain("once"))
+
+
+def test_a_word_of_one_document_gets_a_warning(early, late):
+    book = documents(20, 3, guests={"bread": 1}).text.str.cat(sep=" ")
+    both = pd.concat([late, pd.DataFrame({"text": [book * 2], "title": "Baking"})])
+    (warning,) = lexshift.detect(early, both, targets=["bread"], **QUICK).table.warning
+    assert warning.startswith("cannot tell") and "repeat a passage" in warning
+    both.iloc[-1, both.columns.get_loc("text")] = (
+        book + " " + documents(20, 4, guests={"bread": 1}).text.str.cat(sep=" ")
+    )
+    result = lexshift.detect(early, both, targets=["bread"], **QUICK)
+    uses, total = both.text.iloc[-1].count("bread"), result.table.count_2[0]
+    assert (
+        result.table.warning[0]
+        == f"{uses} of its {total} uses in period 2 are from period 2, row 41 (Baking)"
+    )
+
+
+def test_a_repeated_sentence_is_counted_once_and_takes_no_rank(early, late):
+    words = TOPICS[2:9, 0]
+    added = late.assign(text=late.text + f" {' '.join(words).capitalize()}." * 5)
+    result = lexshift.detect(early, added, **QUICK)
+    assert set(words) <= set(result.with_threshold("calibrated").table.word[:10])
+    assert called(result.table) == {"mouse"} and not set(words) & set(result.table.word[:100])
+    assert any("199 repeated sentences" in note for note in result.ranking.notes)
+
+
+@pytest.mark.parametrize("threshold", ["confirmed", "calibrated", "mu"])
+def test_identical_periods_give_no_change(early, threshold):
+    assert not called(lexshift.detect(early, early, threshold=threshold, **QUICK).table)
+
+
+def test_a_period_of_one_document_is_cut_into_blocks(early, late):
+    result = lexshift.detect(pd.DataFrame({"text": [early.text.str.cat(sep=" ")]}), late, **QUICK)
+    assert called(result.table) == {"mouse"}
+    assert any("too few documents in period 1," in note for note in result.ranking.notes)
+
+
+@pytest.mark.parametrize("control", [{}, {"within": "genre"}])
+def test_within_removes_a_change_of_genre_and_keeps_a_change_of_sense(control):
+    parts = [
+        documents(size, size + year, year=year, genre=genre, guests={"bank": home, "mouse": mouse})
+        for year, mouse, sizes in ((1900, 0, (48, 12)), (2000, 5, (12, 48)))
+        for (genre, home), size in zip({"law": 2, "Sea": 8}.items(), sizes, strict=True)
+    ]
+    result = lexshift.detect(pd.concat(parts), every=100, **control, **QUICK)
+    assert called(result.table) & {"mouse", "bank"} == ({"mouse"} if control else {"mouse", "bank"})
+    assert any("--within genre controls" in note for note in result.ranking.notes) == (not control)
+    if control:
+        assert set(Units(result.corpus, (0, 1)).stratum_of) == {0, 1}
+
+
+@pytest.mark.parametrize("control", [{}, {"unit": "author"}])
+def test_unit_keeps_one_authors_habit_from_being_a_change(early, late, control):
+    authors = [f"author {number // 2}" for number in range(40)]
+    prolific = documents(40, 5, guests={"mouse": 5, "bread": 9}, author="Prolific")
+    periods = early.assign(author=authors), pd.concat([late.assign(author=authors), prolific])
+    result = lexshift.detect(*periods, **control, **QUICK)
+    assert called(result.table) == ({"mouse"} if control else {"mouse", "bread"})
+    assert any("--unit author controls" in note for note in result.ranking.notes) == (not control)
+
+
+def test_a_control_that_cannot_work_says_why(early, late):
+    periods = early.assign(genre="law"), late.assign(genre="sea")
+    with pytest.raises(InputError, match="Did you mean 'genre'"):
+        lexshift.read_corpus(*periods, unit="genra")
+    with pytest.raises(InputError, match="no value is in every period"):
+        lexshift.read_corpus(*periods, within="genre")
+    with pytest.warns(LexshiftWarning, match="some period lacks them: 'sea'"):
+        lexshift.read_corpus(periods[0], late.assign(genre=["law", "sea"] * 20), within="genre")
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_controls_reach_their_aims_on_any_sizes(seed):
+    random = np.random.default_rng(seed)
+    tokens = {period: random.pareto(0.7, 60) + 1 for period in "abc"}
+    values = {period: random.choice(list("xyz"), 60) for period in tokens}
+    kept, _ = controls.same_mix(tokens, values, "genre")
+    mixes = [[kept[p][values[p] == value].sum() / kept[p].sum() for value in "xyz"] for p in tokens]
+    assert np.allclose(mixes, mixes[0]) and all((kept[p] <= tokens[p] * 1.000001).all() for p in tokens)
+    capped = controls.capped(tokens["a"], [""] * 60)
+    assert capped.max() == pytest.approx(min(tokens["a"].max(), 0.1 * capped.sum()))
+
+
+def test_many_periods_rank_and_date_a_change_wherever_it_lies(tmp_path, monkeypatch):
+    def guests(period):
+        found = {"mouse": 0 if period < 2 else 5} | ({"bygone": 7} if period < 4 else {})
+        return found | ({"latecomer": 1 if period < 4 else 8} if period else {})
+
+    sizes = (8, 14, 14, 4, 14, 14)
+    text = pd.concat(documents(size, p, year=1900 + p, guests=guests(p)) for p, size in enumerate(sizes))
+    result = lexshift.detect(text, every=1, **QUICK | {"min_count": 10})
+    table, ends = result.table.set_index("word"), result.with_threshold("calibrated").table.set_index("word")
+    assert table.anywhere_period.dropna().to_dict() == {"mouse": "1902", "latecomer": "1904"}
+    assert set(table.index[:2]) == called(result.table, "anywhere_changed")
+    assert table.anywhere_earliest["mouse"] <= "1902" <= table.anywhere_latest["mouse"]
+    assert (table.changed["latecomer"], "latecomer" in ends.index) == (0, False)
+    old = ["score", "p", "count_3", "change_period", "change_p"]
+    pd.testing.assert_frame_equal(table.loc[ends.index, old], ends[old])
+    assert result.vanished[["word", "period"]].to_numpy().tolist() == [["bygone", "1903"]]
+    assert result.appeared[["word", "period"]].to_numpy().tolist() == [["latecomer", "1901"]]
+
+    result.save(tmp_path / "saved")
+    monkeypatch.delattr("lexshift.explain.drift.Drift.fit")
+    assert "different since 1904" in str(lexshift.load(tmp_path / "saved").explain("latecomer"))
