@@ -1,16 +1,19 @@
 """The chance test against plain versions, and `confirmed` and its controls on text whose truth is known."""
 
 from itertools import combinations, permutations, product
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import false_discovery_control
 
 import lexshift
 from lexshift.corpus import controls
 from lexshift.corpus.units import Units
 from lexshift.errors import InputError, LexshiftWarning
 from lexshift.scoring.chance import Votes, chance_test, p_value, statistics, votes_of
+from lexshift.scoring.confirmation import confirm
 from lexshift.scoring.contexts import companies, embed
 
 WORDS = np.array(["".join(parts) for parts in product("bdgklmnprstv", "aeiou", "lmnrst", "a")])
@@ -259,3 +262,15 @@ def test_many_periods_rank_and_date_a_change_wherever_it_lies(tmp_path, monkeypa
     result.save(tmp_path / "saved")
     monkeypatch.delattr("lexshift.explain.drift.Drift.fit")
     assert "different since 1904" in str(lexshift.load(tmp_path / "saved").explain("latecomer"))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_confirmed_is_benjamini_and_hochbergs_procedure_among_the_words_beyond_chance(seed):
+    random = np.random.default_rng(seed)
+    p, q = random.random(60) ** random.integers(1, 8), random.random(60) ** 6
+    chance, beyond = SimpleNamespace(q=q, rests_on_repeats=np.zeros(60, bool)), q <= 0.05
+    in_search, in_list = (confirm(p, chance, searched=searched)[0] for searched in (True, False))
+    assert np.array_equal(in_search[beyond], false_discovery_control(p[beyond]) <= 0.1)
+    assert not in_search[~beyond].any()
+    kept = false_discovery_control(np.where(beyond, p, 1)) <= 0.25
+    assert np.array_equal(in_list, beyond & (p <= 0.15) & (kept | (p <= 0.03)))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from lexshift.corpus.corpus import Corpus
 from lexshift.errors import counted, listed
-from lexshift.scoring.calibration import DISCOVERY_LEVEL, TARGET_LEVEL, q_values
+from lexshift.scoring.calibration import DISCOVERY_LEVEL, TARGET_LEVEL
 from lexshift.scoring.chance import Chance, chance_test
 from lexshift.scoring.contexts import count_repeats
 from lexshift.scoring.run import Floats
@@ -18,6 +18,7 @@ from lexshift.scoring.search import SEARCH_MIN_COUNT
 CHANCE_LEVEL = 0.05
 """A word is beyond chance if its `chance_q` is at most this."""
 
+_LIST_LEVEL, _STRICTEST_CUT = 0.25, 0.03
 _SAMPLED_WORDS = 300
 
 
@@ -27,15 +28,17 @@ def confirm(
     """Which words changed, given their calibrated `p` (NaN for none), and the p at the cut."""
     passes = (chance.q <= CHANCE_LEVEL) & ~chance.rests_on_repeats & np.isfinite(p)
     if searched:
-        level = level or DISCOVERY_LEVEL
-        cut = level * max(1, (q_values(p[passes]) <= level).sum()) / max(1, passes.sum())
-    else:
-        cut = level or _level_for_list(p, passes)
-    return passes & (p <= cut), float(cut)
+        cut = _step_up(p[passes], level or DISCOVERY_LEVEL, int(passes.sum()))
+    else:  # the fewer of a list's words stand out, the likelier it is that one does so by accident
+        adaptive = _step_up(p[passes], _LIST_LEVEL, int(np.isfinite(p).sum()))
+        cut = level or min(max(adaptive, _STRICTEST_CUT), TARGET_LEVEL)
+    return passes & (p <= cut), cut
 
 
-def _level_for_list(p: Floats, passes: NDArray[np.bool_]) -> float:
-    return TARGET_LEVEL
+def _step_up(p: Floats, level: float, words: int) -> float:
+    """Benjamini and Hochberg's cut for these p-values, among so many words."""
+    cuts = level * np.arange(1, len(p) + 1) / max(words, 1)
+    return float(cuts[np.sort(p) <= cuts].max(initial=level / max(words, 1)))
 
 
 def chance_notes(corpus: Corpus, chance: Chance, *, searched: bool) -> list[str]:
