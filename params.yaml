@@ -5,10 +5,10 @@
 # semeval-swedish and diacr-ita.
 datasets: [sotu, sotu-planted]
 
-# The paper's. Also tr-all, ensemble, count, collocation, majority, and your own as package.module:Class.
+# The paper's. Also tr-all, contextual, ensemble, count, collocation, majority, and your own as package.module:Class.
 models: [tri, dwe, twec, op, tr, frequency]
 
-# Also mu-0.5sigma, mu-sigma:dictionary, mu-sigma:pooled, median, gmm, gamma, fixed:0.7 and package.module:function.
+# Also mu-0.5sigma, mu-sigma:dictionary, mu-sigma:pooled, median, gmm, gamma, senses, fixed:0.7 and package.module:function.
 # optimal reads the gold, and is marked as an oracle.
 thresholds: [mu-sigma, mu, mu+sigma, calibrated, confirmed, optimal]
 
@@ -92,6 +92,20 @@ tr-all: # Temporal Referencing of the whole dictionary
   rate: 0.025
   architecture: skip-gram
   threads: 1
+
+contextual: # compares single uses, and finds senses; run `make encoders` first, unless the encoder is corpus
+  encoder: FacebookAI/xlm-roberta-base # for English, google-bert/bert-base-uncased; or a folder; or corpus
+  layer: null # null is what suits the encoder, as for window and cut
+  window: null # word pieces to each side
+  manner: auto # or pieces, or xl-lexeme
+  uses: 50 # sampled from each period
+  distance: apd+prt # or apd, or prt
+  cut: null # the cosine distance between senses; lower finds more of them
+  peers: 40 # ordinary words that are scored for the calibrated thresholds
+  shortlist: 60 # without targets, so many of shortlist_model's leading words are scored
+  shortlist_model: twec
+  min_count: 5
+  max_words: null
 
 ensemble: # the mean of these models' calibrated scores, each with its section above
   models: [twec, dwe, tr-all]

@@ -14,7 +14,18 @@ import lexshift
 PACKAGE = Path(lexshift.__file__).parent
 LAYERS = [  # from the top down
     *("__main__", "cli", "__init__", "api", "compare", "project", "render", "engine", "datasets", "explain"),
-    *("scoring", "models", "corpus", "readers", "kernels", "plugins", "fingerprint", "files", "progress"),
+    *(
+        "scoring",
+        "models",
+        "encoders",
+        "corpus",
+        "readers",
+        "kernels",
+        "plugins",
+        "fingerprint",
+        "files",
+        "progress",
+    ),
     "errors",
 ]
 UPWARD = {"engine/result imports render"}  # the public methods `Result.report` and `Result.save`

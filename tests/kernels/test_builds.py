@@ -19,7 +19,7 @@ periods[0] += ["lone", "early " * 30, "rare1 rare2 the"]
 periods[2] += ["late the " * 9, "mouse"]
 corpus = corpus_of(periods, Path("corpus"))
 for model in MODELS.values():
-    wanted = {"dim": 17, "epochs": 2, "negatives": 7}
+    wanted = {"dim": 17, "epochs": 2, "negatives": 7, "encoder": "corpus"}
     model(**{key: wanted[key] for key in wanted if key in model().get_params()}).fit(corpus, TARGETS)
 """
 BAD_ROWS = """

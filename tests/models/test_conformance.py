@@ -41,6 +41,15 @@ OUT_OF_RANGE = {
     "alignment": ["none"],
     "backend": ["torch"],
     "collocates": [0],
+    "encoder": ["", 3],
+    "layer": [0, 2],
+    "manner": ["cls", "pieces"],
+    "uses": [0],
+    "distance": ["jsd"],
+    "cut": [0, 2.5],
+    "peers": [9],
+    "shortlist": [0],
+    "shortlist_model": [3],
 }
 DEGENERATE = {
     "one-word sentences": [["a", "b"] * 6] * 2,
@@ -61,7 +70,7 @@ REFUSABLE = {"one token", "nothing shared", "a foreign middle", "a middle of rar
 def make(request):
     """Builds this variant, at a size that suits a small corpus."""
     name, variant = VARIANTS[request.param]
-    small = {"dim": 12, "sampling": 0.01, "seeds": 4}
+    small = {"dim": 12, "sampling": 0.01, "seeds": 4, "encoder": "corpus", "peers": 10_000}
     small = {key: value for key, value in small.items() if key in MODELS[name]().get_params()}
     return lambda **parameters: MODELS[name](**{**small, **variant, **parameters})
 

@@ -1,5 +1,6 @@
 """`detect`: from text to a result, with no project and no tracking."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -20,6 +21,7 @@ from lexshift.scoring.targets import check_targets
 from lexshift.scoring.thresholds import Fit, Threshold
 
 DEFAULTS = Settings(models=("twec",), thresholds=("confirmed",), runs=3)
+_LEADING_WORDS = 30
 
 
 def detect(
@@ -40,6 +42,8 @@ def detect(
     tags: Iterable[str] = (),
     keep_names: bool = False,
     keep_noise: bool = False,
+    senses: bool | int = False,
+    encoder: str | os.PathLike[str] | None = None,
     jobs: int | None = None,
     title: str | None = None,
     **reading: Any,
@@ -60,6 +64,8 @@ def detect(
     params : any key of `params.yaml`, as in `{"dwe.tau": 50}`.
     stop_words, tags : without targets, the words to leave out and the parts of speech to keep.
     keep_names, keep_noise : without targets, also rank likely names; numbers and words of few documents.
+    senses : find the senses of the targets or, without any, of the 30 leading words, or of so many.
+    encoder : for senses and the model `contextual`: a model on the Hugging Face hub, a folder, or `"corpus"`.
     jobs : how many runs to train at a time.
     title : the corpus's name, for the page's heading.
     **reading : how to read the text; see `read_corpus`.
@@ -94,6 +100,12 @@ def detecting(
             "Stop words and tags filter a search of the dictionary. Leave them out, or the targets."
         )
     search = Search(settings.search_min_count, stop_words, tags, flags["keep_names"], flags["keep_noise"])
+    leading = _LEADING_WORDS if flags["senses"] is True else flags["senses"] or 0
+    if not isinstance(leading, int) or leading < 0:
+        raise InputError(f"senses is {leading!r}, but it should be True, False or a number of words.")
+    settings.prepare()
+    if leading:
+        settings.model("contextual").prepare()
 
     corpus = read_corpus(*sources, **reading)
     if not (targets or stop_words or tags):
@@ -106,4 +118,4 @@ def detecting(
         if title := flags.get("title"):
             result = replace(result, title=title)
         _ = result.ranking  # now, so that its warnings and errors come from this call
-        yield result
+        yield result.with_senses(targets or result.table.word[:leading].tolist()) if leading else result

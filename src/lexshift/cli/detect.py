@@ -35,6 +35,9 @@ def detect(
     attested: Annotated[
         Path | None, flag.option(_SEARCH, "Known changes, to rate the ranking against.")
     ] = None,
+    senses: Annotated[
+        bool, flag.option(_OUTPUT, "Find the senses of the targets, or of the --top words.", "--senses")
+    ] = False,
     jobs: flag.Jobs = None,
     *,
     training: flag.Flags,
@@ -54,6 +57,7 @@ def detect(
     known_changes = read_words(attested) if attested else None
     flags = training | {"targets": targets, "stop_words": stop_words, "jobs": jobs}
     flags |= {"keep_names": keep_names, "keep_noise": keep_noise, "title": title}
+    flags["senses"] = top if senses else 0
     flags["tags"] = [tag.strip() for tag in tags.split(",")] if tags else ()
     with detecting(sources, flags, parse_assignments(training.get("set", ())), reading) as result:
         if save:

@@ -27,9 +27,15 @@ def explain(
         ),
     ],
     model: Annotated[str | None, typer.Option(help="Which of a dataset's models to ask.")] = None,
+    senses: Annotated[
+        bool, typer.Option("--senses", help="Find the word's senses now, if the result has none for it.")
+    ] = False,
 ) -> None:
     """Show why a word is said to have changed: neighbours, examples, counts and timeline. Trains nothing."""
-    explanation = open_source(source, model).explain(word)
+    result = open_source(source, model)
+    if senses:
+        result.senses(word)
+    explanation = result.explain(word)
     if sys.stdout.isatty():
         width = min(shutil.get_terminal_size().columns, _WIDEST)
         print(explanation.as_text(width, lambda text: typer.style(text, bold=True, underline=True)))

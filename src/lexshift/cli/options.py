@@ -35,11 +35,17 @@ _M = "Model"
 _TRAINING: Flags = {
     "model": Annotated[
         str | None,
-        option(_M, "tri, dwe, twec, op, tr, tr-all, ensemble, a baseline, or package.module:Class."),
+        option(
+            _M, "tri, dwe, twec, op, tr, tr-all, contextual, ensemble, a baseline, or package.module:Class."
+        ),
     ],
     "threshold": Annotated[
         str | None,
         option(_M, "Such as confirmed, calibrated, mu-sigma, fixed:0.7 or package.module:function."),
+    ],
+    "encoder": Annotated[
+        str | None,
+        option(_M, "For contextual and senses: a model on the hub, a folder, or corpus.", metavar="NAME"),
     ],
     "measure": Annotated[str | None, option(_M, "cosine, neighbourhood or move.")],
     # Text, because MLproject passes an empty one for what it was not given.

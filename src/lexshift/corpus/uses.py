@@ -79,6 +79,16 @@ class Uses:
             keep[np.random.default_rng([seed, period]).permutation(indices)[:size]] = True
         return self.select(keep)
 
+    def around(self, steps: NDArray[np.int64]) -> NDArray[np.int64]:
+        """For each use, the ids of the words that stand these steps after it; -1 outside its sentence."""
+        words = np.empty((len(self), len(steps)), np.int64)
+        for period, indices in self._by_period():
+            offsets, sentences = self.corpus.offsets(period), self.sentences[indices, None]
+            at = self.positions[indices, None] + steps
+            is_inside = (at >= offsets[sentences]) & (at < offsets[sentences + 1])
+            words[indices] = np.where(is_inside, self.corpus.tokens(period).take(at, mode="clip"), -1)
+        return words
+
     @cached_property
     def sentences(self) -> NDArray[np.int64]:
         """The index of each use's sentence in its period."""

@@ -1,10 +1,12 @@
 """`analyse`: the one way from a corpus to results. Every command that trains goes through it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from lexshift.corpus.corpus import Corpus
 from lexshift.engine.cache import RunCache
 from lexshift.engine.executor import train
+from lexshift.engine.inventory import Inventory
 from lexshift.engine.jobs import RunIndex, plan
 from lexshift.engine.result import Result
 from lexshift.engine.settings import Settings
@@ -45,16 +47,18 @@ def analyse(
     if strict and (any(t.needs_dictionary for t in thresholds) if targets else search):
         settings = _scoring_dictionary(settings)
     search = search or Search(settings.search_min_count)
-    plans = {name: plan(corpus, targets, settings, name) for name in settings.models}
+    plans = {name: plan(corpus, targets, settings, name, search) for name in settings.models}
     indexes = [RunIndex.of(jobs, settings, name) for name, jobs in plans.items()]
     if any(index.is_combined for index in indexes):  # members are combined by their calibrated scores
         check_comparable(corpus)
     for threshold in thresholds if strict else ():
         _check(threshold, corpus, targets, search, any(index.scores_dictionary for index in indexes))
+        threshold.check_senses(any(map(settings.finds_senses, settings.models)))
 
     jobs = [job for runs in plans.values() for members in runs for job in members]
     train(jobs, cache, workers=workers, scheduler=scheduler)
-    return [open_result(corpus, targets, index, cache, thresholds, search) for index in indexes]
+    results = [open_result(corpus, targets, index, cache, thresholds, search) for index in indexes]
+    return [replace(r, inventory_=r.inventory_ or Inventory.of_settings(corpus, settings)) for r in results]
 
 
 def open_result(
@@ -71,14 +75,15 @@ def open_result(
         try:
             threshold.check_stands_alone()
             _check(threshold, corpus, targets, search, index.scores_dictionary)
+            threshold.check_senses(any(run.clusters is not None for run in members[0]))
         except InputError:
             return False
         return True
 
+    members = [[cache.run(key) for key in keys] for keys in index.keys]
     shown = next(
         filter(applies, sorted(thresholds, key=lambda t: (not t.tests_chance, not t.is_calibrated))), None
     )
-    members = [[cache.run(key) for key in keys] for keys in index.keys]
     settings = {"threshold": shown.name if shown else _PLAIN_THRESHOLD, "searched": not targets}
     return Result(
         title=f"{corpus.periods[0]} against {corpus.periods[-1]}",
@@ -94,6 +99,7 @@ def open_result(
         else [f"None of the thresholds asked for applies here; {_PLAIN_THRESHOLD} is shown."],
         method=index.method,
         index=index,
+        inventory_=Inventory.of_runs(corpus, cache, index),
     )
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
 
@@ -17,6 +18,7 @@ from lexshift.engine.jobs import Job, RunIndex
 from lexshift.errors import DamagedError, warn
 from lexshift.files import Format, atomic, write_json
 from lexshift.models.space import Space
+from lexshift.progress import redirected
 from lexshift.scoring.run import Run
 
 INDEX = "index.json"
@@ -43,8 +45,12 @@ class RunCache:
         with FileLock(self.folder / f"{job.key}.lock"):
             if self.has(job):
                 return
-            start = time.perf_counter()
-            run, spaces = job.execute()
+            start, words = time.perf_counter(), list[str]()
+            if job.shortlist:
+                with redirected(lambda share: None):  # the time goes on what follows
+                    self.finish(job.shortlist.job)
+                words = job.shortlist.words(self.run(job.shortlist.job.key))
+            run, spaces = job.execute(words)
             write_json(self._timing(job.key), {"version": 1, "seconds": time.perf_counter() - start})
             if job.keeps_vectors or (self.folder / f"{job.key}-vectors").exists():
                 write_spaces(spaces, self.folder / f"{job.key}-vectors")
@@ -52,6 +58,10 @@ class RunCache:
 
     def run(self, key: str) -> Run:
         return read_run(self._require(key, RUN))
+
+    def facts(self, key: str) -> dict[str, Any]:
+        """See `Job.facts`."""
+        return RUN.read(self._require(key, RUN), verify=False)
 
     def spaces(self, key: str) -> list[Space]:
         return read_spaces(self._require(f"{key}-vectors", VECTORS))

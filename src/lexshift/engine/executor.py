@@ -44,6 +44,7 @@ def train(
     if not waiting:
         return 0
     for job in waiting:
+        job.model.prepare()
         cache.warn_of_damage(job)
     workers = min(workers or workers_that_fit(waiting), len(waiting))
     with progress(f"Training {counted(len(waiting), 'run')} of {names}", len(waiting)) as advance:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from typing import Any, Self
 
+import numpy as np
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 from threadpoolctl import threadpool_limits
@@ -16,8 +17,10 @@ from lexshift.engine.settings import Settings
 from lexshift.files import digest
 from lexshift.models.base import Model
 from lexshift.models.space import Space
+from lexshift.scoring.calibration import check_comparable, standardise
 from lexshift.scoring.measures import Measure
 from lexshift.scoring.run import Run
+from lexshift.scoring.search import Search
 
 
 @dataclass(frozen=True)
@@ -29,13 +32,16 @@ class Job:
     revision: str
     measure: Measure
     keeps_vectors: bool
+    shortlist: "Shortlist | None" = None
 
     @cached_property
     def key(self) -> str:
         """The run's name in the cache. It depends on the data, parameters, seed and revision alone."""
         targets = sorted({word for word in map(self.corpus.find, self.targets) if word is not None})
         recipe = telling_parameters(self.name, self.model), self.measure.parameters(), self.revision
-        return f"{file_name(self.name)}-{digest(self.corpus.digest, targets, recipe)}"
+        more = [self.corpus.text_digest] if self.model.needs_uses else []
+        more += [self.shortlist.key] if self.shortlist else []
+        return f"{file_name(self.name)}-{digest(self.corpus.digest, targets, recipe, *more)}"
 
     @property
     def facts(self) -> dict[str, Any]:
@@ -48,14 +54,35 @@ class Job:
             "corpus": self.corpus.digest,
         }
 
-    def execute(self) -> tuple[Run, list[Space]]:
+    def execute(self, shortlisted: Sequence[str] = ()) -> tuple[Run, list[Space]]:
         # A copy is fitted, so that the vectors do not live as long as the list of jobs.
-        model = type(self.model)(**self.model.get_params()).fit(self.corpus, self.targets)
+        model = type(self.model)(**self.model.get_params()).fit(self.corpus, self.targets or shortlisted)
         with threadpool_limits(1):
             return self.measure.of_model(model, self.corpus), model.spaces_
 
 
-def plan(corpus: Corpus, targets: Sequence[str], settings: Settings, name: str) -> list[list[Job]]:
+@dataclass(frozen=True)
+class Shortlist:
+    """In a search, the words that a slow model scores: the `size` candidates that `job` ranks highest."""
+
+    job: Job
+    candidates: tuple[int, ...]
+    size: int
+
+    @property
+    def key(self) -> str:
+        return digest(self.job.key, self.candidates, self.size)
+
+    def words(self, run: Run) -> list[str]:
+        """The shortlist, from the job's run."""
+        ids = np.intersect1d(self.candidates, run.ids)
+        z = run.pick(standardise(self.job.corpus, run), ids)
+        return [self.job.corpus.words[word] for word in ids[np.argsort(-z, kind="stable")[: self.size]]]
+
+
+def plan(
+    corpus: Corpus, targets: Sequence[str], settings: Settings, name: str, search: Search | None = None
+) -> list[list[Job]]:
     """For each seed, the jobs behind the model's run: one, or one for each of its members."""
     if not targets:  # a model and its variant for the dictionary are then the same, and share their runs
         settings, name = settings.for_dictionary(name)
@@ -65,7 +92,17 @@ def plan(corpus: Corpus, targets: Sequence[str], settings: Settings, name: str) 
         assert isinstance(model, Model)  # `members` refuses any other
         measure = Measure.model_validate(settings.parameters() if model.has_vectors else {})
         keeps_vectors = model.has_vectors and run == 0
-        return Job(corpus, tuple(targets), member, model, revision(member), measure, keeps_vectors)
+        version = digest(revision(member), model.inputs()) if model.inputs() else revision(member)
+        return Job(corpus, tuple(targets), member, model, version, measure, keeps_vectors, shortlist(member))
+
+    @cache
+    def shortlist(member: str) -> Shortlist | None:
+        if targets or not (chooser := settings.shortlisting(member)):
+            return None
+        check_comparable(corpus)
+        [[first]] = plan(corpus, (), settings.updated({"runs": 1}), chooser[0])
+        candidates, _ = (search or Search(settings.search_min_count)).candidates(corpus)
+        return Shortlist(replace(first, keeps_vectors=False), tuple(candidates.tolist()), chooser[1])
 
     return [[job(member, run) for member in settings.members(name)] for run in range(settings.runs)]
 
@@ -115,6 +152,16 @@ class RunIndex(BaseModel):
                 )
             ],
         )
+
+
+def code_of(settings: Settings, name: str) -> str:
+    """A hash of what decides a model's runs, apart from the data and `settings.describe`."""
+    code: list[Any] = []
+    for member in settings.members(name):
+        code += [revision(member), *settings.model(member).inputs()]
+        if chooser := settings.shortlisting(member):
+            code += [settings.describe(chooser[0]), code_of(settings, chooser[0]), settings.search_min_count]
+    return digest(code)
 
 
 def file_name(model: str) -> str:

@@ -78,7 +78,7 @@ def rank(result: "Result", threshold: Threshold) -> Ranking:
     appeared, vanished = (nothing, nothing) if result.targets else search.appeared_and_vanished(corpus)
     others = {other.name: float(result.label(other).cuts.mean()) for other in threshold.shown_beside}
     return Ranking(
-        table=table,
+        table=result.inventory.added_to(table),
         appeared=_with_counts(corpus, appeared, -1),
         vanished=_with_counts(corpus, vanished, 0),
         cuts={threshold.name: float(labels.cuts.mean())} | others,

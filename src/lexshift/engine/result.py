@@ -11,20 +11,23 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from lexshift.corpus.corpus import Corpus, normal_form
+from lexshift.corpus.uses import Uses
 from lexshift.engine import formats
 from lexshift.engine.inputs import WordList, word_list
+from lexshift.engine.inventory import Inventory
 from lexshift.engine.jobs import RunIndex
 from lexshift.engine.ranking import Ranking, rank
 from lexshift.errors import InputError, listed, warn
 from lexshift.explain.drift import Drift
-from lexshift.explain.evidence import Explanation, explain_all
+from lexshift.explain.evidence import Explanation, explain_all, id_of
 from lexshift.files import MANIFEST, atomic, digest
 from lexshift.fingerprint import fingerprint
 from lexshift.models.space import Space, keyed_vectors
 from lexshift.scoring.evaluation import retrieval_metrics
 from lexshift.scoring.labels import Labels, Words, apply_threshold
-from lexshift.scoring.run import Floats, Run
+from lexshift.scoring.run import Floats, Ids, Run
 from lexshift.scoring.search import Search
+from lexshift.scoring.senses import Senses
 from lexshift.scoring.thresholds import Fit, Threshold
 
 if TYPE_CHECKING:
@@ -57,6 +60,7 @@ class Result:
     method: str = ""  # the model's description
     notes: list[str] = field(default_factory=list)
     index: RunIndex | None = None  # where the runs are in the cache that they came from
+    inventory_: Inventory | None = None
 
     @property
     def table(self) -> "pd.DataFrame":
@@ -105,7 +109,23 @@ class Result:
         >>> result.explain("mouse").rank
         1
         """
-        return explain_all(self.corpus, self.spaces, self.table, [word], self.drift)[0]
+        explanation = explain_all(self.corpus, self.spaces, self.table, [word], self.drift)[0]
+        return replace(explanation, senses=self.inventory.get(word.strip()))
+
+    def senses(self, word: str) -> Senses:
+        """Return the senses of any word of the corpus: their labels, shares and typical uses, and the `kind`.
+
+        Those that `detect` found are at hand. For another word, a sample of its uses is encoded now.
+
+        >>> result = lexshift.detect("early.txt", "late.txt", model="tri", senses=True, encoder="corpus")
+        >>> result.senses("mouse").kind
+        'both'
+        """
+        word = self.corpus.words[id_of(self.corpus, word)]
+        self.inventory.find([word])
+        senses = self.inventory.get(word)
+        assert senses is not None
+        return senses
 
     def report(self, path: str | os.PathLike[str]) -> None:
         """Write the ranking and its evidence to `path`, as one self-contained HTML page.
@@ -149,6 +169,7 @@ class Result:
                 formats.write_ranking(self.ranking, draft)
                 if self.drift:
                     formats.write_drift(self.drift, draft.path / "drift")
+                self.inventory.save(draft.path / "senses")
                 for number, run in enumerate(self.runs):
                     formats.write_run(run, draft.path / "runs" / str(number), {})
                 draft.facts.update(title=self.title, settings=self.settings, runs=len(self.runs))
@@ -169,10 +190,12 @@ class Result:
         True
         """
         facts = formats.RESULT.read(folder := Path(folder))
+        corpus = Corpus(folder / "corpus", verify=False).hold()
         result = cls(
             title=facts["title"],
             settings=facts["settings"],
-            corpus=Corpus(folder / "corpus", verify=False).hold(),
+            corpus=corpus,
+            inventory_=Inventory.load(corpus, folder / "senses"),
             spaces=formats.read_spaces(folder / "vectors"),
             runs=[formats.read_run(folder / "runs" / str(number)) for number in range(facts.get("runs", 0))],
             targets=facts.get("targets", []),
@@ -216,6 +239,21 @@ class Result:
         if self.index:
             formats.write_drift(drift, kept)
         return drift
+
+    @cached_property
+    def inventory(self) -> Inventory:
+        """`inventory.get(word)` gives a word's senses if they are at hand, and never encodes."""
+        return self.inventory_ or Inventory(self.corpus)
+
+    def with_senses(self, words: Sequence[str]) -> Self:
+        """A result whose table has the `kind` of these words."""
+        self.inventory.find(words)
+        ranking = replace(self.ranking, table=self.inventory.added_to(self.table))
+        return replace(self, inventory_=self.inventory)._with_ranking(ranking)
+
+    def sense_numbers(self, word: str, uses: Uses) -> Ids:
+        """The number of a sense for each of any uses of a word; see `Inventory.nearest`."""
+        return self.inventory.nearest(self.senses(word), uses)
 
     def label(
         self, threshold: Threshold, pool: Sequence[Floats] = (), gold: Mapping[str, int] | None = None

@@ -1,5 +1,6 @@
 """An experiment's settings: `params.yaml`, overridden by flags, and checked before anything is trained."""
 
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -81,6 +82,7 @@ class Settings(Measure):
             raise invalid(error, where, plain) from None
         for name in (*sections, *settings.models):
             settings.members(name, where)
+            settings.shortlisting(name, where)
         return settings
 
     def with_flags(self, flags: Mapping[str, Any], assigned: Mapping[str, Any]) -> Self:
@@ -96,6 +98,8 @@ class Settings(Measure):
         values["models"] = [model_name(model)] if isinstance(model, type) else model
         values["thresholds"] = [Threshold.parse(threshold).name] if callable(threshold) else threshold
         values |= {key: flags[key] for key in ("measure", "runs", "seed") if flags.get(key) is not None}
+        if flags.get("encoder") is not None:  # senses use it too, whatever the model
+            values["contextual.encoder"] = os.fspath(flags["encoder"])
         settings = self.updated(values, "options")
 
         # `--set` may choose other models, which the flags must then reach.
@@ -104,6 +108,8 @@ class Settings(Measure):
         }
         chosen = settings.updated(choices, "--set")
         trained = [member for name in chosen.models for member in chosen.members(name)]
+        if flags.get("encoder") and not (flags.get("senses") or any(map(chosen.finds_senses, chosen.models))):
+            warn(f"encoder has no effect on {', '.join(chosen.models)}. Add --senses, or use contextual.")
         values = {}
         for key in (key for key in _MODEL_FLAGS if flags.get(key) is not None):
             if not (names := [name for name in trained if key in model_class(name)().parameters()]):
@@ -121,6 +127,24 @@ class Settings(Measure):
         if any(model_class(member)().members for member in names):
             raise InputError(f"{where}: {name}.models should list the models to combine, such as [twec, op].")
         return tuple(dict.fromkeys(model_class(n).dictionary_variant or n for n in names)) or (name,)
+
+    def finds_senses(self, name: str) -> bool:
+        return any(model_class(member).needs_uses for member in self.members(name))
+
+    def shortlisting(self, name: str, where: str = "settings") -> tuple[str, int] | None:
+        """See `Scorer.shortlisting`."""
+        if not (chooser := self.model(name, where=where).shortlisting()):
+            return None
+        other = self.model(model_name(chooser[0]), where=where)
+        if other.members or other.shortlisting():
+            raise InputError(f"{where}: {name}.shortlist_model should be one static model, such as twec.")
+        return model_name(chooser[0]), chooser[1]
+
+    def prepare(self) -> None:
+        """Fetch what the chosen models need, or say what is missing."""
+        for name in self.models:
+            for member in self.members(name):
+                self.model(member).prepare()
 
     def for_dictionary(self, name: str) -> tuple[Self, str]:
         """The settings with this model replaced by its variant that scores all words, and the variant."""

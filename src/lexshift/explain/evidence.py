@@ -19,7 +19,7 @@ from lexshift.scoring.run import DICTIONARY_MIN_COUNT, Ids
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["Explanation", "explain_all"]
+__all__ = ["Explanation", "explain_all", "id_of"]
 
 _NEIGHBOURS = 10
 _STILL_NEAR = 50  # a neighbour that only slips a few places is not lost
@@ -36,7 +36,7 @@ def explain_all(
     drift: Drift | None = None,
 ) -> list[Explanation]:
     """The evidence for any words of the corpus, whether or not they are in the ranking `table`."""
-    ids = np.array([_id_of(corpus, word) for word in words], np.int64)
+    ids = np.array([id_of(corpus, word) for word in words], np.int64)
     evidence = _Evidence(corpus, spaces, ids, drift)
     ranks = {corpus.find(word): rank for rank, word in reversed(list(enumerate(table.word)))}
     ranked = int(table.get("anywhere_score", table.score).notna().sum())
@@ -63,7 +63,8 @@ def explain_all(
     return explanations
 
 
-def _id_of(corpus: Corpus, word: str) -> int:
+def id_of(corpus: Corpus, word: str) -> int:
+    """The id of a word that the user asked for, or else an error with the nearest spellings."""
     if (found := corpus.find(word.strip())) is not None:
         return found
     spellings = " or ".join(map(repr, nearest_spellings(word, corpus)))

@@ -7,10 +7,13 @@ from math import isfinite
 from typing import Any, NamedTuple
 
 from lexshift.errors import counted, printable
-from lexshift.explain.quotation import Example
+from lexshift.explain.quotation import Example, quoted
+from lexshift.explain.senses import heading, shares, summary
 from lexshift.explain.timeline import Timeline
+from lexshift.scoring.senses import Senses
 
 _LABEL_WIDTH = 14
+_TYPICAL_USES = 2
 _TENTATIVE_P = 0.1
 
 
@@ -64,6 +67,7 @@ class Explanation:
     gained, lost : neighbours in the later of those that were not near it in the earlier, and the reverse.
     analogies : from the earlier to the later, and back.
     timeline : only with three periods or more.
+    senses : only if they have been found; see `Result.senses`.
     """
 
     word: str
@@ -77,6 +81,7 @@ class Explanation:
     analogies: list[Analogy]
     timeline: Timeline | None
     notes: list[str]
+    senses: Senses | None = None
 
     @property
     def verdict(self) -> str:
@@ -145,17 +150,28 @@ class Explanation:
         def listing(label: str, words: Iterable[str]) -> list[str]:
             return wrap(printable(", ".join(words)), label, _LABEL_WIDTH)
 
+        def quotation(example: Example) -> list[str]:
+            text = printable(example.before) + stress(printable(example.word)) + printable(example.after)
+            return wrap(f"{text} ({printable(example.source)})", "  -", 4)
+
         yield stress(printable(self.word))
         for sentence in (self.verdict, self.when, *self.notes):
             yield from wrap(printable(sentence))
+        if self.senses:
+            yield ""
+            yield from wrap(printable(summary(self.senses)))
+            for sense in self.senses.senses:
+                yield from wrap(printable(heading(sense)))
+                yield from listing("  Shares", shares(self.senses, sense))
+                for use in sense.typical[:_TYPICAL_USES]:
+                    yield from quotation(quoted(use))
         for usage in self.periods:
             yield ""
             yield from wrap(printable(f"{usage.period}: {usage.frequency}"))
             yield from listing("  Neighbours", (word for word, _ in usage.neighbours))
             yield from listing("  Contexts", usage.contexts)
             for example in usage.examples:
-                text = printable(example.before) + stress(printable(example.word)) + printable(example.after)
-                yield from wrap(f"{text} ({printable(example.source)})", "  -", 4)
+                yield from quotation(example)
         if self.lost or self.gained or self.analogies:
             yield ""
         if (self.lost or self.gained) and len(self.periods) > 2:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.uses import Use
 
 _LONGEST_CHARS = 320
 _OMISSION = "[…]"
@@ -31,7 +32,10 @@ class Example:
 
 def quote(corpus: Corpus, period: int, sentence: int, place: int) -> Example:
     """The sentence on one line, with its token number `place` singled out."""
-    use = corpus.use_at(period, int(corpus.offsets(period)[sentence]) + place)
+    return quoted(corpus.use_at(period, int(corpus.offsets(period)[sentence]) + place))
+
+
+def quoted(use: Use) -> Example:
     before, word, after = (
         _SPACES.sub(" ", part) for part in (use.left.lstrip(), use.match, use.right.rstrip())
     )

@@ -3,6 +3,7 @@
 from lexshift.models.base import Model, VectorModel
 from lexshift.models.collocation import Collocation
 from lexshift.models.conformance import check_model
+from lexshift.models.contextual import Contextual
 from lexshift.models.count import Count
 from lexshift.models.dwe import DWE
 from lexshift.models.frequency import Frequency
@@ -19,10 +20,23 @@ MODELS: dict[str, type[Model]] = {
     "op": OP,
     "tr": TR,
     "tr-all": TRAll,
+    "contextual": Contextual,
     "frequency": Frequency,
     "count": Count,
     "collocation": Collocation,
     "majority": Majority,
 }
 
-__all__ = ["DWE", "MODELS", "OP", "TR", "TRI", "TWEC", "Model", "TRAll", "VectorModel", "check_model"]
+__all__ = [
+    "DWE",
+    "MODELS",
+    "OP",
+    "TR",
+    "TRI",
+    "TWEC",
+    "Contextual",
+    "Model",
+    "TRAll",
+    "VectorModel",
+    "check_model",
+]

@@ -62,6 +62,8 @@ class Scorer:
     """False if, given targets, it scores only those."""
     dictionary_variant: ClassVar[str] = ""
     """The name of a model with the same parameters that is used in its place when all words need a score."""
+    needs_uses: ClassVar[bool] = False
+    """True if it reads each use in its wording, which then enters its runs' keys, and finds senses."""
 
     @property
     def members(self) -> tuple[str, ...]:
@@ -70,6 +72,17 @@ class Scorer:
 
     def check(self) -> None:
         """Refuse parameters that are in range one by one, but do not go together."""
+
+    def prepare(self) -> None:
+        """Fetch what training will need, or say what is missing. This is called before any work."""
+
+    def inputs(self) -> list[str]:
+        """Hashes of what decides the scores besides the text and the parameters, such as an encoder."""
+        return []
+
+    def shortlisting(self) -> tuple[str, int] | None:
+        """For a model that is too slow for a search: the model that chooses its words, and how many."""
+        return None
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
@@ -117,6 +130,7 @@ class Model(Scorer, ABC):
     scores_ : their scores; higher means more change.
     similarity_ : their cosine similarities, or None if the model has no such thing.
     spaces_ : one aligned `Space` a period, or none if the model has no vectors.
+    peers_, clusters_ : None, unless the model `needs_uses`; see `Contextual`.
     """
 
     min_count: Positive = 5
@@ -149,6 +163,8 @@ class Model(Scorer, ABC):
         self.scores_: NDArray[np.float64] = np.empty(0)
         self.similarity_: NDArray[np.float64] | None = None
         self.spaces_: list[Space] = []
+        self.peers_: NDArray[np.int64] | None = None
+        self.clusters_: NDArray[np.void] | None = None
         # BLAS splits sums differently for each number of threads, and a seed must give the same bytes.
         with threadpool_limits(1), progress(f"Training {type(self).__name__}", 1) as advance:
             self._fit(corpus, vocabulary, advance)

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.corpus.uses import Uses
+from lexshift.encoders.base import Vectors
 from lexshift.models.space import normalise
 
-Vectors = NDArray[np.float32]
 Numbers = NDArray[np.int64]
 
 Clusters = NDArray[np.void]
@@ -35,11 +35,17 @@ def cluster(uses: Uses, vectors: Vectors, cut: float) -> Clusters:
         if kept:
             senses = _by_size(np.where(np.isin(groups, kept), groups, NO_SENSE))
     table = np.zeros(len(uses), ROW)
-    table["word"] = [uses.corpus.tokens(p)[at] for p, at in zip(uses.periods, uses.positions, strict=True)]
+    table["word"] = uses.around(np.zeros(1, np.int64))[:, 0]
     table["period"], table["position"], table["sense"] = uses.periods, uses.positions, senses
     for sense, centre in enumerate(centres(vectors, senses), 1):
         table["typicality"][senses == sense] = vectors[senses == sense] @ centre
     return table
+
+
+def by_word(clusters: Clusters) -> dict[int, Clusters]:
+    """A table of many words, each of whose rows are together, as one table for each word id."""
+    parts = np.split(clusters, np.flatnonzero(np.diff(clusters["word"])) + 1)
+    return {int(part["word"][0]): part for part in parts if len(part)}
 
 
 def centres(vectors: Vectors, senses: NDArray[np.integer]) -> Vectors:

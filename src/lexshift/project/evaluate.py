@@ -67,7 +67,8 @@ def _apply_thresholds(
     labelled = {}
     for threshold in map(Threshold.parse, thresholds):
         lacks_gold = threshold.is_oracle and not dataset.binary
-        if lacks_gold or (threshold.needs_dictionary and not result.scores_dictionary):
+        lacks_senses = threshold.needs_senses and result.runs[0].clusters is None
+        if lacks_gold or lacks_senses or (threshold.needs_dictionary and not result.scores_dictionary):
             continue
         try:
             labelled[threshold] = result.label(threshold, pool if dataset.targets else (), dataset.binary)
@@ -99,8 +100,11 @@ def _model_entry(dataset: Dataset, result: Result) -> Entry:
     identity = {key: value for key, value in params.items() if key not in index.defaults}
     if params["model"] not in built_in():  # nothing else would show that its author has changed a default
         identity["scores"] = digest(result.runs[0].scores.tolist())
+    if result.runs[0].clusters is not None:  # these follow the wording and a shortlist, as `params` do not
+        identity["runs"] = index.keys
     figures = metrics.dataset_figures(dataset) | metrics.factor_figures(dataset, result.runs)
     figures |= metrics.spearman_figures(dataset, _target_scores(dataset, result), with_scores=True)
+    figures |= metrics.sense_figures(dataset, result.runs)
     if not index.is_combined:  # the members' cosines have different scales
         figures |= metrics.cosine_figures(dataset, result.runs, of_dictionary=result.scores_dictionary)
     return Entry(

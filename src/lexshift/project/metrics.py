@@ -12,6 +12,7 @@ from lexshift.datasets.dataset import Dataset
 from lexshift.scoring.evaluation import FREQUENCY_BANDS, binary_metrics, frequency_bands, spearman
 from lexshift.scoring.labels import Labels, Words
 from lexshift.scoring.run import Floats, Ids, Run, dictionary, smaller_count
+from lexshift.scoring.sense_evaluation import sense_metrics
 
 FACTORS = np.arange(-25, 26) / 10
 """The k of `mu - k sigma` at which accuracy is recorded."""
@@ -113,6 +114,16 @@ def spearman_figures(dataset: Dataset, scores: Floats, *, with_scores: bool) -> 
     if figures.metrics and with_scores:
         filled = np.where(np.isnan(scores), np.nanmedian(scores, axis=1, keepdims=True), scores)
         figures.series |= {"score_by_seed_and_word": filled.ravel().tolist(), "gold_by_word": gold.tolist()}
+    return figures
+
+
+def sense_figures(dataset: Dataset, runs: Sequence[Run]) -> Figures:
+    """How the senses agree with those that people gave to the uses; see `sense_metrics`."""
+    figures = Figures()
+    found = [run.clusters for run in runs if run.clusters is not None and dataset.clusters]
+    by_seed = [sense_metrics(dataset.corpus, clusters, dataset.clusters) for clusters in found]
+    for name in by_seed[0] if by_seed else ():
+        figures.add_by_seed(name, [metrics[name] for metrics in by_seed if name in metrics])
     return figures
 
 

@@ -53,6 +53,7 @@ def run_experiment(
     scheduler: str | None = None,
 ) -> list[Path]:
     """Train and evaluate every model of `settings`, and return their records' folders. See `analyse`."""
+    settings.prepare()
     dataset, dataset_folder = prepared_dataset(project, card)
     for threshold in map(Threshold.parse, settings.thresholds):
         if strict and threshold.is_oracle and not dataset.binary:

@@ -12,10 +12,10 @@ from ruamel.yaml import YAML
 from lexshift.datasets.card import Card, check_name, load_card
 from lexshift.datasets.fetch import source_digest
 from lexshift.datasets.prepare import reading_code
+from lexshift.engine.jobs import code_of
 from lexshift.engine.registry import model_name
-from lexshift.engine.revisions import revision
 from lexshift.errors import DamagedError, InputError, warn
-from lexshift.files import MANIFEST, Format, digest, remove, write_json
+from lexshift.files import MANIFEST, Format, remove, write_json
 from lexshift.fingerprint import fingerprint
 from lexshift.project.evaluate import evaluation_stamp
 from lexshift.project.folders import Project
@@ -31,13 +31,13 @@ def check(project: Project) -> None:
     cards = {name: _card(project, name) for name in datasets}
     _refuse_repeats(project, datasets, [card.name for card in cards.values()])
     _refuse_repeats(project, models, list(map(model_name, models)))
+    settings.prepare()
     _remove_damaged(project)
 
     stamps = {"evaluation": evaluation_stamp(settings)}
     stamps["report"] = stamps["evaluation"] | {"page": fingerprint("explain")}
     for spelling, name in zip(models, settings.models, strict=True):
-        code = digest([revision(member) for member in settings.members(name)])
-        stamps[f"models/{spelling}"] = {**settings.describe(name), "code": code}
+        stamps[f"models/{spelling}"] = {**settings.describe(name), "code": code_of(settings, name)}
     for name, card in cards.items():
         source = source_digest(card, project.root, project.sources / name)
         stamps[f"datasets/{name}"] = {"source": source, "code": reading_code()}

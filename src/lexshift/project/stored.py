@@ -6,9 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from lexshift.corpus.corpus import Corpus
 from lexshift.datasets.dataset import Dataset
 from lexshift.engine.analysis import open_result
 from lexshift.engine.cache import INDEX
+from lexshift.engine.inventory import Inventory
 from lexshift.engine.jobs import RunIndex, file_name, plan
 from lexshift.engine.registry import model_name
 from lexshift.engine.result import Result
@@ -63,11 +65,23 @@ def stored_result(project: Project, dataset: str, model: str | None = None, *, l
                     Search(settings.search_min_count),
                 )
                 result = open_result(data.corpus.hold(), data.targets, index, project.cache(), rules, search)
+                result = replace(result, inventory_=result.inventory_ or _inventory(project, result, found))
                 return replace(result, title=data.label, notes=[*result.notes, *filter(None, [data.credit])])
     raise InputError(
         f"{name} has no finished runs of {wanted or 'any model'}. "
         f"Run `dvc repro`, or `lexshift run {name} --model {wanted or 'twec'}`."
     )
+
+
+def _inventory(project: Project, result: Result, found: list[_Stored]) -> Inventory:
+    """The senses that another model found in the same text or, if there is none, the way to find them."""
+    for stored in found:
+        with suppress(DamagedError):
+            if Corpus(stored.dataset / "corpus", verify=False).text_digest == result.corpus.text_digest and (
+                inventory := Inventory.of_runs(result.corpus, project.cache(), stored.index)
+            ):
+                return inventory
+    return Inventory.of_settings(result.corpus, project.settings())
 
 
 def _preference(index: RunIndex) -> tuple[int, bool]:

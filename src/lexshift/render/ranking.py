@@ -48,6 +48,7 @@ def _table(result: Result, rows: int) -> Table:
         "changed_share": ("runs agreeing", "{:.0%}"),
         "count_1": (periods[0], "{:,}"),
         f"count_{len(periods)}": (periods[-1], "{:,}"),
+        "kind": ("senses", "{}"),
         "change_period": ("since", "{}"),
     }
     if "anywhere_score" in data:  # with many periods, people are shown the change wherever it lies

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from lexshift.corpus.corpus import Corpus
 from lexshift.errors import InputError
-from lexshift.scoring.run import DICTIONARY_MIN_COUNT, Floats, Ids, Run
+from lexshift.scoring.run import DICTIONARY_MIN_COUNT, Floats, Ids, Run, dictionary
 
 TARGET_LEVEL = 0.15
 """A chosen target has changed if its p-value is at most this."""
@@ -37,6 +37,10 @@ def can_compare(counts: Ids) -> bool:
 
 def standardise(corpus: Corpus, run: Run) -> Floats:
     """For each of the run's words, a z-score: how far above comparable words it lies, in their deviations."""
+    if run.peers is not None:  # equal samples of uses leave no effect of frequency to take out
+        peers = run.scores_of(dictionary(corpus, run))
+        _check_peers(len(peers))
+        return _against(run.scores, peers)
     return standardise_among(corpus.counts[[0, -1]][:, run.ids], run)
 
 
@@ -85,6 +89,13 @@ def _check_peers(words: int) -> None:
             f"Calibration needs {_FEWEST_PEERS} words with {DICTIONARY_MIN_COUNT} uses in both the first "
             f"and the last period, and has {words}. Give more text, or use --model twec --threshold mu-sigma."
         )
+
+
+def _against(scores: Floats, peers: Floats) -> Floats:
+    """Standardise by the peers' median and quartiles, which keeps the scores' order."""
+    low, median, high = np.quantile(peers, [0.25, 0.5, 0.75])
+    spread = (high - low) / _QUARTILES_PER_SIGMA if high - low > 1e-9 else peers.std()
+    return np.asarray((scores - median) / spread) if spread > 1e-9 else np.zeros(len(scores))
 
 
 def _trend(scores: Floats, evidence: Floats, is_peer: NDArray[np.bool_]) -> Floats:

@@ -57,6 +57,16 @@ class Chance:
     warnings: list[str]
     units: Units
 
+    def of_first(self, words: int) -> "Chance":
+        """The outcome for the first so many words, with the q that they have among all."""
+        p, q, dates, on_repeats = (
+            self.p[:words],
+            self.q[:words],
+            self.dates[:words],
+            self.rests_on_repeats[:words],
+        )
+        return Chance(p, q, dates, on_repeats, self.warnings[:words], self.units)
+
 
 class Votes(NamedTuple):
     """A word's units in time order, and where they can be split: after `splits` units, before `periods`."""

@@ -1,7 +1,7 @@
 """The `ensemble`: the mean of several models' calibrated scores."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
@@ -30,4 +30,6 @@ def combine(corpus: Corpus, members: Sequence[Run]) -> Run:
     ids = reduce(np.intersect1d, [run.ids for run in members])
     scores = np.mean([run.pick(standardise(corpus, run), ids) for run in members], axis=0)
     cosines = [run.cosines_of(ids) for run in members if run.cosines is not None]
-    return Run(ids, scores, np.mean(cosines, axis=0) if cosines else None, from_similarity=False)
+    run = Run(ids, scores, np.mean(cosines, axis=0) if cosines else None, from_similarity=False)
+    sampling = next((member for member in members if member.peers is not None), run)
+    return replace(run, peers=sampling.peers, clusters=sampling.clusters)

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -15,6 +15,7 @@ from lexshift.scoring.chance import Chance, chance_test
 from lexshift.scoring.confirmation import confirm
 from lexshift.scoring.run import Floats, Ids, Run, dictionary
 from lexshift.scoring.search import Search
+from lexshift.scoring.senses import gained_or_lost
 from lexshift.scoring.thresholds import Decision, Threshold, oracle
 
 if TYPE_CHECKING:
@@ -28,13 +29,15 @@ class Words:
     """The words to label, as the user spelled them. `ids` is -1 for a word that the corpus lacks.
 
     `searched` says that they are the whole dictionary rather than a chosen list, and `notes` say which
-    words the search left out.
+    words the search left out. `passed_over` were searched but missed a shortlist: they count as words
+    with a p of 1, so that choosing the shortlist makes no word look more significant.
     """
 
     spellings: list[str]
     ids: Ids
     searched: bool
     notes: Sequence[str] = ()
+    passed_over: Ids = field(default_factory=lambda: np.empty(0, np.int64))
 
     @classmethod
     def of_targets(cls, corpus: Corpus, targets: Sequence[str]) -> Self:
@@ -46,7 +49,12 @@ class Words:
         """The words that the search admits and the run scores."""
         candidates, notes = search.candidates(corpus)
         ids = np.intersect1d(candidates, run.ids)
-        return cls([corpus.words[word] for word in ids], ids, searched=True, notes=notes)
+        if run.peers is None:
+            return cls([corpus.words[word] for word in ids], ids, searched=True, notes=notes)
+        if run.clusters is not None:  # the peers have none, and are only there to be compared with
+            ids = np.intersect1d(ids, run.clusters["word"])
+        notes.append(f"Of those {len(candidates):,}, only a static model's leading {len(ids):,} were scored.")
+        return cls([corpus.words[word] for word in ids], ids, True, notes, np.setdiff1d(candidates, ids))
 
 
 @dataclass(frozen=True)
@@ -121,7 +129,7 @@ def apply_threshold(
     shape = len(runs), len(words.ids)
     scores, changed, cuts = np.empty(shape), np.zeros(shape, bool), np.empty(len(runs))
     p, q = (np.full(shape, np.nan), np.full(shape, np.nan)) if threshold.is_calibrated else (None, None)
-    chance = chance_test(corpus, words.ids) if threshold.tests_chance else None
+    chance = chance_test(corpus, np.append(words.ids, words.passed_over)) if threshold.tests_chance else None
     for index, run in enumerate(runs):
         scores[index] = run.pick(run.scores if p is None else standardise(corpus, run), words.ids)
         scored = np.isfinite(scores[index])
@@ -130,7 +138,7 @@ def apply_threshold(
             raise InputError("No target is used in both the first and the last period, so none has a score.")
         if p is not None and q is not None:
             p[index, scored] = p_values(values)
-            q[index, scored] = q_values(p[index, scored])
+            q[index, scored] = q_values(_padded(p[index, scored], words))[: len(values)]
             decision = _by_level(p[index], q[index], words, threshold, chance)
         elif threshold.is_oracle and oracle_gold:
             gold = np.array([oracle_gold.get(word, -1) for word in words.spellings])[scored]
@@ -138,6 +146,13 @@ def apply_threshold(
                 raise InputError("The threshold optimal needs a word with both a score and a gold label.")
             cut = oracle(values[gold >= 0], gold[gold >= 0] == 1).cut
             decision = Decision(values > cut, cut)
+        elif threshold.needs_senses:
+            threshold.check_senses(run.clusters is not None)
+            assert run.clusters is not None
+            has_changed = gained_or_lost(
+                run.clusters, words.ids[scored], len(corpus.periods), threshold.limits
+            )
+            decision = Decision(has_changed, float(np.quantile(values, 1 - has_changed.mean())))
         else:
             samples = _samples(corpus, run, threshold, [others[index] for others in pool])
             decision = threshold.decide(values, from_similarity=run.from_similarity, samples=samples)
@@ -145,7 +160,7 @@ def apply_threshold(
         if run.from_similarity and not threshold.is_oracle:
             changed[index] &= run.scores_of(words.ids) > _ROUNDING_ERROR
     cosines = np.array([run.cosines_of(words.ids) for run in runs])
-    return Labels(words, cosines, scores, changed, cuts, p, q, chance)
+    return Labels(words, cosines, scores, changed, cuts, p, q, chance and chance.of_first(len(words.ids)))
 
 
 def _samples(corpus: Corpus, run: Run, threshold: Threshold, pool: Sequence[Floats]) -> list[Floats]:
@@ -154,14 +169,22 @@ def _samples(corpus: Corpus, run: Run, threshold: Threshold, pool: Sequence[Floa
     return [scores[np.isfinite(scores)] for scores in pool] if threshold.is_pooled else []
 
 
+def _padded(p: Floats, words: Words) -> Floats:
+    return np.append(p, np.ones(len(words.passed_over)))
+
+
 def _by_level(p: Floats, q: Floats, words: Words, threshold: Threshold, chance: Chance | None) -> Decision:
     from scipy.special import ndtri
 
     scored = np.isfinite(p)
     if chance:
-        changed, p_at_cut = confirm(p, chance, searched=words.searched, level=threshold.value)
+        changed, p_at_cut = confirm(_padded(p, words), chance, searched=words.searched, level=threshold.value)
     else:
         level = threshold.value or (DISCOVERY_LEVEL if words.searched else TARGET_LEVEL)
         changed = (q if words.searched else p) <= level
-        p_at_cut = level * max(1, changed.sum()) / scored.sum() if words.searched else level
-    return Decision(changed[scored], -float(ndtri(p_at_cut)))
+        p_at_cut = (
+            level * max(1, changed.sum()) / (scored.sum() + len(words.passed_over))
+            if words.searched
+            else level
+        )
+    return Decision(changed[: len(p)][scored], -float(ndtri(p_at_cut)))

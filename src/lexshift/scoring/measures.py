@@ -53,7 +53,8 @@ class Measure(BaseModel):
 
     def of_model(self, model: Model, corpus: Corpus) -> Run:
         if not model.spaces_:
-            return Run(model.ids_, model.scores_, model.similarity_, model.similarity_ is not None)
+            run = Run(model.ids_, model.scores_, model.similarity_, model.similarity_ is not None)
+            return replace(run, peers=model.peers_, clusters=model.clusters_)
         first, last = model.spaces_[0], model.spaces_[-1]
         common = corpus.counts >= DICTIONARY_MIN_COUNT
         return self.of_spaces(

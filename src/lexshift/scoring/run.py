@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.corpus.corpus import Corpus
+from lexshift.models.clustering import Clusters
 
 Floats = NDArray[np.float64]
 Ids = NDArray[np.int64]
@@ -19,6 +20,8 @@ class Run:
 
     With `from_similarity`, a score is 1 minus a similarity: the cosine, or the measure asked for.
     Calibration uses `fields` and `centre_cosines`, which `scoring.fields` gives if there are enough vectors.
+    A model that scores single uses has `peers`, the random words among `ids` that stand for the dictionary,
+    and `clusters`, the senses of the other words.
     """
 
     ids: Ids
@@ -27,6 +30,8 @@ class Run:
     from_similarity: bool = False
     fields: NDArray[np.int16] | None = None
     centre_cosines: Floats | None = None
+    peers: Ids | None = None
+    clusters: Clusters | None = None
 
     def scores_of(self, ids: Ids) -> Floats:
         return self.pick(self.scores, ids)
@@ -48,4 +53,5 @@ def smaller_count(corpus: Corpus, ids: Ids) -> Ids:
 
 def dictionary(corpus: Corpus, run: Run, min_count: int = DICTIONARY_MIN_COUNT) -> Ids:
     """The words with a score and at least `min_count` uses in both the first and the last period."""
-    return run.ids[smaller_count(corpus, run.ids) >= min_count]
+    ids = run.ids if run.peers is None else np.intersect1d(run.ids, run.peers)
+    return ids[smaller_count(corpus, ids) >= min_count]

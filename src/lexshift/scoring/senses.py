@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.uses import Use, Uses
-from lexshift.models.clustering import NO_SENSE, Clusters, Vectors, cluster
+from lexshift.encoders.base import Vectors
+from lexshift.models.clustering import NO_SENSE, Clusters, by_word, cluster
 
 Kind = Literal["gained", "lost", "both", "shifted", "same"]
 Counts = NDArray[np.int64]
@@ -119,10 +120,37 @@ class Senses:
         known = dict(zip(_places(self.uses), self.numbers.tolist(), strict=True))
         return np.array([known.get(place, NO_SENSE) for place in _places(uses)], np.int64)
 
+    def has_sampled(self, uses: Uses) -> NDArray[np.bool_]:
+        """Whether each of these uses is in the sample."""
+        known = set(_places(self.uses))
+        return np.array([place in known for place in _places(uses)], bool)
+
+    def __repr__(self) -> str:
+        shown = (f"{s.label} ({s.counts[0]} > {s.counts[-1]})" for s in self.senses)
+        return f"<Senses of {self.word}, {self.kind}: {'; '.join(shown)}>"
+
 
 def find_senses(uses: Uses, vectors: Vectors, cut: float) -> Senses:
     """The senses of one word, from a vector for each of some of its uses. See `cluster`."""
     return Senses.of(uses.corpus, cluster(uses, vectors, cut))
+
+
+def gained_or_lost(
+    clusters: Clusters, ids: Counts, periods: int, limits: tuple[int, int] | None = None
+) -> NDArray[np.bool_]:
+    """SemEval's rule: has each word a sense with at most k uses at one end, and at least n at the other?
+
+    `limits` are k and n. By default they follow the sample's size, from 1 and 3 up to SemEval's 2 and 5.
+    """
+
+    def has_changed(own: Clusters) -> bool:
+        counts = sense_counts(own, periods)[:, [0, -1]]
+        sizes = counts.sum(axis=0)
+        k, n = limits or (np.clip(sizes // 50, 1, 2), np.clip(sizes // 10, 3, 5))
+        return bool(((counts[1:] <= k) & (counts[1:] >= n)[:, ::-1]).any())
+
+    tables = by_word(clusters)
+    return np.array([word in tables and has_changed(tables[word]) for word in ids.tolist()], bool)
 
 
 def sense_counts(clusters: Clusters, periods: int) -> Counts:
@@ -166,7 +194,7 @@ def _changes(counts: Counts, sampled: Counts) -> list[tuple[float, int] | None]:
         return min(zip(p[holds].tolist(), starts[holds].tolist(), strict=True), default=None)
 
     def only_in(here: Counts, there: Counts, n_there: Counts) -> NDArray[np.bool_]:
-        return (here >= _FEWEST_TO_ATTEST) & (there <= np.maximum(1, _STRAY_SHARE * n_there))
+        return np.asarray((here >= _FEWEST_TO_ATTEST) & (there <= np.maximum(1, _STRAY_SHARE * n_there)))
 
     either = np.minimum(rise, fall)
     return [
@@ -183,12 +211,8 @@ class _Surroundings:
 
     def __init__(self, uses: Uses) -> None:
         self.corpus = corpus = uses.corpus
-        windows = np.full((len(uses), len(_STEPS)), -1)
-        for row, (period, at) in enumerate(_places(uses)):
-            first, last = corpus.offsets(period)[uses.sentences[row] :][:2]
-            inside = (at + _STEPS >= first) & (at + _STEPS < last)
-            windows[row, inside] = corpus.tokens(period)[at + _STEPS[inside]]
-            windows[row, windows[row] == corpus.tokens(period)[at]] = -1
+        windows = uses.around(_STEPS)
+        windows[windows == uses.around(np.zeros(1, np.int64))] = -1
         self.words, columns = np.unique(windows, return_inverse=True)
         self.nearness = np.zeros((len(uses), len(self.words)))
         rows = np.arange(len(uses))[:, None]

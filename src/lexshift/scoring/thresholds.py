@@ -46,6 +46,7 @@ class Threshold:
     fewest : the number of scores that `fit` needs.
     population : whose scores `fit` is given: the targets', the dictionary's, or every dataset's targets'.
     value : a fixed cut, or the level of a calibrated threshold.
+    limits : for `senses`, the most uses of a sense that is absent, and the fewest of one that is present.
     revision : for a user's function, a string that changes when the function does.
     """
 
@@ -58,6 +59,8 @@ class Threshold:
     is_calibrated: bool = False
     tests_chance: bool = False
     is_oracle: bool = False
+    needs_senses: bool = False
+    limits: tuple[int, int] | None = None
     revision: str = ""
 
     @classmethod
@@ -68,6 +71,8 @@ class Threshold:
         head, _, tail = spelled.partition(":")
         if head == "fixed" or (tail and head in _PLAIN and _PLAIN[head].is_calibrated):
             return _with_value(text, head, tail)
+        if head == "senses" and tail:
+            return _with_limits(text, tail)
         if gaussian := _GAUSSIAN.fullmatch(head):
             return _gaussian_threshold(text, *gaussian.groups()).fitted_on(tail)
         if head in _PLAIN:
@@ -111,6 +116,11 @@ class Threshold:
         if self.population == "targets":
             self._check_size(words)
 
+    def check_senses(self, finds_senses: bool) -> None:
+        """Refuse a rule about senses for a model that finds none."""
+        if self.needs_senses and not finds_senses:
+            raise InputError(f"The threshold {self.name} needs a model that finds senses. Use contextual.")
+
     def check_stands_alone(self) -> None:
         """Refuse a threshold that only an experiment can apply."""
         if self.is_oracle or self.is_pooled:
@@ -121,6 +131,7 @@ class Threshold:
 
     def decide(self, scores: Floats, *, from_similarity: bool, samples: Sequence[Floats] = ()) -> Decision:
         """Label finite scores. The cut is the mean of those fitted on `samples`, by default the scores."""
+        self.check_senses(False)
         if self.is_oracle or self.is_calibrated:
             needs = "gold labels" if self.is_oracle else "the dictionary's scores and counts"
             raise InputError(
@@ -163,6 +174,13 @@ def _with_value(text: str, rule: str, number: str) -> Threshold:
     if threshold.is_calibrated and not 0 < value < 1:
         raise InputError(f"The level in {text!r} must lie between 0 and 1, as in {rule}:0.05.")
     return threshold
+
+
+def _with_limits(text: str, numbers: str) -> Threshold:
+    found = re.fullmatch(r"(\d{1,6})-(\d{1,6})", numbers)
+    if not found or (k := int(found[1])) >= (n := int(found[2])):
+        raise InputError(f"The threshold {text!r} needs a smaller and a larger count, as in senses:2-5.")
+    return replace(_PLAIN["senses"], name=f"senses:{k}-{n}", limits=(k, n))
 
 
 def _gaussian_threshold(text: str, sign: str | None, number: str | None) -> Threshold:
@@ -256,6 +274,7 @@ _PLAIN = {
         Threshold("gmm", _mixture, fewest=4),
         Threshold("calibrated", is_calibrated=True),
         Threshold("confirmed", is_calibrated=True, tests_chance=True),
+        Threshold("senses", needs_senses=True),
         Threshold("optimal", is_oracle=True),
     )
 }

@@ -1,0 +1,51 @@
+"""What every encoder offers."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexshift.corpus.uses import Uses
+
+Vectors = NDArray[np.float32]
+
+
+class Encoder(ABC):
+    """Making one is cheap: nothing is fetched or loaded until it is needed."""
+
+    @property
+    @abstractmethod
+    def identity(self) -> str:
+        """Changes whenever the vectors of the same text would. It needs no network."""
+
+    @property
+    @abstractmethod
+    def cut(self) -> float:
+        """The mean cosine distance at which uses are taken for different senses."""
+
+    @property
+    def memory(self) -> int:
+        """A generous estimate of the bytes that encoding needs."""
+        return 0
+
+    @property
+    def is_centred(self) -> bool:
+        """True if the cosine of two of its vectors is to be taken as it is."""
+        return False
+
+    @property
+    def is_projected(self) -> bool:
+        """True if its dimensions have been weighed already, and must not be standardised."""
+        return False
+
+    def prepare(self) -> None:  # noqa: B027 (most encoders need nothing)
+        """Fetch what the encoder needs, or say what is missing."""
+
+    @abstractmethod
+    def encode(self, uses: Uses) -> Vectors:
+        """One row for each use."""
+
+
+def unit(vectors: Vectors) -> Vectors:
+    """The rows at unit length. Rows of zeros stay."""
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12))

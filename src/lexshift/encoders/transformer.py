@@ -1,0 +1,127 @@
+"""A BERT-like model as an encoder."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock
+
+from lexshift.corpus.uses import Uses
+from lexshift.encoders import weights
+from lexshift.encoders.base import Encoder, Vectors
+from lexshift.encoders.passages import Passage, passages_of
+from lexshift.encoders.projection import Projection, shipped_projection
+from lexshift.encoders.store import Store, text_key
+from lexshift.errors import InputError
+from lexshift.files import digest
+
+WINDOW = 20
+_MARKED_WINDOW = 60  # XL-LEXEME was tuned on 128 pieces
+_CHARACTERS_A_PIECE = 16  # ample; the rest of a very long sentence is never tokenised
+_CUT, _MARKED_CUT = 0.7, 0.5
+_CHUNK_USES = 1024
+
+
+@dataclass(frozen=True)
+class Transformer(Encoder):
+    """A use is the mean of its word's pieces at middle layers, with the same form of the word in every use.
+
+    Parameters
+    ----------
+    name : a model on the Hugging Face hub, or a folder.
+    layer : the one layer to read, counted from 1. By default those of the encoder's projection or, without
+        one, the layer two thirds of the way up.
+    window : the pieces to keep on each side of the word.
+    marks_word : XL-LEXEME's manner: the word as written stands between `<t>` and `</t>`, and all the pieces
+        of the last layer are averaged.
+    """
+
+    name: str
+    layer: int | None = None
+    window: int | None = None
+    marks_word: bool = False
+
+    @property
+    def is_centred(self) -> bool:
+        return self.marks_word  # such models are tuned for the cosine
+
+    @property
+    def is_projected(self) -> bool:
+        return self.projection is not None
+
+    @property
+    def identity(self) -> str:
+        projection = self.projection and self.projection.digest
+        return digest(weights.version_of(self.name), self.layer, self._window, self.marks_word, projection)
+
+    @property
+    def cut(self) -> float:
+        return self.projection.cut if self.projection else _MARKED_CUT if self.marks_word else _CUT
+
+    @property
+    def memory(self) -> int:
+        return 3 * 2**30
+
+    @cached_property
+    def projection(self) -> Projection | None:
+        return None if self.marks_word or self.layer else shipped_projection(self.name)
+
+    @cached_property
+    def layers(self) -> tuple[int, ...]:
+        depth = weights.read_config(self.name, self._folder)["num_hidden_layers"]
+        if self.layer and self.layer > depth:
+            raise InputError(f"layer is {self.layer}, but the encoder {self.name} has only {depth} layers.")
+        if self.projection:
+            return self.projection.layers
+        return (self.layer or (depth if self.marks_word else max(1, round(2 * depth / 3))),)
+
+    def prepare(self) -> None:
+        _ = self.layers
+
+    def encode(self, uses: Uses) -> Vectors:
+        chunks = []
+        for start in range(0, len(uses), _CHUNK_USES):
+            passages = passages_of(uses.select(slice(start, start + _CHUNK_USES)))
+            # Runs with other seeds want many of the same uses, so they take turns.
+            with FileLock(uses.corpus.scratch / "encoding.lock"):
+                vectors = self.encode_passages(passages, self.layers)
+            chunks.append(vectors @ self.projection.matrix if self.projection else vectors)
+        return np.concatenate(chunks)
+
+    def encode_passages(self, passages: Sequence[Passage], layers: Sequence[int]) -> Vectors:
+        """The vectors before any projection. Each batch is stored as it ends, so a kill loses little."""
+        texts = [self._text(passage) for passage in passages]
+        keys = [text_key(*text) for text in texts]
+        # In the hub's cache, a folder is named after its commit.
+        version = self._version if self._version != self.name else f"{self.name}@{self._folder.name}"
+        store = Store(digest(version, list(layers), self._window, self.marks_word))
+        known = store.read(keys)
+        if lacking := {key: text for key, text in zip(keys, texts, strict=True) if key not in known}:
+            from lexshift.encoders.network import load
+
+            network, lacking_keys = load(self._folder, version, max(layers)), list(lacking)
+            pieces = [network.pieces(*t, self._window, pools_all=self.marks_word) for t in lacking.values()]
+            for batch, vectors in network.run(pieces, layers):
+                # Rounded as the store rounds them, so that it makes no difference where a vector came from.
+                found = dict(zip((lacking_keys[i] for i in batch), vectors.astype(np.float16), strict=True))
+                store.write(found)
+                known |= found
+        return np.array([known[key] for key in keys], np.float32)
+
+    def _text(self, passage: Passage) -> tuple[str, str, str]:
+        left, match, right, word = passage.tidied(_CHARACTERS_A_PIECE * self._window)
+        return left, f"<t> {match} </t>" if self.marks_word else word, right
+
+    @property
+    def _window(self) -> int:
+        return self.window or (_MARKED_WINDOW if self.marks_word else WINDOW)
+
+    @cached_property
+    def _folder(self) -> Path:
+        return weights.folder_of(self.name)
+
+    @cached_property
+    def _version(self) -> str:
+        return weights.version_of(self.name)

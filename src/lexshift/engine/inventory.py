@@ -1,0 +1,122 @@
+"""The senses that a result has, and finding more of them on request."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.uses import Uses
+from lexshift.engine.cache import RunCache
+from lexshift.engine.jobs import RunIndex
+from lexshift.engine.settings import Settings
+from lexshift.errors import counted
+from lexshift.files import Format
+from lexshift.models.clustering import ROW, Clusters, by_word, centres
+from lexshift.models.contextual import Contextual
+from lexshift.progress import progress
+from lexshift.scoring.run import Ids
+from lexshift.scoring.senses import Senses
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+SENSES = Format("lexshift senses", 1)
+_CHUNK_USES = 512
+
+
+@dataclass(frozen=True, eq=False)
+class Inventory:
+    """`clusters` holds the senses found so far, by word id. `model` says how they are found."""
+
+    corpus: Corpus
+    model: Contextual = field(default_factory=Contextual)
+    clusters: dict[int, Clusters] = field(default_factory=dict)
+
+    @classmethod
+    def of_runs(cls, corpus: Corpus, cache: RunCache, index: RunIndex) -> Self | None:
+        """The senses of a result's first run, if its model finds any."""
+        for key in index.keys[0]:
+            if (clusters := cache.run(key).clusters) is not None:
+                stored = cache.facts(key)["parameters"]
+                model = Contextual(
+                    **{name: stored[name] for name in stored.keys() & Contextual().get_params()}
+                )
+                return cls(corpus, model, by_word(clusters))
+        return None
+
+    @classmethod
+    def of_settings(cls, corpus: Corpus, settings: Settings) -> Self:
+        """No senses yet. They will be found as the section `contextual` has it."""
+        model = settings.model("contextual", settings.seed)
+        assert isinstance(model, Contextual)
+        return cls(corpus, model)
+
+    def get(self, word: str) -> Senses | None:
+        """A word's senses, if they have been found. This needs no encoder."""
+        if (found := self.corpus.find(word)) is None or found not in self.clusters:
+            return None
+        if found not in self._described:
+            self._described[found] = Senses.of(self.corpus, self.clusters[found])
+        return self._described[found]
+
+    def find(self, words: Iterable[str]) -> None:
+        """Find the senses of those of these words that the corpus has, and that have none yet."""
+        ids = [word for word in dict.fromkeys(map(self.corpus.find, words)) if word is not None]
+        if ids := [word for word in ids if word not in self.clusters]:
+            self.model.prepare()
+            with progress(f"Finding the senses of {counted(len(ids), 'word')}", len(ids)) as advance:
+                for word, clusters in zip(ids, self.model.cluster(self.corpus, ids), strict=True):
+                    self.clusters[word] = clusters
+                    advance(1)
+
+    def nearest(self, senses: Senses, uses: Uses) -> Ids:
+        """The number of a sense for each of any uses of the word, which are encoded for it.
+
+        A sampled use keeps its sense, so the counts agree. Any other takes that with the nearest centre.
+        """
+        numbers = senses.numbers_of(uses)
+        others = np.flatnonzero(~senses.has_sampled(uses))
+        if len(senses.senses) == 1:
+            numbers[others] = 1
+        elif len(others):
+            vectors = self.model.use_vectors(self.corpus)
+            directions = centres(vectors.of(senses.uses), senses.numbers)
+            with progress(f"Finding the sense of {counted(len(others), 'use')}", len(others)) as advance:
+                for chunk in np.array_split(others, 1 + len(others) // _CHUNK_USES):
+                    numbers[chunk] = 1 + (vectors.of(uses.select(chunk)) @ directions.T).argmax(axis=1)
+                    advance(len(chunk))
+        return numbers
+
+    def added_to(self, table: "pd.DataFrame") -> "pd.DataFrame":
+        """The ranking with `kind` and, over many periods, `kind_period`, if any senses were found."""
+        import pandas as pd
+
+        if not self.clusters:
+            return table
+        found = list(map(self.get, table.word))
+        columns = {"kind": [senses and senses.kind for senses in found]}
+        when = {"kind_period": [(senses and senses.when) or None for senses in found]}
+        added = columns | when if len(self.corpus.periods) > 2 else columns
+        return table.assign(**{name: pd.array(values, dtype="str") for name, values in added.items()})
+
+    def save(self, folder: Path) -> None:
+        with SENSES.write(folder) as draft:
+            np.save(draft.path / "clusters.npy", np.concatenate([np.empty(0, ROW), *self.clusters.values()]))
+            draft.facts.update(parameters=self.model.parameters(), seed=self.model.random_state)
+
+    @classmethod
+    def load(cls, corpus: Corpus, folder: Path) -> Self:
+        """A result that was saved without senses has no such folder."""
+        if not folder.exists():
+            return cls(corpus)
+        facts = SENSES.read(folder, verify=False)
+        model = Contextual.from_parameters(facts["parameters"], facts["seed"], str(folder))
+        return cls(corpus, model, by_word(np.load(folder / "clusters.npy")))
+
+    @cached_property
+    def _described(self) -> dict[int, Senses]:
+        return {}

@@ -1,0 +1,142 @@
+"""`contextual`: compare a word's single uses, and not one vector a period."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.uses import Uses
+from lexshift.encoders import corpus as corpus_encoder
+from lexshift.encoders.base import Encoder, Vectors
+from lexshift.encoders.sampling import Ids, ordinary_words, sample_of_ends, sample_uses
+from lexshift.encoders.transformer import Transformer
+from lexshift.encoders.vectors import UseVectors
+from lexshift.errors import InputError
+from lexshift.models.base import Model, Positive, Real, Whole, Window
+from lexshift.models.clustering import ROW, Clusters, cluster
+from lexshift.models.vocabulary import Vocabulary
+from lexshift.progress import Advance
+
+_PEER_USES = 20
+
+
+@dataclass(kw_only=True, eq=False)
+class Contextual(Model):
+    """Encodes a sample of each word's uses, scores how far the periods' lie apart, and clusters them.
+
+    It scores the targets, and some ordinary words to compare them with. In a search, the targets are a
+    static model's shortlist. `fit` without targets scores all that `min_count` and `max_words` admit.
+
+    Parameters
+    ----------
+    encoder : a BERT-like model on the Hugging Face hub, a folder with one, or `"corpus"`.
+    layer, window : the layer to read, and the context to each side; by default those that suit the encoder.
+    manner : `"xl-lexeme"` marks the word and averages the sentence; `"auto"` does so for models of that name.
+    uses : how many are sampled from each period.
+    distance : `"apd"`, the mean distance between the periods' uses; `"prt"`, between their means; or both.
+    cut : the mean cosine distance between two senses; by default one that suits the encoder.
+    peers : how many ordinary words are scored for the calibrated thresholds.
+    shortlist, shortlist_model : in a search, how many words are scored, and the model that chooses them.
+
+    Attributes
+    ----------
+    peers_ : the ids of the ordinary words.
+    clusters_ : the sampled uses of all the other words, with their senses.
+
+    Examples
+    --------
+    >>> corpus = lexshift.read_corpus("early.txt", "late.txt")
+    >>> model = lexshift.models.Contextual(encoder="corpus").fit(corpus, ["mouse"])
+    >>> corpus.words[model.ids_[model.scores_.argmax()]]
+    'mouse'
+    """
+
+    encoder: Annotated[str, Field(min_length=1)] = "FacebookAI/xlm-roberta-base"
+    layer: Positive | None = None
+    window: Window | None = None
+    manner: Literal["auto", "pieces", "xl-lexeme"] = "auto"
+    uses: Annotated[Whole, Field(ge=1, le=1_000)] = 50
+    distance: Literal["apd+prt", "apd", "prt"] = "apd+prt"
+    cut: Annotated[Real, Field(gt=0, le=2)] | None = None
+    peers: Annotated[Whole, Field(ge=10, le=10_000)] = 40
+    shortlist: Positive = 60
+    shortlist_model: str = "twec"
+
+    revision = 1
+    description = "the distance between the vectors of a word's single uses"
+    needs_uses = True
+
+    def check(self) -> None:
+        if self.encoder == corpus_encoder.NAME and (self.layer or self.manner != "auto"):
+            raise InputError("layer and manner are a transformer's. Leave them out with the encoder corpus.")
+
+    def prepare(self) -> None:
+        self._encoder().prepare()
+
+    def inputs(self) -> list[str]:
+        return [self._encoder().identity]
+
+    def shortlisting(self) -> tuple[str, int]:
+        return self.shortlist_model, self.shortlist
+
+    def memory(self, corpus: Corpus) -> int:
+        return super().memory(corpus) + self._encoder().memory
+
+    @property
+    def threads(self) -> int:
+        """A transformer takes every core, so its runs go one at a time."""
+        return 2**16 if isinstance(self._encoder(), Transformer) else 1
+
+    def use_vectors(self, corpus: Corpus) -> UseVectors:
+        """What gives this model's vector for any use of the corpus."""
+        return UseVectors(corpus, self._encoder())
+
+    def cluster(self, corpus: Corpus, ids: Sequence[int]) -> Iterator[Clusters]:
+        """The senses of each of these words, as `fit` would find them."""
+        samples = (sample_uses(corpus, word, self.uses, self.random_state) for word in ids)
+        for uses, vectors in self.use_vectors(corpus).of_each(samples):
+            yield cluster(uses, vectors, self._cut())
+
+    def _fit(self, corpus: Corpus, vocabulary: Vocabulary, advance: Advance) -> None:
+        chosen: Ids = np.intersect1d(self.ids_, vocabulary.targets) if len(vocabulary.targets) else self.ids_
+        self.peers_ = np.intersect1d(self.ids_, ordinary_words(corpus, self.peers))
+        self.ids_ = np.union1d(chosen, self.peers_)
+        is_chosen, scores, clusters = np.isin(self.ids_, chosen), [], [np.empty(0, ROW)]
+        samples = (
+            sample_uses(corpus, word, self.uses, self.random_state)
+            if is_wanted
+            else sample_of_ends(corpus, word, min(self.uses, _PEER_USES))
+            for word, is_wanted in zip(self.ids_, is_chosen, strict=True)
+        )
+        encoded = self.use_vectors(corpus).of_each(samples)
+        for is_wanted, (uses, vectors) in zip(is_chosen, encoded, strict=True):
+            scores.append(self._score(uses, vectors))
+            if is_wanted and np.isfinite(scores[-1]):
+                clusters.append(cluster(uses, vectors, self._cut()))
+            advance(1 / len(self.ids_))
+        self._set_similarity(1 - np.array(scores))
+        self.clusters_ = np.concatenate(clusters)
+
+    def _score(self, uses: Uses, vectors: Vectors) -> float:
+        first, last = (vectors[uses.periods == period] for period in (0, len(uses.corpus.periods) - 1))
+        return distance(first, last, self.distance) if len(first) and len(last) else np.nan
+
+    def _cut(self) -> float:
+        return self.cut or self._encoder().cut
+
+    def _encoder(self) -> Encoder:
+        if self.encoder == corpus_encoder.NAME:
+            return corpus_encoder.CorpusEncoder(self.window)
+        manner = self.encoder.lower() if self.manner == "auto" else self.manner
+        return Transformer(self.encoder, self.layer, self.window, marks_word="xl-lexeme" in manner)
+
+
+def distance(first: Vectors, last: Vectors, kind: str) -> float:
+    """How far two sets of unit vectors lie apart: the mean of the cosine distances that `kind` names."""
+    a, b = first.mean(axis=0, dtype=np.float64), last.mean(axis=0, dtype=np.float64)
+    # The mean cosine of all pairs is the product of the means.
+    cosines = {"apd": a @ b, "prt": a @ b / max(np.linalg.norm(a) * np.linalg.norm(b), 1e-12)}
+    return float(1 - np.mean([cosines[name] for name in kind.split("+")]))
