@@ -2,10 +2,16 @@ PYTHON ?= python3
 UV := $(shell command -v uv || echo .tools/bin/uv)
 ACTIVATE := . .venv/bin/activate &&
 
-.PHONY: setup repro test lint
+.PHONY: setup encoders repro test lint
 
+# --inexact leaves in place what `make encoders` has installed.
 setup: $(UV)
-	$(UV) sync --frozen --all-extras
+	$(UV) sync --frozen --extra dask --inexact
+
+# pip follows the user's own settings, so PIP_INDEX_URL can choose PyTorch's build for a CPU or a GPU.
+encoders: setup
+	$(UV) export --quiet --frozen --no-hashes --no-emit-project --extra encoders --output-file .venv/locked.txt
+	.venv/bin/python -m pip install --quiet --constraint .venv/locked.txt torch transformers
 
 repro: setup
 	$(ACTIVATE) dvc repro
