@@ -26,7 +26,7 @@ from lexshift.datasets.planting import Planting, plant
 from lexshift.engine.settings import Settings
 from lexshift.engine.trial import trial, with_correctness
 from lexshift.scoring.chance import chance_test
-from lexshift.scoring.confirmation import CHANCE_LEVEL
+from lexshift.scoring.confirmation import FIRST_LEVEL
 from lexshift.scoring.search import Search
 
 FIRST_SEED = 3000
@@ -78,9 +78,7 @@ def halves(data: Path) -> None:
             chance = chance_test(corpus, Search().candidates(corpus)[0])
             shares.append(np.mean(chance.p[np.isfinite(chance.p)] <= 0.05))
             # Where no word is beyond chance, no model can call one, so none is trained.
-            silent += not (chance.q <= CHANCE_LEVEL).any() or not called(
-                lexshift.detect(corpus, jobs=1).table
-            )
+            silent += not (chance.q <= FIRST_LEVEL).any() or not called(lexshift.detect(corpus, jobs=1).table)
         show(name, int(corpus.counts.sum()), silent, np.mean(shares), min(shares), max(shares))
 
 
@@ -117,7 +115,7 @@ def real(data: Path) -> None:
 
 
 def confound(data: Path) -> None:
-    """Two genres, whose documents are dealt at random: four fifths to one period, and to the other a fifth."""
+    """Two genres. At random, four fifths of one go to the first period, and of the other to the second."""
     random, parts = np.random.default_rng(FIRST_SEED), []
     genres = {"debate": debates(data, range(1981, 1984)), "address": addresses().query("year > 1860")}
     for share, (genre, table) in zip((0.2, 0.8), genres.items(), strict=True):
@@ -133,7 +131,7 @@ def confound(data: Path) -> None:
 
 
 def dates(data: Path) -> None:
-    """Twelve real years, the first cut to a tenth. From its date on, three quarters of a word's uses are a donor's.
+    """Twelve real years, the first cut to a tenth. From its date on, 75% of a word's uses are a donor's.
 
     A third of the words lose all their uses in the first period, and a third in the last.
     """

@@ -268,9 +268,11 @@ def test_many_periods_rank_and_date_a_change_wherever_it_lies(tmp_path, monkeypa
 def test_confirmed_is_benjamini_and_hochbergs_procedure_among_the_words_beyond_chance(seed):
     random = np.random.default_rng(seed)
     p, q = random.random(60) ** random.integers(1, 8), random.random(60) ** 6
-    chance, beyond = SimpleNamespace(q=q, rests_on_repeats=np.zeros(60, bool)), q <= 0.05
+    chance, beyond = SimpleNamespace(q=q, rests_on_repeats=np.zeros(60, bool)), q <= 0.1
     in_search, in_list = (confirm(p, chance, searched=searched)[0] for searched in (True, False))
     assert np.array_equal(in_search[beyond], false_discovery_control(p[beyond]) <= 0.1)
     assert not in_search[~beyond].any()
     kept = false_discovery_control(np.where(beyond, p, 1)) <= 0.25
     assert np.array_equal(in_list, beyond & (p <= 0.15) & (kept | (p <= 0.03)))
+    chance.q = q.clip(0.06)
+    assert not confirm(p, chance, searched=True)[0].any()

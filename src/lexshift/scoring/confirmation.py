@@ -15,8 +15,10 @@ from lexshift.scoring.contexts import count_repeats
 from lexshift.scoring.run import Floats
 from lexshift.scoring.search import SEARCH_MIN_COUNT
 
-CHANCE_LEVEL = 0.05
+CHANCE_LEVEL = 0.1
 """A word is beyond chance if its `chance_q` is at most this."""
+FIRST_LEVEL = 0.05
+"""None is unless some word reaches this, so that text without any change seldom gets a call."""
 
 _LIST_LEVEL, _STRICTEST_CUT = 0.25, 0.03
 _SAMPLED_WORDS = 300
@@ -27,6 +29,7 @@ def confirm(
 ) -> tuple[NDArray[np.bool_], float]:
     """Which words changed, given their calibrated `p` (NaN for none), and the p at the cut."""
     passes = (chance.q <= CHANCE_LEVEL) & ~chance.rests_on_repeats & np.isfinite(p)
+    passes &= (chance.q[passes] <= FIRST_LEVEL).any()
     if searched:
         cut = _step_up(p[passes], level or DISCOVERY_LEVEL, int(passes.sum()))
     else:  # the fewer of a list's words stand out, the likelier it is that one does so by accident
