@@ -131,12 +131,12 @@ def confound(data: Path) -> None:
 
 
 def dates(data: Path) -> None:
-    """Twelve real years, the first cut to a tenth. From its date on, 75% of a word's uses are a donor's.
+    """Twelve real years, the first cut to a seventh. From its date on, 75% of a word's uses are a donor's.
 
     A third of the words lose all their uses in the first period, and a third in the last.
     """
     table, random = debates(data, range(2001, 2013)), np.random.default_rng(FIRST_SEED)
-    corpus = lexshift.read_corpus(table[(table.year > 2001) | (random.random(len(table)) < 0.1)], every=1)
+    corpus = lexshift.read_corpus(table[(table.year > 2001) | (random.random(len(table)) < 0.15)], every=1)
     ids, totals = Search(min_count=1).candidates(corpus)[0], corpus.counts.sum(axis=0)
     words = random.choice(ids[(totals[ids] >= 120) & (totals[ids] < 400)], 30, replace=False)
     donors = random.choice(ids[(totals[ids] >= 1500) & (totals[ids] < 4000)], 30, replace=False)
