@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.where import value_key
 from lexshift.errors import InputError, listed
+from lexshift.readers.dates import year_of
 from lexshift.readers.document import DATE_NAMES, column_key
 from lexshift.readers.remarks import quoted
 
@@ -67,7 +68,7 @@ def sentences_to_keep(lengths: NDArray[np.int64], starts: Sequence[int], wanted:
 
 def imbalances(corpus: Corpus) -> list[str]:
     """A note for each metadata column in which the earlier and the later text differ sharply."""
-    columns = [name for name in corpus.columns if column_key(name) not in DATE_NAMES]
+    columns = [name for name in corpus.columns if column_key(name) not in (*DATE_NAMES, "file")]
     halves = np.array_split(np.arange(len(corpus.periods)), 2)
     probes = [_probes(corpus, half) for half in halves] if columns else []
     names = [" to ".join(dict.fromkeys(corpus.periods[p] for p in half[[0, -1]])) for half in halves]
@@ -77,7 +78,9 @@ def imbalances(corpus: Corpus) -> list[str]:
         early, late = (Counter(value for value, _ in half) for half in cells)
         documents = Counter(value for value, _ in {*cells[0], *cells[1]})
         gaps = {
-            v: abs(early[v] - late[v]) / _PROBES for v, n in documents.items() if v and n >= _FEWEST_DOCUMENTS
+            v: abs(early[v] - late[v]) / _PROBES
+            for v, n in documents.items()
+            if v and n >= _FEWEST_DOCUMENTS and year_of(v) is None
         }
         has_many = len(documents) >= _MANY_VALUES and len(early) > 1 < len(late)
         # A few values that no two periods share are just names for the periods.
