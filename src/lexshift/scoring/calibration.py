@@ -50,7 +50,8 @@ def standardise_among(counts: Ids, run: Run) -> Floats:
     _check_peers(int(is_peer.sum()))
     # Sampling noise adds up as 1/n1 + 1/n2. Matching on the two counts apart would compare a word whose use
     # has soared with others like it, which have mostly changed as well.
-    evidence = -np.log((1 / counts).sum(axis=0))
+    with np.errstate(divide="ignore"):  # an imported system may score a word that a period lacks
+        evidence = -np.log((1 / counts).sum(axis=0))
     evidence = evidence.clip(evidence[is_peer].min(), evidence[is_peer].max())
 
     def for_frequency(values: Floats) -> Floats:
@@ -104,11 +105,12 @@ def _trend(scores: Floats, evidence: Floats, is_peer: NDArray[np.bool_]) -> Floa
     halvings = np.arange(1, np.log2(is_peer.sum() / _FEWEST_PAST_BEND))
     bends = [evidence.min(), *np.quantile(evidence[is_peer], 1 - 0.5**halvings)]
     pieces = np.column_stack([np.ones(len(scores)), *(np.maximum(evidence - bend, 0) for bend in bends)])
-    x, y, weights = pieces[is_peer], scores[is_peer], np.ones(is_peer.sum())
+    x, y, weights = np.ascontiguousarray(pieces[is_peer].T), scores[is_peer], np.ones(is_peer.sum())
     for _ in range(10):
-        coefficients = np.linalg.lstsq(x * weights[:, None], y * weights)[0]
-        errors = np.abs(y - x @ coefficients)
-        weights = np.maximum(errors, 0.3 * np.median(errors) + 1e-12) ** -0.5
+        weighted = x * weights  # with so few columns, the normal equations are exact enough and much quicker
+        coefficients = np.linalg.lstsq(weighted @ x.T, weighted @ y, rcond=1e-13)[0]
+        errors = np.abs(y - coefficients @ x)
+        weights = 1 / np.maximum(errors, 0.3 * np.median(errors) + 1e-12)
     return np.asarray(pieces @ coefficients)
 
 
@@ -119,12 +121,19 @@ def _among_peers(values: Floats, evidence: Floats, is_peer: NDArray[np.bool_]) -
     size = min(_PEERS, len(peers))
     starts = np.unique(np.linspace(0, len(peers) - size, _KNOTS).astype(int))
     windows = np.lib.stride_tricks.sliding_window_view(peers, size)[starts]
-    low, median, high = np.quantile(windows, [0.25, 0.5, 0.75], axis=1)
+    low, median, high = _quartiles(windows)
     # Where most scores are equal the quartiles meet; the plain deviation then keeps z finite and modest.
     spread = np.where(high - low > 1e-9, (high - low) / _QUARTILES_PER_SIGMA, windows.std(axis=1))
     knots = places[starts + size // 2]
     offsets, spreads = values - np.interp(evidence, knots, median), np.interp(evidence, knots, spread)
     return np.where(spreads > 1e-9, offsets / np.maximum(spreads, 1e-9), 0.0)
+
+
+def _quartiles(rows: Floats) -> Floats:
+    """As `numpy.quantile` gives them for each row. Sorting is several times quicker than its selection."""
+    shares, below = np.modf(np.array([0.25, 0.5, 0.75]) * (rows.shape[1] - 1))
+    ordered, places = np.sort(rows), below.astype(int)
+    return np.asarray((ordered[:, places] + shares * (ordered[:, places + 1] - ordered[:, places])).T)
 
 
 def _field_drift(z: Floats, fields: NDArray[np.int16], is_peer: NDArray[np.bool_]) -> Floats:
