@@ -17,7 +17,7 @@ from corpora import corpus_of, topical
 from lexshift.engine import cluster
 from lexshift.engine.cache import RunCache
 from lexshift.engine.executor import train
-from lexshift.errors import InputError
+from lexshift.errors import InputError, LexshiftError
 from lexshift.models import TRI
 
 distributed = pytest.importorskip("distributed")
@@ -87,6 +87,20 @@ def test_an_address_without_a_scheduler_is_refused(corpus, tmp_path, monkeypatch
         address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"
         with pytest.raises(InputError, match="No Dask scheduler answers"):
             train(jobs_of(small_plan(corpus, "tri")), RunCache(tmp_path), scheduler=address)
+
+
+def test_a_lost_scheduler_is_one_message(corpus, tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 3)
+    no_dashboard = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    lonely = distributed.LocalCluster(n_workers=0, host="127.0.0.1", scheduler_kwargs=no_dashboard)
+    with lonely, ThreadPoolExecutor(1) as pool:
+        jobs = jobs_of(small_plan(corpus, "tri"))
+        training = pool.submit(train, jobs, RunCache(tmp_path), scheduler=lonely.scheduler_address)
+        while not (lonely.scheduler.tasks or training.done()):
+            time.sleep(0.01)
+        lonely.close()
+        with pytest.raises(LexshiftError, match=r"scheduler at tcp://.* was lost"):
+            training.result(timeout=120)
 
 
 def kill_within_a_run(worker, cache):

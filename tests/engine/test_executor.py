@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 from engine.grids import FIVE_MODELS, jobs_of, small_plan, stored_files
+from standins import write_files
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from corpora import corpus_of, topical
@@ -83,15 +84,29 @@ def test_blas_has_one_thread_within_a_run_and_its_own_number_after(corpus):
 
 
 @pytest.mark.parametrize(
-    ("free", "limit", "threads", "expected"),
-    [(1000, "max", 1, 16), (1000, None, 5, 3), (20, "max", 1, 3), (1000, 12 * GB, 1, 2), (1, None, 32, 1)],
+    ("free", "limits", "threads", "expected"),
+    [
+        (1000, {"job/step/memory.max": "max"}, 1, 16),
+        (1000, {}, 5, 3),
+        (20, {"memory.max": "max"}, 1, 3),
+        (1000, {"memory.max": 12 * GB}, 1, 2),  # a container's
+        (1000, {"job/memory.max": 12 * GB, "job/step/memory.max": "max", "other/memory.max": 1}, 1, 2),
+        (
+            1000,
+            {"memory/memory.limit_in_bytes": 2**63, "memory/slurm/7/memory.limit_in_bytes": 12 * GB},
+            1,
+            2,
+        ),
+        (1, {}, 32, 1),
+    ],
 )
-def test_workers_fit_the_cores_and_the_memory(tmp_path, monkeypatch, free, limit, threads, expected):
+def test_workers_fit_the_cores_and_the_memory(tmp_path, monkeypatch, free, limits, threads, expected):
     monkeypatch.setattr("joblib.cpu_count", lambda: 16)
     monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=free * GB))
-    monkeypatch.setattr(grid, "_CGROUP_LIMIT", tmp_path / "memory.max")
-    if limit:
-        (tmp_path / "memory.max").write_text(f"{limit}\n")
+    monkeypatch.setattr(grid, "_CGROUPS", tmp_path)
+    monkeypatch.setattr(grid, "_OWN_CGROUPS", tmp_path / "own")
+    files = {"own": "5:cpu,cpuacct:/other\n4:memory:/slurm/7\n0::/job/step", **limits}
+    write_files(tmp_path, {name: f"{text}\n".encode() for name, text in files.items()})
     small, large = (
         SimpleNamespace(memory=lambda _: 1, threads=threads),
         SimpleNamespace(memory=lambda _: 4 * GB),

@@ -1,6 +1,7 @@
 """Jobs on a Dask cluster. Workers read the corpus and write the cache through a shared file system."""
 
 from collections.abc import Sequence
+from concurrent.futures import CancelledError
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,8 @@ def train_on_cluster(jobs: Sequence[Job], cache: RunCache, scheduler: str, advan
     """Dask gives a lost worker's job to another, and a job is repeatable, so the scores are the same."""
     try:
         from distributed import Client, KilledWorker, as_completed
+        from distributed.client import ClosedClientError
+        from distributed.comm import CommClosedError
     except ImportError:
         raise InputError("--scheduler needs Dask. Install lexshift with its extra `dask`.") from None
     try:
@@ -28,13 +31,20 @@ def train_on_cluster(jobs: Sequence[Job], cache: RunCache, scheduler: str, advan
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {scheduler}: {error}. Check the address.") from None
     with client:
-        if not client.nthreads():
-            note(f"Waiting for workers to join {scheduler}")
-        futures = [client.submit(_work, _parts(job), cache, plugins.folders(), pure=False) for job in jobs]
         try:
+            if not client.nthreads():
+                note(f"Waiting for workers to join {scheduler}")
+            futures = [
+                client.submit(_work, _parts(job), cache, plugins.folders(), pure=False) for job in jobs
+            ]
             for future in as_completed(futures, loop=client.loop):
                 future.result()
                 advance(1)
+        except (CancelledError, CommClosedError, ClosedClientError):
+            raise LexshiftError(
+                f"The Dask scheduler at {scheduler} was lost. The runs that had finished are kept: "
+                "start it again, and run the same command."
+            ) from None
         except KilledWorker:
             raise LexshiftError(
                 "One run killed several Dask workers in a row, most likely for lack of memory. "

@@ -19,7 +19,7 @@ from lexshift.progress import Advance, note, progress, redirected
 
 _WORKER_BYTES = 300 * 2**20  # Python, NumPy and numba
 _POLL_SECONDS = 0.2
-_CGROUP_LIMIT = Path("/sys/fs/cgroup/memory.max")
+_OWN_CGROUPS, _CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
 def train(
@@ -65,12 +65,23 @@ def workers_that_fit(jobs: Sequence[Job]) -> int:
     """As many as there are cores for their threads and memory for the largest job."""
     from joblib import cpu_count
 
-    available = psutil.virtual_memory().available
-    with suppress(OSError, ValueError):  # a container or a batch job may have less than the machine
-        available = min(available, int(_CGROUP_LIMIT.read_text()))
+    available = min([psutil.virtual_memory().available, *_memory_limits()])
     needed = _WORKER_BYTES + max(job.model.memory(job.corpus) for job in jobs)
     threads = max(getattr(job.model, "threads", 1) for job in jobs)
     return max(1, min(cpu_count() // threads, int(0.8 * available / needed)))
+
+
+def _memory_limits() -> Iterator[int]:
+    """Those of this process's cgroups and of all above them: a container or a batch job has its own."""
+    for line in _OWN_CGROUPS.read_text().splitlines() if _OWN_CGROUPS.exists() else ():
+        _, controllers, path = line.split(":", 2)
+        if controllers and "memory" not in controllers.split(","):
+            continue
+        name = "memory.limit_in_bytes" if controllers else "memory.max"  # version 1, or else 2
+        group = Path(path.lstrip("/"))
+        for folder in (group, *group.parents):
+            with suppress(OSError, ValueError):  # a container sees only some, and no limit is "max"
+                yield int((_CGROUPS / controllers / folder / name).read_text())
 
 
 def _train_in_processes(jobs: Sequence[Job], cache: RunCache, workers: int, advance: Advance) -> None:
