@@ -12,6 +12,8 @@ from standins import BENCHMARKS, stand_in
 from lexshift.compare import publish
 from lexshift.corpus.builder import Passage, encode
 from lexshift.datasets.dataset import Dataset
+from lexshift.engine.jobs import RunIndex, plan
+from lexshift.engine.result import Result
 from lexshift.engine.settings import Settings
 from lexshift.project import evaluate
 from lexshift.project.folders import Project
@@ -58,14 +60,30 @@ class Lab:
         chosen = Settings().updated({"thresholds": thresholds, "runs": RUNS, **settings})
         self.records += 1
         folder = self.project.root / f"record-{self.records}"
+        index = RunIndex.of(plan(dataset.corpus, dataset.targets, chosen, model), chosen, model)
+        result = Result(
+            title=dataset.name,
+            corpus=dataset.corpus,
+            targets=dataset.targets,
+            settings=index.settings,
+            spaces=[],
+            runs=runs,
+            scores_dictionary=index.scores_dictionary,
+            index=index.model_copy(update={"revision": code}),
+        )
+        self.log(group, dataset, result, chosen.thresholds, folder)
+
+    def log(self, group, dataset, result, thresholds, folder):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(evaluate, "save_histogram", lambda path, *_, **__: path.touch())  # the slow part
-            patch.setattr(evaluate, "evaluation_code", lambda: code)
-            evaluate.write_record(evaluate.Trained(dataset, model, runs), chosen, folder)
-        self.keys.setdefault(group, []).extend(log_records(self.project, [folder]))
+            evaluate.write_record(dataset, result, thresholds, folder)
+        self.keys.setdefault(group, []).extend(log_records(self.project, [folder]).run_ids)
 
-    def publish(self, group, out, **options):
-        publish(self.project, out, self.keys[group], **options)
+    def publish(self, group, out, drawn=False, **options):
+        with pytest.MonkeyPatch.context() as patch:
+            if not drawn:  # drawing takes most of the time
+                patch.setattr("lexshift.compare.pictures.pictures", lambda *_: [])
+            publish(self.project, out, self.keys[group], **options)
         return Report(out)
 
 
@@ -108,7 +126,7 @@ def own_store(monkeypatch):
 def paper_report(lab, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv("MLFLOW_TRACKING_URI", raising=False)
-        return lab.publish("paper", tmp_path_factory.mktemp("report"))
+        return lab.publish("paper", tmp_path_factory.mktemp("report"), drawn=True)
 
 
 def _track_benchmarks(lab):

@@ -43,10 +43,9 @@ def wide_table(text):
 
 
 @pytest.mark.parametrize("width", [80, 120])
-def test_the_terminal_cuts_no_cell(lab, monkeypatch, capsys, width):
+def test_the_terminal_cuts_no_cell(lab, monkeypatch, width):
     monkeypatch.setenv("COLUMNS", str(width))
-    wide_table(lab.odd_text).print()
-    text = capsys.readouterr().out
+    text = wide_table(lab.odd_text).for_terminal()
     assert max(map(cell_len, text.splitlines())) <= width
     assert {short(row + n / 100) for row in range(60) for n in range(30)} <= set(text.split())
     assert (text.count(" word"), "[bold]" in text, "\x1b" in text, "…" in text) == (
@@ -63,7 +62,7 @@ def test_latex_compiles_and_fits_the_page(lab, paper_report, tmp_path):
     table = wide_table(lab.odd_text)
     table.notes.append(" ".join(map(chr, range(0x200))) + " – ’ “ ſ 語")
     (tmp_path / "latex/wide.tex").write_text(latex(table), encoding="utf-8")
-    (tmp_path / "wide.tex").write_text(document([table], []), encoding="utf-8")
+    (tmp_path / "wide.tex").write_text(document(["latex/wide.tex"]), encoding="utf-8")
     for name in ("report.tex", "wide.tex"):
         command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-draftmode", name]
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
@@ -74,9 +73,9 @@ def test_latex_compiles_and_fits_the_page(lab, paper_report, tmp_path):
 def test_the_same_bytes_and_only_its_own_files_are_replaced(lab, tmp_path):
     (tmp_path / "one/csv").mkdir(parents=True)
     theirs = {"csv/mine.csv": b"mine", "csv/published_accuracy.csv": b"mine too"}
-    first = lab.publish("sweep", tmp_path / "one")
-    assert first.files() == lab.publish("sweep", tmp_path / "two").files()
-    assert "figures/accuracy_by_factor.svg" in first.files()
+    first = lab.publish("sweep", tmp_path / "one", drawn=True)
+    assert first.files() == lab.publish("sweep", tmp_path / "two", drawn=True).files()
+    assert {"figures/accuracy_by_factor.svg", "figures/spearman.pdf"} <= first.files().keys()
 
     theirs["csv/spearman.csv"] = b"edited"
     for name, content in theirs.items():
@@ -93,8 +92,11 @@ def test_a_released_project_gives_the_files_that_it_had(tmp_path):
         archive.extractall(tmp_path, filter="data")
     old, new = tmp_path / "project/reports/tables", tmp_path / "new"
     publish(Project(tmp_path / "project"), new, models=["twec,tr,ensemble,frequency"])  # those of params.yaml
-    assert {p.relative_to(new) for p in new.rglob("*")} == {p.relative_to(old) for p in old.rglob("*")}
-    for path in (old / "metrics.json", *old.rglob("*.csv")):
+    assert {p.relative_to(new) for p in new.rglob("*")} >= {p.relative_to(old) for p in old.rglob("*")}
+    assert (new / "figures/histograms_letters.pdf").exists()
+    before, after = (json.loads((folder / "metrics.json").read_bytes()) for folder in (old, new))
+    assert before.items() < after.items()
+    for path in old.rglob("*.csv"):
         assert (new / path.relative_to(old)).read_bytes() == path.read_bytes(), path
 
 
@@ -171,7 +173,7 @@ def test_a_users_model_and_threshold_are_shown_and_never_imported(lab, runs, tmp
     ]
     monkeypatch.setattr("lexshift.compare.report.finished_runs", lambda *_: renamed)
     filters = {"models": [model, "Entry-Point"], "thresholds": [threshold], "params": [f"{model}.dim=50"]}
-    report = lab.publish("sweep", tmp_path / "out", **filters)
+    report = lab.publish("sweep", tmp_path / "out", drawn=True, **filters)
     assert float(report.row("accuracy_by_threshold", model=model)[threshold]) == 1
     assert "entry-point" in report.text("plots/accuracy.csv")
     assert r"my\_lab.models:Drift\_2" in report.text("latex/accuracy_by_threshold.tex")

@@ -1,12 +1,22 @@
 """Cells, read back from the CSV files, against plain computations from the scores."""
 
 import json
+import re
+from dataclasses import replace
 from statistics import fmean, pstdev
 
+import numpy as np
 import pytest
-from scipy.stats import spearmanr
+from scipy.stats import permutation_test, spearmanr
+from sklearn.metrics import f1_score, precision_score, recall_score
+
+from lexshift.cli.run import print_summary
+from lexshift.project.records import Record
+from lexshift.project.tracking.query import finished_runs
+from lexshift.render.names import proper
 
 LATIN = "latin-rebuilt (stand-in for semeval-latin)"
+THRESHOLDS = ("mu-sigma", "mu", "calibrated", "optimal (oracle)")
 
 
 def near(value):
@@ -122,10 +132,88 @@ def test_groups(lab, paper_report):
 def test_what_dvc_reads(lab, paper_report):
     metrics = json.loads(paper_report.text("metrics.json"))
     expected = fmean(fmean(accuracies(lab.scores[d.name, "tri"], d.binary, 1)) for d in benchmarks(lab))
-    assert metrics.keys() == {"Dataset", "Figure", "tri", "frequency"}
+    assert [key for key, value in metrics.items() if not isinstance(value, dict)] == [
+        "Dataset",
+        "Figure",
+        "tri",
+        "frequency",
+    ]
     assert (metrics["Dataset"], metrics["tri"]) == ("mean of 5, 1 stand-in", round(expected, 3))
     assert f"{LATIN},tri,optimal (oracle)," in paper_report.text("plots/accuracy.csv")
     assert paper_report.text("plots/accuracy_by_factor.csv").count("\ndiacr-ita,tri,") == 51
+
+
+def test_dvc_gets_every_figure_and_the_best_that_is_no_oracle(paper_report):
+    metrics = json.loads(paper_report.text("metrics.json"))
+    for row in paper_report.rows("accuracy_by_threshold"):
+        if (model := row["model"]) not in ("all changed", "all stable"):
+            accuracy, f1 = (metrics[name][row["dataset"]][model] for name in ("accuracy", "f1"))
+            assert accuracy == {name: float(row[name]) for name in THRESHOLDS if row[name]}
+            shown = paper_report.row("f1", dataset=row["dataset"], model=model)
+            assert f1 == {name: float(shown[f"{name} / F1"]) for name in accuracy}
+            assert str(metrics["spearman"].get(row["dataset"], {}).get(model, "")) == row["Spearman"]
+    means = {
+        (r["model"], t): float(r[t]) for r in paper_report.rows("accuracy_averaged") for t in THRESHOLDS[:2]
+    }
+    assert tuple(metrics["Best"].values()) == (*max(means, key=means.get), max(means.values()))
+
+
+def test_precision_recall_and_f1(lab, paper_report):
+    gold, row = lab.datasets["latin-rebuilt"].binary, paper_report.row("f1", dataset=LATIN, model="tri")
+    labels = [[run[w] > fmean(run.values()) for w in gold] for run in lab.scores["latin-rebuilt", "tri"]]
+    for name, metric in {"Precision": precision_score, "Recall": recall_score, "F1": f1_score}.items():
+        assert float(row[f"mu / {name}"]) == near(fmean(metric(list(gold.values()), run) for run in labels))
+
+
+def test_thresholds_are_tested_against_each_other(lab, paper_report):
+    def gaps(data):
+        """For each word, how much oftener tri labels it rightly under mu than under mu-sigma."""
+        runs = lab.scores[data.name, "tri"]
+        words = [{word: label} for word, label in data.binary.items()]
+        return [fmean(accuracies(runs, word, 0)) - fmean(accuracies(runs, word, 1)) for word in words]
+
+    latin, everything = gaps(lab.datasets["latin-rebuilt"]), [g for d in benchmarks(lab) for g in gaps(d)]
+    for dataset, model, gap in ((LATIN, "tri", latin), ("all datasets", "all models", everything)):
+        (row,) = (
+            r
+            for r in paper_report.rows("threshold_pairs")
+            if (r["dataset"], r["criterion"]) == (dataset, model)
+        )
+        assert [row["higher"], row["lower"]] == ["mu", "mu-sigma"][:: 1 if sum(gap) > 0 else -1]
+        assert float(row["difference"]) == near(abs(fmean(gap)))
+        test = permutation_test(
+            [gap], np.mean, permutation_type="samples", n_resamples=20_000, random_state=0
+        )
+        assert float(row["p"]) == pytest.approx(test.pvalue, abs=0.015)
+    assert paper_report.row("threshold_differences", dataset=LATIN, model="all models")["noise out of"] == "2"
+    assert "oracle" not in paper_report.text("csv/threshold_pairs.csv")
+
+
+def test_latex_has_captions_proper_names_and_the_best_in_bold(paper_report):
+    text = paper_report.text("latex/accuracy_averaged.tex")
+    assert r"\caption{Accuracy in telling changed from stable target words" in text
+    assert all(name in text for name in (r"$\mu -\sigma$", "TRI &", "Frequency &", "SemEval English"))
+    rows = paper_report.rows("accuracy_averaged")
+    best = {f"{max(float(row[name]) for row in rows):.2f}".lstrip("0") for name in THRESHOLDS[:2]}
+    assert set(re.findall(r"\\textbf{([\d.]+)}", text)) == best  # and so not the oracle's
+    for name, content in paper_report.files().items():
+        if name.startswith("latex/"):
+            assert not re.search(r"he paper|mu-sigma|\btwec\b|csv/", content.decode()), name
+
+
+@pytest.mark.parametrize(
+    ("name", "printed"),
+    [
+        ("twec dim=50", "TWEC dim=50"),
+        ("count window=2", "Count window=2"),
+        ("tr-all > op, tri", "TR-all > OP, TRI"),
+        ("mu-0.5sigma:dictionary", "μ−0.5σ:dictionary"),
+        ("mu+sigma, and mu.", "μ+σ, and μ."),
+        *((same, same) for same in ("my.tr:Op", "op:Mine", "base=tri", "twec-large", "music", "count words")),
+    ],
+)
+def test_proper_names(name, printed):
+    assert proper(name) == printed
 
 
 def test_the_oracle_and_the_stand_in_are_always_labelled(paper_report):
@@ -181,3 +269,37 @@ def test_users_text_stays_text(lab, sweep):
     )
     assert r"50\%\_a\textbar{}b \& \$x\textasciicircum{}2\$" in sweep.text("latex/corpora.tex")
     assert {"mu / $,", "mu / $."} <= sweep.rows("accuracy_by_tag")[0].keys()
+
+
+def test_graded_gold_alone_gives_spearman_and_no_cosine(lab, tmp_path, capsys):
+    lab.track("graded", replace(lab.datasets["own_1"], name="graded", binary={}), "tri", "mu,median")
+    report = lab.publish("graded", tmp_path)
+    metrics, value = (
+        json.loads(report.text("metrics.json")),
+        report.row("spearman")["graded (planted) / scores"],
+    )
+    assert (metrics["Figure"], metrics["tri"]) == ("spearman", round(float(value), 3))
+    assert metrics["Best"] == {"model": "tri", "spearman": float(value)}
+    print_summary([Record.read(lab.project.root / f"record-{lab.records}")])
+    screen = capsys.readouterr().out
+    assert (screen.count(f"{float(value):.3f}"), "cosine" in screen.lower()) == (2, False)
+
+
+def test_a_new_model_threshold_and_metric_need_no_special_case(lab, tmp_path, monkeypatch):
+    names = {"tri": "newcomer", "mu": "strict"}
+    runs = [
+        replace(
+            run,
+            params={k: names.get(v, v) for k, v in run.params.items()},
+            metrics=run.metrics | {"ari": 0.25},
+        )
+        for run in finished_runs(lab.project, lab.keys["sweep"][:2])
+    ]
+    monkeypatch.setattr("lexshift.compare.report.finished_runs", lambda *_: runs)
+    report, dataset = lab.publish("sweep", tmp_path), "own_1 (planted)"
+    metrics = json.loads(report.text("metrics.json"))
+    assert (metrics["ari"], metrics["f1"]) == (
+        {dataset: {"newcomer": 0.25}},
+        {dataset: {"newcomer": {"strict": 1}}},
+    )
+    assert report.row("ari", model="newcomer")[dataset] == "0.25"

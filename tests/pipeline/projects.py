@@ -29,6 +29,7 @@ _PATIENCE_SECONDS = 300
 def own_store():
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv("MLFLOW_TRACKING_URI", raising=False)  # a developer's server must not get these runs
+        patch.delenv("MLFLOW_EXPERIMENT_NAME", raising=False)
         patch.setenv("MLFLOW_SQLALCHEMYSTORE_POOLCLASS", "NullPool")  # a kept connection outlives its file
         yield
 
@@ -110,7 +111,11 @@ class Folder:
             return list(store.client.search_runs([store.experiment_id], run_view_type=ViewType.ALL))
 
     def results(self):
-        runs = [(run.info.run_name, run.info.status, run.data.metrics) for run in self.all_runs()]
+        """Each MLflow run's name, status and metrics, but for the time, which is never the same."""
+        runs = [
+            (r.info.run_name, r.info.status, r.data.metrics | {"training_seconds": 0})
+            for r in self.all_runs()
+        ]
         return sorted(runs, key=lambda run: (*run[:2], sorted(run[2].items())))
 
     def stored_runs(self):

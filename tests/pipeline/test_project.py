@@ -4,7 +4,8 @@ import tomllib
 
 import pytest
 import yaml
-from pipeline.projects import Folder, new_project
+from pipeline.projects import Folder, new_project, stages_run
+from standins import write_diacr
 
 from corpora import topical
 from lexshift.datasets import template_folder
@@ -123,3 +124,10 @@ def test_the_page_obeys_the_thresholds_and_the_search_of_params_yaml(project):
     page = (project.path / "reports/own.html").read_text()
     assert "The threshold applied, <i>median</i>" in page
     assert "at least 60 uses" in page
+
+
+def test_a_temporary_experiment_sees_licensed_files_that_nothing_tracks(project):
+    project.set_params(datasets=["diacr-ita"], user={"note": "mine", "sizes": [1, 2]})
+    write_diacr(project.path / "corpora/diacr-ita", sentences=50)
+    project.commit()
+    assert "fetch@diacr-ita" in stages_run(project.shell("dvc", "exp", "run", "--temp", "fetch@diacr-ita"))

@@ -1,17 +1,24 @@
 """The real `dvc repro` and `mlflow run` in one clone. The tests build on each other, as a user's day does."""
 
+import csv
 import json
 import os
+import re
 import shutil
 import signal
+from pathlib import Path
 
 import pytest
-from pipeline.projects import flip_a_byte, new_project, stages_run, wait_until
+from pipeline.projects import Folder, flip_a_byte, new_project, stages_run, wait_until
+from playwright.sync_api import expect, sync_playwright
 from standins import write_semeval_zip
+from tracking.servers import free_port, serving
 
 from lexshift.project.stored import stored_result
 from lexshift.project.tracking.query import finished_runs
 from lexshift.project.tracking.store import open_store
+
+MANUAL = Path(__file__).parents[2] / "docs/experiments.md"
 
 
 @pytest.fixture(scope="module")
@@ -53,6 +60,11 @@ def test_a_killed_repro_goes_on_and_ends_with_the_tables(first):
     assert [status for _, status, _ in clone.results()] == ["FINISHED"] * 9
     commit = clone.shell("git", "rev-parse", "HEAD").strip()
     assert {run.tags["mlflow.source.git.commit"] for run in finished_runs(clone.project)} == {commit}
+    assert "viewStateShareKey=leaderboard" in output
+    for run in finished_runs(clone.project):
+        info = run.client.get_run(run.run_id).info
+        assert info.end_time - info.start_time >= 1000 * run.metrics["training_seconds"] > 0
+        assert run.parent_key or f"<i>{run.params['model']}</i>" in run.artifact_text("report.html")
     assert clone.shell("git", "status", "--porcelain") == "?? dvc.lock\n"
 
 
@@ -83,24 +95,101 @@ def test_a_lost_store_and_a_damaged_file_are_made_again_without_training(clone):
     assert len(clone.all_runs()) == 9
 
 
-def test_an_experiment_trains_only_the_changed_model(clone):
+def test_nothing_new_opens_no_mlflow_and_gives_the_same_tables(clone):
+    before = {file: file.read_bytes() for file in clone.path.glob("reports/tables/**/*.*")}
+    shutil.rmtree(clone.path / "reports/tables")
+    output = clone.shell("lexshift", "stage", "compare", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert not re.search(r"\| +(mlflow|pandas|numpy)$", output, re.MULTILINE)
+    assert "Accuracy by threshold" in output
+    assert {file: file.read_bytes() for file in clone.path.glob("reports/tables/**/*.*")} == before
+
+
+@pytest.fixture(scope="module")
+def sweep(first):
+    """Two queued experiments, and what DVC then shows of each. Both keep TWEC as it is."""
+    clone = first[0]
     clone.commit()
     before = clone.stored_runs()
     # A threshold is added too, and would show as more training if it caused any.
-    changes = "-S", "dwe.tau=40", "-S", "thresholds=[mu-sigma,optimal,mu]"
-    output = clone.shell("dvc", "exp", "run", "--temp", *changes)
-    assert {stage for stage in stages_run(output) if stage.startswith(("train", "encode"))} == {
-        "train@semeval-latin-dwe",
-        "train@semeval-latin-ensemble",
-    }
-    assert [name.partition("-")[0] for name, _ in clone.stored_runs().items() - before.items()] == ["dwe"] * 3
-    runs = finished_runs(clone.project)  # in the real store, not the temporary copy's
-    assert {run.params["tau"] for run in runs if run.params["model"] == "dwe"} == {"40.0", "50.0"}
-    twec = [run for run in runs if run.params["model"] == "twec"]
-    assert [run.params.get("threshold") for run in twec] == [None, "mu-sigma", "optimal", "mu"]
+    changes = "-S", "dwe.dim=1,4", "-S", "thresholds=[mu-sigma,optimal,mu]", "-S", "models=[TWEC,dwe]"
+    clone.shell("dvc", "exp", "run", "--queue", "--name", "dim", *changes)
+    clone.shell("dvc", "exp", "run", "--run-all")
+    assert [name.partition("-")[0] for name, _ in clone.stored_runs().items() - before.items()] == ["dwe"] * 6
+    rows = csv.DictReader(clone.shell("dvc", "exp", "show", "--csv").splitlines())
+    return {row["Experiment"]: row for row in rows if row["Experiment"].startswith("dim")}
 
 
-def test_mlflow_run_reuses_the_pipelines_runs(clone):
+def test_dvcs_figures_of_a_sweep_are_those_of_compare(clone, sweep, tmp_path, monkeypatch):
+    monkeypatch.setattr("lexshift.compare.pictures.pictures", lambda *_: [])
+    own = Folder(tmp_path)
+    clone.lexshift("compare", "--out", own.path / "reports/tables")
+    accuracy, f1 = (
+        {row["model"]: row for row in own.table(name)} for name in ("accuracy_by_threshold", "f1")
+    )
+    assert {row["dwe.dim"] for row in sweep.values()} == {"1", "4"}
+    for shown in sweep.values():
+        honest = {}
+        for model, label in {"twec": "twec", "dwe": f"dwe dim={shown['dwe.dim']}"}.items():
+            expected = {f"spearman.semeval-latin.{model}": accuracy[label]["Spearman"]}
+            for threshold in ("mu-sigma", "mu", "optimal (oracle)"):
+                expected[f"accuracy.semeval-latin.{model}.{threshold}"] = accuracy[label][threshold]
+                expected[f"f1.semeval-latin.{model}.{threshold}"] = f1[label][f"{threshold} / F1"]
+            assert {key: float(shown[key]) for key in expected} == {k: float(v) for k, v in expected.items()}
+            honest |= {(model, name): float(accuracy[label][name]) for name in ("mu-sigma", "mu")}
+        best = honest[shown["Best.model"], shown["Best.threshold"]]
+        assert best == float(shown["Best.accuracy"]) == max(honest.values())
+
+    (typed,) = re.findall(r"^dvc exp show .*", MANUAL.read_text("utf-8"), re.MULTILINE)
+    lines = clone.shell("sh", "-c", typed.replace("dwe.tau", "dwe.dim") + " --no-pager").splitlines()
+    assert max(len(line.rstrip()) for line in lines) <= 100
+    assert {"Best.model", "Best.accuracy", "dwe.dim", "[dim-1]"} <= set(" ".join(lines).split())
+
+
+def test_a_sweeps_runs_name_their_experiments_and_come_back_after_a_loss(clone, sweep):
+    def logged():
+        runs = finished_runs(clone.project)  # in the real store, not the temporary copy's
+        return {run.name: sorted(run.tags.get("dvc.experiment", "").split(", ")) for run in runs}
+
+    before, by_dim = logged(), {row["dwe.dim"]: name for name, row in sweep.items()}
+    assert before["semeval-latin / dwe dim=4 / mu"] == [by_dim["4"]]
+    assert before["semeval-latin / twec"] == sorted(sweep)
+    assert before["semeval-latin / dwe dim=8"] == [""]
+    (clone.path / "mlflow.db").unlink()
+    for folder in ("mlruns", ".lexshift/records"):  # so that the sweep is in DVC's cache alone
+        shutil.rmtree(clone.path / folder)
+    clone.lexshift("refill")
+    assert logged() == before
+
+
+def test_one_link_in_mlflow_ui_leads_to_the_best_run(clone, sweep, tmp_path):
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("no chromium on the PATH")
+    cuts = [run for run in finished_runs(clone.project) if run.parent_key]
+    honest = {run.name: run.metrics for run in cuts if run.tags["oracle"] == "false"}
+    with serving(clone, port := free_port(), "ui"), sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium).new_page()
+        page.set_default_timeout(120_000)
+        page.route(re.compile(r"^https?://(?!127\.0\.0\.1:)"), lambda route: route.abort())
+        page.goto(f"http://127.0.0.1:{port}/")
+        page.get_by_role("link", name="lexshift", exact=True).click()
+        page.get_by_role("link", name="Leaderboard", exact=True).click()
+        figure = '[row-index="0"] [col-id="metrics.`{}`"]'.format
+        page.locator(figure("spearman")).wait_for()
+        page.screenshot(path=tmp_path / "leaderboard.png")
+        names = [
+            page.locator(f'[row-index="{row}"] [col-id="attributes.`Run Name`"]').inner_text().strip()
+            for row in range(len(honest))
+        ]
+        assert sorted(names) == sorted(honest)
+        accuracies = [honest[name]["accuracy"] for name in names]
+        assert accuracies == sorted(accuracies, reverse=True)
+        assert accuracies[0] > accuracies[-1]
+        for metric in ("accuracy", "f1", "spearman"):
+            expect(cell := page.locator(figure(metric))).to_be_in_viewport(ratio=1)
+            assert float(cell.inner_text().rstrip(".…")) == pytest.approx(honest[names[0]][metric], abs=1e-3)
+
+
+def test_mlflow_run_reuses_the_pipelines_runs_and_logs_to_the_project(clone, monkeypatch):
     shutil.rmtree(clone.path / ".lexshift")
     given = [
         "model=twec",
@@ -109,12 +198,20 @@ def test_mlflow_run_reuses_the_pipelines_runs(clone):
         "runs=2",
         "set=dwe.tau=1 twec.window=5",
     ]
-    output = clone.shell("mlflow", "run", ".", *(part for value in given for part in ("-P", value)))
+    flags = [part for value in given for part in ("-P", value)]
+    (elsewhere := Folder(clone.path.with_name("elsewhere"))).path.mkdir()
+    shutil.copy(clone.path / "mlflow.db", elsewhere.path)  # which spares making one
+    output = elsewhere.shell("mlflow", "run", "../a clone", "--experiment-name", "paper", *flags)
+    monkeypatch.setenv("MLFLOW_EXPERIMENT_NAME", "paper")
     assert "Reusing 2 finished runs" in output
     assert not clone.stored_runs()
-    parent, child = finished_runs(clone.project)[-2:]
+    parent, child = finished_runs(clone.project)
     assert {"threshold": "median", "runs": "2", "dim": "16"}.items() <= child.params.items()
-    with open_store(clone.project) as store:
-        (launcher,) = store.client.search_runs(["0"])
+    assert "<html" in parent.artifact_text("report.html")
+    with open_store(elsewhere.project) as store:
+        (launcher,) = store.client.search_runs([store.experiment_id])
+    assert launcher.info.run_name.startswith(
+        "mlflow run: semeval-latin / twec threshold=median runs=2 dwe.tau=1"
+    )
     assert launcher.data.metrics["accuracy"] == child.metrics["accuracy"]
     assert launcher.data.tags["lexshift.runs"] == parent.run_id

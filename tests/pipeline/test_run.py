@@ -2,9 +2,11 @@
 
 import numpy as np
 import pytest
+from mlflow.projects._project_spec import load_project
 from pipeline.projects import Folder, flip_a_byte
 from standins import write_semeval_folder
 
+from lexshift.datasets import template_folder
 from lexshift.errors import InputError, LexshiftWarning
 from lexshift.files import Format
 from lexshift.project.stored import stored_result
@@ -32,7 +34,11 @@ def test_a_run_is_logged_printed_and_explained(folder, capsys):
     assert "texts (stand-in for semeval-latin)" in output
     assert "optimal (oracle)" in output
     parent, *children = [run for run in finished_runs(folder.project) if run.params["model"] == "tr-all"]
-    figures = [parent.metrics["cosine_targets_mean"], *(child.metrics["accuracy"] for child in children)]
+    figures = [
+        parent.metrics["cosine_targets_mean"],
+        parent.metrics["spearman"],
+        *(child.metrics["accuracy"] for child in children),
+    ]
     assert ["tr-all", *(f"{figure:.3f}" for figure in figures)] in map(str.split, output.splitlines())
     assert not (folder.path / "artifacts").exists()
 
@@ -61,6 +67,19 @@ def test_work_is_reused_just_when_it_is_whole_and_the_same(folder):
     write_semeval_folder("semeval-latin", folder.path.parent / "texts", seed=1)
     folder.lexshift(*command)
     assert len(folder.stored_runs()) == len(folder.results()) == 6
+
+
+def test_empty_parameters_as_mlflow_passes_them_on_windows(tmp_path, monkeypatch):
+    def stop(project, card, settings, *, strict, **_):
+        raise SystemExit((settings == project.settings(), strict))
+
+    monkeypatch.setattr("lexshift.project.runner.run_experiment", stop)
+    monkeypatch.setattr("mlflow.utils.string_utils.is_windows", lambda: True)
+    command = load_project(template_folder()).get_entry_point("main").compute_command({}, None)
+    assert '--set ""' in command
+    with pytest.raises(SystemExit) as stopped:
+        Folder(tmp_path).lexshift(*command.split()[1:])
+    assert stopped.value.code == (True, False)
 
 
 def test_a_stored_run_is_never_unpickled(folder):

@@ -3,12 +3,13 @@
 from lexshift.project.records import FORMAT, Entry, Record
 
 
-def write(folder, thresholds=("mu", "optimal"), key="k"):
+def write(folder, thresholds=("mu", "optimal"), key="k", dim=8):
+    params = {"dataset": "texts", "data_hash": "0123456789", "model": "tri", "dim": str(dim)}
     parent = Entry(
         key=key,
         name="texts / tri",
-        params={"model": "tri"},
-        tags={"role": "model", "benchmark": ""},
+        params=params,
+        tags={"role": "model", "benchmark": "", "dataset_label": "texts"},
         metrics={"targets": 3},
         series={"factor": [step / 7 for step in range(1200)]},  # more than MLflow takes in one batch
         artifacts={},
@@ -16,10 +17,10 @@ def write(folder, thresholds=("mu", "optimal"), key="k"):
     children = [
         Entry(
             key=f"{key}-{name}",
-            name=f"texts / tri / {name}",
-            params={"model": "tri", "threshold": name},
-            tags={"role": "threshold"},
-            metrics={"accuracy": 0.75},
+            name=f"texts / tri / {name}" + " (oracle)" * (name == "optimal"),
+            params=params | {"threshold": name},
+            tags=parent.tags | {"role": "threshold", "oracle": str(name == "optimal").lower()},
+            metrics={"accuracy": 0.9 if name == "optimal" else 0.75},
             series={"accuracy_by_word": [1, 0.5, 1]},
             artifacts={"scores.tsv": f"{name}.tsv"},
         )

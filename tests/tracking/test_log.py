@@ -1,6 +1,10 @@
 """Logging to a real SQLite store, and reading back."""
 
+import json
+import re
 import shutil
+import tarfile
+from pathlib import Path
 
 import pytest
 from pipeline.projects import Folder
@@ -9,7 +13,8 @@ from tracking import records
 from lexshift.errors import DamagedError, LexshiftError
 from lexshift.project.folders import Project
 from lexshift.project.records import Record
-from lexshift.project.tracking import store
+from lexshift.project.tracking import sqlite, store
+from lexshift.project.tracking.launch import describe_launch
 from lexshift.project.tracking.log import log_records
 from lexshift.project.tracking.query import finished_runs
 
@@ -37,7 +42,7 @@ def client_of(project):
 
 def test_a_record_comes_back_as_it_was_logged(project, record, monkeypatch):
     monkeypatch.setattr(store, "_PAGE", 2)
-    run_ids, written = log_records(project, [record]), Record.read(record)
+    run_ids, written = log_records(project, [record]).run_ids, Record.read(record)
     runs = {run.key: run for run in finished_runs(project)}
     assert {key: run.run_id for key, run in runs.items()} == run_ids
     for entry in (written.model, *written.thresholds):
@@ -54,8 +59,8 @@ def test_a_record_comes_back_as_it_was_logged(project, record, monkeypatch):
 
 
 def test_a_new_threshold_joins_the_parent_and_nothing_is_logged_twice(project, record):
-    first = log_records(project, [record, record])
-    second = log_records(project, [records.write(record, ["mu", "optimal", "gmm"])])
+    first = log_records(project, [record, record]).run_ids
+    second = log_records(project, [records.write(record, ["mu", "optimal", "gmm"])]).run_ids
     assert first.items() < second.items()
     assert len(Folder(project.root).all_runs()) == 4
     assert finished_runs(project, ["k-gmm"])[0].tags["mlflow.parentRunId"] == first["k"]
@@ -66,21 +71,21 @@ def test_an_interrupted_run_is_hidden_and_then_completed(project, record, monkey
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr("mlflow.MlflowClient.log_artifacts", interrupt)
+        patch.setattr("shutil.copyfile", interrupt)
         log_records(project, [record])
     assert [run.key for run in finished_runs(project)] == ["k"]
-    run_ids = log_records(project, [record])
+    run_ids = log_records(project, [record]).run_ids
     assert [run.info.status for run in Folder(project.root).all_runs()] == ["FINISHED"] * 3
     assert len(client_of(project).get_metric_history(run_ids["k-mu"], "accuracy_by_word")) == 3
 
 
 def test_deleted_and_foreign_runs_are_passed_over(project, record):
-    first = log_records(project, [record])
+    first = log_records(project, [record]).run_ids
     with store.open_store(project) as opened:
         opened.client.set_terminated(opened.client.create_run(opened.experiment_id).info.run_id)
         opened.client.delete_run(first["k"])
     assert {run.key for run in finished_runs(project)} == {"k-mu", "k-optimal"}
-    second = log_records(project, [record])
+    second = log_records(project, [record]).run_ids
     assert finished_runs(project, ["k-mu"])[0].tags["mlflow.parentRunId"] == second["k"] != first["k"]
 
 
@@ -115,8 +120,93 @@ def test_a_damaged_database_is_one_message_and_is_left_alone(project, record):
     assert (project.root / "mlflow.db").read_bytes().startswith(b"not a database")
 
 
-def test_a_deleted_experiment_is_one_message(project, record):
-    with store.open_store(project) as opened:
-        opened.client.delete_experiment(opened.experiment_id)
-    with pytest.raises(LexshiftError, match="mlflow experiments restore"):
+def test_a_deleted_experiment_is_one_message_whose_commands_work_as_typed(project, record):
+    log_records(project, [record])
+    for command in ("experiments restore", "gc"):
+        with store.open_store(project) as opened:
+            opened.client.delete_experiment(opened.experiment_id)
+        with pytest.raises(LexshiftError, match="has been deleted") as raised:
+            log_records(project, [record])
+        (typed,) = re.findall(rf"`([^`]*mlflow {command} [^`]*)`", str(raised.value))
+        Folder(project.root).shell("sh", "-c", typed, env={"MLFLOW_DISABLE_TELEMETRY": "true"})
         log_records(project, [record])
+        assert len(finished_runs(project)) == 3
+
+
+def test_names_tell_a_sweep_apart_and_a_users_edits_stay(project, record, tmp_path):
+    first, client = log_records(project, [record]).run_ids, client_of(project)
+    ends = {run.key: run.end_time for run in finished_runs(project)}
+    client.update_run(first["k-optimal"], name="mine")
+    client.set_tag(first["k-mu"], "mlflow.note.content", "my notes")
+    log_records(project, [records.write(tmp_path / "other", ["mu"], "j", dim=16)])
+    log_records(project, [records.write(tmp_path / "newer code", [], "i", dim=16)])
+    runs = {run.key: run for run in finished_runs(project)}
+    assert {key: run.name for key, run in runs.items()} == {
+        "k": "texts / tri dim=8",
+        "k-mu": "texts / tri dim=8 / mu",
+        "k-optimal": "mine",
+        "j": "texts / tri dim=16 #j",
+        "j-mu": "texts / tri dim=16 / mu",
+        "i": "texts / tri dim=16 #i",
+    }
+    assert runs["k-mu"].tags["mlflow.note.content"] == "my notes"
+    assert {key: runs[key].end_time for key in ends} == ends
+    assert (runs["k"].tags["headline_threshold"], runs["k"].metrics["headline_accuracy"]) == ("mu", 0.75)
+    assert "| mu | 0.750 |\n| optimal (oracle) | 0.900 |" in runs["k"].tags["mlflow.note.content"]
+    (given,) = client.get_run(first["k-mu"]).inputs.dataset_inputs
+    assert (given.dataset.name, given.dataset.digest) == ("texts", "0123456789")
+
+
+def test_mlflow_is_not_opened_for_what_it_has(project, record, monkeypatch):
+    logged = log_records(project, [record])
+    monkeypatch.setattr("lexshift.project.tracking.log.open_store", None)
+    assert log_records(project, [record]) == logged
+
+
+def test_the_experiment_is_chosen_by_mlflows_variable_and_then_by_params_yaml(project, record, monkeypatch):
+    (project.root / "dvc.yaml").write_text("stages: {check: {cmd: lexshift stage check}}")
+    project.params.write_text("experiment: 2020\nuser: {plot: {colour: red}}")
+    log_records(project, [record])
+    monkeypatch.setenv("MLFLOW_EXPERIMENT_NAME", "other")
+    assert finished_runs(project) == []
+    assert client_of(project).get_experiment_by_name("2020")
+    logged = log_records(project, [records.write(record, ["gmm"])], "overridden")
+    assert client_of(project).get_experiment(logged.experiment_id).name == "other"
+    assert {run.key for run in finished_runs(project)} == {"k", "k-gmm"}
+    monkeypatch.delenv("MLFLOW_EXPERIMENT_NAME")
+    assert {run.key for run in finished_runs(project)} == {"k", "k-mu", "k-optimal"}
+
+
+@pytest.mark.parametrize(("name", "kept"), [("calm-owl-42", False), ("my own", True)])
+def test_a_launch_is_written_directly_just_as_mlflow_writes_it(project, record, monkeypatch, name, kept):
+    logged, client, written = log_records(project, [record]), client_of(project), []
+    for _ in ("directly", "by MLflow"):
+        run_id = client.create_run("0", run_name=name).info.run_id
+        describe_launch(run_id, [Record.read(record)], logged, ["runs=2"])
+        run, history = client.get_run(run_id), client.get_metric_history(run_id, "accuracy")
+        written.append(
+            (run.info.run_name, run.data.tags, run.data.metrics, [(p.step, p.value) for p in history])
+        )
+        monkeypatch.setattr(sqlite, "annotate", lambda *_: False)
+    assert written[0] == written[1]
+    assert written[0][::2] == (name if kept else "mlflow run: texts / tri runs=2", {"accuracy": 0.75})
+    assert not sqlite.state(project.root / "absent.db", [run_id])
+
+
+def test_a_released_projects_runs_get_what_is_new(tmp_path):
+    with tarfile.open(Path(__file__).parents[1] / "released/98c6456/project.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    folder = Folder(tmp_path / "project")
+    before = {run.info.run_id: run.data for run in folder.all_runs()}
+    folder.lexshift("stage", "evaluate")
+    logged = log_records(folder.project, folder.project.record_folders())
+    after = {run.info.run_id: run for run in folder.all_runs()}
+    assert after.keys() == before.keys() > set(logged.run_ids.values())
+    for run_id, run in after.items():
+        assert before[run_id].metrics.items() <= run.data.metrics.items()
+        assert run.inputs.dataset_inputs[0].dataset.digest == run.data.params["data_hash"]
+        assert ("headline_accuracy" in run.data.metrics) == (run.data.tags["role"] == "model")
+    child = next(run for run in finished_runs(folder.project, logged.run_ids) if run.parent_key)
+    assert json.loads(child.artifact_text("words.json"))["columns"][:3] == ["word", "changed", "gold"]
+    note = child.client.get_experiment(logged.experiment_id).tags["mlflow.note.content"]
+    assert ("Leaderboard" in note, "Show the runs" in note) == (True, False)

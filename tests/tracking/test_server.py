@@ -1,44 +1,22 @@
-"""A real MLflow server on loopback: as the tracking store, and as the `mlflow ui` of a project's own."""
+"""Tracking stores that are servers: MLflow's own, with the artifacts that it proxies, and PostgreSQL."""
 
-import os
-import signal
-import socket
-import subprocess
-from contextlib import contextmanager
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 import requests
-from pipeline.projects import Folder, wait_until
+from pipeline.projects import Folder
 from standins import write_semeval_folder
 from tracking import records
+from tracking.servers import free_port, postgresql, serving
 
 from lexshift.errors import LexshiftError
+from lexshift.project.refill import refill
 from lexshift.project.tracking.log import log_records
 from lexshift.project.tracking.query import finished_runs
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
-@contextmanager
-def serving(folder, port):
-    def answers():
-        try:
-            return requests.get(f"http://127.0.0.1:{port}/health", timeout=5).ok
-        except requests.RequestException:
-            return False
-
-    light = {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
-    command = "mlflow", "server", "--port", port, "--workers", 1
-    process = folder.start(*command, env=light, stdout=subprocess.DEVNULL)
-    try:
-        wait_until(answers, process)
-        yield
-    finally:
-        os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
+from lexshift.project.tracking.store import connect
 
 
 @pytest.fixture(autouse=True)
@@ -59,9 +37,13 @@ def test_a_server_that_is_down_and_then_up(tmp_path, monkeypatch):
     assert "Retry" not in output
 
     with serving(server, port):
-        assert "Reusing 1 finished run" in work.shell(*command, env={"MLFLOW_TRACKING_URI": uri})
+        output = work.shell(*command, env={"MLFLOW_TRACKING_URI": uri})
+        assert "Reusing 1 finished run" in output
+        assert f"The leaderboard is at {uri}/#/experiments/1/runs?" in output
         with monkeypatch.context() as patch:
             patch.setenv("MLFLOW_TRACKING_URI", uri)
+            shutil.rmtree(server.path / "mlartifacts")
+            refill(work.project)
             _, child = finished_runs(work.project)
             assert len(child.series("accuracy_by_word")) == 10
             scores = child.artifact_text("scores.tsv")
@@ -69,10 +51,55 @@ def test_a_server_that_is_down_and_then_up(tmp_path, monkeypatch):
         assert not (work.path / "mlflow.db").exists()
 
         # A command in the server's own folder writes to the database that the server made.
-        run_id = log_records(server.project, [records.write(tmp_path / "record")])["k-mu"]
+        run_id = log_records(server.project, [records.write(tmp_path / "record")]).run_ids["k-mu"]
         for run, text in ((run_id, "word\nFluß mu\n"), (child.run_id, scores)):
             shown = requests.get(f"{uri}/get-artifact", {"run_uuid": run, "path": "scores.tsv"}, timeout=60)
             assert shown.content.decode() == text
+
+    def locations(mistake=None):
+        """Where the server's artifacts are said to be, after a command in its folder has read them."""
+        with closing(sqlite3.connect(server.path / "mlflow.db")) as database:
+            if mistake:
+                with database:
+                    database.execute(
+                        "UPDATE experiments SET artifact_location = ? WHERE name = 'lexshift'", [mistake]
+                    )
+            assert finished_runs(server.project, [child.key])[0].artifact_text("scores.tsv") == scores
+            both = "SELECT artifact_location FROM experiments UNION SELECT artifact_uri FROM runs"
+            return {location.partition("/")[0] for (location,) in database.execute(both)}
+
+    # The first release wrote such a path.
+    assert locations() == locations((server.path / "mlartifacts/1").as_uri()) == {"mlflow-artifacts:"}
+
+
+def test_postgresql_that_is_down_and_then_up(tmp_path, monkeypatch):
+    project, port, record = Folder(tmp_path).project, free_port(), records.write(tmp_path / "record")
+    monkeypatch.setenv(
+        "MLFLOW_TRACKING_URI", uri := f"postgresql+psycopg2://lexshift:secret@127.0.0.1:{port}/postgres"
+    )
+    with monkeypatch.context() as patch, pytest.raises(LexshiftError, match="Connection refused") as raised:
+        patch.setattr("time.sleep", None)  # as MLflow does between its tries
+        log_records(project, [record])
+    assert "secret" not in str(raised.value)
+
+    with postgresql(port):
+        connect(uri).create_experiment("made by MLflow", str(tmp_path / "mlruns/7"))  # a bare path
+        for experiment in ("lexshift", "made by MLflow"):
+            monkeypatch.setenv("MLFLOW_EXPERIMENT_NAME", experiment)
+            run_ids = log_records(project, [record]).run_ids
+            shutil.rmtree(tmp_path / "mlruns")
+            assert log_records(project, [record]).run_ids == run_ids
+            (run,) = finished_runs(project, ["k-mu"])
+            assert (
+                Path(run.client.download_artifacts(run.run_id, "scores.tsv")).read_text() == "word\nFluß mu\n"
+            )
+            assert run.series("accuracy_by_word") == [1, 0.5, 1]
+
+
+def test_a_missing_driver_is_one_message(tmp_path, monkeypatch):
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", f"postgresql+pg8000://me@127.0.0.1:{free_port()}/runs")
+    with pytest.raises(LexshiftError, match=r"No module named 'pg8000'\. Install that driver"):
+        finished_runs(Folder(tmp_path).project)
 
 
 def test_a_password_in_the_address_is_not_shown(tmp_path, monkeypatch):

@@ -9,7 +9,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from lexshift.cli import compare, data, detect, explain, init, label, plant, run, stage
+from lexshift.cli import compare, data, detect, explain, init, label, plant, run, stage, tracked
 from lexshift.errors import InputError, LexshiftError, LexshiftWarning
 from lexshift.progress import note
 
@@ -20,6 +20,8 @@ app.command()(plant.plant)
 app.command()(run.run)
 app.command()(compare.compare)
 app.command()(compare.answers)
+app.command("import")(tracked.import_answers)
+app.command()(tracked.refill)
 app.command()(label.label)
 app.command()(label.score)
 app.command()(init.init)

@@ -34,7 +34,7 @@ def label(
     def as_change(values: dict[str, float]) -> Floats:
         return np.array([value if distance else 1 - value for value in values.values()])
 
-    rule, values = Threshold.parse(threshold), _read_scores(scores, distance)
+    rule, values = Threshold.parse(threshold), scores_as_asked(scores, distance)
     for flag, given, needed in (
         ("--pool", pool, rule.is_pooled),
         ("--dictionary", dictionary, rule.population == "dictionary"),
@@ -51,8 +51,8 @@ def label(
         warn("optimal is an oracle: it chose its cut by the gold labels.")
     else:
         others = {path.resolve(): path for path in pool or () if path.resolve() != scores.resolve()}
-        samples = [as_change(_read_scores(dictionary, distance) if dictionary else values)]
-        samples += [as_change(_read_scores(path, distance)) for path in others.values()]
+        samples = [as_change(scores_as_asked(dictionary, distance) if dictionary else values)]
+        samples += [as_change(scores_as_asked(path, distance)) for path in others.values()]
         changed = rule.decide(as_change(values), from_similarity=not distance, samples=samples).changed
     for word, is_changed in zip(values, changed, strict=True):
         print(f"{word}\t{int(is_changed)}")
@@ -85,7 +85,7 @@ def score(
         print(json.dumps({"spearman": correlation}))
 
 
-def _read_scores(path: Path, distance: bool) -> dict[str, float]:
+def scores_as_asked(path: Path, distance: bool) -> dict[str, float]:
     """Scores read the wrong way round give the opposite labels, so heed what the file says of itself."""
     from lexshift.readers.wordlists import read_scores
 

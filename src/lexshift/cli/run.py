@@ -39,9 +39,12 @@ def run(
     from lexshift.project.folders import Project
     from lexshift.project.records import Record
     from lexshift.project.runner import run_experiment
-    from lexshift.project.tracking.log import log_launch, log_records
+    from lexshift.project.tracking.launch import describe_launch
+    from lexshift.project.tracking.log import log_records
 
     project = Project.find()
+    # On Windows, a parameter that `mlflow run` was not given arrives as two quotation marks.
+    training = {flag: value for flag, value in training.items() if value not in ('""', ['""'], [""])}
     # `mlflow run` keeps one value for each parameter, so one --set may hold several assignments.
     assigned = parse_assignments(
         [part for text in training.get("set", ()) for part in _BEFORE_ASSIGNMENT.split(text) if part]
@@ -53,37 +56,47 @@ def run(
 
     asked = "threshold" in training or "thresholds" in assigned
     folders = run_experiment(project, card, settings, strict=asked, workers=jobs, scheduler=scheduler)
-    run_ids, records = log_records(project, folders), list(map(Record.read, folders))
+    logged, records = log_records(project, folders, settings.experiment), list(map(Record.read, folders))
     if launcher := os.environ.get("MLFLOW_RUN_ID"):
-        log_launch(project, launcher, records, run_ids)
-    _print_summary(records, settings.thresholds)
-    note("Logged to MLflow. For more, run `lexshift compare` or `mlflow ui`.")
+        asked_for = [f"{key}={value}" for key, value in training.items() if key not in ("model", "set")]
+        describe_launch(launcher, records, logged, [*asked_for, *training.get("set", ())])
+    print_summary(records)
+    note(f"Logged to MLflow; `lexshift compare` has the tables. {logged.directions}")
 
 
-def _print_summary(records: Sequence["Record"], thresholds: Sequence[str]) -> None:
+def print_summary(records: Sequence["Record"]) -> None:
+    """A row for each model. With graded gold alone there is no cosine, which would pass for its score."""
     from rich import box
     from rich.console import Console
     from rich.table import Table
 
+    from lexshift.project.records import OF_MODEL
+
     first = records[0].model
     metric = "accuracy" if "gold_words" in first.metrics else "share_changed"
-    entries = [{entry.params["threshold"]: entry for entry in record.thresholds} for record in records]
-    headings = {
-        name: name + " (oracle)" * (row[name].tags["oracle"] == "true")
-        for name in thresholds
-        for row in entries
-        if name in row
-    }
+    own = {key: name for key, name in OF_MODEL.items() if any(key in r.model.metrics for r in records)}
+    cosine = {} if own and metric != "accuracy" else {"cosine_targets_mean": "target cosine"}
+    rows = []
+    for record in records:
+        figures = record.model.metrics
+        row = {name: figures.get(key) for key, name in (cosine | own).items()}
+        for entry in record.thresholds:
+            row[entry.params["threshold"] + " (oracle)" * (entry.tags["oracle"] == "true")] = entry.metrics[
+                metric
+            ]
+        rows.append({heading: f"{value:.3f}" for heading, value in row.items() if value is not None})
+    headings = sorted(
+        dict.fromkeys(name for row in rows for name in row), key=lambda name: name.endswith("(oracle)")
+    )
     table = Table("model", box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for heading in ("target cosine", *headings.values()):
+    for heading in headings:
         table.add_column(heading, justify="right", overflow="fold")
-    for record, row in zip(records, entries, strict=True):
-        values = [record.model.metrics.get("cosine_targets_mean")]
-        values += [row[name].metrics[metric] if name in row else None for name in headings]
-        table.add_row(record.model.params["model"], *("" if v is None else f"{v:.3f}" for v in values))
+    for record, cells in zip(records, rows, strict=True):
+        table.add_row(record.model.params["model"], *(cells.get(heading, "") for heading in headings))
     console = Console(markup=False, highlight=False, emoji=False)
     if not console.is_terminal:
         console.width = 1000
     what = "accuracy" if metric == "accuracy" else "share of words called changed"
+    what = "".join(f"{name}, and " for name in own.values()) + what
     runs = f"mean of {first.params['runs']} runs" if first.params["runs"] != "1" else "one run"
     console.print(f"{first.tags['dataset_label']}: {what} by threshold ({runs})", table)

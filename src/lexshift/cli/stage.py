@@ -4,11 +4,20 @@ Users keep their own copies of that file, so these commands and their paths unde
 Each is a process of its own, and imports only what it needs.
 """
 
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import typer
 
 from lexshift.cli import options as flag
-from lexshift.progress import progress
+from lexshift.errors import InputError
+from lexshift.progress import note, progress, redirected
 from lexshift.project.folders import Project
+
+if TYPE_CHECKING:
+    from lexshift.project.records import Entry
 
 app = typer.Typer(help="The stages of dvc.yaml. `dvc repro` runs them.", no_args_is_help=True)
 
@@ -28,18 +37,18 @@ def fetch(dataset: str) -> None:
     from lexshift.datasets.fetch import fetch
 
     project = Project.find()
-    fetch(load_card(dataset, project.cards), project.root, project.sources / dataset, project.downloads)
+    card = load_card(dataset, project.cards)
+    fetch(card, project.root, project.sources / dataset, project.downloads, project.home)
 
 
 @app.command()
 def encode(dataset: str) -> None:
     """Turn the text into token ids."""
     from lexshift.datasets.card import load_card
-    from lexshift.datasets.prepare import prepare
+    from lexshift.project.runner import encode_for_pipeline
 
     project = Project.find()
-    card = load_card(dataset, project.cards)
-    prepare(card, project.root, project.sources / dataset, project.datasets / dataset)
+    encode_for_pipeline(project, load_card(dataset, project.cards), dataset)
 
 
 @app.command()
@@ -58,19 +67,9 @@ def train(dataset: str, model: str, jobs: flag.Jobs = None, scheduler: flag.Sche
 @app.command()
 def evaluate() -> None:
     """Apply the thresholds and write the records, for all datasets, since a :pooled threshold needs all."""
-    from lexshift.engine.analysis import analyse
-    from lexshift.project.evaluate import write_record
+    from lexshift.project.recorded import evaluate_pipeline
 
-    project = Project.find()
-    settings, cache = project.settings(), project.cache()
-    datasets = list(map(project.dataset, settings.datasets))
-    results = [analyse(data.corpus, data.targets, settings, cache) for data in datasets]
-    with progress("Applying the thresholds", len(datasets) * len(settings.models)) as advance:
-        for model, of_model in zip(settings.models, zip(*results, strict=True), strict=True):
-            pool = list(zip(datasets, of_model, strict=True))
-            for name, (data, result) in zip(settings.datasets, pool, strict=True):
-                write_record(data, result, settings.thresholds, project.record(name, model), pool)
-                advance(1)
+    evaluate_pipeline(Project.find())
 
 
 @app.command()
@@ -85,10 +84,34 @@ def report(dataset: str) -> None:
 @app.command()
 def compare() -> None:
     """Log the records that MLflow lacks, and build the tables from MLflow."""
-    from lexshift.compare import publish
+    from lexshift.project.kept_tables import kept_tables
+    from lexshift.project.records import Record
     from lexshift.project.tracking.log import log_records
 
     project = Project.find()
-    settings = project.settings()
-    logged = log_records(project, [project.record(d, m) for d in settings.datasets for m in settings.models])
-    publish(project, project.reports / "tables", keys=logged.keys())
+    folders, out = project.record_folders(), project.reports / "tables"
+    records = list(map(Record.read, folders))
+    _write_pages(project, [r.model for r in records if r.runs and not project.page(r.model.key).exists()])
+    logged = log_records(project, folders)
+
+    def make(folder: Path) -> str:
+        from lexshift.compare import build_report
+
+        return build_report(project, folder, keys=logged.run_ids.keys())[0]
+
+    print(kept_tables(project, [logged.run_ids, [r.model_dump() for r in records]], out, make), end="")
+    note(f"All tables are in {out / 'report.md'}, and beside it as CSV and LaTeX. {logged.directions}")
+
+
+def _write_pages(project: Project, models: Sequence["Entry"]) -> None:
+    if not models:
+        return
+    from lexshift.project.recorded import keep_page
+    from lexshift.project.stored import stored_result
+
+    with progress("Writing each model's page for MLflow", len(models)) as advance:
+        for model in models:
+            with suppress(InputError), redirected(lambda share: None):  # as after a pull of the records alone
+                result = stored_result(project, model.params["dataset"], model.params["model"], latest=False)
+                keep_page(project, model.key, result)
+            advance(1)

@@ -1,15 +1,18 @@
 """Tables of agreement with gold."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from lexshift.compare.comparison import PAPER_THRESHOLDS, Comparison, average
-from lexshift.compare.standings import CALIBRATED_SPEARMAN, CONSTANT_ANSWERS, SPEARMAN
+from lexshift.compare.standings import CALIBRATED_SPEARMAN, SPEARMAN
+from lexshift.project.records import CONSTANT_ANSWERS, OF_MODEL, OF_THRESHOLD
 from lexshift.render.tables import Cell, Table, number, short
 
 _ORACLE = "The oracle picks its cut by the gold labels: it is no result, and is not tested."
+_GIVEN = "A system that gave labels has the same figure under every threshold."
 _INTERVALS = "In brackets, the 95% bootstrap interval over the words."
 _BY_THRESHOLD = ["dataset", "model"], ["threshold"]
 
@@ -17,12 +20,17 @@ _BY_THRESHOLD = ["dataset", "model"], ["threshold"]
 def gold_tables(comparison: Comparison, standings: pd.DataFrame) -> Iterator[Table]:
     thresholds, pivot = comparison.thresholds, comparison.pivot
     accuracy, notes = standings[standings.threshold.isin(thresholds.threshold)], _notes(thresholds)
+    given = [_GIVEN] if comparison.threshold_runs.is_given.any() else []
+    notes += given
 
     papers = thresholds[thresholds.is_oracle | (thresholds.threshold == PAPER_THRESHOLDS[0])]
     rows = accuracy[accuracy.threshold.isin(papers.threshold)]
     cells = pivot(rows, ["model"], ["dataset", "threshold"], _with_deviation)
     yield Table(
-        "accuracy", "Accuracy (the paper's Tables 6 and 7)", cells, [_noise(rows, papers), *_notes(papers)]
+        "accuracy",
+        "Accuracy (the paper's Tables 6 and 7)",
+        cells,
+        [_noise(rows, papers), *_notes(papers), *given],
     )
 
     rows = standings[standings.dataset.isin(comparison.with_gold.dataset)]
@@ -39,30 +47,63 @@ def gold_tables(comparison: Comparison, standings: pd.DataFrame) -> Iterator[Tab
     note = f"The mean over the runs, for the models' own scores and for calibrated ones. {_INTERVALS}"
     yield Table("spearman", "Spearman's correlation with the graded gold", cells, [note])
 
+    runs = comparison.threshold_runs.dropna(subset="f1")
+    parts = [
+        runs.assign(metric=name, value=runs[key], std=runs.get(f"{key}_std"), note="")
+        for key, name in OF_THRESHOLD.items()
+        if key != "accuracy"
+    ]
+    cells = pivot(pd.concat(parts), ["dataset", "model"], ["threshold", "metric"], _with_deviation)
+    note = "Mean ± deviation over the runs. Precision is 0 where no word is called changed."
+    yield Table("f1", "Precision, recall and F1 of the changed words", cells, [note, *notes])
+
+    for key in sorted(OF_MODEL.keys() - {"spearman"}):  # which has its intervals above
+        runs = comparison.model_runs.dropna(subset=key)
+        rows = runs.assign(value=runs[key], std=runs.get(f"{key}_std"), note="")
+        cells = pivot(rows, ["model"], ["dataset"], _with_deviation)
+        yield Table(key, OF_MODEL[key], cells, ["Mean ± deviation over the runs."])
+
     if len(comparison.with_gold) > 1:
         rows = average(accuracy, "dataset", comparison.with_gold, ["model", "threshold"], ["value"])
         rows = rows[rows.threshold.isin(rows.threshold[~rows.model.isin(CONSTANT_ANSWERS)])]
-        cells = pivot(rows, ["model"], ["threshold"], lambda row: number(row.value))
+        cells = pivot(rows, ["model"], ["threshold"], lambda row: _rival(number(row.value), row))
         title = "Accuracy averaged over the datasets (the paper's Figure 2)"
         note = f"The mean over {', '.join(comparison.with_gold.dataset)}; blank where one is missing."
         yield Table("accuracy_averaged", title, cells, [note, *notes])
 
 
 def differences(pairs: pd.DataFrame) -> Table:
+    note = (
+        "Models and constant answers are tested in pairs, with Holm's correction in each row, at 5%. "
+        "A difference that is not listed is noise: these words cannot tell the two apart. "
+        "The oracle is not tested."
+    )
+    title = "Which differences are more than noise"
+    return Table("differences", title, _verdicts(pairs), [note], stub="criterion")
+
+
+def threshold_differences(pairs: pd.DataFrame) -> Table:
+    note = (
+        "Thresholds are tested in pairs, with Holm's correction in each row, at 5%. A difference that is not "
+        "listed is noise. For all models, a word's accuracy is its mean over those that have both "
+        "thresholds, baselines aside. The oracle is not tested."
+    )
+    return Table(
+        "threshold_differences", "Which thresholds differ by more than noise", _verdicts(pairs), [note]
+    )
+
+
+def _verdicts(pairs: pd.DataFrame) -> dict[Any, dict[str, Cell]]:
     rows = {}
     for key, tested in pairs.groupby(["dataset", "criterion"], sort=False):
         real = tested[tested.verdict != "noise"].groupby("higher", sort=False).lower
         noise = int((tested.verdict == "noise").sum())
+        text = "; ".join(f"{higher} > {', '.join(lower)}" for higher, lower in real)
         rows[key] = {
             "noise": Cell(f"{noise} of {len(tested)}", {"pairs": noise, "out of": len(tested)}),
-            "beyond noise": Cell("; ".join(f"{a} > {', '.join(lower)}" for a, lower in real) or "none"),
+            "beyond noise": Cell(text or "none", has_names=True),
         }
-    note = (
-        "Models and constant answers are tested in pairs, with Holm's correction in each row, at 5%. "
-        "A difference that is not listed is noise: these words cannot tell the two apart. "
-        "The oracle is not tested. Every pair's p-value is in csv/pairs.csv."
-    )
-    return Table("differences", "Which differences are more than noise", rows, [note], stub="criterion")
+    return rows
 
 
 def factor_curves(comparison: Comparison) -> pd.DataFrame:
@@ -92,14 +133,19 @@ def by_factor(comparison: Comparison, curves: pd.DataFrame) -> Table:
 
 
 def _with_deviation(row: Any) -> Cell:
-    return number(row.value, row.std, row.note)
+    return _rival(number(row.value, row.std, row.note), row)
 
 
 def _with_interval(row: Any) -> Cell:
     if pd.isna(row.low):
-        return number(row.value, note=row.note)
+        return _rival(number(row.value, note=row.note), row)
     text = f"{short(row.value)} [{short(row.low)}, {short(row.high)}]"
-    return Cell(text, {"": row.value, "low": row.low, "high": row.high}, row.note)
+    return _rival(Cell(text, {"": row.value, "low": row.low, "high": row.high}, row.note), row)
+
+
+def _rival(cell: Cell, row: Any) -> Cell:
+    """An oracle's figure is no result, and so never the best."""
+    return replace(cell, competes="(oracle)" not in row.threshold)
 
 
 def _noise(accuracy: pd.DataFrame, thresholds: pd.DataFrame) -> str:
@@ -109,7 +155,7 @@ def _noise(accuracy: pd.DataFrame, thresholds: pd.DataFrame) -> str:
         margin = short((tested.high - tested.low).median() / 2)
         note += (
             f" Over the words, an accuracy's 95% interval is about ±{margin}."
-            " A gap to the best of a column is noise unless it is starred."
+            " A gap to the best of a column is noise unless it is marked."
         )
     return note
 

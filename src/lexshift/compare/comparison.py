@@ -8,6 +8,7 @@ import pandas as pd
 
 from lexshift.datasets.benchmarks import BENCHMARKS
 from lexshift.files import digest
+from lexshift.project.records import GIVEN, OF_MODEL, OF_THRESHOLD, model_labels, model_params
 from lexshift.project.tracking.query import TrackedRun
 from lexshift.render.tables import Cell
 
@@ -16,8 +17,7 @@ BASELINES = ("frequency", "count", "collocation", "majority")
 
 _MODEL_ORDER = ("tri", "dwe", "twec", "op", "tr", "tr-all", "ensemble", *BASELINES)
 _BENCHMARK_ORDER = sorted(BENCHMARKS, key=lambda name: (name == "diacr-ita", "latin" in name))  # the paper's
-_NOT_OF_THE_MODEL = ("dataset", "data_hash", "model", "threshold", "pooled_over")
-_OPTIONAL_METRICS = ("gold_words", "gold_changed", "accuracy", "accuracy_std", "spearman", "share_changed")
+_OPTIONAL_METRICS = ("gold_words", "gold_changed", "accuracy_std", "share_changed", *OF_THRESHOLD, *OF_MODEL)
 
 
 class Comparison:
@@ -30,7 +30,7 @@ class Comparison:
     ----------
     model_runs, threshold_runs : MLflow's parent runs, and their children.
     datasets, models, thresholds : one run for each label.
-    with_gold : the datasets that have binary gold.
+    with_gold, with_graded : the datasets that have binary gold, and those that have a Spearman.
     """
 
     def __init__(self, tracked: Iterable[TrackedRun]) -> None:
@@ -41,6 +41,7 @@ class Comparison:
         runs["benchmark"] = runs.groupby(["dataset", "version"]).benchmark.transform("last")
         _add_labels(runs)
         runs = runs.drop_duplicates(["dataset", "model", "threshold"], keep="last")
+        runs = _with_given_labels(runs)
         self.order = {
             "dataset": _ordered(runs, "dataset", lambda run: _place(run.benchmark, _BENCHMARK_ORDER)),
             "model": _ordered(runs, "model", _model_order),
@@ -54,6 +55,7 @@ class Comparison:
         self.models = self._sorted(self.model_runs.drop_duplicates("model"), "model")
         self.thresholds = self._sorted(self.threshold_runs.drop_duplicates("threshold"), "threshold")
         self.with_gold = self.datasets.dropna(subset="gold_words")
+        self.with_graded = self.model_runs.dropna(subset="spearman").drop_duplicates("dataset")
 
     def pivot(
         self, rows: pd.DataFrame, index: list[str], columns: list[str], cell: Callable[[Any], Cell | None]
@@ -93,10 +95,13 @@ def _describe(run: TrackedRun) -> dict[str, object]:
         "version": run.params["data_hash"],
         "benchmark": run.tags.get("benchmark", ""),
         "model_name": run.params["model"],
-        "params": tuple(sorted(item for item in run.params.items() if item[0] not in _NOT_OF_THE_MODEL)),
+        "params": model_params(run.params),
         "threshold_name": threshold,
         "pool": run.params.get("pooled_over", ""),
-        "is_calibrated": bool(re.fullmatch(r"calibrated(:[\d.e-]+)?", threshold)),
+        "is_given": threshold == GIVEN,
+        # The first release had one calibrated threshold, and no tag to say so.
+        "is_calibrated": run.tags.get("calibrated") == "true"
+        or bool(re.fullmatch(r"calibrated(:[\d.e-]+)?", threshold)),
         **{f"is_{tag}": run.tags.get(tag) == "true" for tag in ("stand_in", "planted", "oracle")},
     }
 
@@ -107,11 +112,16 @@ def _add_labels(runs: pd.DataFrame) -> None:
     has_pools = runs.groupby("threshold_name").pool.transform("nunique") > 1
     runs["threshold"] = runs.threshold_name + runs.is_oracle.map({True: " (oracle)", False: ""})
     runs["threshold"] += (" @" + runs.pool.map(digest).str[:8]).where(has_pools, "")
-    shared = {name: set.intersection(*map(set, same.params)) for name, same in runs.groupby("model_name")}
-    runs["model"] = [
-        " ".join([name, *(f"{key}={value}" for key, value in params if (key, value) not in shared[name])])
-        for name, params in zip(runs.model_name, runs.params, strict=True)
-    ]
+    runs["model"] = model_labels([run.params for run in runs.run])
+
+
+def _with_given_labels(runs: pd.DataFrame) -> pd.DataFrame:
+    """A system's own labels stand under each threshold of their dataset, to be tested against the others'."""
+    columns = ["threshold", "threshold_name", "pool"]
+    others = runs[(runs.threshold != "") & ~runs.is_oracle & ~runs.is_given]
+    is_spread = runs.is_given & runs.dataset.isin(others.dataset)
+    copies = runs[is_spread].drop(columns=columns).merge(others[["dataset", *columns]].drop_duplicates())
+    return pd.concat([runs[~is_spread], copies], ignore_index=True) if len(copies) else runs
 
 
 def _ordered(runs: pd.DataFrame, label: str, key: Callable[[Any], Any]) -> list[str]:

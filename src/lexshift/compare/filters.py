@@ -7,6 +7,7 @@ from importlib.util import find_spec
 
 from lexshift.engine.registry import model_name
 from lexshift.errors import InputError, listed, unknown
+from lexshift.project.records import GIVEN
 from lexshift.project.tracking.query import TrackedRun
 from lexshift.scoring.thresholds import Threshold
 
@@ -26,17 +27,21 @@ def select(
 ) -> list[TrackedRun]:
     """The runs that pass every filter; several values for one key are alternatives.
 
-    A model's parent run has no threshold, and passes that filter.
+    A model's parent run has no threshold, and passes that filter. So do labels that were imported.
     """
     runs = [run for run in runs if run.params.keys() >= _ENTRY_PARAMS]
     if not runs:
         raise InputError(
-            "MLflow holds no finished runs of lexshift yet. Make some with `lexshift run` or `dvc repro`; "
-            "if you have, run this command in that project's folder."
+            "MLflow holds no finished runs of lexshift yet. Make some with `lexshift run` or `dvc repro`. "
+            "If you have, run this command in that project's folder and with the same MLflow experiment, "
+            "or run `lexshift refill` if its database was lost."
         )
     chosen = runs
     for key, texts in {"dataset": datasets, "model": models, "threshold": thresholds}.items():
-        if wanted := {_tracked_name(runs, key, name.strip()) for text in texts for name in text.split(",")}:
+        whole = {run.params.get(key) for run in runs}  # an imported system's name may hold a comma
+        names = [name.strip() for text in texts for name in ([text] if text in whole else text.split(","))]
+        if wanted := {_tracked_name(runs, key, name) for name in names}:
+            wanted |= {GIVEN} if key == "threshold" else set()
             chosen = [run for run in chosen if key not in run.params or run.params[key] in wanted]
     for key, values in _assignments(params).items():
         _check_parameter(runs, key, values)

@@ -3,13 +3,16 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from lexshift.compare import accuracy, description, published
+from lexshift.compare import accuracy, captions, description, published
 from lexshift.compare.comparison import PAPER_THRESHOLDS, Comparison
 from lexshift.compare.filters import select
+from lexshift.compare.headline import best
 from lexshift.compare.standings import standings_and_pairs
-from lexshift.errors import InputError
+from lexshift.compare.thresholds import threshold_pairs
+from lexshift.errors import InputError, printable
 from lexshift.progress import note
 from lexshift.project.folders import Project
+from lexshift.project.records import OF_MODEL
 from lexshift.project.tracking.query import finished_runs
 from lexshift.render.tables import Table
 
@@ -25,22 +28,36 @@ def publish(
     out: Path | None,
     keys: Collection[str] | None = None,
     *,
-    datasets: Sequence[str] = (),
-    models: Sequence[str] = (),
-    thresholds: Sequence[str] = (),
-    params: Sequence[str] = (),
     everything: bool = False,
+    **filters: Sequence[str],
 ) -> None:
-    """Print the main tables, or `everything`, and write all tables and figures in `out`.
+    """Print what `build_report` gives, and say where the rest is."""
+    text, tables = build_report(project, out, keys, everything=everything, **filters)
+    print(text, end="", flush=True)
+    if out:
+        note(f"All {tables} tables are in {out / 'report.md'}, and beside it as CSV and LaTeX.")
+    elif not everything:
+        note(f"--all prints all {tables} tables; --out DIR writes them, with the figures.")
 
-    They are made from the finished runs in MLflow, or those with these `keys`, that pass the filters.
-    `params` are `KEY=VALUE`. The same runs give the same bytes.
+
+def build_report(
+    project: Project,
+    out: Path | None,
+    keys: Collection[str] | None = None,
+    *,
+    everything: bool = False,
+    **filters: Sequence[str],
+) -> tuple[str, int]:
+    """Write all tables and figures in `out`. Return the main tables as text, and the number of all.
+
+    They are made from the finished runs in MLflow, or those with these `keys`, that pass the `filters` of
+    `select`. With `everything`, the text has every table. The same runs give the same bytes.
     """
     if out and out.exists() and not out.is_dir():
         raise InputError(f"{out} is a file. Give --out a folder.")
-    comparison = Comparison(select(finished_runs(project, keys), datasets, models, thresholds, params))
+    comparison = Comparison(select(finished_runs(project, keys), **filters))
     standings, pairs = standings_and_pairs(comparison)
-    curves = accuracy.factor_curves(comparison)
+    curves, of_thresholds = accuracy.factor_curves(comparison), threshold_pairs(comparison)
     made = [
         published.corpora(comparison),
         published.parameters(comparison),
@@ -51,6 +68,7 @@ def publish(
         description.cosines(comparison, "dictionary", papers_table=5),
         *accuracy.gold_tables(comparison, standings),
         accuracy.differences(pairs),
+        accuracy.threshold_differences(of_thresholds),
         accuracy.by_factor(comparison, curves),
         *description.by_group(comparison, "band"),
         *description.by_group(comparison, "tag"),
@@ -59,16 +77,29 @@ def publish(
     ]
     tables = {table.name: table for table in made if not table.cells.empty}
     tables = {name: tables[name] for name in _FIRST if name in tables} | tables
-    if out:  # first, so that a closed pipe costs no file
-        from lexshift.compare.folder import write_folder
-
-        write_folder(out, comparison, list(tables.values()), pairs, curves)
-    for table in tables.values() if everything else _summary(comparison, tables):
-        table.print()
     if out:
-        note(f"All {len(tables)} tables are in {out / 'report.md'}, and beside it as CSV and LaTeX.")
-    elif not everything:
-        note(f"--all prints all {len(tables)} tables; --out DIR writes them, with the figures.")
+        from lexshift.compare.folder import write_folder
+        from lexshift.compare.pictures import pictures
+
+        for table in tables.values():
+            table.caption = captions.of_table(table.name) or table.caption
+        tests = {"csv/pairs.csv": pairs, "csv/threshold_pairs.csv": of_thresholds}
+        plotted = comparison.threshold_runs[["dataset", "model", "threshold", "accuracy"]].dropna()
+        sheets = {path: frame for path, frame in tests.items() if len(frame)}
+        sheets |= {"plots/accuracy.csv": plotted, "plots/accuracy_by_factor.csv": curves}  # DVC needs these
+        write_folder(
+            out, comparison, list(tables.values()), list(pictures(comparison, standings, curves)), sheets
+        )
+    shown = tables.values() if everything else _summary(comparison, tables)
+    return "".join(table.for_terminal() for table in shown) + _winner(comparison), len(tables)
+
+
+def _winner(comparison: Comparison) -> str:
+    if len(comparison.threshold_runs) < 2 or not (found := best(comparison)):
+        return ""
+    *labels, (metric, value) = found.items()
+    winner = printable(" with ".join(str(name) for _, name in labels))
+    return f"Highest mean {metric}, oracles aside: {winner}, {value:.3f}.\n"
 
 
 def _summary(comparison: Comparison, tables: dict[str, Table]) -> list[Table]:
@@ -79,8 +110,9 @@ def _summary(comparison: Comparison, tables: dict[str, Table]) -> list[Table]:
         names += ["published_accuracy", "accuracy_averaged", "accuracy"]
     else:
         names += ["published_cosine", "published_accuracy", "accuracy_by_threshold"]
-    if not comparison.model_runs.dropna(subset="spearman").dataset.isin(gold).all():
-        names.append("spearman")  # graded gold alone
+    if not comparison.with_graded.dataset.isin(gold).all():  # graded gold alone
+        names = [*(name for name in names if len(gold) or "cosine" not in name), "spearman"]
+    names += OF_MODEL.keys() - {"spearman"}
     without_gold = comparison.threshold_runs[~comparison.threshold_runs.dataset.isin(gold)]
     shown = tables | {"most_changed": description.most_changed(without_gold)}
     return [shown[name] for name in names if name in shown and len(shown[name].cells)] or [tables["corpora"]]

@@ -1,24 +1,26 @@
 """How the models stand against each other on each dataset: intervals, and a paired test of every two."""
 
+from collections.abc import Sequence
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lexshift.compare import statistics
 from lexshift.compare.comparison import Comparison
+from lexshift.project.records import CONSTANT_ANSWERS
 
 SPEARMAN, CALIBRATED_SPEARMAN = "Spearman", "Spearman, calibrated"
-CONSTANT_ANSWERS = ("all changed", "all stable")
+PAIR = ["dataset", "criterion", "higher", "lower", "difference", "p", "corrected_p", "verdict"]
 
 _BEATEN = "Below its column's best beyond noise (paired test, Holm's correction, 5%)."
 _FEWEST_FOR_SPEARMAN = 5
 _STANDING = ["dataset", "threshold", "model", "value", "std", "low", "high", "note"]
-_PAIR = ["dataset", "criterion", "higher", "lower", "difference", "p", "corrected_p", "verdict"]
 
 
 def standings_and_pairs(comparison: Comparison) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Two frames, with the columns `_STANDING` and `_PAIR`.
+    """Two frames, with the columns `_STANDING` and `PAIR`.
 
     A `value` is the accuracy of its `threshold`, or a correlation where that is one of the two Spearmans.
     """
@@ -33,20 +35,40 @@ def standings_and_pairs(comparison: Comparison) -> tuple[pd.DataFrame, pd.DataFr
             if len(gold) and len(runs := cuts[cuts.threshold == name])
         }
         tests[SPEARMAN] = _by_spearman(models)
-        # A level changes the labels but not the scores, so any one will do.
+        # Calibrated thresholds differ in their labels but not in their scores, so any one will do.
         tests[CALIBRATED_SPEARMAN] = _by_spearman(cuts[cuts.is_calibrated].drop_duplicates("model"))
         for criterion, (figures, p_values) in tests.items():
-            best, beaten = figures.value.max() - 1e-9, set()
-            corrected = statistics.holm(np.array(list(p_values.values())))
-            for ((higher, lower), p), holm in zip(p_values.items(), corrected, strict=True):
-                verdict = "noise" if holm > statistics.LEVEL else "beyond noise"
-                difference = abs(round(figures.value[higher] - figures.value[lower], 12))
-                pairs.append((data.dataset, criterion, higher, lower, difference, p, holm, verdict))
-                if holm <= statistics.LEVEL and figures.value[higher] >= best:
-                    beaten.add(lower)
+            value = figures.value
+            tested = verdicts(
+                data.dataset, criterion, [(a, b, value[a] - value[b], p) for (a, b), p in p_values.items()]
+            )
+            pairs += tested
+            beaten = {
+                lower
+                for _, _, higher, lower, *_, verdict in tested
+                if verdict != "noise" and value[higher] >= value.max() - 1e-9
+            }
             for model, *values in figures.reindex(columns=["value", "std", "low", "high"]).itertuples():
                 standings.append((data.dataset, criterion, model, *values, _BEATEN * (model in beaten)))
-    return pd.DataFrame(standings, columns=_STANDING), pd.DataFrame(pairs, columns=_PAIR)
+    return pd.DataFrame(standings, columns=_STANDING), pd.DataFrame(pairs, columns=PAIR)
+
+
+def verdicts(dataset: str, criterion: str, tests: Sequence[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+    """Rows of `PAIR` for tests that are corrected together. A test is (higher, lower, difference, p)."""
+    corrected = statistics.holm(np.array([test[-1] for test in tests]))
+    return [
+        (
+            dataset,
+            criterion,
+            higher,
+            lower,
+            abs(round(gap, 12)),
+            p,
+            holm,
+            "noise" if holm > statistics.LEVEL else "beyond noise",
+        )
+        for (higher, lower, gap, p), holm in zip(tests, corrected, strict=True)
+    ]
 
 
 _Tested = tuple[pd.DataFrame, dict[tuple[str, str], float]]  # figures by model, and p-values by pair

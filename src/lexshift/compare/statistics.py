@@ -1,5 +1,6 @@
 """Intervals and paired tests over target words. All are seeded."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -13,7 +14,7 @@ _FLIPS = 100_000  # enough for a p-value to survive the correction for thousands
 _FLIPS_AT_A_TIME = 2_000
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=8)
 def resamples(words: int) -> Floats:
     """How often each resample draws each word. All models share them, which pairs their figures."""
     draws = np.random.default_rng(0).multinomial(words, np.full(words, 1 / words), RESAMPLES)
@@ -37,6 +38,12 @@ def resampled_spearman(scores: Floats, gold: Floats) -> Floats:
 def interval(resampled: Floats) -> tuple[float, float]:
     low, high = np.nanquantile(resampled, [LEVEL / 2, 1 - LEVEL / 2])
     return float(low), float(high)
+
+
+def interval_of_mean(datasets: Sequence[Floats]) -> tuple[float, float]:
+    """Of the mean accuracy, with each dataset's words resampled apart. Rolling unpairs those of one size."""
+    resampled = [np.roll(resampled_accuracy(correct), place) for place, correct in enumerate(datasets)]
+    return interval(np.mean(resampled, axis=0))
 
 
 def sign_flip_p(differences: Floats) -> Floats:

@@ -30,26 +30,31 @@ _READERS: dict[str, Callable[[Path], object]] = {
 }
 
 
-def source_digest(card: Card, root: Path, fetched: Path | None = None) -> str:
+def source_digest(card: Card, root: Path, fetched: Path | None = None, home: Path | None = None) -> str:
     """A hash of the card and of the local files that it reads. It needs no network, and none of the files.
 
     A licensed or offline copy under `corpora/` counts only if `fetched`, the folder of the last fetch, is
     given: a clone that pulled that folder but lacks the copy finds its hash there, and gets the same digest.
+    See `fetch` for `home`.
     """
-    source = card.source
+    source, untracked = card.source, _root_of_text(card, root, home)
     keys = card.model_dump(mode="json", exclude={"source": {"folder"}})  # which may be an absolute path
     named = (*_named_lists(card).values(), *card.reading.files.values())
     files = [_path_digest(root / path) for path in (*source.paths, *named)]
     if source.folder:
-        files.append(_layout_digest(root / source.folder, card))
+        files.append(_layout_digest(untracked / source.folder, card))
     if source.package:
         files.append(metadata.version(source.package))
-    copy = (_copy_digest(card, root) or _recorded_copy(card, fetched)) if fetched else None
+    copy = (_copy_digest(card, untracked) or _recorded_copy(card, fetched)) if fetched else None
     return digest(keys, files, copy)
 
 
-def fetch(card: Card, root: Path, folder: Path, downloads: Path) -> None:
-    """Write the sealed `folder`. The card's paths start at `root`; downloads are kept in `downloads`."""
+def fetch(card: Card, root: Path, folder: Path, downloads: Path, home: Path | None = None) -> None:
+    """Write the sealed `folder`. The card's paths start at `root`; downloads are kept in `downloads`.
+
+    `home` is the real project if `root` is DVC's temporary copy, which lacks what git and DVC do not track.
+    """
+    untracked = _root_of_text(card, root, home)
     with FORMAT.write(folder) as draft:
         for role in _READERS:  # first, so that a mistake in a list costs no download
             if isinstance(given := getattr(card, role), str):
@@ -57,15 +62,15 @@ def fetch(card: Card, root: Path, folder: Path, downloads: Path) -> None:
             elif given is not None:
                 write_json(draft.path / f"{role}.json", given)
         draft.facts["origin"] = card.source.url or card.source.form
-        draft.facts["copy"] = _copy_digest(card, root)
+        draft.facts["copy"] = _copy_digest(card, untracked)
         if card.source.paths:
             draft.facts["own_text"] = own_text_digests(card, root)
         elif card.source.package:
             _fetch_sotu(draft)
         elif card.source.form:
-            _fetch_licensed(card, root, draft, downloads)
+            _fetch_licensed(card, untracked, draft, downloads)
         else:
-            _fetch_layout(card, root, draft, downloads)
+            _fetch_layout(card, untracked, draft, downloads)
 
 
 def own_text_digests(card: Card, root: Path) -> list[str | None]:
@@ -165,6 +170,14 @@ def _existing(path: Path, card: Card) -> Path:
 
 def _named_lists(card: Card) -> dict[str, str]:
     return {role: path for role in _READERS if isinstance(path := getattr(card, role), str)}
+
+
+def _root_of_text(card: Card, root: Path, home: Path | None) -> Path:
+    """`root` if it has the card's folder, licensed files or offline copy; otherwise `home`."""
+    if home is None or home == root:
+        return root
+    has_text = (root / card.source.folder).exists() if card.source.folder else _copy_digest(card, root)
+    return root if has_text else home
 
 
 def _homes(card: Card, root: Path) -> list[Path]:

@@ -1,11 +1,12 @@
 """Apply every threshold to a model's finished runs, and write the record. Nothing here trains."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from lexshift.datasets.dataset import Dataset
 from lexshift.engine.registry import built_in
@@ -15,16 +16,22 @@ from lexshift.errors import InputError, warn
 from lexshift.files import digest
 from lexshift.fingerprint import fingerprint
 from lexshift.project import metrics
-from lexshift.project.records import FORMAT, Entry, Record
+from lexshift.project.records import FORMAT, GIVEN, Entry, Record
 from lexshift.render.histogram import save_histogram
 from lexshift.render.sheets import sheet
 from lexshift.scoring.labels import Labels, Words
 from lexshift.scoring.run import Floats
 from lexshift.scoring.thresholds import Threshold
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 EVALUATION_REVISION = "c24c60ae56c87ce14d85"
 """Part of every MLflow run's key. Change it only when a figure that is already logged would change."""
 
+AS_GIVEN = Threshold(GIVEN, value=0.5)
+
+_WORD_TABLE = "words.json"
 _NAMED_WORDS = 7
 _LONGEST_NAMED_WORD = 200  # MLflow limits a tag's length
 
@@ -45,17 +52,23 @@ def write_record(
 ) -> Record:
     """`pool` is the same model on every dataset of the experiment, for the `:pooled` thresholds."""
     pool = [(data, other) for data, other in pool if data.targets and dataset.targets] or [(dataset, result)]
-    labelled = _apply_thresholds(dataset, result, thresholds, [_target_scores(*pair) for pair in pool])
+    with threadpool_limits(1):  # on such small matrices, more threads only wait for each other
+        labelled = _apply_thresholds(dataset, result, thresholds, [_target_scores(*pair) for pair in pool])
     with FORMAT.write(folder) as draft:
         parent = _model_entry(dataset, result)
         histograms = _draw_histograms(parent.name, result, labelled, draft.path)
         children = []
         for index, (threshold, labels) in enumerate(labelled.items()):
-            files = {"scores.tsv": f"scores-{index}.tsv", "histogram.png": histograms[threshold]}
-            (draft.path / files["scores.tsv"]).write_bytes(sheet(labels.table(dataset.corpus)).encode())
+            files = {"scores.tsv": f"scores-{index}.tsv", _WORD_TABLE: f"words-{index}.json"}
+            files["histogram.png"], table = histograms[threshold], labels.table(dataset.corpus)
+            (draft.path / files["scores.tsv"]).write_bytes(sheet(table).encode())
+            (draft.path / files[_WORD_TABLE]).write_bytes(_word_table(dataset, table).encode())
             figures = metrics.threshold_figures(dataset, labels, _as_shown(result, threshold, labels.cuts))
             children.append(_threshold_entry(parent, threshold, labels, figures, pool, files))
-        record = Record(model=parent, thresholds=children)
+            children[-1].tags["cut_is"] = "similarity" if _is_similarity(result, threshold) else "score"
+        assert result.index is not None
+        runs = list(dict.fromkeys(key for keys in result.index.keys for key in keys))
+        record = Record(model=parent, thresholds=children, runs=runs)
         draft.facts.update(record.model_dump())
     return record
 
@@ -65,7 +78,7 @@ def _apply_thresholds(
 ) -> dict[Threshold, Labels]:
     """One list of thresholds serves all datasets and models, so some are expected not to apply."""
     labelled = {}
-    for threshold in map(Threshold.parse, thresholds):
+    for threshold in [AS_GIVEN] if _has_only_labels(result) else map(Threshold.parse, thresholds):
         lacks_gold = threshold.is_oracle and not dataset.binary
         lacks_senses = threshold.needs_senses and result.runs[0].clusters is None
         if lacks_gold or lacks_senses or (threshold.needs_dictionary and not result.scores_dictionary):
@@ -75,6 +88,25 @@ def _apply_thresholds(
         except InputError as error:  # the other thresholds' results are still worth having
             warn(f"{dataset.name}, {result.settings['model']}: {error}")
     return labelled
+
+
+def _has_only_labels(result: Result) -> bool:
+    return result.settings.get("imported") == "labels"
+
+
+def _word_table(dataset: Dataset, table: "pd.DataFrame") -> str:
+    """The words with their gold, in the JSON that MLflow's UI shows as a table."""
+    columns = {name: column.tolist() for name, column in table.items()}
+    golds: dict[str, Mapping[str, float]] = {"gold": dataset.binary, "gold_graded": dataset.graded}
+    first = {name: columns[name] for name in ("word", "changed")}
+    first |= {name: list(map(gold.get, columns["word"])) for name, gold in golds.items() if gold}
+    columns = first | {"score": columns["score"]} | columns
+
+    def cell(value: object) -> object:
+        return (float(f"{value:.6g}") if np.isfinite(value) else None) if isinstance(value, float) else value
+
+    rows = [list(map(cell, row)) for row in zip(*columns.values(), strict=True)]
+    return json.dumps({"columns": list(columns), "data": rows}, ensure_ascii=False)
 
 
 def _target_scores(dataset: Dataset, result: Result) -> Floats:
@@ -102,9 +134,10 @@ def _model_entry(dataset: Dataset, result: Result) -> Entry:
         identity["scores"] = digest(result.runs[0].scores.tolist())
     if result.runs[0].clusters is not None:  # these follow the wording and a shortlist, as `params` do not
         identity["runs"] = index.keys
-    figures = metrics.dataset_figures(dataset) | metrics.factor_figures(dataset, result.runs)
-    figures |= metrics.spearman_figures(dataset, _target_scores(dataset, result), with_scores=True)
-    figures |= metrics.sense_figures(dataset, result.runs)
+    figures = metrics.dataset_figures(dataset) | metrics.sense_figures(dataset, result.runs)
+    if not _has_only_labels(result):
+        figures |= metrics.factor_figures(dataset, result.runs)
+        figures |= metrics.spearman_figures(dataset, _target_scores(dataset, result))
     if not index.is_combined:  # the members' cosines have different scales
         figures |= metrics.cosine_figures(dataset, result.runs, of_dictionary=result.scores_dictionary)
     return Entry(
@@ -132,19 +165,22 @@ def _threshold_entry(
     tags = {
         "role": "threshold",
         "oracle": str(threshold.is_oracle).lower(),
+        "calibrated": str(threshold.is_calibrated).lower(),
+        "mlflow.loggedArtifacts": json.dumps([{"path": _WORD_TABLE, "type": "table"}]),
         "most_changed": json.dumps(_most_changed(labels), ensure_ascii=False),
     }
     # The figures by band and tag are many, and the same for every threshold.
-    inherited = {
-        key: value for key, value in parent.metrics.items() if "/" not in key and "spearman" not in key
-    }
+    inherited = {key: value for key, value in parent.metrics.items() if "/" not in key}
+    series = {key: values for key, values in parent.series.items() if key == "spearman_by_seed"}
+    if threshold.is_calibrated:  # which has its own
+        inherited, series = {key: value for key, value in inherited.items() if "spearman" not in key}, {}
     return Entry(
         key=digest(parent.key, params, *filter(None, [threshold.revision])),
         name=f"{parent.name} / {threshold.name}" + (" (oracle)" if threshold.is_oracle else ""),
         params=parent.params | params,
         tags=parent.tags | tags,
         metrics=inherited | figures.metrics,
-        series=figures.series,
+        series=series | figures.series,
         artifacts=files,
     )
 
@@ -182,6 +218,6 @@ def _draw_histograms(
         }
         axis = f"{'calibrated ' * first.is_calibrated}score (changed above a cut)"
         if _is_similarity(result, first):
-            axis = f"{result.settings.get('measure', 'cosine')} similarity (changed below a cut)"
+            axis = f"{result.settings.get('measure', '')} similarity (changed below a cut)".strip()
         save_histogram(folder / file, values[np.isfinite(values)], cuts, title=title, axis=axis)
     return files

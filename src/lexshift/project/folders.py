@@ -80,9 +80,33 @@ class Project:
     def downloads(self) -> Path:
         return self.local / "downloads"
 
-    def record(self, dataset: str, model: str) -> Path:
-        """The folder of the pipeline's record."""
-        return self.artifacts / "records" / dataset / model
+    @property
+    def records(self) -> Path:
+        return self.artifacts / "records"
+
+    def record_folders(self) -> list[Path]:
+        """The pipeline's records, one for each dataset and model."""
+        return sorted(self.records.glob("[!.]*/[!.]*/"))
+
+    def page(self, key: str) -> Path:
+        """The page that goes with a model's MLflow run."""
+        return self.local / "pages" / f"{key}.html"
+
+    def experiment(self) -> str:
+        """As `settings().experiment`, but without importing a model, which may not even be installed."""
+        from ruamel.yaml import YAML
+        from ruamel.yaml.error import YAMLError
+
+        try:
+            params = YAML(typ="safe", pure=True).load(self.params) if self.has_pipeline else None
+            name = (params or {}).get("experiment")
+        except (YAMLError, ValueError, AttributeError):
+            name = ""
+        if name is None:
+            return "lexshift"
+        return (
+            name if name and isinstance(name, str) else self.settings().experiment
+        )  # which says what is wrong
 
     def settings(self) -> "Settings":
         from lexshift import plugins

@@ -98,12 +98,12 @@ def threshold_figures(dataset: Dataset, labels: Labels, cuts: Floats) -> Figures
                 f"accuracy/{group}_mean": correct[members].mean(),
                 f"accuracy/{group}_words": members.sum(),
             }
-    is_calibrated = labels.p is not None  # all others rank by the model's own scores, which its entry holds
-    return figures | spearman_figures(dataset, labels.scores, with_scores=is_calibrated)
+    # Only a calibrated threshold has a ranking of its own.
+    return figures if labels.p is None else figures | spearman_figures(dataset, labels.scores)
 
 
-def spearman_figures(dataset: Dataset, scores: Floats, *, with_scores: bool) -> Figures:
-    """`scores` has the shape (runs, targets). `with_scores` adds the long series that intervals resample."""
+def spearman_figures(dataset: Dataset, scores: Floats) -> Figures:
+    """`scores` has the shape (runs, targets). The long series are what intervals resample."""
     figures = Figures()
     if not dataset.graded:
         return figures
@@ -111,7 +111,7 @@ def spearman_figures(dataset: Dataset, scores: Floats, *, with_scores: bool) -> 
     correlations = [value for row in scores if (value := spearman(row, gold)) is not None]
     if len(correlations) == len(scores):
         figures.add_by_seed("spearman", correlations)
-    if figures.metrics and with_scores:
+    if figures.metrics:
         filled = np.where(np.isnan(scores), np.nanmedian(scores, axis=1, keepdims=True), scores)
         figures.series |= {"score_by_seed_and_word": filled.ravel().tolist(), "gold_by_word": gold.tolist()}
     return figures

@@ -1,5 +1,8 @@
 """`lexshift run`: the pipeline's steps for one dataset, in one process, kept under `.lexshift/`."""
 
+import shutil
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock
@@ -10,14 +13,12 @@ from lexshift.datasets.dataset import Dataset
 from lexshift.datasets.fetch import fetch, source_digest
 from lexshift.datasets.prepare import prepare, reading_code
 from lexshift.engine.analysis import analyse
-from lexshift.engine.jobs import file_name
 from lexshift.engine.settings import Settings
 from lexshift.errors import InputError, warn
-from lexshift.files import digest, remove
-from lexshift.progress import note
-from lexshift.project import records
-from lexshift.project.evaluate import evaluation_stamp, write_record
+from lexshift.files import atomic, digest, remove, write_text
 from lexshift.project.folders import Project
+from lexshift.project.recorded import keep_page, record_of
+from lexshift.project.records import Record
 from lexshift.project.stored import remember
 from lexshift.scoring.targets import check_targets
 from lexshift.scoring.thresholds import Threshold
@@ -25,10 +26,11 @@ from lexshift.scoring.thresholds import Threshold
 
 def prepared_dataset(project: Project, card: Card) -> tuple[Dataset, Path]:
     """The card's dataset and its folder, fetched and encoded unless this version of it is already there."""
-    fetched = project.local / "sources" / card.name
-    version = digest(source_digest(card, project.root, fetched), reading_code())
-    folder = project.local / "datasets" / f"{card.name}-{version}"
+    fetched, folder = project.local / "sources" / card.name, _dataset_folder(project, card)
     with FileLock(folder.with_name(f"{card.name}.lock")):
+        if not folder.exists() and _pipeline_has(project, card, folder):
+            with atomic(folder) as draft:
+                shutil.copytree(project.datasets / card.name, draft)
         if prepared.FORMAT.is_whole(folder):
             dataset = Dataset.open(folder, project.scratch)
             check_targets(dataset.corpus, dataset.targets, dataset.name)
@@ -41,6 +43,27 @@ def prepared_dataset(project: Project, card: Card) -> tuple[Dataset, Path]:
         finally:
             remove(fetched)  # a second copy of the text
     return Dataset.open(folder, project.scratch), folder
+
+
+def encode_for_pipeline(project: Project, card: Card, spelling: str) -> None:
+    """Write the pipeline's dataset, and note which version it is, so that `lexshift run` can copy it."""
+    prepare(card, project.root, project.sources / spelling, project.datasets / spelling)
+    checksum = prepared.FORMAT.open(project.datasets / spelling, verify=False).checksum
+    write_text(_dataset_folder(project, card).with_suffix(".pipeline"), checksum)
+
+
+def _dataset_folder(project: Project, card: Card) -> Path:
+    source = source_digest(card, project.root, project.local / "sources" / card.name, project.home)
+    return project.local / "datasets" / f"{card.name}-{digest(source, reading_code())}"
+
+
+def _pipeline_has(project: Project, card: Card, folder: Path) -> bool:
+    with suppress(OSError, ValueError):
+        return (
+            folder.with_suffix(".pipeline").read_text()
+            == prepared.FORMAT.open(project.datasets / card.name).checksum
+        )
+    return False
 
 
 def run_experiment(
@@ -69,13 +92,9 @@ def run_experiment(
         corpus, targets, settings, cache, strict=strict, workers=workers, scheduler=scheduler
     ):
         assert result.index is not None
-        name = result.settings["model"]
-        version = digest(dataset_folder.name, result.index.model_dump(), evaluation_stamp(settings))
-        folder = project.local / "records" / f"{dataset.name}-{file_name(name)}-{version}"
-        with FileLock(folder.with_suffix(".lock")):
-            if not records.FORMAT.is_whole(folder):
-                note(f"Applying the thresholds to {name}")
-                write_record(dataset, result, settings.thresholds, folder)
+        folder = record_of(project, dataset, result, settings)
+        shown = replace(result, title=dataset.label, notes=[*result.notes, *filter(None, [dataset.credit])])
+        keep_page(project, Record.read(folder).model.key, shown)
         remember(project, dataset.name, dataset_folder, result.index, settings)
         folders.append(folder)
     return folders

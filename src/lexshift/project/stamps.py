@@ -15,8 +15,9 @@ from lexshift.datasets.prepare import reading_code
 from lexshift.engine.jobs import code_of
 from lexshift.engine.registry import model_name
 from lexshift.errors import DamagedError, InputError, warn
-from lexshift.files import MANIFEST, Format, remove, write_json
+from lexshift.files import MANIFEST, Format, digest, remove, write_json
 from lexshift.fingerprint import fingerprint
+from lexshift.project import imports
 from lexshift.project.evaluate import evaluation_stamp
 from lexshift.project.folders import Project
 
@@ -36,10 +37,15 @@ def check(project: Project) -> None:
 
     stamps = {"evaluation": evaluation_stamp(settings)}
     stamps["report"] = stamps["evaluation"] | {"page": fingerprint("explain")}
+    imported = [file for card in cards.values() for file in imports.files(project, card.name)]
+    stamps["evaluation"]["imported"] = {
+        f"{file.parent.name}/{file.name}": digest(imports.Answers.read(file).model_dump())
+        for file in imported
+    }
     for spelling, name in zip(models, settings.models, strict=True):
         stamps[f"models/{spelling}"] = {**settings.describe(name), "code": code_of(settings, name)}
     for name, card in cards.items():
-        source = source_digest(card, project.root, project.sources / name)
+        source = source_digest(card, project.root, project.sources / name, project.home)
         stamps[f"datasets/{name}"] = {"source": source, "code": reading_code()}
     for name, stamp in stamps.items():
         write_json(project.artifacts / "stamps" / f"{name}.json", {"version": _VERSION, **stamp})

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from lexshift.errors import printable
+from lexshift.render.names import GAUSSIAN, proper
 from lexshift.render.tables import WRAPPED_WIDTH, Table, figure_and_mark
 
 _WIDTH = 116  # characters; what is still too wide for the page is scaled down
@@ -26,13 +27,14 @@ _COMMANDS = {
     "`": r"\textasciigrave{}",
     "±": r"$\pm$",
 }
+_MATHS = str.maketrans({"μ": r"\mu ", "σ": r"\sigma ", "−": "-"})
 _SET_BY_PDFLATEX = re.compile(r"(?![ĦħĸĿŀŉŦŧ])[ -~¡-ž–—‘’“”]")
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[a4paper,margin=2cm]{geometry}
 \usepackage[T1]{fontenc}
 \IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
 \usepackage{booktabs,graphicx,float}
-\usepackage[labelformat=empty,font=bf,position=top]{caption}
+\usepackage[font=small,labelfont=bf,tableposition=top]{caption}
 \floatplacement{table}{H}
 \floatplacement{figure}{H}
 \begin{document}
@@ -40,6 +42,14 @@ _PREAMBLE = r"""\documentclass{article}
 
 
 def escape(text: str) -> str:
+    """Text as LaTeX, with μ−σ and the like as formulas."""
+    pieces = re.split(rf"({GAUSSIAN.pattern}|(?<!\w)σ(?!\w))", text)
+    return "".join(
+        f"${p.translate(_MATHS).strip()}$" if n % 2 else _escape_words(p) for n, p in enumerate(pieces)
+    )
+
+
+def _escape_words(text: str) -> str:
     """pdfLaTeX would stop at a character outside its Latin fonts, so it alone gets the code point."""
     characters = unicodedata.normalize("NFC", printable(text))
     escaped = "".join(
@@ -53,32 +63,35 @@ def escape(text: str) -> str:
 
 def latex(table: Table) -> str:
     """One float, or several if the table is too wide or too long for a page."""
-    title, floats = escape(table.title), []
-    heading = rf"\caption{{{title}}}\label{{tab:{table.name}}}"
+    floats, heading = [], rf"\caption{{{escape(proper(table.caption))}}}\label{{tab:{table.name}}}"
     for part in table.parts(_WIDTH):
         for page in _pages(part):
             fitted = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
             floats.append(
                 f"\\begin{{table}}\\centering\\small\n{heading}\n{fitted}\n{_tabular(table, page)}}}"
             )
-            heading = rf"{title}, continued\par\medskip"
+            heading = rf"\tablename~\ref{{tab:{table.name}}}, continued\par\medskip"
     body, end = "\n\\end{table}\n".join(floats), "\n\\end{table}\n"
-    notes = r"{\footnotesize\raggedright " + "\\par\n".join(map(escape, table.notes)) + r"\par}"
+    notes = (
+        r"{\footnotesize\raggedright "
+        + "\\par\n".join(escape(proper(note)) for note in table.notes)
+        + r"\par}"
+    )
     if sum(len(note) // _WIDTH + 1 for note in table.notes) > _NOTE_LINES_A_PAGE:
         return f"{body}{end}{notes}\n"  # as running text, which can break across pages
     return f"{body}\n\\par\\smallskip{notes}{end}"
 
 
-def document(tables: Sequence[Table], figures: Sequence[str]) -> str:
-    size = r"width=\linewidth,height=.9\textheight,keepaspectratio"
-    body = [
-        *(rf"\input{{latex/{table.name}.tex}}" for table in tables),
-        *(
-            rf"\begin{{figure}}\centering\includegraphics[{size}]{{figures/{name}.png}}\end{{figure}}"
-            for name in figures
-        ),
-    ]
-    return _PREAMBLE + "\n".join(body) + "\n\\end{document}\n"
+def latex_figure(name: str, caption: str) -> str:
+    size = r"width=\linewidth,height=.8\textheight,keepaspectratio"
+    return (
+        f"\\begin{{figure}}\\centering\n\\includegraphics[{size}]{{figures/{name}.pdf}}\n"
+        f"\\caption{{{escape(proper(caption))}}}\\label{{fig:{name}}}\n\\end{{figure}}\n"
+    )
+
+
+def document(files: Sequence[str]) -> str:
+    return _PREAMBLE + "".join(f"\\input{{{file}}}\n" for file in files) + "\\end{document}\n"
 
 
 def _pages(text: pd.DataFrame) -> Iterator[pd.DataFrame]:
@@ -95,17 +108,25 @@ def _pages(text: pd.DataFrame) -> Iterator[pd.DataFrame]:
 
 def _tabular(table: Table, text: pd.DataFrame) -> str:
     is_numeric = table.is_numeric[text.columns]
-    body = text.apply(lambda column: column.map(_number if is_numeric[column.name] else _text))
+    body, cells, is_best = text.copy(), table.cells, table.is_best()
+    rows = table.text().index.get_indexer(text.index)
+    for column in text:
+        marked = zip(text[column], cells[column].iloc[rows], is_best[column].iloc[rows], strict=True)
+        body[column] = [
+            _number(shown, bold) if is_numeric[column] else _text(proper(shown) if cell.has_names else shown)
+            for shown, cell, bold in marked
+        ]
     # A dataset's heading is a line of its own, above its first label.
     datasets = text.index.get_level_values(0)
     spanned = rf"\addlinespace\multicolumn{{{text.shape[1] + 1}}}{{l}}"
     labels = [
-        (rf"{spanned}{{\textbf{{{escape(dataset)}}}}} \\ " if dataset and is_first else "") + _text(label)
+        (rf"{spanned}{{\textbf{{{escape(proper(dataset))}}}}} \\ " if dataset and is_first else "")
+        + _text(_proper_label(label))
         for (dataset, label), is_first in zip(text.index, ~datasets.duplicated(), strict=True)
     ]
-    body.insert(0, ("", table.stub), labels)
+    body.insert(0, ("", table.stub.capitalize()), labels)
     style = body.reset_index(drop=True).style.hide()
-    style.format_index(lambda heading: _text(heading, WRAPPED_WIDTH, "b"), axis=1)
+    style.format_index(lambda heading: _text(proper(heading), WRAPPED_WIDTH, "b"), axis=1)
     groups = list(body.columns.get_level_values(0))
     if not any(groups):
         style.hide(level=0, axis=1)
@@ -122,9 +143,14 @@ def _text(text: str, width: int = _TEXT_WIDTH, align: str = "t") -> str:
     return rf"\begin{{tabular}}[{align}]{{@{{}}l@{{}}}}{lines}\end{{tabular}}" if len(text) > width else lines
 
 
-def _number(text: str) -> str:
+def _proper_label(text: str) -> str:
+    label, mark = figure_and_mark(text)
+    return proper(label) + mark
+
+
+def _number(text: str, is_best: bool) -> str:
     """With real minus signs, and the footnote's mark hanging to the right so that digits line up."""
     figure, mark = figure_and_mark(text)
-    return escape(figure).replace("-", "$-$") + (
-        rf"\rlap{{\textsuperscript{{{escape(mark)}}}}}" if mark else ""
-    )
+    value, *rest = (escape(part).replace("-", "$-$") for part in re.split("(?=[± ])", figure, maxsplit=1))
+    hanging = rf"\rlap{{\textsuperscript{{{escape(mark)}}}}}" if mark else ""
+    return "".join([rf"\textbf{{{value}}}" if is_best else value, *rest, hanging])

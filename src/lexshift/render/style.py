@@ -8,6 +8,7 @@ from lexshift.errors import printable
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000", "#999933", "#882255")
 STYLE = {
     "svg.hashsalt": "lexshift",  # or the ids are random
+    "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
     "text.parse_math": False,
     "font.size": 9,
     "axes.spines.top": False,

@@ -23,11 +23,17 @@ _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>|&~$#]|(?<=\w):(?=//)|(?<=www)\.")
 
 @dataclass(frozen=True)
 class Cell:
-    """`numbers` are what `text` rounds, each under the suffix of its CSV column. `note` is a footnote."""
+    """`numbers` are what `text` rounds, each under the suffix of its CSV column. `note` is a footnote.
+
+    In LaTeX, the highest of a column's cells that `competes` is bold, and a text that `has_names` of models
+    or thresholds gets their printed names.
+    """
 
     text: str = ""
     numbers: Mapping[str, float] = field(default_factory=dict)
     note: str = ""
+    competes: bool = False
+    has_names: bool = False
 
 
 def short(value: float, sign: str = "") -> str:
@@ -68,6 +74,7 @@ class Table:
         frame = pd.DataFrame(list(cells.values()), list(cells)) if isinstance(cells, Mapping) else cells
         frame = frame.dropna(how="all").dropna(how="all", axis=1)
         self.name, self.title, self.stub = name, title, stub
+        self.caption = f"{title}."  # for a paper
         self.row_notes = [(row_notes or {}).get(key, "") for key in frame.index]
         self.cells = frame.map(lambda cell: cell if isinstance(cell, Cell) else Cell())
         self.cells.index, self.cells.columns = _two_levels(frame.index), _two_levels(frame.columns)
@@ -87,12 +94,18 @@ class Table:
         return text
 
     def parts(self, width: int) -> Iterator[pd.DataFrame]:
-        """`text()`, divided between columns so that each part fits in `width` characters."""
+        """`text()`, divided between columns so that each part fits in `width` characters.
+
+        A group of columns stays together if it fits in one part.
+        """
         text = self.text()
         room = width - min(max(cell_len(label) for _, label in text.index), WRAPPED_WIDTH)
         columns: list[tuple[str, str]] = []
+        needs = {column: _width(text[column]) + 2 for column in text}
         for column in text:
-            if columns and sum(_width(text[c]) + 2 for c in [*columns, column]) > room:
+            group = [c for c in needs if c[0] == column[0]]
+            is_kept_whole = column[0] and column == group[0] and sum(needs[c] for c in group) <= room
+            if columns and sum(needs[c] for c in columns + (group if is_kept_whole else [column])) > room:
                 yield text.loc[text[columns].any(axis=1), columns]
                 columns = []
             columns.append(column)
@@ -123,9 +136,23 @@ class Table:
         header, data = zip(*columns, *([("notes", notes)] if any(notes) else []), strict=True)
         return sheet(pd.DataFrame(list(data), header, dtype=object).T, ",")
 
-    def print(self) -> None:
+    def is_best(self) -> pd.DataFrame:
+        """Which cells show the highest figure of their column and dataset, among several that compete."""
+        values = self.cells.map(
+            lambda cell: float(short(cell.numbers[""])) if cell.competes else float("nan")
+        )
+        rivals = values.groupby(level=0)
+        return (values == rivals.transform("max")) & (rivals.transform("count") > 1)
+
+    def for_terminal(self) -> str:
+        """As wide as standard output is, and with styles if that is a terminal."""
         console = Console(markup=False, highlight=False, emoji=False)
         console.width = max(console.width, 60)
+        with console.capture() as captured:
+            self._print(console)
+        return captured.get()
+
+    def _print(self, console: Console) -> None:
         console.print(printable(self.title), style="bold", end="\n\n")
         for part in self.parts(console.width):
             part = part.apply(lambda column: _lined_up(column) if self.is_numeric[column.name] else column)

@@ -1,4 +1,8 @@
-"""The only code that talks to MLflow: `store` opens it, `log` writes records, and `query` reads them back."""
+"""The only code that talks to MLflow.
+
+`address` says where results go, and `store` opens that place. `log` writes records, `display` makes the UI
+show them well, `launch` serves `mlflow run`, and `query` reads them back. `sqlite` spares MLflow's import.
+"""
 
 import os
 

@@ -1,23 +1,14 @@
 """Read tracked runs back."""
 
-import tempfile
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexshift.errors import DamagedError
 from lexshift.project.folders import Project
-from lexshift.project.tracking.store import (
-    FORMAT_TAG,
-    FORMAT_VERSION,
-    KEY_TAG,
-    RECORD_TAG,
-    database_file,
-    explained,
-    open_store,
-    tracking_uri,
-)
+from lexshift.project.tracking.address import Address, explained
+from lexshift.project.tracking.artifacts import Artifacts
+from lexshift.project.tracking.store import KEY_TAG, RECORD_TAG, Store, exists, open_store
 
 if TYPE_CHECKING:
     from mlflow import MlflowClient
@@ -44,38 +35,41 @@ class TrackedRun:
     metrics: dict[str, float]
     end_time: int
     client: "MlflowClient" = field(repr=False, compare=False)
+    artifacts: Artifacts = field(repr=False, compare=False)
+    _fetched: dict[str, list[float]] = field(default_factory=dict, repr=False, compare=False)
 
     def series(self, name: str) -> list[float]:
         """A metric's values by step; none if the run lacks it."""
-        if name not in self.metrics:
-            return []
-        with explained(self.client.tracking_uri):
-            by_step = {point.step: point.value for point in self.client.get_metric_history(self.run_id, name)}
-        return [by_step[step] for step in sorted(by_step)]
+        if name in self.metrics and name not in self._fetched:
+            with explained(self.client.tracking_uri):
+                by_step = {
+                    point.step: point.value for point in self.client.get_metric_history(self.run_id, name)
+                }
+            self._fetched[name] = [by_step[step] for step in sorted(by_step)]
+        return self._fetched.get(name, [])
 
     def artifact_text(self, name: str) -> str:
-        with explained(self.client.tracking_uri), tempfile.TemporaryDirectory(prefix="lexshift-") as folder:
-            if name not in {file.path for file in self.client.list_artifacts(self.run_id)}:
-                raise DamagedError(
-                    f"The MLflow run {self.name!r} has no {name}. "
-                    "To restore it, repeat the `dvc repro` or `lexshift run` that made it."
-                )
-            return Path(self.client.download_artifacts(self.run_id, name, folder)).read_bytes().decode()
+        with explained(self.client.tracking_uri):
+            content = self.artifacts.read(name)
+        if content is None:
+            raise DamagedError(
+                f"The MLflow run {self.name!r} has no {name}. To restore it, run `lexshift refill`."
+            )
+        return content.decode()
 
 
 def finished_runs(project: Project, keys: Collection[str] | None = None) -> list[TrackedRun]:
     """lexshift's finished, undeleted runs, or those with these keys: one a key, oldest first."""
-    database = database_file(tracking_uri(project))
-    if database and not database.exists():  # a question should leave no store behind
+    if not exists(address := Address.of(project)):
         return []
-    with open_store(project) as store:
-        found = store.search(f"attributes.status = 'FINISHED' AND tags.`{FORMAT_TAG}` = '{FORMAT_VERSION}'")
-        runs = {run.data.tags[KEY_TAG]: _tracked(run, store.client) for run in found}
+    with open_store(project, address) as store:
+        found = store.search("attributes.status = 'FINISHED'")
+        runs = {run.data.tags[KEY_TAG]: _tracked(run, store) for run in found}
     wanted = runs.keys() if keys is None else set(keys)
     return [run for key, run in runs.items() if key in wanted]
 
 
-def _tracked(run: "Run", client: "MlflowClient") -> TrackedRun:
+def _tracked(run: "Run", store: Store) -> TrackedRun:
     tags = run.data.tags
     return TrackedRun(
         run_id=run.info.run_id,
@@ -86,5 +80,6 @@ def _tracked(run: "Run", client: "MlflowClient") -> TrackedRun:
         tags=dict(tags),
         metrics=dict(run.data.metrics),
         end_time=run.info.end_time,
-        client=client,
+        client=store.client,
+        artifacts=store.artifacts(run),
     )
