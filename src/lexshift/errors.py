@@ -47,12 +47,12 @@ def printable(text: str) -> str:
     )
 
 
-def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
+def unknown(kind: str, name: str, known: Iterable[str], limit: int = 30) -> InputError:
     """The error for a name that is not among the known ones, with the nearest suggested."""
     choices = list(known)
     nearest = difflib.get_close_matches(name, choices, n=1)
     hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
-    return InputError(f"Unknown {kind} {name!r}.{hint} Choose from: {listed(choices, 30) or 'none'}.")
+    return InputError(f"Unknown {kind} {name!r}.{hint} Choose from: {listed(choices, limit) or 'none'}.")
 
 
 def invalid(error: "ValidationError", where: str, known_keys: Iterable[str] = ()) -> InputError:

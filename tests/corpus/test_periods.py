@@ -3,7 +3,7 @@ import pytest
 
 from lexshift.corpus.periods import parse_periods
 from lexshift.errors import InputError, LexshiftWarning
-from lexshift.readers.dates import year_in_name, year_of
+from lexshift.readers.dates import year_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")
 
@@ -27,11 +27,6 @@ def test_parsing_periods():
 )
 def test_years(written, year):
     assert year_of(written) == year
-
-
-def test_years_in_names():
-    names = ["1819-Monroe-1.txt", "1950/x_19610304.txt", "1950/a.txt", "id123456789.txt", "cicero_63BC.txt"]
-    assert list(map(year_in_name, names)) == [1819, 1961, 1950, None, -63]
 
 
 def test_years_before_christ(read):

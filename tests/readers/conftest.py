@@ -1,1 +1,25 @@
+import warnings
+from contextlib import contextmanager
+
+import pytest
 from corpus.conftest import read, sentences, write  # noqa: F401
+
+
+@pytest.fixture
+def said():
+    """A context whose list holds the warnings given in it, but for that about a small corpus."""
+
+    @contextmanager
+    def said():
+        messages = []
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            yield messages
+        messages += [text for warning in caught if "too small to trust" not in (text := str(warning.message))]
+
+    return said
+
+
+@pytest.fixture
+def counts():
+    """A word's uses in each period."""
+    return lambda corpus, word: [len(corpus.uses(word, period)) for period in range(len(corpus.periods))]

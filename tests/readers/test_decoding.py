@@ -161,9 +161,14 @@ def test_a_path_like_an_address_is_a_path(write, read, tmp_path, monkeypatch):
 
 def test_binary_files_in_a_folder_are_passed_over(read, write, tmp_path):
     noise = random.Random(0).randbytes(3000)
-    starts = {"a.png": b"\x89PNG\r\n\x1a\n", "b.docx": b"PK\x03\x04", "c.pdf": b"%PDF-1.4\n", "d.bin": b""}
+    starts = {
+        "a.png": b"\x89PNG\r\n\x1a\n",
+        "b.odt": b"PK\x03\x04",
+        "c.ps": b"%!PS-Adobe-3.0\n",
+        "d.bin": b"",
+    }
     for name, start in starts.items():
         write(f"c/{name}", start + noise)
     write("c/e.txt", "the plane")
-    with pytest.warns(LexshiftWarning, match="is not text: a.png, b.docx, c.pdf, d.bin"):
+    with pytest.warns(LexshiftWarning, match="is not text: a.png, b.odt, c.ps, d.bin"):
         assert read(tmp_path / "c", ["the"]).words == ["the", "plane"]

@@ -9,6 +9,8 @@ import pytest
 
 from lexshift.errors import InputError, LexshiftWarning
 
+pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")
+
 SHEET = pd.DataFrame(
     {
         "Title": ["Letters; a choice", "Odes", "Sermons"],

@@ -7,6 +7,7 @@ import json
 import os
 import zipfile
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -15,6 +16,10 @@ from hypothesis import strategies as st
 from lexshift.errors import InputError
 from lexshift.readers import sentences as splitting
 from lexshift.readers.dates import year_of
+from lexshift.readers.names import Names
+from lexshift.readers.options import Reading
+from lexshift.readers.spelling import FOLDS
+from lexshift.readers.vectors import read_vectors
 from lexshift.readers.wordlists import read_values, read_words
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")
@@ -45,6 +50,15 @@ SAMPLES = {
     "t.csv.gz": gzip.compress(FRAME.to_csv().encode(), mtime=0),
     "t.vrt": b'<doc year="1961">\n<s>\nThe\tDET\tthe\nplane\tN\tplane\n</s>\n</doc>\n',
     "t.conllu": b"# newdoc id = a\n# year = 1961\n1\tThe\tthe\tDET\t_\t_\t0\t_\t_\t_\n\n",
+    "t.conllup": b"# global.columns = FORM LEMMA UPOS\n# year = 1961\nThe\tthe\tDET\nplane\t_\tN\n\n",
+    "wlp.txt": b"7\t@@7\t@@7\tfo\n7\tThe\tthe\tat\n7\tplane\t\0\tnn1\n7\tflew\tfly\tvvd\n7\t.\t.\ty\n",
+    "t.xml": (
+        b'<?xml version="1.0" encoding="UTF-8"?><TEI><teiHeader><sourceDesc><bibl><date>1961</date></bibl>'
+        b"</sourceDesc></teiHeader><text><body>"
+        b"<p>The <choice><sic>pl</sic><corr>plane</corr></choice>&eacute;"
+        b'<lb break="no"/>s</p><s><w lemma="a" pos="X">The</w> b<pc>.</pc></s></body></text></TEI>'
+    ),
+    "t.html": b'<!DOCTYPE html><meta name="date" content="1961"><title>A</title><p>The<br>plane &amp; <b>x',
     **binary_samples(),
 }
 TROUBLE = [
@@ -60,6 +74,11 @@ TROUBLE = [
     b"\xff",
     b"<",
     b"[",
+    b">",
+    b"&",
+    b"<![",
+    b"</",
+    b"=",
     b"\\ud800",
     b"\xc2\xb2",
 ]
@@ -78,7 +97,12 @@ def damaged(content, edits):
 
 @pytest.mark.parametrize("name", SAMPLES)
 @seeded
-@given(edits=edits, options=st.sampled_from([{}, {"every": 10}, {"tokenized": True, "layer": "lemma"}]))
+@given(
+    edits=edits,
+    options=st.sampled_from(
+        [{}, {"every": 10}, {"tokenized": True, "layer": "lemma"}, {"fold": "accents", "drop": "e$"}]
+    ),
+)
 def test_a_damaged_file_is_read_or_refused(name, edits, options, read, write):
     try:
         corpus = read(write(name, damaged(SAMPLES[name], edits)), FRAME, **options)
@@ -100,6 +124,49 @@ def test_a_damaged_list_is_read_or_refused(reader, edits, sample, write):
         assert "list.csv" in str(error)
     else:
         assert words and all(words)
+
+
+@seeded
+@given(edits=edits)
+def test_a_damaged_sheet_is_joined_or_refused(edits, read, write):
+    files = [write(f"texts/{name}.txt", "The plane") for name in ("a", "b")]
+    sheet = write("s.csv", damaged(b'Title\nfile,year,author\na.txt,1961,"X, Y"\ntexts/b,2012,Z\n', edits))
+    try:
+        assert len(read(files[0].parent, metadata=sheet, every=1).uses("plane")) == 2
+    except InputError as error:
+        assert str(error).endswith((".", "?"))
+
+
+@seeded
+@given(
+    edits=edits, sample=st.sampled_from([b"2 2\na 1 0.5\nb c -1e3 2\n", b"a 1 2\n", b"1 1\na \0\0\x80?\n"])
+)
+def test_damaged_vectors_are_read_or_refused(edits, sample, write):
+    try:
+        keys, rows = read_vectors(write("a.vec", damaged(sample, edits)))
+    except InputError as error:
+        assert "a.vec" in str(error)
+    else:
+        assert len(set(keys)) == len(rows) and np.isfinite(rows).all()
+
+
+@seeded
+@given(st.lists(st.text("0129-_./=abBCs²٣", min_size=1, max_size=24), min_size=1, max_size=3))
+def test_any_name_gives_a_year_or_none(paths):
+    year = Names(paths, Reading()).date_of(paths[0]).year
+    assert year is None or abs(year) < 10_000
+
+
+awkward = st.text("aI İıſﬁ’ʼ⸗ـﻻλe\u0301\u0307\u0313\u0364\xad\u200e&;<>/.w", max_size=14)
+
+
+@seeded
+@given(text=awkward | st.text(max_size=8), fold=st.sampled_from([(), tuple(FOLDS)]), tokenized=st.booleans())
+def test_every_word_is_found_again(text, fold, tokenized, read):
+    corpus = read([f"the {text}"], ["the"], fold=fold, tokenized=tokenized)
+    for position, word in enumerate(corpus.tokens(0).tolist()):
+        assert corpus.find(corpus.words[word]) == word
+        assert corpus.use_at(0, position).match
 
 
 @seeded

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from lexshift.api.reading import read_corpus
+from lexshift.api.reading import read_corpus, with_targets
 from lexshift.datasets.usage_gold import marked_lemmas
 from lexshift.engine.analysis import analyse
 from lexshift.engine.cache import resumable_cache
@@ -110,7 +110,8 @@ def detecting(
     corpus = read_corpus(*sources, **reading)
     if not (targets or stop_words or tags):
         targets = marked_lemmas(corpus)
-    check_targets(corpus, targets)
+    corpus, targets = with_targets(corpus, targets)
+    targets = check_targets(corpus, targets)
     with resumable_cache(digest(corpus.digest, targets, settings.describe(settings.models[0]))) as cache:
         (result,) = analyse(
             corpus, targets, settings, cache, strict=True, search=search, workers=flags["jobs"]

@@ -3,16 +3,16 @@
 import shutil
 import tempfile
 import weakref
-from collections.abc import Mapping
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 from lexshift.corpus import read
 from lexshift.corpus.corpus import Corpus
-from lexshift.errors import InputError, invalid
-from lexshift.readers.options import Reading
+from lexshift.corpus.terms import names_of, with_terms
+from lexshift.errors import InputError
+from lexshift.readers.options import reading_options
 
 
 def read_corpus(*sources: Any, **reading: Any) -> Corpus:
@@ -40,29 +40,22 @@ def read_corpus(*sources: Any, **reading: Any) -> Corpus:
             raise InputError(f"The corpus has been read already, so {', '.join(reading)} cannot apply.")
         return sources[0]
     options = reading_options(reading)
+    return _temporary(lambda folder: read.build_corpus(sources, folder, options))
+
+
+def with_targets(corpus: Corpus, targets: Sequence[str]) -> tuple[Corpus, list[str]]:
+    """The corpus with the targets' phrases and groups of forms as single words, and the targets' names."""
+    joined = _temporary(lambda folder: with_terms(corpus, targets, folder))
+    return joined, names_of(targets, joined)
+
+
+def _temporary(write: Callable[[Path], Corpus]) -> Corpus:
+    """What `write` returns. If it writes to the folder that it is given, that lasts as long as the corpus."""
     folder = Path(tempfile.mkdtemp(prefix="lexshift-"))
-    try:
-        read.build_corpus(sources, folder / "corpus", options)
-    except BaseException:
-        shutil.rmtree(folder, ignore_errors=True)
-        raise
-    corpus = Corpus(folder / "corpus", scratch=folder / "scratch", verify=False)
-    weakref.finalize(corpus, shutil.rmtree, folder, ignore_errors=True)
+    with ExitStack() as cleanup:
+        cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
+        corpus = write(folder / "corpus")
+        if (folder / "corpus").exists():
+            corpus = Corpus(folder / "corpus", scratch=folder / "scratch", verify=False)
+            weakref.finalize(corpus, cleanup.pop_all().close)
     return corpus
-
-
-def reading_options(values: Mapping[str, Any]) -> Reading:
-    values = dict(values)
-    if isinstance(where := values.get("where"), str):
-        values["where"] = [where]
-    elif isinstance(where, Mapping):
-        values["where"] = [f"{column}={value}" for column, value in where.items()]
-    if isinstance(periods := values.get("periods"), list | tuple):
-        spans = (
-            "-".join(map(str, span)) if isinstance(span, list | tuple) else str(span) for span in periods
-        )
-        values["periods"] = ",".join(spans)
-    try:
-        return Reading(**values)
-    except ValidationError as error:
-        raise invalid(error, "options", Reading.model_fields) from None

@@ -12,9 +12,11 @@ from numpy.typing import NDArray
 from lexshift.corpus.edit import without_text
 from lexshift.engine.inputs import WordList, word_list
 from lexshift.engine.settings import Settings
-from lexshift.errors import InputError, unknown
+from lexshift.errors import InputError, listed, unknown, warn
 from lexshift.models.alignment import Alignment, align
 from lexshift.models.space import Space, keyed_vectors
+from lexshift.readers.spelling import normal_form
+from lexshift.readers.vectors import read_vectors
 from lexshift.scoring.labels import Words, apply_threshold
 from lexshift.scoring.search import Search
 from lexshift.scoring.targets import check_targets
@@ -32,7 +34,7 @@ def align_vectors(vectors: Sequence[Any], alignment: Alignment = "procrustes") -
 
     Parameters
     ----------
-    vectors : for each period, oldest first, gensim `KeyedVectors` or a word2vec file (text or `.bin`).
+    vectors : for each period, oldest first, gensim `KeyedVectors` or a word2vec or GloVe file.
     alignment : `"procrustes"` or `"cca"`.
 
     Returns
@@ -47,10 +49,12 @@ def align_vectors(vectors: Sequence[Any], alignment: Alignment = "procrustes") -
     """
     given = _open_all(vectors)
     _, spaces = _aligned_spaces(given, alignment, ())
-    return [
-        keyed_vectors(kv.index_to_key, space.vectors, _counts(kv))
-        for kv, space in zip(given, spaces, strict=True)
-    ]
+    aligned = []
+    for kv, space in zip(given, spaces, strict=True):
+        rows = np.zeros(kv.vectors.shape, np.float32)
+        rows[kv.vectors.any(axis=1)] = space.vectors
+        aligned.append(keyed_vectors(kv.index_to_key, rows, _counts(kv)))
+    return aligned
 
 
 def score_vectors(
@@ -84,12 +88,12 @@ def score_vectors(
     words, spaces = _aligned_spaces(given, alignment, chosen)
     real_counts = [_counts(kv) for kv in given]
     counts = np.zeros((len(spaces), len(words)), np.int64)
-    for row, space, real in zip(counts, spaces, real_counts, strict=True):
+    for row, space, kv, real in zip(counts, spaces, given, real_counts, strict=True):
         by_zipf = _RAREST_ESTIMATED_COUNT * len(space.ids) // np.arange(1, len(space.ids) + 1)
-        row[space.ids] = by_zipf if real is None else real
+        row[space.ids] = by_zipf if real is None else real[kv.vectors.any(axis=1)]
     with tempfile.TemporaryDirectory(prefix="lexshift-") as folder:
         corpus = without_text(words, counts, Path(folder, "corpus"))
-        check_targets(corpus, chosen)
+        chosen = check_targets(corpus, chosen)
         first, last = spaces[0], spaces[-1]
         runs = [settings.of_spaces(first, last, np.intersect1d(first.ids, last.ids), (first.ids, last.ids))]
         everything = Search(min_count=1, keep_names=True, keep_noise=True)
@@ -119,14 +123,11 @@ def _open(source: Any) -> "KeyedVectors":
         if not isinstance(vectors := getattr(source, "wv", source), KeyedVectors):
             raise InputError(f"Expected gensim KeyedVectors or a path, not a {type(source).__name__}.")
         return vectors
-    path = Path(source).absolute()  # gensim would take text such as `s3://...` for an address
-    try:
-        return KeyedVectors.load_word2vec_format(path, binary=".bin" in path.suffixes)
-    except (ValueError, EOFError, OSError) as error:
-        raise InputError(
-            f"{source} cannot be read in word2vec's format ({error}). gensim's own files are pickles, which "
-            "lexshift never opens: load one yourself, and pass its vectors."
-        ) from None
+    keys, rows = read_vectors(Path(source))
+    vectors = KeyedVectors(rows.shape[1])
+    vectors.vectors, vectors.index_to_key = rows, keys
+    vectors.key_to_index = {key: index for index, key in enumerate(keys)}
+    return vectors
 
 
 def _counts(vectors: "KeyedVectors") -> NDArray[np.int64] | None:
@@ -139,18 +140,28 @@ def _counts(vectors: "KeyedVectors") -> NDArray[np.int64] | None:
 def _aligned_spaces(
     given: Sequence["KeyedVectors"], alignment: str, targets: Sequence[str]
 ) -> tuple[list[str], list[Space]]:
+    """The words, and for each period a space of those whose vectors are not zero, in their order."""
     ids: dict[str, int] = {}
-    spaces = [
-        Space(
-            np.array([ids.setdefault(word, len(ids)) for word in kv.index_to_key], np.int64),
-            kv.vectors.astype(np.float32),
+    spellings: dict[str, str] = {}
+    spaces = []
+    for period, kv in enumerate(given, 1):
+        own: dict[str, str] = {}
+        for key in map(str, kv.index_to_key):  # two spellings in one period have two vectors, and stay apart
+            form = normal_form(key, fold_case=False)
+            own[key if form in own or form in kv.key_to_index else form] = key
+        spellings = own | spellings
+        words, is_kept = (
+            np.array([ids.setdefault(form, len(ids)) for form in own], np.int64),
+            kv.vectors.any(axis=1),
         )
-        for kv in given
-    ]
+        if zeros := [kv.index_to_key[row] for row in np.flatnonzero(~is_kept)]:
+            warn(f"In period {period}, these words have only zeros, and get no score: {listed(zeros)}.")
+        spaces.append(Space(words[is_kept], kv.vectors[is_kept].astype(np.float32)))
     if not len(np.intersect1d(spaces[0].ids, spaces[-1].ids)):
         raise InputError("The first and the last period's vectors share no word.")
+    forms = [normal_form(target, fold_case=False) for target in targets]
     if alignment in get_args(Alignment):
-        align(spaces, alignment, np.array([ids[word] for word in targets if word in ids], np.int64))  # type: ignore[arg-type]
+        align(spaces, alignment, np.array([ids[word] for word in forms if word in ids], np.int64))  # type: ignore[arg-type]
     elif alignment != "none":
         raise unknown("alignment", alignment, (*get_args(Alignment), "none"))
-    return list(ids), spaces
+    return [form if spellings[form] in ids else spellings[form] for form in ids], spaces

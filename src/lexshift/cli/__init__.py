@@ -9,12 +9,13 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from lexshift.cli import compare, data, detect, explain, init, label, plant, run, stage, tracked
+from lexshift.cli import compare, data, detect, explain, init, label, plant, preview, run, stage, tracked
 from lexshift.errors import InputError, LexshiftError, LexshiftWarning
 from lexshift.progress import note
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(detect.detect)
+app.command()(preview.preview)
 app.command()(explain.explain)
 app.command()(plant.plant)
 app.command()(run.run)

@@ -64,25 +64,32 @@ def score(
         Path, typer.Argument(help="The same for the truth: 0 and 1, or graded with high for change.")
     ],
 ) -> None:
-    """Score answers against gold: accuracy, precision, recall and F1, or Spearman if the gold is graded."""
+    """Score answers against gold: accuracy, precision, recall and F1 for labels, and Spearman if graded."""
     import numpy as np
 
     from lexshift.readers.wordlists import read_gold, read_labels, read_scores
     from lexshift.scoring.evaluation import binary_metrics, spearman
 
     truth = read_gold(gold)
-    expected = np.array(list(truth.values()))
-    is_binary = set(truth.values()) <= {0, 1}
-    given, is_distance = (read_labels(answers), None) if is_binary else read_scores(answers)
-    if is_distance is False:
-        warn(f"{answers} seems to hold similarities. If low means changed, reverse Spearman's sign.")
-    found = np.array(list(_answers_for(truth, given, answers, gold).values()))
-    if is_binary:
-        print(json.dumps(binary_metrics(found == 1, expected == 1)))
-    elif (correlation := spearman(found, expected)) is None:
-        raise InputError(f"Spearman is undefined: all values in {answers} or in {gold} are equal.")
+    is_binary, metrics = set(truth.values()) <= {0, 1}, dict[str, float | None]()
+    try:  # a table may have labels beside its graded values
+        labels, given_labels = truth if is_binary else read_labels(gold), read_labels(answers)
+    except InputError:
+        if is_binary:
+            raise
     else:
-        print(json.dumps({"spearman": correlation}))
+        found = np.array(list(_answers_for(labels, given_labels, answers, gold).values()))
+        metrics |= binary_metrics(found == 1, np.array(list(labels.values())) == 1)
+    if not is_binary:
+        given, is_distance = read_scores(answers)
+        if is_distance is False:
+            warn(f"{answers} seems to hold similarities. If low means changed, reverse Spearman's sign.")
+        found = np.array(list(_answers_for(truth, given, answers, gold).values()))
+        if (correlation := spearman(found, np.array(list(truth.values())))) is not None:
+            metrics["spearman"] = correlation
+    if not metrics:
+        raise InputError(f"Spearman is undefined: all values in {answers} or in {gold} are equal.")
+    print(json.dumps(metrics))
 
 
 def scores_as_asked(path: Path, distance: bool) -> dict[str, float]:

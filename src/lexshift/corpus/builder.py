@@ -3,8 +3,8 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import chain, compress, count
+from dataclasses import dataclass, replace
+from itertools import chain, compress, count, groupby
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +19,9 @@ from lexshift.corpus.storage import FORMAT, span_row
 from lexshift.errors import InputError, unknown
 from lexshift.files import remove
 from lexshift.readers.document import Document, Tokens, column_key
-from lexshift.readers.words import words_in
+from lexshift.readers.options import Reading
+from lexshift.readers.spelling import FOLDS, Speller
+from lexshift.readers.words import form_spans, words_in
 
 _BALANCE_SEED = 0
 _LONGEST_CELL_CHARS, _CUT_CELL_CHARS = 1000, 100
@@ -39,15 +41,15 @@ class Passage:
 
 
 class Builder:
-    """Collects sentences, of any periods in any order, in an empty `folder`; `encode` shows how.
+    """Collects sentences, of any periods in any order, in an empty `folder`; `encode` shows how."""
 
-    `tokenized` says how words are found in text: between spaces, or as in raw text.
-    """
-
-    def __init__(self, folder: Path, *, tokenized: bool = False) -> None:
-        self._folder, self._tokenized = folder, tokenized
+    def __init__(self, folder: Path, reading: Reading = Reading()) -> None:  # noqa: B008
+        self._folder, self._tokenized = folder, reading.tokenized
+        self._speller = Speller(
+            folds=tuple(f for f in FOLDS if f in reading.fold), language=reading.lemmatize
+        )
         self._spellings = Spellings()
-        self._lookup = Lookup(str.split if tokenized else words_in, self._spellings.id_of)
+        self._lookup = Lookup(str.split if self._tokenized else words_in, self._spellings.id_of)
         self._waiting: list[tuple[str, Origin, list[bytes]]] = []
         self._waiting_bytes = 0
         self._periods: dict[str, Spool] = {}
@@ -71,6 +73,11 @@ class Builder:
         self._encode_waiting()
         if not batch.sentences:
             return
+        if self._speller.respells and not batch.wording:  # quotations must show the tokens as they came
+            texts = list(map(" ".join, batch.sentences))
+            batch = batch._replace(
+                wording=texts, spans=list(map(list, map(form_spans, texts, batch.sentences)))
+            )
         tokens = chain.from_iterable(batch.sentences)
         spellings: Iterable[Spelling] = (
             tokens if batch.tags is None else zip(tokens, chain.from_iterable(batch.tags), strict=True)
@@ -86,6 +93,9 @@ class Builder:
 
     def add_text(self, period: str, origin: Origin, sentences: Sequence[str]) -> None:
         """Add sentences that have not been split into words. This is much quicker than `add_tokens`."""
+        if self._tokenized and self._speller.respells:
+            self.add_tokens(period, origin, Tokens([*filter(None, map(str.split, sentences))]))
+            return
         encoded = [sentence.encode(errors="replace") for sentence in sentences]
         self._waiting.append((period, origin, encoded))
         self._waiting_bytes += sum(map(len, encoded)) + 1
@@ -151,7 +161,8 @@ class Builder:
         uses = np.zeros(len(self._spellings), np.int64)
         for spool in spools:
             uses += spool.counts(len(uses))
-        words, word_of, has_capital, tag_counts = self._spellings.settle(uses, fold_case)
+        speller = self._spellings.with_casing(replace(self._speller, fold_case=fold_case), uses)
+        words, word_of, has_capital, tag_counts = self._spellings.settle(uses, speller)
 
         counts, document_counts = np.zeros((2, len(periods), len(words)), "<i8")
         capital_share = np.zeros(counts.shape, "<f4")
@@ -162,8 +173,7 @@ class Builder:
             capitals = np.bincount(word_of, inner_uses * has_capital, len(words))
             capital_share[index] = capitals / np.maximum(np.bincount(word_of, inner_uses, len(words)), 1)
             spool.move(self._folder, index, word_of)
-            starts = [start for start, _, _ in spool.documents]
-            document_counts[index] = count_documents(self._folder, index, starts, len(words))
+            document_counts[index] = count_documents(self._folder, index, spool.documents, len(words))
         remove(self._folder / "spools")
 
         np.save(self._folder / "counts.npy", counts)
@@ -174,7 +184,8 @@ class Builder:
         self._write_json("marks.json", self._marks)
         self._write_json("tags.json", tag_counts)
         self._write_json("documents.json", [spool.documents for spool in spools])
-        return {"periods": list(periods), "folds_case": fold_case, "digest": training_digest(self._folder)}
+        facts = {"periods": list(periods), "folds_case": fold_case, "digest": training_digest(self._folder)}
+        return facts | {"dotless_i": speller.dotless_i, "folds": speller.folds, "language": speller.language}
 
     def _encode_waiting(self) -> None:
         if not self._waiting:
@@ -228,8 +239,11 @@ def encode(passages: Iterable[Passage], folder: Path, *, fold_case: bool = False
     return Corpus(folder, verify=False)
 
 
-def count_documents(folder: Path, period: int, starts: Sequence[int], n_words: int) -> NDArray[np.int64]:
-    """In how many documents each word stands, given each document's first sentence."""
+def count_documents(
+    folder: Path, period: int, documents: Sequence[tuple[int, str, str]], n_words: int
+) -> NDArray[np.int64]:
+    """In how many documents each word stands. Parts of one that differ only in their metadata count once."""
+    starts = [next(parts)[0] for _, parts in groupby(documents, lambda document: document[1:])]
     tokens = mapped(folder / f"tokens-{period}.i32", "<i4")
     bounds = mapped(folder / f"offsets-{period}.i64", "<i8")[[*starts, -1]]
     counts = np.zeros(n_words, np.int64)

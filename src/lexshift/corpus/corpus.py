@@ -2,12 +2,13 @@
 
 import hashlib
 import json
+import re
 import shutil
 import struct
 import tempfile
-import unicodedata
 import weakref
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -20,9 +21,15 @@ from lexshift.corpus.uses import Index, Use, Uses
 from lexshift.errors import InputError, unknown
 from lexshift.files import digest, file_digest
 from lexshift.readers.document import column_key
+from lexshift.readers.spelling import Speller, cased
+from lexshift.readers.spelling import normal_form as normal_form
 from lexshift.readers.words import NOT_FOUND, form_spans, word_span, word_spans, words_in
 
 CHUNK_TOKENS = 1 << 20
+_PART_OF_SPEECH = re.compile(  # the usual names of word classes, and Penn's, CLAWS's and STTS's for open ones
+    r"(?i:[nvajr]|noun|verb|propn|adj[ad]?|adv|adp|aux|det|pron|num|intj|conj|[cs]conj|part|nom|ver|n[ep]s?|nn[a-z]{0,2}"
+    r"|v[bv][a-z]{0,3}|jj[rst]?|r[br][rst]?|cd)|[A-Z]{2,5}"
+)
 
 
 class Sentence(NamedTuple):
@@ -121,12 +128,33 @@ class Corpus:
         """A word's commonest tag, or else the ending of a form such as `plane_nn`, or else ''."""
         if counts := self.tag_counts.get(word):
             return max(counts, key=counts.__getitem__)
-        stem, _, ending = self.words[word].rpartition("_")
-        return ending if stem and ending.isalpha() and len(ending) <= 5 else ""
+        ending = _ending(self.words[word])
+        return ending if ending and (_PART_OF_SPEECH.fullmatch(ending) or self._has_tags_in_words) else ""
 
     def find(self, word: str) -> int | None:
-        """The id of a word as a user would type it, or None."""
-        return self._ids.get(normal_form(word, self.folds_case))
+        """The id of a word as a user would type it, or None. A form finds its lemma, or its group."""
+        speller, found = self.speller, self._ids.get(word)
+        if found is None and not speller.dotless_i:
+            found = self._ids.get(cased(word, self.folds_case))
+        for spell in (speller.form, speller.word, self._as_raw_text):
+            found = self._ids_by_form.get(spell(" ".join(word.split()))) if found is None else found
+        return None if found is None else self.merged.get(found, found)
+
+    @cached_property
+    def speller(self) -> Speller:
+        """How spellings were made into this corpus's words."""
+        facts = self._files.manifest.facts
+        return Speller(
+            self.folds_case,
+            facts.get("dotless_i", False),
+            tuple(facts.get("folds", ())),
+            facts.get("language"),
+        )
+
+    @cached_property
+    def merged(self) -> dict[int, int]:
+        """For each word that a list grouped with others, the id of its group."""
+        return dict(self._files.json("merged.json")) if "merged.json" in self._files else {}
 
     def tokens(self, period: int) -> NDArray[np.int32]:
         """The period's word ids, in reading order."""
@@ -265,12 +293,37 @@ class Corpus:
         return {word: index for index, word in enumerate(self.words)}
 
     @cached_property
+    def _ids_by_form(self) -> dict[str, int]:
+        """Where several words have one form, as in the first format they may, the commonest is meant."""
+        form = replace(self.speller, dotless_i=False).form
+        return {
+            form(self.words[word]): word
+            for word in np.argsort(self.counts.sum(axis=0), kind="stable").tolist()
+        }
+
+    def _as_raw_text(self, word: str) -> str:
+        """Without the apostrophe or stop at its end, which the tokeniser leaves out."""
+        form = replace(self.speller, dotless_i=False).form(word)
+        return form.rstrip("'.").lstrip("'") if self.folds_case else form
+
+    @cached_property
+    def _has_tags_in_words(self) -> bool:
+        """Whether most tokens end as `the_dt` does. Otherwise `cold_war` is a compound."""
+        uses = self.counts.sum(axis=0)
+        return bool(uses @ [bool(_ending(word)) for word in self.words] > uses.sum() / 2)
+
+    @cached_property
     def _documents(self) -> list[list[tuple[int, str, str]]]:
         return list(self._files.json("documents.json"))
 
     @cached_property
     def _document_starts(self) -> list[NDArray[np.int64]]:
         return [np.array([start for start, _, _ in period], np.int64) for period in self._documents]
+
+
+def _ending(word: str) -> str:
+    stem, _, ending = word.rpartition("_")
+    return ending if stem and ending.isalpha() and len(ending) <= 5 else ""
 
 
 def _use_id(*parts: object) -> str:
@@ -290,10 +343,6 @@ def _aligned(text: str, words: list[str]) -> tuple[str, list[tuple[int, int]]]:
         if len(found) == len(words) and NOT_FOUND not in found:
             return text, found
     return " ".join(words), list(form_spans(" ".join(words), words))
-
-
-def normal_form(word: str, fold_case: bool) -> str:
-    return unicodedata.normalize("NFC", word.lower() if fold_case else word)
 
 
 def training_digest(folder: Path) -> str:

@@ -1,6 +1,8 @@
 """Corpora that are derived rather than read: edited copies, and counts without their text."""
 
-from collections.abc import Mapping, Sequence
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -19,25 +21,44 @@ Edits = tuple[NDArray[np.int64], NDArray[np.int64]]
 
 def edited(corpus: Corpus, edits: Mapping[int, Edits], folder: Path) -> Corpus:
     """A copy of the corpus with tokens replaced or removed, in the wording too. Words keep their ids."""
-    counts, document_counts = corpus.counts.copy(), corpus.document_counts.copy()
-    with FORMAT.write(folder) as draft:
-        corpus.copy_to(draft.path)
+    with edited_copy(corpus, edits, folder, len(corpus.words)) as draft:
         for period, (positions, words) in edits.items():
-            order = np.argsort(positions)
-            counts[period] = _write_tokens(corpus, period, positions[order], words[order], draft.path)
-            _write_wording(corpus, period, positions, words, draft.path)
-            starts = corpus.document_starts(period).tolist()
-            document_counts[period] = count_documents(draft.path, period, starts, len(corpus.words))
-        np.save(draft.path / "counts.npy", counts)
-        np.save(draft.path / "document_counts.npy", document_counts)
-        draft.facts.update(FORMAT.read(draft.path, verify=False), digest=training_digest(draft.path))
+            _write_wording(corpus, period, positions, words, draft)
     return Corpus(folder, verify=False)
 
 
+@contextmanager
+def edited_copy(corpus: Corpus, edits: Mapping[int, Edits], folder: Path, n_words: int) -> Iterator[Path]:
+    """Yield a draft of `folder` with the tokens edited and counted, in which the caller writes the rest."""
+    added = (0, 0), (0, n_words - len(corpus.words))
+    counts, document_counts = np.pad(corpus.counts, added), np.pad(corpus.document_counts, added)
+    with FORMAT.write(folder) as draft:
+        corpus.copy_to(draft.path)
+        facts, documents = (
+            FORMAT.read(draft.path, verify=False),
+            json.loads((draft.path / "documents.json").read_bytes()),
+        )
+        for period, (positions, words) in edits.items():
+            order = np.argsort(positions)
+            counts[period] = _write_tokens(
+                corpus, period, positions[order], words[order], draft.path, n_words
+            )
+            document_counts[period] = count_documents(draft.path, period, documents[period], n_words)
+        np.save(draft.path / "counts.npy", counts)
+        np.save(draft.path / "document_counts.npy", document_counts)
+        yield draft.path
+        draft.facts.update(facts, digest=training_digest(draft.path))
+
+
 def _write_tokens(
-    corpus: Corpus, period: int, positions: NDArray[np.int64], words: NDArray[np.int64], folder: Path
+    corpus: Corpus,
+    period: int,
+    positions: NDArray[np.int64],
+    words: NDArray[np.int64],
+    folder: Path,
+    n_words: int,
 ) -> NDArray[np.int64]:
-    counts = np.zeros(len(corpus.words), np.int64)
+    counts = np.zeros(n_words, np.int64)
     with (folder / f"tokens-{period}.i32").open("wb") as stream:
         for start, original in chunks(corpus.tokens(period)):
             inside = slice(*np.searchsorted(positions, [start, start + len(original)]))
@@ -68,8 +89,15 @@ def _write_wording(
             continue
         text, new_spans = _reworded(text, np.array(found), new_words)
         wording[sentence], spans[sentence] = text.encode(), span_row(new_spans.tolist())
+    replace_rows(corpus, period, folder, wording, spans)
+
+
+def replace_rows(
+    corpus: Corpus, period: int, folder: Path, wording: Mapping[int, bytes], spans: Mapping[int, bytes]
+) -> None:
+    """In a copy of the corpus, give the sentences with these indices a new wording and new spans."""
     for kind, rows in (("wording", wording), ("spans", spans)):
-        _replace_rows([folder / name for name in row_files(kind, period)], len(offsets), rows)
+        _replace_rows([folder / name for name in row_files(kind, period)], len(corpus.offsets(period)), rows)
 
 
 def _reworded(text: str, spans: NDArray[np.int64], words: Mapping[int, str]) -> tuple[str, NDArray[np.int64]]:

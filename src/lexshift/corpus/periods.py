@@ -49,6 +49,7 @@ class Sorter:
         self._conditions = [Condition(text) for text in reading.where]
         self._by_date = bool(reading.periods or reading.every)
         self._by_source = not self._by_date and not reading.group_by
+        self.is_lone_source = self._by_source and len(labels) == 1
         if reading.every and (reading.periods or reading.group_by):
             raise InputError("--every cannot go with --periods or --group-by. Choose one of them.")
         if reading.periods is not None and len(self._ranges) < (1 if reading.group_by else 2):
@@ -65,7 +66,7 @@ class Sorter:
         self._keys: set[str] = set()
         self._declared: dict[str, list[int]] = {}  # the years in each period that the input names
 
-    def key(self, document: Document, source: str) -> str | None:
+    def key(self, document: Document, source: str, keep_lone_source: bool = False) -> str | None:
         year, fields = document.year, document.metadata
         if len(self._columns) < 1000:
             self._columns.update(fields)
@@ -75,10 +76,12 @@ class Sorter:
         if year is not None:
             self._years.add(year)
         key: str | None
-        if self._by_source and len(self._labels) == 1 and (key := document.period):
+        if self.is_lone_source and (key := document.period):
             self._declared.setdefault(key, []).extend([] if year is None else [year])
         elif self._by_source:
-            key = source if len(self._labels) > 1 else None  # a lone source is read only for its years
+            key = (
+                None if self.is_lone_source and not keep_lone_source else source
+            )  # else only its years matter
         elif self._by_date and year is None:
             key = self._undated(document)
         else:
@@ -99,8 +102,8 @@ class Sorter:
         self._check_columns()
         if self._by_date and not self._years:
             raise InputError(
-                f"No document has a usable date{self._undated_example}. Name the column with --date-column, "
-                "or put the year in each file's name."
+                f"No document has a usable date{self._undated_example}. Name its column with --date-column, "
+                "find it in the files' names with --date-pattern, or give a sheet with --metadata."
             )
         if self._reading.every:
             periods = self._spans(tokens, self._reading.every)
@@ -121,13 +124,24 @@ class Sorter:
                 f"The documents' years are {self._years_found()}." if self._by_date else "Check the source."
             )
             raise InputError(f"There is no text in {listed(empty)}. {advice}")
+        return periods
+
+    def as_found(self, tokens: Mapping[str, int]) -> dict[str, list[str]]:
+        """Like `arrange`, but for whatever keys there are, and without its checks."""
+        if self._reading.every:
+            return self._spans(tokens, self._reading.every)
+        return {key: [key] for key in tokens}
+
+    def left_out(self) -> list[str]:
+        """Warn of the documents that lacked what places them, and count those that were not asked for."""
+        notes = []
         for reason, count in self._left_out.items():
             if reason.startswith("had no"):
                 example = self._undated_example if "date" in reason else ""
                 warn(f"Left out {counted(count, 'document')} that {reason}{example}.")
             else:
-                note(f"Left out {counted(count, 'document')} that {reason}.")
-        return periods
+                notes.append(f"Left out {counted(count, 'document')} that {reason}.")
+        return notes
 
     def _key_by_year(self, year: int) -> str | None:
         if self._reading.every:
@@ -149,6 +163,9 @@ class Sorter:
                 "Write years with four digits."
             )
         written = f": {quoted(document.date)}" if document.date else ""
+        if document.doubt and not written:
+            hint = "" if self._reading.date_pattern else "; see --date-pattern"
+            written = f": {document.doubt}{hint}"
         self._undated_example = self._undated_example or f" (the first is {document.name}{written})"
         return self._leave_out("had no usable date")
 

@@ -2,16 +2,20 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import compress, count, islice
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexshift.corpus.corpus import normal_form
 from lexshift.errors import InputError
+from lexshift.progress import note
 from lexshift.readers import limits
+from lexshift.readers.spelling import Speller, cased
 from lexshift.readers.words import token_too_long
+
+_DOTLESS_SHARE = 0.15  # of `i` and `ı` together; in Turkish it is over a third
 
 Spelling = str | tuple[str, str]
 """A token as written, paired with its tag if it has one."""
@@ -50,7 +54,18 @@ class Spellings:
                 f"{limits.MAX_VOCABULARY_CHARS:,} characters. Remove identifiers and data from the text."
             )
 
-    def settle(self, uses: NDArray[np.int64], fold_case: bool) -> Words:
+    def with_casing(self, speller: Speller, uses: NDArray[np.int64]) -> Speller:
+        """The speller, with the Turkish rule for `I` if the dotless `ı` is a common letter of the text."""
+        forms = [spelling if isinstance(spelling, str) else spelling[0] for spelling in self._ids]
+        if not speller.fold_case or "ı" not in "".join(forms):
+            return speller
+        dotless, dotted = (uses @ [form.count(letter) for form in forms] for letter in "ıi")
+        if dotless <= _DOTLESS_SHARE * (dotless + dotted):
+            return speller
+        note("The letter ı is common, so I is read as its capital, as in Turkish.")
+        return replace(speller, dotless_i=True)
+
+    def settle(self, uses: NDArray[np.int64], speller: Speller) -> Words:
         """Merge the spellings into words. Those without uses, which were sampled away, make no word."""
         used = np.flatnonzero(uses)
         spellings = list(compress(self._ids, uses.tolist()))
@@ -58,10 +73,23 @@ class Spellings:
         word_of, has_capital = np.zeros(len(uses), "<i4"), np.zeros(len(uses), bool)
         has_capital[used] = [form[:1].isupper() for form in forms]
         word_ids: defaultdict[str, int] = defaultdict(count().__next__)
-        normal_forms = [normal_form(form, fold_case) for form in forms]
+        if speller.dotless_i:  # a foreign word keeps its `i`, as its uses in lower case show
+            known = set(forms)
+            is_foreign = [f.lower() in known and f.replace("I", "ı").lower() not in known for f in forms]
+            forms = [
+                f.replace("I", "i" if foreign else "ı") for f, foreign in zip(forms, is_foreign, strict=True)
+            ]
+        normal_forms = list(map(speller.word, forms))
         word_of[used] = np.fromiter(map(word_ids.__getitem__, normal_forms), "<i4", len(used))
         tags: Counter[tuple[int, str]] = Counter()
         for index, spelling in zip(used.tolist(), spellings, strict=True):
             if not isinstance(spelling, str) and spelling[1]:
                 tags[int(word_of[index]), spelling[1]] += int(uses[index])
-        return Words(list(word_ids), word_of, has_capital, [(*key, times) for key, times in tags.items()])
+        words = list(word_ids)
+        if not speller.respells:  # a word that has just one spelling keeps it
+            written: dict[str, str] = {}
+            for form, normal in zip(forms, normal_forms, strict=True):
+                own = normal if form.isascii() else cased(form, speller.fold_case)
+                written[normal] = own if written.get(normal, own) == own else normal
+            words = list(written.values())
+        return Words(words, word_of, has_capital, [(*key, times) for key, times in tags.items()])

@@ -59,6 +59,7 @@ class Spool:
     def __init__(self, folder: Path) -> None:
         folder.mkdir(parents=True)
         self.documents: list[tuple[int, str, str]] = []
+        self._origin: Origin | None = None
         self.n_tokens = self._n_sentences = 0
         self._tokens = Rows(folder, ("tokens", "offsets"))
         self._numbers = Rows(folder, ("numbers", "numbers-offsets"))
@@ -74,7 +75,8 @@ class Spool:
         spans: Sequence[bytes] = (),
     ) -> None:
         """Add sentences of these lengths in tokens. `storage` says what the other arguments hold."""
-        if not self.documents or self.documents[-1][1:] != origin[:2]:
+        if origin != self._origin:
+            self._origin = origin
             self.documents.append((self._n_sentences, origin.name, origin.date))
             self._rows["metadata"].add([json.dumps(origin.metadata).encode() + b"\n"])
         self.n_tokens += sum(lengths)

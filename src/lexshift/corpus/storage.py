@@ -13,6 +13,7 @@ Version 2 adds:
     metadata-P.jsonl    a row a document: its cells, by `column_key`
     columns.json        the columns' names as the user wrote them, by `column_key`
     marks.json          the identifiers of the uses that were marked in the input
+    merged.json         if a list grouped forms: pairs of a word's id and of its group's
 
 A file of rows, NAME-P, comes with NAME-offsets-P.i64, which has the byte at which each row begins.
 """

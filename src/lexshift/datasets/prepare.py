@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from lexshift.corpus.corpus import normal_form
 from lexshift.corpus.read import build_corpus
+from lexshift.corpus.terms import names_of, with_terms
 from lexshift.datasets.card import Card
 from lexshift.datasets.dataset import FORMAT, Dataset
 from lexshift.datasets.fetch import FORMAT as FETCHED
@@ -41,7 +42,8 @@ def prepare(card: Card, root: Path, fetched: Path, folder: Path) -> Dataset:
                 if not gold["clusters"]:
                     del gold["clusters"]
             targets = targets or marked_lemmas(corpus) or list(gold["binary"] or gold["graded"])
-            check_targets(corpus, targets, card.name)
+            corpus = with_terms(corpus, targets, corpus.path)
+            targets = check_targets(corpus, names_of(targets, corpus), card.name)
             spellings = {normal_form(target, corpus.folds_case): target for target in targets}
             gold = {
                 kind: _of_targets(f"{card.name}'s {kind} gold", values, spellings, corpus.folds_case)

@@ -33,8 +33,10 @@ def add_corpus(project: Project, name: str, sources: Sequence[Path], given: dict
     keys = earlier.model_dump(exclude={"name", "source"}, exclude_unset=True) if earlier else {}
     params = _params_listing(project, name)
     as_given = make_card(name, **keys | given, source={"paths": list(map(str, sources))})
-    start = Path() if "reading" in given else project.root  # where the paths of a sheet and the like start
-    reading = as_given.reading.with_files(lambda path: _source(start / path, home))
+    if "reading" in given:
+        reading = as_given.reading.with_files(lambda path: _source(Path(path), home))
+    else:
+        reading = as_given.reading.with_files(lambda path: _latest(project.root / path, sources, home))
     as_given = as_given.model_copy(update={"reading": reading})
     _try_reading(project, as_given)
 
@@ -64,6 +66,14 @@ def _source(given: Path, home: Path) -> Path:
     if source.resolve() in home.parents:
         raise InputError(f"{given} holds the project's own {CORPORA} folder. Give the text's own folder.")
     return source
+
+
+def _latest(kept: Path, sources: Sequence[Path], home: Path) -> Path:
+    """A sheet or list that the dataset has, or its new version if it came inside a source's folder."""
+    for source, place in zip(sources, _source_places(sources, home), strict=True):
+        if kept.is_relative_to(place) and (new := source / kept.relative_to(place)).is_file():
+            return new
+    return kept
 
 
 def _earlier_card(project: Project, name: str) -> Card | None:

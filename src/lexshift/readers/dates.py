@@ -1,17 +1,19 @@
-"""Find the year in a date as people write it, or in a file's name. Years before Christ are negative."""
+"""Find the year in a date as people write it. Years before Christ are negative."""
 
 import re
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 
 _LAST_YEAR = 2199
-_YEAR = r"(1\d{3}|2[01]\d\d)"
+YEAR = r"(1\d{3}|2[01]\d\d)"
 _MONTH, _DAY = r"(?:0[1-9]|1[0-2])", r"(?:[0-2]\d|3[01])"
-_IN_TEXT = re.compile(rf"(?<!\d){_YEAR}(?:{_MONTH}(?:{_DAY}(?:\d{{4}}|\d{{6}})?)?)?(?!\d)")
-_SPAN = re.compile(rf"(?<!\d){_YEAR}\s*(?:[-–/_]|to)\s*{_YEAR}(?!\d)")
+IN_TEXT = re.compile(rf"(?<!\d){YEAR}(?:{_MONTH}(?:{_DAY}(?:\d{{4}}|\d{{6}})?)?)?(?!\d)")
+SPAN = re.compile(rf"(?<!\d){YEAR}\s*(?:[-–/_]|to)\s*{YEAR}(?!\d)")
 _ISO = re.compile(r"([-+]?\d{4})-\d\d-\d\d(?!\d)")
 _TIME = re.compile(r"(?<![\d:])\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s*(?:GMT|UTC)?[-+]\d\d:?\d\d)?")
 _NUMBER = re.compile(r"([-+]?\d{1,13})(?:[.,]0+)?")
+_FRACTION = re.compile(r"(\d{4,10})(?:\.|(?<=\d{5}),)\d+")
+_RANGE = re.compile(r"[\[(]?(-\d{1,4}|\d{3,4}|(?<=\[)\d\d?)\s*(?:[-–/,;]|to|\.\.)\s*(-?\d{1,4})[\])]?")
 _THOUSANDS = re.compile(r"[12][,.'’\s]\d{3}(?:[.,]0+)?")
 _ERA = re.compile(r"(?<!\d)(\d{1,4})[\s_]*(?:(B\.?C\.?E?)|A\.?D|C\.?E)(?![a-z])|\bA\.?D\.? ?(\d{1,4})", re.I)
 _SHORT_YEAR = re.compile(r"\d\d?[-./ ](\d\d?|[^\W\d]{3,9})[-./ ]\d\d(?![\d])|[^\W\d]{3}-\d\d$")
@@ -24,8 +26,10 @@ def year_of(written: str) -> int | None:
     text = written.strip().lstrip("'").replace("−", "-")
     if _THOUSANDS.fullmatch(text):
         return int(text[0] + text[2:5])
-    if number := _NUMBER.fullmatch(text) or re.fullmatch(r"(\d{4,10})\.\d+", text):
+    if number := _NUMBER.fullmatch(text) or _FRACTION.fullmatch(text):
         return _year_of_number(number[1])
+    if (ends := _RANGE.fullmatch(text)) and int(ends[1]) <= int(ends[2]) <= _LAST_YEAR:
+        return _year_of_number(ends[1])
     if iso := _ISO.match(text):
         return int(iso[1]) if 1 < abs(int(iso[1])) <= _LAST_YEAR else None  # 0001 and 9999 mean "unknown"
     return _year_in(_TIME.sub(" ", text))
@@ -36,10 +40,13 @@ def has_short_year(written: str) -> bool:
     return bool(_SHORT_YEAR.match(written.strip()))
 
 
-def year_in_name(name: str) -> int | None:
-    """The year in a file's name, or else in the nearest folder's."""
-    years = (_year_in(part) for part in reversed(name.split("/")))
-    return next((year for year in years if year is not None), None)
+def year_with_era(text: str) -> int | None:
+    """The year in a text that has one such as `44 BC` or `AD 800`, or the first in `200-100 BC`."""
+    if not (era := _ERA.search(text)):
+        return None
+    if era[2] and (start := re.search(rf"(?<!\d)(\d{{1,4}}) ?[-–] ?{era[1]}$", text[: era.end(1)])):
+        return -max(int(start[1]), int(era[1]))
+    return -int(era[1]) if era[2] else int(era[1] or era[3])
 
 
 def span(first: int, last: int) -> str:
@@ -48,9 +55,9 @@ def span(first: int, last: int) -> str:
 
 
 def _year_in(text: str) -> int | None:
-    if era := _ERA.search(text):
-        return -int(era[1]) if era[2] else int(era[1] or era[3])
-    years = set(_IN_TEXT.findall(_SPAN.sub(r"\1", text)))
+    if (year := year_with_era(text)) is not None:
+        return year
+    years = set(IN_TEXT.findall(SPAN.sub(r"\1", text)))
     return int(years.pop()) if len(years) == 1 else None
 
 
@@ -60,7 +67,7 @@ def _year_of_number(digits: str) -> int | None:
         return number if 0 != number <= _LAST_YEAR else None
     if size == 5:
         return (_SPREADSHEET_DAY_ZERO + timedelta(days=number)).year if 0 < number < 80_000 else None
-    if size in (6, 8) or (size == 12 and _IN_TEXT.fullmatch(digits)):
+    if size in (6, 8) or (size == 12 and IN_TEXT.fullmatch(digits)):
         return _year_in(digits)
     if size in (9, 10, 12, 13):  # Unix time, in seconds or milliseconds
         seconds = number if size <= 10 else number / 1000

@@ -15,6 +15,11 @@ _SAMPLE_CHUNKS = 16
 _HEAD_START = 0.02
 """A few words fit several encodings about equally well. Then Windows-1252, the commonest, is taken."""
 _CONVERT = "Convert it to plain text or a table, or unpack it if it is an archive."
+_EMPTY_CELL = r"(?<![^\t\n])\0(?![^\t\r\n])"
+"""Some databases write a zero byte for a missing value."""
+_DECLARED = re.compile(
+    rb"""\s*<.{0,1024}?\b(?:encoding|charset)\s*=\s*["']?([\w-]+)""", re.DOTALL | re.IGNORECASE
+)
 _BAD = "\udfff"
 """Stands for a byte that could not be decoded. It is half a character, so no valid text holds it."""
 codecs.register_error("lexshift", lambda error: (_BAD * (error.end - error.start), error.end))
@@ -25,12 +30,14 @@ def blocks(file: File, reading: Reading | None = None) -> Iterator[str]:
 
     `reading` is None for files that the reading options do not apply to, such as word lists.
     """
-    line, replaced, first = 1, 0, ""
+    line, replaced, first, encoding = 1, 0, "", ""
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
-    for encoding, block in _decoded(file, reading.encoding if reading else None):
+    for codec, block in _decoded(file, reading.encoding if reading else None):
+        if reading and codec not in (encoding, "ascii"):
+            file.remarks.found("Encoding", encoding := codec)
         # Files that were joined keep their byte-order marks inside, and DOS ended files with Ctrl-Z.
         text = line_ends.decode(block).replace("\ufeff", "").replace("\x1a", "")
-        if "\0" in text:
+        if "\0" in text and "\0" in (text := re.sub(_EMPTY_CELL, "", text)):
             line += text.count("\n", 0, text.index("\0"))
             raise InputError(f"{file}, line {line}: zero bytes, so it is damaged or not text. {_CONVERT}")
         if _BAD in text:
@@ -38,7 +45,7 @@ def blocks(file: File, reading: Reading | None = None) -> Iterator[str]:
             if not (reading and reading.replace_bad_bytes):
                 flags = ", name its encoding with --encoding, or go on with --replace-bad-bytes"
                 raise InputError(
-                    f"{file}, {where}: a byte is not valid {encoding.upper()}. "
+                    f"{file}, {where}: a byte is not valid {codec.upper()}. "
                     f"Mend the line and save the file as UTF-8{flags if reading else ''}."
                 )
             first = first or where
@@ -78,13 +85,14 @@ def whole(text: Iterable[str], place: object) -> str:
 
 def _decoded(file: File, named: str | None) -> Iterator[tuple[str, str]]:
     """Pairs of encoding and text. ASCII says nothing of the encoding, so it is named where ASCII ends."""
-    chunks = file.chunks()
+    chunks, declared = file.chunks(), None
     for number, chunk in enumerate(chunks):
+        declared = declared if number else _declared(chunk)
         if not named and chunk.isascii() and b"\0" not in chunk:
             yield "ascii", chunk.decode()
             continue
         sample = [chunk, *islice(chunks, _SAMPLE_CHUNKS - 1)]
-        encoding = _encoding_of(b"".join(sample), file, named)
+        encoding = _encoding_of(b"".join(sample), file, named, declared)
         if encoding is None and number == 0:
             raise NotTextError(file, "is not text", _CONVERT)
         encoding = encoding or "utf-8"  # text that turns binary is damaged: `blocks` finds the line
@@ -98,10 +106,23 @@ def _decoded(file: File, named: str | None) -> Iterator[tuple[str, str]]:
             ) from None
 
 
-def _encoding_of(sample: bytes, file: File, named: str | None) -> str | None:
+def _declared(start: bytes) -> str | None:
+    """The codec that XML or HTML names at its start. Editors save in another without a word, so not a UTF."""
+    try:
+        name = codecs.lookup(found[1].decode()).name if (found := _DECLARED.match(start)) else "utf"
+    except LookupError:
+        return None
+    return None if name.startswith("utf") else "cp1252" if name in ("iso8859-1", "ascii") else name
+
+
+def _encoding_of(sample: bytes, file: File, named: str | None, declared: str | None) -> str | None:
     """The name of the sample's codec, or None if it is not text."""
+    if b"\0" in sample and b"\0" not in (filled := re.sub(_EMPTY_CELL.encode(), b"", sample)):
+        sample = filled
     if not named and _is_utf8(sample):
         return "utf-8"
+    if declared and not named:
+        return declared
     import chardet
 
     # chardet weighs only the first 16 kB that it is shown, so it is shown those where ASCII ends.

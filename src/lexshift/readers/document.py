@@ -3,13 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from lexshift.errors import InputError
 from lexshift.readers import dates
-from lexshift.readers.words import word_spans, words_in
+from lexshift.readers.words import without_tags, word_spans, words_in
 
 DATE_NAMES = (
     *("year", "date", "datetime", "timestamp", "published", "publicationyear", "publicationdate", "pubyear"),
@@ -17,19 +17,8 @@ DATE_NAMES = (
     *("jahr", "datum", "annee", "anno", "data", "ano", "fecha", "jaar", "datefrom"),
 )
 _IDENTIFYING = (
-    *(
-        "country",
-        "author",
-        "creator",
-        "speaker",
-        "president",
-        "title",
-        "work",
-        "source",
-        "name",
-        "id",
-        "docid",
-    ),
+    *("country", "author", "creator", "speaker", "president"),
+    *("title", "work", "source", "name", "id", "docid"),
 )
 
 
@@ -65,13 +54,14 @@ def marked_sentence(text: str, marks: Iterable[Mark], place: object, *, tokenize
     tokens: list[str] = []
     spans: list[tuple[int, int]] = []
     ids, at = {}, 0
+    bare = text if tokenized else without_tags(text, set(), keep_length=True)
     for mark in [*sorted(marks), None]:
         if mark and not at <= mark.start < mark.end <= len(text):
             raise InputError(
                 f"{place}: the span {mark.start}:{mark.end} is empty, overlaps another, or lies outside its "
                 f"sentence of {len(text)} characters. Correct the span."
             )
-        between = text[at : mark.start if mark else None]
+        between = bare[at : mark.start if mark else None]
         tokens += between.split() if tokenized else [w for chunk in between.split() for w in words_in(chunk)]
         spans += [(at + start, at + end) for start, end in word_spans(between, tokenized=tokenized)]
         if mark and mark.word:
@@ -95,6 +85,7 @@ class Document:
     document is asked for. `fields` are its columns or attributes, by `column_key`, and `columns` are
     their names as the user wrote them. `keeps_case` marks tokens that came ready-made, and `is_part`
     a document that shares its file with others. `period` is the one that the input itself names, if any.
+    `doubt` says why its name gave no date.
     """
 
     name: str
@@ -105,6 +96,7 @@ class Document:
     columns: Sequence[str] = ()
     is_part: bool = False
     period: str = ""
+    doubt: str = ""
 
     @cached_property
     def year(self) -> int | None:
@@ -114,12 +106,6 @@ class Document:
     def metadata(self) -> dict[str, str]:
         """The fields, and the date's `year` if no column has that name."""
         return self.fields if self.year is None else {"year": str(self.year)} | self.fields
-
-    def dated(self, year: int | None) -> "Document":
-        """With this year, from a file's or folder's name, unless it has a usable date of its own."""
-        if year is None or self.year is not None:
-            return self
-        return replace(self, date=dates.span(year, year))
 
 
 def cited(name: str, fields: Mapping[str, str]) -> str:

@@ -1,62 +1,160 @@
-"""From a source of any kind to its documents."""
+"""From sources of any kind to their documents."""
 
+import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, groupby, islice
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from lexshift.errors import InputError
-from lexshift.progress import Advance
-from lexshift.readers import dates, decoding, rows
-from lexshift.readers.annotated import annotated_documents, annotated_format
-from lexshift.readers.document import Batch, Document, Tokens
+from lexshift.progress import Advance, note
+from lexshift.readers import dates, decoding, layouts, rows, tei
+from lexshift.readers.annotated import FORM_NAMES, annotated_documents
+from lexshift.readers.conllu import conllu_sentences, looks_like_conllu
+from lexshift.readers.document import Batch, Document, Tokens, cited, column_key
 from lexshift.readers.metadata import Sheet
+from lexshift.readers.names import LIKELY_YEARS, NameDate, Names, folder_columns
 from lexshift.readers.options import Reading
+from lexshift.readers.prose import Prose
 from lexshift.readers.remarks import Remarks, quoted
-from lexshift.readers.sentences import pieces, split_sentences, within_limit
+from lexshift.readers.sentences import pieces, within_limit
 from lexshift.readers.sources import CHUNK_BYTES, File, NotTextError, files_in, is_collection
-from lexshift.readers.tables import best_separator, looks_like_table, table_documents, under_header
+from lexshift.readers.tables import (
+    TEXT_NAMES,
+    best_separator,
+    looks_like_table,
+    table_documents,
+    under_header,
+)
 from lexshift.readers.usage import usage_documents, usage_tops
+from lexshift.readers.vertical import looks_like_vertical, vertical_sentences
 
 _FORMAT_OF_SUFFIX = {
     **{".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"},
     **{".parquet": "parquet", ".pq": "parquet", ".xlsx": "xlsx", ".xlsm": "xlsx"},
-    **{".conllu": "conllu", ".vrt": "vertical", ".vert": "vertical"},
+    **{".conllu": "conllu", ".conllup": "conllu", ".vrt": "vertical", ".vert": "vertical"},
+    **{".tei": "tei", ".html": "html", ".htm": "html", ".xhtml": "html", ".docx": "docx", ".pdf": "pdf"},
 }
-_NOT_PROSE = (".html", ".htm", ".xml", ".tei", ".svg", ".py", ".r", ".sh", ".ipynb", ".yaml", ".yml", ".toml")
+_NOT_PROSE = (
+    ".xml",
+    ".xsl",
+    ".rng",
+    ".svg",
+    ".css",
+    ".js",
+    ".py",
+    ".r",
+    ".sh",
+    ".ipynb",
+    ".yaml",
+    ".yml",
+    ".toml",
+)
+_HTML = re.compile(r"<!doctype html|<html\b", re.IGNORECASE)
 _BATCH_SENTENCES = 1000
 
 
 class Reader:
-    """Reads sources as `reading` says. It gathers warnings in `remarks`, and tells `advance` its progress."""
+    """Reads paths, DataFrames and iterables of sentences as `reading` says. `labels` name the sources.
 
-    def __init__(
-        self, reading: Reading, remarks: Remarks, advance: Advance, sheet: Sheet | None = None
-    ) -> None:
-        self._reading, self._remarks, self._advance, self._sheet = reading, remarks, advance, sheet
+    `sizes` has the bytes of each of the sources' files, by its place.
+    """
 
-    def documents(self, source: Any, label: str) -> Iterator[Document]:
-        """The documents of a path, a DataFrame or an iterable of sentences. `label` names the last two."""
+    def __init__(self, sources: Sequence[Any], labels: Sequence[str], reading: Reading) -> None:
+        self._sources, self._reading = dict(zip(labels, sources, strict=True)), reading
+        self.remarks = Remarks(uses_dates=bool(reading.periods or reading.every))
+        self.prose = Prose(reading, self.remarks)
+        self.sizes: dict[str, int] = {}
+        self._paths: dict[str, str] = {}
+        for label, source in self._sources.items():
+            for file in files_in(source, Remarks()) if isinstance(source, Path) else ():
+                self.sizes[file.place] = file.packed_size
+                self._paths[file.place] = self._folder(label) + file.name
+        self._file_names = {path.rpartition("/")[2] for path in self._paths.values()}
+        self._names = Names(self._paths.values(), reading)
+        self._sheet = Sheet(reading, list(self._paths), self.remarks) if reading.metadata else None
+        self._not_text = list(map(Path, reading.files.values()))
+        self._laid_out: list[str] = []
+
+    def documents(self, advance: Advance) -> Iterator[tuple[str, Document]]:
+        """Each document, with its source's label. `advance` is told how many bytes have been read."""
+        for label, source in self._sources.items():
+            folder = self._folder(label)
+            for document in self.of_source(source, label, advance):
+                yield label, replace(document, name=folder + document.name) if folder else document
+
+    def warn(self) -> None:
+        """Say what was passed over or guessed so far."""
+        if self.remarks.findings["Format"].keys() - {"html", "docx", "pdf"}:
+            for name in self._laid_out:  # such a file may be the corpus's manual
+                self.remarks.add(
+                    "Read as text, beside files of other formats (move away what is no text)", name
+                )
+        self.remarks.warn()
+        if self._sheet:
+            self._sheet.warn()
+
+    def of_file(self, file: File) -> Iterator[Document]:
+        """A file's documents, with its row of the sheet and what its path tells."""
+        path, sheet = self._paths.get(file.place, file.name), self._sheet
+        if any(
+            Path(file.place).name == own.name and Path(file.place).resolve() == own.resolve()
+            for own in self._not_text
+        ):
+            return
+        parts, columns = PurePosixPath(file.name), folder_columns(path)
+        own = {"file": parts.name, "folder": parts.parent.name} | {
+            column_key(k): v for k, v in columns.items()
+        }
+        by_name = not (sheet and sheet.has_dates) or self._reading.date_pattern
+        date = self._names.date_of(path) if by_name else NameDate()
+        for number, document in enumerate(self._of_format(file)):
+            if not number and not sheet and (self._file_names & {*document.fields.values()}) - {parts.name}:
+                self.remarks.add(
+                    "Read as text, but names other files (is it a sheet for --metadata?)", file.name
+                )
+            if document.year is None or (self._reading.date_pattern and not document.is_part):
+                document = self._dated(document, date, path)
+            document = replace(document, fields=own | document.fields)
+            yield sheet.joined(document, file) if sheet else document
+
+    def _folder(self, label: str) -> str:
+        """Among several folders, a folder's own name tells its files apart, and may date them."""
+        source = self._sources[label]
+        return f"{label}/" if len(self._sources) > 1 and isinstance(source, Path) and source.is_dir() else ""
+
+    def _dated(self, document: Document, date: NameDate, path: str) -> Document:
+        if date.year is None:
+            return replace(document, doubt=date.doubt) if date.doubt else document
+        written, origin = dates.span(date.year, date.year), "the names of files and folders"
+        if self.remarks.uses_dates and not self._reading.date_pattern and "=" not in path:
+            remedy = "if that is wrong, use --date-pattern or --metadata"
+            if date.year > 0 and date.year not in LIKELY_YEARS:
+                remark = f"A number in the name was taken as the year ({remedy})"
+                self.remarks.add(remark, f"{path} ({written})")
+            elif not self.remarks.findings["Dates"][origin]:
+                note(f"Years come from names, such as {written} from {path}; {remedy}.")
+        self.remarks.found("Dates", origin)
+        return replace(document, date=written)
+
+    def of_source(self, source: Any, label: str, advance: Advance) -> Iterator[Document]:
+        """The documents of a path, a DataFrame or an iterable of sentences."""
         if isinstance(source, Path) and usage_tops(source):
-            return usage_documents(source, self._reading, self._remarks, self._advance)
+            self.remarks.found("Format", "usage layout")
+            return usage_documents(source, self._reading, self.remarks, advance)
         if isinstance(source, Path):
-            return self._of_path(source)
+            return self._of_path(source, advance)
         pandas = sys.modules.get("pandas")  # nobody has a DataFrame without having imported it
         if pandas and isinstance(source, pandas.DataFrame):
-            return self._of_table(rows.frame_records(source), label, f"The DataFrame ({label})")
+            return table_documents(rows.frame_records(source), label, f"The DataFrame ({label})", self.prose)
         if isinstance(source, bytes | dict) or not isinstance(source, Iterable):
             raise InputError(f"{label} is {quoted(source)}. Give a path, a DataFrame or a list of sentences.")
         return self._of_sentences(source, label)
 
-    def _of_path(self, source: Path) -> Iterator[Document]:
-        files = files_in(source, self._remarks, self._advance)
-        parts = (
-            (file.name, self._with_name(file))
-            for file in files
-            if not (self._sheet and self._sheet.is_itself(file))
-        )
+    def _of_path(self, source: Path, advance: Advance) -> Iterator[Document]:
+        parts = ((file.name, self.of_file(file)) for file in files_in(source, self.remarks, advance))
         documents = self._of_parts(parts) if is_collection(source) else next(parts)[1]
         if (first := next(documents, None)) is None:
             raise InputError(f"{source} holds no text. Check that it is the one you mean.")
@@ -73,56 +171,91 @@ class Reader:
                     yield document
             except NotTextError as error:
                 passed_over = passed_over or error
-                self._remarks.add(f"Passed over, as it {error.reason}", name)
+                self.remarks.add(f"Passed over, as it {error.reason}", name)
         if passed_over and not found:
             raise passed_over
 
-    def _with_name(self, file: File) -> Iterator[Document]:
-        """A file's documents, with its row of the sheet and what its name tells: a year, file and folder."""
-        path, sheet = PurePosixPath(file.name), self._sheet
-        year = None if sheet and sheet.has_dates else dates.year_in_name(file.name)
-        for document in self._of_file(file):
-            document = sheet.joined(document, file) if sheet else document
-            fields = {"file": path.name, "folder": path.parent.name} | document.fields
-            yield replace(document.dated(year), fields=fields)
-
-    def _of_file(self, file: File) -> Iterable[Document]:
+    def _of_format(self, file: File) -> Iterator[Document]:
         reading = self._reading
         kind = _FORMAT_OF_SUFFIX.get(file.suffix) if reading.format == "auto" else reading.format
+        documents: Iterable[Document]
         if kind == "parquet":
-            return self._of_table(rows.parquet_records(file), file.name, file)
-        if kind == "xlsx":
-            return self._of_parts(
+            documents = table_documents(rows.parquet_records(file), file.name, file, self.prose)
+        elif kind == "xlsx":
+            documents = self._of_parts(
                 (f"{file.name}, sheet {title}", self._of_sheet(cells, file, title, is_first=index == 0))
                 for index, (title, cells) in enumerate(rows.sheets(file))
             )
-        blocks = decoding.blocks(file, reading)
-        head = "".join(islice(blocks, 2))
-        if not head.strip() and len(head) < CHUNK_BYTES // 4:
-            raise NotTextError(file, "is empty", "Check that it is the file you mean.")
-        blocks, kind = chain([head], blocks), kind or self._format_of(head, file)
+        elif kind in ("docx", "pdf"):
+            text = iter(layouts.word_text(file) if kind == "docx" else layouts.pdf_text(file))
+            documents = [
+                Document(file.name, self.prose.sentences(chain([next(text)], text), file.name, file))
+            ]
+        else:
+            blocks = decoding.blocks(file, reading)
+            head = "".join(islice(blocks, 2))
+            if not head.strip() and len(head) < CHUNK_BYTES // 4:
+                raise NotTextError(file, "is empty", "Check that it is the file you mean.")
+            kind = self._format_of(head, file, kind) if reading.format == "auto" else reading.format
+            documents = self._of_text(kind, head, blocks, file)
+        for number, document in enumerate(documents):
+            if not number:
+                self.remarks.found("Format", kind)
+                if kind in ("html", "docx", "pdf"):
+                    self._laid_out.append(file.name)
+            yield document
+
+    def _of_text(self, kind: str, head: str, rest: Iterator[str], file: File) -> Iterable[Document]:
+        reading, prose, blocks = self._reading, self.prose, chain([head], rest)
         if kind == "text":
-            return [Document(file.name, split_sentences(blocks, file, tokenized=reading.tokenized))]
+            if reading.layer == "lemma" and not reading.tokenized:
+                self.remarks.add("No lemmas, so the words were read as written (see --lemmatize)", file.name)
+            return [Document(file.name, prose.sentences(blocks, file.name, file))]
+        if kind == "html":
+            page = layouts.Html(head, file)
+            if date := page.fields.get("date", ""):
+                self.remarks.found("Dates", "the page's <meta>")
+            sentences = prose.sentences(page.text(rest), file.name, file)
+            return [Document(cited(file.name, page.fields), sentences, date, dict(page.fields))]
+        if kind == "tei":
+            return tei.tei_documents(blocks, head, file, prose)
         if kind == "jsonl":
-            return self._of_table(rows.json_records(head, blocks, file), file.name, file)
+            return table_documents(rows.json_records(head, blocks, file), file.name, file, prose)
         lines = decoding.lines(blocks, file)
         if kind in ("conllu", "vertical"):
-            return annotated_documents(lines, head, kind, file, reading)
+            read = conllu_sentences if kind == "conllu" else vertical_sentences
+            return annotated_documents(read(lines, head, file, reading), file, prose)
         separator = best_separator(head, reading, "\t,;|" if kind == "tsv" else ",\t;|")
         records = under_header(rows.separated_rows(lines, separator, file), file, reading)
-        return self._of_table(records, file.name, file)
+        return table_documents(records, file.name, file, prose)
 
-    def _format_of(self, head: str, file: File) -> str:
-        """The format by the file's start, where the suffix says nothing: many things are called `.txt`."""
+    def _format_of(self, head: str, file: File, by_suffix: str | None) -> str:
+        """The format by `--columns`, the suffix, or else the file's start: many things are called `.txt`."""
+        if (keys := list(map(column_key, self._reading.columns))) and by_suffix in (None, "csv", "tsv"):
+            if (
+                self._reading.text_column
+                or rows.first_of(TEXT_NAMES, keys)
+                or not rows.first_of(FORM_NAMES, keys)
+            ):
+                return by_suffix or "csv"
+            return "conllu" if looks_like_conllu(head) else "vertical"
+        if by_suffix:
+            return by_suffix
         start = head.lstrip().partition("\n")[0].rstrip()
         if start.startswith('{"') and '":' in start:
             return "jsonl"
+        if start.startswith("<") and tei.ROOT.search(head):
+            return "tei"
+        if _HTML.match(start):
+            return "html"
         if looks_like_table(head, self._reading):
             return "csv"
-        if kind := annotated_format(head):
-            return kind
-        if file.suffix in _NOT_PROSE or start.startswith(("%PDF-", "{\\rtf")):
-            remedy = "Extract its text first, or read it as it is with --format text."
+        if looks_like_conllu(head):
+            return "conllu"
+        if looks_like_vertical(head):
+            return "vertical"
+        if file.suffix in _NOT_PROSE or start.startswith(("%PDF-", "{\\rtf", "<?xml")):
+            remedy = "Read all the text between its tags with --format html, or all of it with --format text."
             raise NotTextError(file, "is markup or code", remedy)
         return "text"
 
@@ -130,11 +263,8 @@ class Reader:
         self, cells: Iterator[rows.Row], file: File, title: str, is_first: bool
     ) -> Iterator[Document]:
         name, place = file.name if is_first else f"{file.name}, sheet {title}", f"{file}, sheet {title}"
-        for document in self._of_table(under_header(cells, place, self._reading), name, place):
+        for document in table_documents(under_header(cells, place, self._reading), name, place, self.prose):
             yield replace(document, fields={"sheet": title} | document.fields)
-
-    def _of_table(self, records: Iterator[rows.Record], name: str, place: object) -> Iterator[Document]:
-        return table_documents(records, name, place, self._reading, self._remarks)
 
     def _of_sentences(self, sentences: Iterable[Any], label: str) -> Iterator[Document]:
         for is_text, run in groupby(sentences, lambda sentence: isinstance(sentence, str)):
@@ -143,13 +273,16 @@ class Reader:
     def _batches(self, sentences: Iterator[Any], is_text: bool, label: str) -> Iterator[Batch]:
         while some := list(islice(sentences, _BATCH_SENTENCES)):
             if is_text:
-                yield within_limit(some)
+                yield within_limit(list(map(self.prose.kept, some)) if self._reading.drop else some)
             else:
-                yield Tokens([piece for item in some for piece in pieces(_tokens(item, label))])
+                yield Tokens([piece for item in some for piece in pieces(self._tokens(item, label))])
 
-
-def _tokens(sentence: object, label: str) -> list[str]:
-    tokens = list(sentence) if isinstance(sentence, Iterable) and not isinstance(sentence, dict) else [None]
-    if not all(isinstance(token, str) for token in tokens):
-        raise InputError(f"{label} holds {quoted(sentence)}. A sentence is a string or a list of strings.")
-    return list(filter(None, tokens))
+    def _tokens(self, sentence: object, label: str) -> list[str]:
+        tokens = (
+            list(sentence) if isinstance(sentence, Iterable) and not isinstance(sentence, dict) else [None]
+        )
+        if not all(isinstance(token, str) for token in tokens):
+            raise InputError(
+                f"{label} holds {quoted(sentence)}. A sentence is a string or a list of strings."
+            )
+        return [token for token in tokens if token and not (self._reading.drop and self.prose.drops(token))]

@@ -52,7 +52,6 @@ class Sheet:
     def __init__(self, reading: Reading, places: Sequence[str], remarks: Remarks) -> None:
         self._file = single_file(Path(reading.metadata or ""), remarks)
         self._reading = reading
-        self._own_path = Path(self._file.place).resolve()
         self._names = {place: _Name.of(str(Path(place).absolute())) for place in places}
         table, column, matches = self._best_join()
         start = self._header_at(table, column, min(min(found) for found in matches.values()))
@@ -62,23 +61,24 @@ class Sheet:
             raise InputError(f"{self._file}, line {line}: two columns are named {repeated[0]!r}. Rename one.")
         self.has_dates = date_key(keys, reading.date_column) is not None
         self._rows = dict(rows.under(self._columns, table[start + 1 :], self._file))
-        self._unused = {line: cells[column] for line, cells in table[start + 1 :] if cells[column:]}
+        used = {table[index][0] for found in matches.values() for index in found}
+        self._unused = {
+            line: "".join(cells[column : column + 1])
+            for line, cells in table[start + 1 :]
+            if line not in used
+        }
         self._lines = self._one_row_each({p: [table[i][0] for i in found] for p, found in matches.items()})
         self._without_row: dict[str, str] = {}
-
-    def is_itself(self, file: File) -> bool:
-        """Whether a file among the sources is this sheet, which is then no text."""
-        return Path(file.place).name == self._file.name and Path(file.place).resolve() == self._own_path
 
     def joined(self, document: Document, file: File) -> Document:
         """With its file's row. The row outranks what the file says of itself, but not of one of its parts."""
         if (line := self._lines.get(file.place)) is None:
             self._without_row[file.place] = file.name
             return document
-        self._unused.pop(line, None)
         cells = {column_key(name): cell for name, cell in self._rows[line].items() if name}
         filled = {key: cell for key, cell in cells.items() if cell}
-        date = filled.get(date_key(list(filled), self._reading.date_column) or "", "")
+        if date := filled.get(key := date_key(list(filled), self._reading.date_column) or "", ""):
+            file.remarks.found("Dates", f"the sheet's column {key}")
         columns = [*document.columns, *self._columns]
         if document.is_part:
             fields = cells | {key: cell for key, cell in document.fields.items() if cell or key not in cells}
@@ -163,7 +163,6 @@ class Sheet:
                     raise InputError(
                         f"{self._file}, lines {line} and {other}: both describe {place}. Keep one of them."
                     )
-                self._unused.pop(other, None)
             if self._names[owner := owners.setdefault(line, place)].folders != self._names[place].folders:
                 raise InputError(
                     f"{self._file}, line {line}: this may describe {owner} or {place}. "

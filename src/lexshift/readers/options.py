@@ -1,13 +1,31 @@
 """How to read a corpus. Flags, dataset cards and `lexshift.detect` all fill in this one class."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, PositiveInt, field_validator
+from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError, field_validator
 
-_FILE_OPTIONS = ("metadata",)
+from lexshift.errors import invalid
+
+Format = Literal[
+    "auto",
+    "text",
+    "vertical",
+    "conllu",
+    "tei",
+    "html",
+    "docx",
+    "pdf",
+    "csv",
+    "tsv",
+    "jsonl",
+    "parquet",
+    "xlsx",
+]
+Fold = Literal["accents", "cantillation", "superscript-e", "vowel-marks", "yo"]
+_FILE_OPTIONS = ("metadata", "phrases")
 
 
 class Reading(BaseModel):
@@ -37,19 +55,41 @@ class Reading(BaseModel):
     """The column that holds the text, if its name is not `text` or the like."""
     date_column: str | None = None
     """The column that holds the date, if its name is not `year`, `date` or the like."""
+    date_pattern: str | None = None
+    """A regular expression whose first group finds the date in a file's path, such as `_(-?\\d+)_`."""
+    columns: tuple[str, ...] = ()
+    """The columns of files without a header, in order, such as `id,word,lemma,tag` or `year,text`."""
     layer: Literal["token", "lemma"] = "token"
-    """`token` or `lemma`: the column to read from CoNLL-U and vertical files."""
-    format: Literal["auto", "text", "vertical", "conllu", "csv", "tsv", "jsonl", "parquet", "xlsx"] = "auto"
-    """text, vertical, conllu, csv, tsv, jsonl, parquet or xlsx, where the detected format is wrong."""
+    """`token` or `lemma`: what to read from CoNLL-U, vertical and TEI files."""
+    lemmatize: str | None = None
+    """Read each word as its lemma in this language, such as `de`, `ru` or `la`."""
+    phrases: str | None = None
+    """A file of phrases, one a line, that each count as one word."""
+    fold: tuple[Fold, ...] = ()
+    """Differences of spelling to ignore: accents, cantillation, superscript-e, vowel-marks or yo."""
+    drop: tuple[str, ...] = ()
+    """A regular expression for markers or boilerplate to leave out. Repeatable."""
+    sentences: Literal["auto", "lines", "punctuation"] = "auto"
+    """`lines` or `punctuation`: what ends a sentence, where the guess is wrong."""
+    format: Format = "auto"
+    """text, vertical, conllu, tei, html, docx, pdf, csv, tsv, jsonl, parquet or xlsx, if detected wrongly."""
     encoding: str | None = None
     """The files' encoding, such as `cp1250`, where the detected one is wrong."""
     replace_bad_bytes: bool = False
     """Replace bytes that are not valid in the file's encoding, and count them, instead of stopping."""
 
-    @field_validator("where", mode="before")
+    @field_validator("columns", "fold", mode="before")
     @classmethod
-    def _one_or_many(cls, where: object) -> object:
-        return (where,) if isinstance(where, str) else where
+    def _split_at_commas(cls, given: object) -> object:
+        items = [given] if isinstance(given, str) else given
+        if not isinstance(items, list | tuple):
+            return given
+        return [name.strip() for item in items for name in str(item).split(",")]
+
+    @field_validator("where", "drop", mode="before")
+    @classmethod
+    def _one_or_many(cls, given: object) -> object:
+        return (given,) if isinstance(given, str) else given
 
     @field_validator(*_FILE_OPTIONS, mode="before")
     @classmethod
@@ -64,3 +104,19 @@ class Reading(BaseModel):
     def with_files(self, moved: Callable[[str], Path]) -> Self:
         """With each of `files` replaced by what `moved` makes of its path."""
         return self.model_copy(update={name: moved(path).as_posix() for name, path in self.files.items()})
+
+
+def reading_options(values: Mapping[str, Any]) -> Reading:
+    """A `Reading` from flags or Python's keywords, or an `InputError` that says what is wrong."""
+    values = dict(values)
+    if isinstance(where := values.get("where"), Mapping):
+        values["where"] = [f"{column}={value}" for column, value in where.items()]
+    if isinstance(periods := values.get("periods"), list | tuple):
+        spans = (
+            "-".join(map(str, span)) if isinstance(span, list | tuple) else str(span) for span in periods
+        )
+        values["periods"] = ",".join(spans)
+    try:
+        return Reading(**values)
+    except ValidationError as error:
+        raise invalid(error, "options", Reading.model_fields) from None

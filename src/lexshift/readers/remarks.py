@@ -1,6 +1,6 @@
 """Warnings gathered while reading, so that a thousand files with one flaw give one message."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from lexshift.errors import warn
 
@@ -8,12 +8,21 @@ _EXAMPLES = 10
 
 
 class Remarks:
-    def __init__(self) -> None:
+    """`findings` counts how files were read, by topic, for a preview. `uses_dates` says that dates matter."""
+
+    def __init__(self, uses_dates: bool = True) -> None:
+        self.uses_dates = uses_dates
+        self.findings: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._counts: Counter[str] = Counter()
         self._examples: dict[str, list[str]] = {}
 
-    def add(self, remark: str, subject: str) -> None:
+    def found(self, topic: str, finding: str) -> None:
+        self.findings[topic][finding] += 1
+
+    def add(self, remark: str, subject: str, about_dates: bool = False) -> None:
         """Record that `remark` holds for one more file or row."""
+        if about_dates and not self.uses_dates:
+            return
         self._counts[remark] += 1
         if self._counts[remark] <= _EXAMPLES:
             self._examples.setdefault(remark, []).append(subject)

@@ -90,12 +90,13 @@ def under(names: list[str], rows: Iterable[Row], place: object) -> Iterator[Reco
 def sheets(file: File) -> Iterator[tuple[str, Iterator[Row]]]:
     """Each visible sheet's name, and its rows that are not empty."""
     import openpyxl
+    from openpyxl.utils.escape import unescape  # a workbook stores a carriage return as _x000D_
 
     def rows(sheet: Any) -> Iterator[Row]:
         with explaining(file):
             sheet.reset_dimensions()  # some writers state a wrong size, which would cut the table
             for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-                if any(cells := list(map(cell_text, values))):
+                if any(cells := [unescape(cell_text(value)).strip() for value in values]):
                     yield number, cells
 
     with file.open() as stream:

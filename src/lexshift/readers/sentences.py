@@ -7,17 +7,22 @@ from itertools import islice
 from typing import NamedTuple
 
 from lexshift.readers import limits
-from lexshift.readers.words import token_too_long
+from lexshift.readers.spelling import HYPHENS
+from lexshift.readers.words import token_too_long, without_tags
+
+LINE_END, JOIN = "\x01", "\x02"
+"""For `paragraph`: where a printed line ends, and where it ends inside a word. XML can hold neither."""
 
 _STOPS = ".!?…।॥؟۔։።。！？"
+_HYPHEN = f"[-\xad¬{HYPHENS}]"
 _CLOSERS = r"""["'”’»“)\]]*"""
 # One leading class lets `re` skip quickly to the next mark or line end. The group is the common case,
 # which needs no further thought: a stop between a long word and a capital.
 _GAP = re.compile(rf"[{_STOPS}\n](?:(?<=[a-z]{{6}}\.)(\s+)(?=[A-Z])|(?<=\n)\s*|{_CLOSERS}\s+)")
 _STOP = re.compile(rf"[{_STOPS}]{_CLOSERS}(?:\s|$)")
-_LINE_END = re.compile(r"\n(?<![^\W\d_][-\xad‐¬]\n)")  # a broken word may go on in the next block
+_LINE_END = re.compile(rf"\n(?<![^\W\d_]{_HYPHEN}\n)")  # a broken word may go on in the next block
 _LONE_NUMBER = re.compile(r"\W*\d+\W*")
-_BROKEN_WORD = re.compile(r"[-\xad‐¬](?<=[^\W\d_].)(?:[ \t]*\n\s*|(?<=\xad) +)(?=([^\W\d_]+))")
+_BROKEN_WORD = re.compile(rf"{_HYPHEN}(?<=[^\W\d_].)(?:[ \t]*\n\s*|(?<=\xad) +)(?=([^\W\d_]+))")
 _LAST_LETTERS = re.compile(r"[^\W\d_]+$")
 _ABBREVIATION = re.compile(
     r"""(?<![\w'’-]) (?: [^\W\d_](?:\.[^\W\d_])+ | [A-HJ-ZÀ-Þ]
@@ -32,16 +37,35 @@ _WORDS_PER_STOP = 100  # text with fewer full stops than this has one sentence a
 _FULL_LINE_CHARS = 40  # a shorter line is a heading, unless the next goes on in lower case
 
 
-def split_sentences(blocks: Iterable[str], place: object, *, tokenized: bool) -> Iterator[list[str]]:
+class Guessed(list[str]):
+    """Sentences from several lines, for which the `rule`, `lines` or `punctuation`, had to be guessed."""
+
+    rule: str
+
+
+def paragraph(parts: Iterable[str]) -> str:
+    """The pieces of text in a paragraph of markup as one line, but for a break after a hyphen."""
+    text = " ".join("".join(parts).split())
+    if LINE_END in text or JOIN in text:
+        text = re.sub(rf"{_HYPHEN}? ?{JOIN}[ {JOIN}{LINE_END}]*", "", text)
+        text = re.sub(
+            rf"({_HYPHEN})? ?{LINE_END}[ {LINE_END}]*", lambda end: f"{end[1]}\n" if end[1] else " ", text
+        )
+    return text.strip()
+
+
+def split_sentences(
+    blocks: Iterable[str], place: object, *, tokenized: bool, rule: str = "auto"
+) -> Iterator[list[str]]:
     """A document's sentences, from blocks that may end anywhere. `tokenized` text has one on each line."""
-    rest, style, column = "", None, 0
+    rest, style, column, elements = "", None, 0, set[str]()
     for block, is_last in _whole_chunks(blocks, place):
         text = rest + block
         if tokenized:
             sentences = text.split("\n")
         else:
-            text = _mend_words(unicodedata.normalize("NFC", text))
-            style = style or _style(text)
+            text = _mend_words(unicodedata.normalize("NFC", without_tags(text, elements)))
+            style = style or _style(text, rule)
             sentences = _sentences(text, style, column) if style.punctuated else _LINE_END.split(text)
         rest = "" if is_last else sentences.pop()
         column = _column(text, len(text) - len(rest), column)
@@ -51,7 +75,11 @@ def split_sentences(blocks: Iterable[str], place: object, *, tokenized: bool) ->
             rest = last + ("\n" if "\n" in rest[len(rest.rstrip()) :] else " ")
         if not tokenized:  # paragraph and page numbers
             sentences = [text for text in sentences if len(text) > 20 or not _LONE_NUMBER.fullmatch(text)]
-        yield within_limit(sentences)
+        sentences = within_limit(sentences)
+        if style and rule == "auto" and text.count("\n") > 2 + 2 * text.count("\n\n"):
+            sentences = Guessed(sentences)
+            sentences.rule = "punctuation" if style.punctuated else "lines"
+        yield sentences
 
 
 def within_limit(sentences: list[str]) -> list[str]:
@@ -92,11 +120,12 @@ class _Style(NamedTuple):
     capitalised: bool
 
 
-def _style(text: str) -> _Style:
+def _style(text: str, rule: str) -> _Style:
     sample = text[:5_000]
     needed = sample.count(" ") // _WORDS_PER_STOP + 1
     stops = (stop for stop in _STOP.finditer(sample) if not _is_abbreviation(sample, stop.start()))
-    return _Style(len(list(islice(stops, needed))) == needed, not sample.islower())
+    punctuated = len(list(islice(stops, needed))) == needed if rule == "auto" else rule == "punctuation"
+    return _Style(punctuated, not sample.islower())
 
 
 def _is_abbreviation(text: str, stop: int) -> bool:
@@ -115,7 +144,8 @@ def _mend_words(text: str) -> str:
             return ""
         nearby = text[max(gap.start() - 20_000, 0) : gap.end() + 20_000]
         compound = f"{before[0]}-{gap[1]}"
-        is_known = compound.lower() in nearby or compound.capitalize() in nearby
+        spellings = {compound, compound.replace("-", gap[0][0])}
+        is_known = any(one.lower() in nearby or one.capitalize() in nearby for one in spellings)
         return "-" if is_known or (gap[1][0].isupper() and not before[0].isupper()) else ""
 
     return _BROKEN_WORD.sub(mend, text)

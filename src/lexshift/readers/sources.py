@@ -92,11 +92,6 @@ def is_collection(path: Path) -> bool:
     return path.is_dir() or path.suffix.lower() == ".zip"
 
 
-def size_of(source: Path) -> int:
-    with explaining(source):
-        return sum(path.stat().st_size for path in _paths(source, set()))
-
-
 def files_in(source: Path, remarks: Remarks, advance: Advance | None = None) -> Iterator[File]:
     """A source's files, sorted by name. Each must be read before the next is asked for."""
     for path in _paths(source, set()):

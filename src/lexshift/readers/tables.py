@@ -1,6 +1,7 @@
 """Tables whose rows are documents: find the header, and the text and date columns."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
@@ -10,15 +11,18 @@ from lexshift.readers.dates import year_of
 from lexshift.readers.document import Document, Tokens, cited, column_key, date_key
 from lexshift.readers.limits import check_record
 from lexshift.readers.options import Reading
-from lexshift.readers.remarks import Remarks, quoted
+from lexshift.readers.prose import Prose
+from lexshift.readers.remarks import quoted
 from lexshift.readers.rows import Record, Row, cell_text, first_of, separated_rows, under
-from lexshift.readers.sentences import pieces, split_sentences
+from lexshift.readers.sentences import pieces
 from lexshift.readers.sources import NotTextError
 
-_TEXT_NAMES = (
+TEXT_NAMES = (
     *("text", "fulltext", "content", "body", "speech", "transcript", "sentence", "paragraph", "article"),
     *("document", "tweet", "message", "comment", "abstract", "tokens", "texte", "testo", "texto", "tekst"),
 )
+_PLACEHOLDER = re.compile(r"\[[^\W\d]+(?: [^\W\d]+){0,2}\]")
+_LONGEST_LINK = 30
 _HEADER_WITHIN_ROWS = 50
 
 
@@ -29,6 +33,8 @@ def best_separator(head: str, reading: Reading, separators: str = ",\t;|") -> st
         rows: list[Row] = []
         with suppress(InputError):  # the head may end inside a quoted cell
             rows += islice(separated_rows(head.split("\n"), separator, ""), _HEADER_WITHIN_ROWS)
+        if reading.columns:
+            return sum(len(cells) == len(reading.columns) for _, cells in rows), 0
         return (max(_header_merit(cells, reading) for _, cells in rows), len(rows[0][1])) if rows else (0, 0)
 
     return max(separators, key=merit)
@@ -48,6 +54,11 @@ def looks_like_table(head: str, reading: Reading) -> bool:
 
 def under_header(rows: Iterator[Row], place: object, reading: Reading) -> Iterator[Record]:
     """The rows below the header, with their cells named by it. Titles and notes may stand above it."""
+    if names := list(reading.columns):
+        _require_text_key(names, place, reading)
+        keys = list(map(column_key, names))
+        yield from under(names, (row for row in rows if [column_key(cell) for cell in row[1]] != keys), place)
+        return
     head: list[Row] = []
     for row in islice(rows, _HEADER_WITHIN_ROWS):
         head.append(row)
@@ -63,10 +74,9 @@ def under_header(rows: Iterator[Row], place: object, reading: Reading) -> Iterat
     yield from under(names, (row for row in chain(head, rows) if row[0] > start), place)
 
 
-def table_documents(
-    records: Iterator[Record], name: str, place: object, reading: Reading, remarks: Remarks
-) -> Iterator[Document]:
+def table_documents(records: Iterator[Record], name: str, place: object, prose: Prose) -> Iterator[Document]:
     """A document for each row that has text. Documents are named after `name`; messages show `place`."""
+    reading, remarks = prose.reading, prose.remarks
     head: list[Record] = []
     for record in islice(records, _HEADER_WITHIN_ROWS):  # a JSON object may lack a key that the next has
         head.append(record)
@@ -75,24 +85,43 @@ def table_documents(
     if not head:
         return
     text_key = _require_text_key([column for _, cells in head for column in cells], place, reading)
+    names = [column for column in head[-1][1] if column]
+    remarks.found(
+        "Columns", listed([f"{one} (the text)" if column_key(one) == text_key else one for one in names], 20)
+    )
     for row, (line, cells) in enumerate(chain(head, records), 1):
         fields = {column_key(column): cell for column, cell in cells.items() if column}
         content = fields.pop(text_key, None)
         fields = {key: cell_text(cell) for key, cell in fields.items()}
         title = cited(f"{name}, row {row}", fields)
-        date = fields.get(
-            date_key([key for key, cell in fields.items() if cell], reading.date_column) or "", ""
-        )
+        if key := date_key([key for key, cell in fields.items() if cell], reading.date_column):
+            remarks.found("Dates", f"the column {key}")
+        date = fields[key] if key else ""
         if _is_token_list(content):
-            tokens = [word for word in map(cell_text, content) if word]
+            tokens = [word for word in map(cell_text, content) if word and not prose.drops(word)]
             yield Document(title, [Tokens(pieces(tokens))], date, fields, True, list(cells), is_part=True)
         elif text := "\n\n".join(map(cell_text, content)) if _is_list(content) else cell_text(content):
             check_record(len(text), place, line)
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
-            sentences = split_sentences([text], f"{place}, row {row}", tokenized=reading.tokenized)
+            if text[0] == "[" and _PLACEHOLDER.fullmatch(text):
+                remarks.add(
+                    "Left out, as the text is only a placeholder", f"{name} row {row} ({quoted(text)})"
+                )
+                continue
+            text = _in_full(text, fields.values()).replace("\r\n", "\n").replace("\r", "\n")
+            sentences = prose.sentences([text], title, f"{place}, row {row}")
             yield Document(title, sentences, date, fields, columns=list(cells), is_part=True)
         elif any(fields.values()):
             remarks.add("Rows without text", f"{name} row {row}")
+
+
+def _in_full(text: str, cells: Iterable[str]) -> str:
+    """For a text that is cut off at an ellipsis, the cell of its row that goes on, if there is one."""
+    if (cut := text.find("…", max(len(text) - _LONGEST_LINK, 1))) < 0:
+        return text
+    start = text[:cut].rstrip()
+    return next(
+        (cell for cell in cells if cell.startswith(start) and len(cell) > cut + 1 and cell != text), text
+    )
 
 
 def _is_list(cell: Any) -> bool:
@@ -104,7 +133,7 @@ def _is_token_list(cell: Any) -> bool:
 
 
 def _text_key(keys: Sequence[str], reading: Reading) -> str | None:
-    return first_of([column_key(reading.text_column)] if reading.text_column else _TEXT_NAMES, keys)
+    return first_of([column_key(reading.text_column)] if reading.text_column else TEXT_NAMES, keys)
 
 
 def _header_merit(cells: Sequence[str], reading: Reading) -> int:
@@ -126,4 +155,5 @@ def _require_text_key(names: Sequence[str], place: object, reading: Reading) -> 
         raise NotTextError(place, f"has no column {reading.text_column!r}", str(error))
     columns = listed([quoted(name, 30) for name in names])
     reason = "has no column named 'text' (if it describes the files, give it with --metadata)"
-    raise NotTextError(place, reason, f"Choose one with --text-column: {columns}.")
+    others = "If it has no header, give --columns; if it has a token a line, add --format vertical."
+    raise NotTextError(place, reason, f"Choose one with --text-column: {columns}. {others}")

@@ -15,25 +15,42 @@ from lexshift.readers.remarks import Remarks, quoted
 from lexshift.readers.rows import Row, first_of, separated_rows, sheets
 from lexshift.readers.sources import single_file
 
-_WORD_NAMES = ("word", "words", "target", "targets", "targetword", "lemma", "term", "token", "stopword")
+_WORD_NAMES = (
+    "word",
+    "words",
+    "target",
+    "targets",
+    "targetword",
+    "lemma",
+    "term",
+    "token",
+    "stopword",
+    "phrase",
+    "phrases",
+)
 _SCORE_NAMES = ("score", "graded", "changegraded", "distance", "value", "change", "gold")
 _LABEL_NAMES = ("label", "changed", "binary", "changebinary", "class", "gold", "change", "value")
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|[-+]?(nan|inf|infinity)", re.IGNORECASE)
 _NO_VALUE = ("", "na", "n/a", "#n/a", "null", "none", "-", "?", "yes", "no")
+_FORMS_NAMES = ("forms", "variants", "spellings")
+_GROUP = re.compile(r"([^=:\t,;|\"]*\w[^=:\t,;|\"]*?)\s*(?:=|:\s)\s*(.*\w.*)", re.DOTALL)
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 _HEADER_WITHIN_ROWS = 10
 
 
 def read_words(path: Path) -> list[str]:
-    """The words in a list, or in a table's first or `word` column, in order and as they were typed."""
-    table = _table(path)
+    """The words in a list, or in a table's first or `word` column, in order and as they were typed.
+
+    A word with a cell in a `forms` column comes as `word = form | form`; see `name_and_forms`.
+    """
+    table = _table(path, has_groups=True)
     header = _header_at(table)
-    column = 0
+    column, forms_at = 0, None
     if header is not None and (
         min(len(table), len(table[header][1])) > 1 or Path(path).suffix.lower() in _TABLE_SUFFIXES
     ):
         line, names = table[header]
-        column = _column(names, _WORD_NAMES) or 0
+        column, forms_at = _column(names, _WORD_NAMES) or 0, _column(names, _FORMS_NAMES)
         if len(names) == 1:
             warn(f"{path}, line {line}: {names[0]!r} was taken as the header. Repeat it if it is a word too.")
         table = table[header + 1 :]
@@ -41,12 +58,22 @@ def read_words(path: Path) -> list[str]:
         table = [(table[0][0], [cell]) for cell in table[0][1]]  # all on one line
     elif any(not _is_number(cell) for _, cells in table for cell in cells[1:] if cell):
         warn(f"{path} has several columns, and only the first was read. Put one word on each line.")
-    words = Counter(word for _, cells in table if (word := _cell(cells, column)))
+    entries = (
+        (_cell(cells, column), "" if forms_at is None else _cell(cells, forms_at)) for _, cells in table
+    )
+    words = Counter(f"{word} = {forms}" if forms else word for word, forms in entries if word)
     if not words:
         raise InputError(f"{path} holds no words. Put one word on each line.")
     if repeated := [word for word, times in words.items() if times > 1]:
         warn(f"{path} repeats {listed(repeated)}. Each counts once.")
     return list(words)
+
+
+def name_and_forms(entry: str) -> tuple[str, list[str]]:
+    """`("colour", ["color", "colours"])` for `colour = color, colours`. A plain word has no forms."""
+    if not (group := _GROUP.fullmatch(entry)):
+        return entry, []
+    return group[1], [form for part in re.split("[,;|\n]", group[2]) if (form := part.strip())]
 
 
 def read_values(path: Path) -> dict[str, float]:
@@ -146,7 +173,7 @@ def _header_at(table: list[Row]) -> int | None:
     return None
 
 
-def _table(path: Path) -> list[Row]:
+def _table(path: Path, has_groups: bool = False) -> list[Row]:
     """The rows of a text file, or of a workbook's first sheet that has any."""
     file = single_file(Path(path), Remarks())
     if file.suffix == ".xlsx":
@@ -154,6 +181,8 @@ def _table(path: Path) -> list[Row]:
     text = decoding.whole(decoding.blocks(file), file)
     file.remarks.warn()
     lines = re.sub(r"(?m)^(# .*|```.*|sep=.)$", "", text).split("\n")
+    if has_groups and file.suffix not in _TABLE_SUFFIXES:  # the commas between forms part no columns
+        lines = [re.sub("[,;]", " |", line) if _GROUP.fullmatch(line) else line for line in lines]
     # A space may be inside a phrase, so it separates only numbers. It comes before a comma, for `plane 0,5`.
     for separator in "\t; ,":
         spaced = [" ".join(line.split()) for line in lines] if separator == " " else lines

@@ -2,7 +2,6 @@
 
 import html
 import re
-import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -13,6 +12,7 @@ import regex
 from lexshift.errors import InputError
 from lexshift.readers import limits
 from lexshift.readers.remarks import quoted
+from lexshift.readers.spelling import plain_form
 
 NOT_FOUND = (-1, -1)
 
@@ -27,25 +27,20 @@ _WORD = regex.compile(
 _ELISION = regex.compile(
     r"([cdjlmnst]|\w*qu|un|(?:a|da|de|ne|su|que)ll|quest)'(?=[aeiouhyàâèéêìîòôùœ])", regex.IGNORECASE
 )
-_WEB_LEFTOVERS = regex.compile(r"(&#?\w{2,8};)|</?(?:b|i|u|p|br|em|strong|div|span|li)/?>")
-_UNIT = regex.compile(rf"{_WEB_LEFTOVERS.pattern}|\X")  # what cleaning changes as a whole
-_CHUNK = re.compile(r"\S+")
-_INVISIBLE = "\xad\u2060\ufeff\u200e\u200f¬"  # OCR gives a soft hyphen as ¬
-_TYPOGRAPHY = str.maketrans(
-    {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", "ſ": "s"}
-    | {"’": "'", "‐": "-", "‑": "-"}
-    | dict.fromkeys(_INVISIBLE, "")
+_WEB_LEFTOVERS = regex.compile(
+    r"""&(?:amp;)*(\#?\w{2,8};) | </?(?:b|i|u|p|br|em|strong|div|span|li)/?>
+    | \b (?i: (?:https?|ftp):// | www\.(?=\w) | [\w.-]{1,100}\.(?:com|org|net|gov|edu)/ ) [^<>"“”]*
+    """,
+    regex.VERBOSE,
 )
+_TAG = re.compile(r"""<(/?)([A-Za-z][\w:.-]*)((?:\s+[\w:.-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'))*\s*/?)>""")
+_UNIT = regex.compile(rf"{_WEB_LEFTOVERS.pattern}|\X", regex.VERBOSE)  # what cleaning changes as a whole
+_CHUNK = re.compile(r"\S+")
 # Scripts written without spaces, each with a mean word length that segmented text never reaches.
 _UNSPACED = (
     (regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー]+"), 4),
     (regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]+"), 12),
 )
-
-
-def plain_form(text: str) -> str:
-    """Text without the typographer's choices: ligatures, curly apostrophes, soft hyphens."""
-    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_TYPOGRAPHY))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -119,9 +114,22 @@ def _spans_in(chunk: str) -> tuple[tuple[int, int], ...]:
     return tuple((sources[start][0], sources[end - 1][1]) for start, end in spans)
 
 
+def without_tags(text: str, closed: set[str], keep_length: bool = False) -> str:
+    """The text with spaces for its XML tags. `closed` gathers the names of the elements that are seen to end.
+
+    A bare `<et>` that never ends is no tag: editors put the words that they supply in such brackets.
+    """
+    if "<" not in text:
+        return text
+    closed.update(name for slash, name, _ in _TAG.findall(text) if slash)
+    return _TAG.sub(
+        lambda tag: " " * (len(tag[0]) if keep_length else 1) if tag[2] in closed or tag[3] else tag[0], text
+    )
+
+
 def _cleaned(chunk: str) -> str:
-    if "<" in chunk or "&" in chunk:
-        chunk = _WEB_LEFTOVERS.sub(lambda found: html.unescape(found[1] or " "), chunk)
+    if "/" in chunk or "&" in chunk or "<" in chunk or "w." in chunk or "W." in chunk:
+        chunk = _WEB_LEFTOVERS.sub(lambda found: html.unescape(f"&{found[1]}") if found[1] else " ", chunk)
     return plain_form(chunk)
 
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
-from lexshift.corpus.corpus import Corpus, normal_form
+from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.suggestions import nearest_spellings
 from lexshift.errors import InputError, listed, warn
+from lexshift.readers.spelling import plain_form
+from lexshift.readers.words import words_in
 from lexshift.scoring.labels import Words
 from lexshift.scoring.run import smaller_count
 
@@ -12,12 +14,19 @@ TRUSTED_COUNT = 20
 _SUGGESTED_TARGETS = 10  # each suggestion searches the whole vocabulary
 
 
-def check_targets(corpus: Corpus, targets: Sequence[str], where: str = "") -> None:
-    """Refuse a list that cannot be meant, and warn of doubtful targets. `where` is named in the messages."""
-    prefix, spellings = f"{where}: " if where else "", dict[str, str]()
+def check_targets(corpus: Corpus, targets: Sequence[str], where: str = "") -> list[str]:
+    """The targets, each word once. Doubtful ones get a warning, and a list that cannot be meant is refused.
+
+    `where` is named in the messages.
+    """
+    prefix, spellings = f"{where}: " if where else "", dict[int | str, str]()
     for target in targets:
-        if (first := spellings.setdefault(normal_form(target, corpus.folds_case), target)) != target:
-            raise InputError(f"{prefix}The targets {first!r} and {target!r} are one word. Remove one.")
+        word = corpus.find(target)
+        if (
+            first := spellings.setdefault(corpus.speller.form(target) if word is None else word, target)
+        ) != target:
+            warn(f"{prefix}The targets {first!r} and {target!r} are one word, which is scored as {first!r}.")
+    targets = list(spellings.values())
     ids = Words.of_targets(corpus, targets).ids
     counts = smaller_count(corpus, ids)
     absent = [target for target, word in zip(targets, ids, strict=True) if word < 0]
@@ -38,8 +47,11 @@ def check_targets(corpus: Corpus, targets: Sequence[str], where: str = "") -> No
         warn(f"{prefix}These targets are missing from a period, and get no score: {listed(one_sided, 50)}.")
     if rare := [f"{t} ({n})" for t, n in zip(targets, counts, strict=True) if 0 < n < TRUSTED_COUNT]:
         warn(f"{prefix}These targets have too few uses in a period to trust their scores: {listed(rare)}.")
+    return targets
 
 
 def _with_nearest(target: str, corpus: Corpus) -> str:
+    if corpus.folds_case and " " not in target and words_in(target) != (plain_form(target),):
+        return f"{target} (raw text loses its punctuation, which --tokenized keeps)"
     nearest = nearest_spellings(target, corpus)
     return f"{target} (nearest: {', '.join(nearest)})" if nearest else target
