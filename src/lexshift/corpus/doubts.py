@@ -88,9 +88,13 @@ def _check_spelling(corpus: Corpus) -> None:
     counts = corpus.counts[[0, -1]]
     sizes, common = counts.sum(axis=1), np.argsort(-counts.sum(axis=0), kind="stable")[:_COMMONEST_WORDS]
     words, counts = [corpus.words[word] for word in common], counts[:, common]
-    for fold in FOLDS:
-        groups: dict[str, int] = {}
-        group = np.array([groups.setdefault(folded(word, fold), len(groups)) for word in words])
+    marked = {index: word for index, word in enumerate(words) if not word.isascii()}
+    for fold in FOLDS if marked else ():
+        groups = dict(zip(words, range(len(words)), strict=True))
+        group = np.arange(len(words))
+        for index, word in marked.items():
+            if (bare := folded(word, fold)) != word:
+                group[index] = groups.setdefault(bare, index)
         totals = np.array([np.bincount(group, row)[group] for row in counts])
         shares = counts / np.maximum(totals, 1)
         stranded = counts * ((shares[::-1] < shares / 5) & (totals[::-1] > 0))

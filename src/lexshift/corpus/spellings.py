@@ -79,17 +79,19 @@ class Spellings:
             forms = [
                 f.replace("I", "i" if foreign else "ı") for f, foreign in zip(forms, is_foreign, strict=True)
             ]
-        normal_forms = list(map(speller.word, forms))
+        normal_forms = speller.words(forms)
         word_of[used] = np.fromiter(map(word_ids.__getitem__, normal_forms), "<i4", len(used))
         tags: Counter[tuple[int, str]] = Counter()
         for index, spelling in zip(used.tolist(), spellings, strict=True):
             if not isinstance(spelling, str) and spelling[1]:
                 tags[int(word_of[index]), spelling[1]] += int(uses[index])
         words = list(word_ids)
-        if not speller.respells:  # a word that has just one spelling keeps it
-            written: dict[str, str] = {}
-            for form, normal in zip(forms, normal_forms, strict=True):
-                own = normal if form.isascii() else cased(form, speller.fold_case)
-                written[normal] = own if written.get(normal, own) == own else normal
-            words = list(written.values())
+        written = defaultdict(set)
+        for index, form in zip(used.tolist(), forms, strict=True) if not speller.respells else ():
+            if not form.isascii() and (own := cased(form, speller.fold_case)) != words[word_of[index]]:
+                written[word_of.item(index)].add((own, index))
+        n_spellings = np.bincount(word_of[used])
+        for word, owns in written.items():  # a word that is only ever spelt in one way keeps that spelling
+            if len(owns) == n_spellings[word] and len({own for own, _ in owns}) == 1:
+                words[word] = owns.pop()[0]
         return Words(words, word_of, has_capital, [(*key, times) for key, times in tags.items()])

@@ -32,6 +32,7 @@ class Remarks:
         for remark, count in self._counts.items():
             more = f" and {count - _EXAMPLES:,} more" if count > _EXAMPLES else ""
             warn(f"{remark}: {', '.join(self._examples[remark])}{more}.")
+        self._counts, self._examples = Counter(), {}
 
 
 def quoted(value: object, limit: int = 60) -> str:

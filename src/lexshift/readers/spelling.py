@@ -112,3 +112,10 @@ class Speller:
             written = Speller(False, self.dotless_i, self.folds).form(spelling)
             spelling = lemmatize(written, self.language) or written
         return self.form(spelling)
+
+    def words(self, spellings: list[str]) -> list[str]:
+        """`word` for a whole vocabulary, most of which is usually ASCII and needs no thought."""
+        if self.language or self.dotless_i:
+            return list(map(self.word, spellings))
+        plain = str.lower if self.fold_case else str
+        return [plain(spelling) if spelling.isascii() else self.form(spelling) for spelling in spellings]
