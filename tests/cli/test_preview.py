@@ -15,7 +15,7 @@ def test_it_shows_how_a_table_is_read(lexshift):
     shown = lexshift(r"preview t.csv --periods 1960s,2010s --drop \(Applause\.\)")
     for expected in (
         *("csv (1 file)", "cp1252", "year, text (the text)", "the column year"),
-        *("1960-1969: 4 tokens, 1 sentence, 1 document", "the | café | is | open", r"is \x1b down"),
+        *("1960-1969: 4 tokens, 1 sentence, 1 document", "the | café | is | open", "The cloud is down"),
         *("1 document that had no usable date", "1 document that fell outside", "Dropped 1 passage"),
     ):
         assert expected in shown

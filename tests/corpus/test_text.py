@@ -20,6 +20,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning
         ("l'homme", "l homme"),
         ("dell’acqua", "dell acqua"),
         ("o'clock", "o'clock"),
+        ("geht‘s,of‘made’", "geht's of made"),
         ("U.S.A.,", "U.S.A"),
         ("$1,000.50.", "1,000.50"),
         ("ﬁnal", "final"),

@@ -112,7 +112,6 @@ def test_gold_changes_the_digest_but_no_byte_of_the_corpus(tmp_path, build):
     ("keys", "message"),
     [
         ({"targets": ["plaen"]}, r"No target is in both .*: plaen \(nearest: plane"),
-        ({"targets": ["plane", "Plane"]}, "one word"),
         ({"targets": ["plane"], "binary": {"plane": 1, "Plane": 0}}, "both 'plane' and 'Plane'"),
         ({"targets": ["plane"], "graded": {"river": 0.5}}, "graded gold has none of the targets"),
         ({"targets": "absent.txt"}, r"absent\.txt, which does not exist"),

@@ -14,14 +14,17 @@ HYPHENS = "‐‑⸗⹀֊᠆﹣－"
 _TYPOGRAPHY = str.maketrans(
     {letter: unicodedata.normalize("NFKC", letter) for letter in "ﬀﬁﬂﬃﬄﬅﬆſ"}
     | dict.fromkeys(HYPHENS, "-")
-    | dict.fromkeys("’‘ʼ＇᾽᾿", "'")
+    | dict.fromkeys("’ʼ＇᾽᾿", "'")
 )
 # Joiners and Mongolian selectors are spelling, and a zero-width space parts words.
 # OCR gives a soft hyphen as ¬.
 _INVISIBLE = regex.compile(
     r"(?V1)[[\p{Default_Ignorable_Code_Point}--[\u200b-\u200d\p{Mongolian}]]¬\N{ARABIC TATWEEL}]"
 )
-_ELISION_MARK = regex.compile(r"(?i)(?<=[βγδζθκλμνξπστφχψ])\u0313")  # on a vowel, it is a breathing
+# On a Greek vowel, U+0313 is a breathing; and before a whole word, ‘ opens a quotation.
+_SOMETIMES_APOSTROPHE = regex.compile(
+    r"(?i)(?<=[βγδζθκλμνξπστφχψ])\u0313|(?<=\p{L})‘(?=(?:[dmst]|ll|re|ve)\b)"
+)
 # NFKC is kept to letters and digits on the line, since it would also make `m²` into `m2` and `™` into `TM`.
 _PRESENTATION_FORM = regex.compile(r"(?V1)[[\p{L}\p{Nd}]--[\p{dt=none}\p{dt=can}\p{dt=super}\p{dt=sub}]]")
 _DOTTED_I = regex.compile(r"i\u0307(?!\p{M})")  # what `İ` becomes in lower case
@@ -44,7 +47,7 @@ def plain_form(text: str) -> str:
     """Text without the typographer's choices: ligatures, kinds of apostrophe and hyphen, invisible marks."""
     if text.isascii():
         return text
-    text = _ELISION_MARK.sub("'", text) if "\u0313" in text else text
+    text = _SOMETIMES_APOSTROPHE.sub("'", text) if "\u0313" in text or "‘" in text else text
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", text).translate(_TYPOGRAPHY))
 
 
