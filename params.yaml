@@ -100,7 +100,7 @@ contextual: # compares single uses, and finds senses; run `make encoders` first,
   manner: auto # or pieces, or xl-lexeme
   uses: 50 # sampled from each period
   distance: apd+prt # or apd, or prt
-  cut: null # the cosine distance between senses; lower finds more of them
+  cut: null # how far apart two senses lie at the least; lower finds more of them
   peers: 40 # ordinary words that are scored for the calibrated thresholds
   shortlist: 60 # without targets, so many of shortlist_model's leading words are scored
   shortlist_model: twec

@@ -1,6 +1,6 @@
 """Fit an encoder's sense projection, and write it where lexshift looks for it.
 
-    python scripts/fit_projection.py CORPORA FacebookAI/xlm-roberta-base --layers 8 9 10 --cut 0.6
+    python scripts/fit_projection.py CORPORA FacebookAI/xlm-roberta-base --layers 8 9 10
 
 CORPORA is a clone of github.com/google-research-datasets/word_sense_disambiguation_corpora: SemCor and MASC,
 whose words were labelled with dictionary senses by crowd workers (Yuan, Richardson, Doherty, Evans and
@@ -91,9 +91,9 @@ def fit(words: list[Vectors], dim: int = DIM) -> Vectors:
     return directions[:, ::-1][:, :dim] / scale[:, None]
 
 
-def save(encoder: str, layers: list[int], matrix: Vectors, cut: float) -> Path:
+def save(encoder: str, layers: list[int], matrix: Vectors) -> Path:
     file = projection_file(encoder)
-    np.savez_compressed(file, version=1, encoder=encoder, layers=layers, matrix=matrix.astype("f2"), cut=cut)
+    np.savez_compressed(file, version=1, encoder=encoder, layers=layers, matrix=matrix.astype("f2"))
     return file
 
 
@@ -102,7 +102,6 @@ def main() -> None:
     parser.add_argument("corpora", type=Path)
     parser.add_argument("encoder")
     parser.add_argument("--layers", type=int, nargs="+", required=True, help="whose vectors are averaged")
-    parser.add_argument("--cut", type=float, required=True, help="the cosine distance between senses")
     asked = parser.parse_args()
     encoder, words, vectors = Transformer(asked.encoder), sample_words(asked.corpora), []
     if not words:
@@ -113,7 +112,7 @@ def main() -> None:
             rows = encoder.encode_passages([use for w in some for sense in w for use in sense], asked.layers)
             vectors += np.split(rows.reshape(-1, USES, rows.shape[1]), np.cumsum(list(map(len, some)))[:-1])
             advance(len(some))
-    print(save(asked.encoder, asked.layers, fit(vectors), asked.cut))
+    print(save(asked.encoder, asked.layers, fit(vectors)))
 
 
 if __name__ == "__main__":

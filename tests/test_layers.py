@@ -64,7 +64,8 @@ def test_imports_only_point_down():
 
 
 @pytest.mark.parametrize(
-    ("library", "owner"), [("mlflow", "project/tracking"), ("numba", "kernels"), ("distributed", "engine")]
+    ("library", "owner"),
+    [("mlflow", "project/tracking"), ("numba", "kernels"), ("torch", "encoders"), ("distributed", "engine")],
 )
 def test_one_layer_alone_talks_to(library, owner):
     assert {file.rpartition("/")[0] for file, _, name in imports() if name[0] == library} == {owner}

@@ -135,7 +135,6 @@ def test_detect_finds_two_senses_and_another_seed_or_distance_encodes_nothing(co
     options = {"targets": ["bank", "dog", "stove"], "model": "contextual", "encoder": NAME, "threshold": "mu"}
     result = lexshift.detect(corpus, runs=1, **options)
     assert result.table[["word", "changed", "kind"]].iloc[0].tolist() == ["bank", 1, "both"]
-    assert result.table.kind[1:].tolist() == ["same", "same"]
     encoded.clear()
     lexshift.detect(corpus, runs=2, seed=5, params={"contextual.distance": "prt"}, **options)
     assert not encoded

@@ -21,7 +21,7 @@ class Encoder(ABC):
     @property
     @abstractmethod
     def cut(self) -> float:
-        """The mean cosine distance at which uses are taken for different senses."""
+        """How far apart two senses lie at the least; see `models.clustering`."""
 
     @property
     def memory(self) -> int:

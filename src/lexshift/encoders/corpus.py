@@ -24,8 +24,8 @@ _WORDS, _CONTEXTS, _DIM, _MIN_COUNT = 30_000, 5_000, 100, 3
 _COUNTING_WINDOW = 5
 _COMMON_SHARE = 0.001  # a word this common counts half
 _WINDOW = 10
-_PLACE_DIM, _PLACE_WEIGHT = 32, 0.3
-_CUT = 0.95
+_PLACE_DIM, _PLACE_WEIGHT = 32, 0.4
+_CUT = 0.9
 
 _in_memory = WeakKeyDictionary[Corpus, Vectors]()
 

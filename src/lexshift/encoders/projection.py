@@ -17,7 +17,6 @@ class Projection:
 
     layers: tuple[int, ...]
     matrix: Vectors
-    cut: float
     digest: str
 
 
@@ -34,4 +33,4 @@ def shipped_projection(encoder: str) -> Projection | None:
         if encoder not in (str(stored["encoder"]), file.stem):  # someone else's model of the same name
             return None
         layers, matrix = tuple(stored["layers"].tolist()), stored["matrix"].astype(np.float32)
-        return Projection(layers, matrix, float(stored["cut"]), file_digest(file))
+        return Projection(layers, matrix, file_digest(file))

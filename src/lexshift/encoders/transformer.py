@@ -20,7 +20,7 @@ from lexshift.files import digest
 WINDOW = 20
 _MARKED_WINDOW = 60  # XL-LEXEME was tuned on 128 pieces
 _CHARACTERS_A_PIECE = 16  # ample; the rest of a very long sentence is never tokenised
-_CUT, _MARKED_CUT = 0.7, 0.5
+_TUNED_CUT, _PLAIN_CUT = 0.25, 0.2
 _CHUNK_USES = 1024
 
 
@@ -58,7 +58,7 @@ class Transformer(Encoder):
 
     @property
     def cut(self) -> float:
-        return self.projection.cut if self.projection else _MARKED_CUT if self.marks_word else _CUT
+        return _TUNED_CUT if self.projection or self.marks_word else _PLAIN_CUT
 
     @property
     def memory(self) -> int:

@@ -9,6 +9,7 @@ from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.uses import Uses
 from lexshift.encoders.base import Encoder, Vectors, unit
 from lexshift.encoders.sampling import joined, ordinary_words, sample_of_ends
+from lexshift.errors import InputError
 
 _BACKGROUND_WORDS, _BACKGROUND_USES = 40, 3
 _TOGETHER = 400  # uses; enough to sort into batches of one length
@@ -52,5 +53,6 @@ class UseVectors:
 
     @cached_property
     def _background(self) -> Vectors:
-        words = ordinary_words(self.corpus, _BACKGROUND_WORDS)
+        if not len(words := ordinary_words(self.corpus, _BACKGROUND_WORDS)):
+            raise InputError("The first and the last period share no word, so their uses cannot be compared.")
         return self.encoder.encode(joined([sample_of_ends(self.corpus, w, _BACKGROUND_USES) for w in words]))

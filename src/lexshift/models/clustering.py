@@ -18,22 +18,21 @@ ROW = np.dtype(
 """Senses count from 1, the commonest first. `typicality` is the cosine to the centre of the use's sense."""
 
 NO_SENSE = 0
-_FEWEST_USES = 3
+_FEWEST_USES, _LEAST_SHARE = 3, 0.05
+_MOST_GROUPS, _USES_A_GROUP = 8, 5
+_LUCKY_USES = 2
+_LEAST_COHESION = 0.05
 _DOCUMENTS_TO_JUDGE = 5  # with fewer, a period's documents are its files, and no sign of who is speaking
 _MOST_OF_ONE_DOCUMENT = 0.8
 
 
 def cluster(uses: Uses, vectors: Vectors, cut: float) -> Clusters:
-    """Cluster one word's uses, whatever their periods. Senses lie a mean cosine distance of `cut` apart."""
-    from scipy.cluster.hierarchy import fcluster, linkage
-
-    vectors, senses = normalise(vectors.copy()), np.ones(len(uses), np.int64)
-    if len(uses) >= 2 * _FEWEST_USES:
-        distances = (1 - vectors @ vectors.T).clip(0)[np.triu_indices(len(uses), 1)]
-        groups = fcluster(linkage(distances, "average"), cut, "distance")
-        kept = [group for group in np.unique(groups) if _is_sense(uses.select(groups == group))]
-        if kept:
-            senses = _by_size(np.where(np.isin(groups, kept), groups, NO_SENSE))
+    """Cluster one word's uses, whatever their periods, into senses that lie more than `cut` apart."""
+    vectors = normalise(vectors.copy())
+    groups = _merged(vectors, _small_groups(vectors), cut)
+    own_habits = [group for group in np.unique(groups) if _is_one_documents(uses.select(groups == group))]
+    is_left_out = np.isin(groups, own_habits)
+    senses = _by_size(groups if is_left_out.all() else np.where(is_left_out, NO_SENSE, groups))
     table = np.zeros(len(uses), ROW)
     table["word"] = uses.around(np.zeros(1, np.int64))[:, 0]
     table["period"], table["position"], table["sense"] = uses.periods, uses.positions, senses
@@ -54,13 +53,55 @@ def centres(vectors: Vectors, senses: NDArray[np.integer]) -> Vectors:
     return normalise(members.astype(np.float32) @ vectors)
 
 
-def _is_sense(uses: Uses) -> bool:
-    """A few uses make no sense, and neither does one document's habit."""
-    if len(uses) < _FEWEST_USES:
-        return False
+def _small_groups(vectors: Vectors) -> Numbers:
+    """More groups than there are senses, by Ward's method."""
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    if len(vectors) < 2 * _FEWEST_USES:
+        return np.ones(len(vectors), np.int64)
+    count = np.clip(len(vectors) // _USES_A_GROUP, 2, _MOST_GROUPS)
+    groups = fcluster(linkage(vectors, "ward"), count, "maxclust").astype(np.int64)
+    return _regrouped(vectors, _regrouped(vectors, _regrouped(vectors, groups)))
+
+
+def _merged(vectors: Vectors, groups: Numbers, cut: float) -> Numbers:
+    """Merge the two nearest groups, until all are more than `cut` apart.
+
+    Their distance is 1 minus the mean cosine between them, as a share of that within them. So two tight
+    groups stay apart where two loose ones do not, and noise, as from OCR or a language that the encoder
+    knows poorly, makes no senses.
+    """
+    while groups.max() > 1:
+        members = groups == np.arange(1, groups.max() + 1)[:, None]
+        sizes = members.sum(axis=1)
+        means = members @ vectors / sizes[:, None]
+        cosines = means @ means.T
+        within = np.maximum((sizes * cosines.diagonal() - 1) / np.maximum(sizes - 1, 1), _LEAST_COHESION)
+        distances = 1 - cosines / np.sqrt(np.outer(within, within)) + np.diag(np.full(len(sizes), np.inf))
+        distances /= 1 + _LUCKY_USES / np.minimum.outer(sizes, sizes)  # a few uses can stand apart by luck
+        kept, gone = np.unravel_index(distances.argmin(), distances.shape)
+        if distances[kept, gone] > cut and sizes.min() >= _FEWEST_USES:
+            break
+        if distances[kept, gone] <= cut:
+            groups = np.where(groups == gone + 1, kept + 1, groups)
+        groups = _regrouped(vectors, groups)
+    return groups
+
+
+def _regrouped(vectors: Vectors, groups: Numbers) -> Numbers:
+    """Each use goes to the nearest centre of a group that is large enough. They are numbered anew from 1."""
+    is_large = np.bincount(groups)[1:] >= max(_FEWEST_USES, round(_LEAST_SHARE * len(groups)))
+    if is_large.sum() < 2:
+        return np.ones(len(groups), np.int64)
+    nearest = (vectors @ centres(vectors, groups)[is_large].T).argmax(axis=1)
+    return np.unique(nearest, return_inverse=True)[1] + 1
+
+
+def _is_one_documents(uses: Uses) -> bool:
+    """Whether nearly all of these uses are one document's habit."""
     documents, counts = np.unique(np.column_stack([uses.periods, uses.documents]), axis=0, return_counts=True)
     is_judged = len(uses.corpus.document_starts(documents[counts.argmax(), 0])) >= _DOCUMENTS_TO_JUDGE
-    return not (is_judged and counts.max() > _MOST_OF_ONE_DOCUMENT * len(uses))
+    return bool(is_judged and counts.max() > _MOST_OF_ONE_DOCUMENT * len(uses))
 
 
 def _by_size(groups: Numbers) -> Numbers:

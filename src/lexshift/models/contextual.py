@@ -37,7 +37,7 @@ class Contextual(Model):
     manner : `"xl-lexeme"` marks the word and averages the sentence; `"auto"` does so for models of that name.
     uses : how many are sampled from each period.
     distance : `"apd"`, the mean distance between the periods' uses; `"prt"`, between their means; or both.
-    cut : the mean cosine distance between two senses; by default one that suits the encoder.
+    cut : how far apart two senses lie at the least; by default one that suits the encoder.
     peers : how many ordinary words are scored for the calibrated thresholds.
     shortlist, shortlist_model : in a search, how many words are scored, and the model that chooses them.
 

@@ -23,6 +23,7 @@ _LEAST_SHIFT = 0.2
 _LABEL_WORDS = 4
 _STEPS = np.array([-5, -4, -3, -2, -1, 1, 2, 3, 4, 5])
 _LEAST_ATTRACTION = 3  # times as common near a sense's uses as elsewhere
+_COMMON_RATE, _COMMON_WEIGHT = 0.002, 0.15  # function words tell a reader little
 _TYPICAL_USES = 4
 _READABLE_TOKENS = 8, 40
 
@@ -218,6 +219,7 @@ class _Surroundings:
         rows = np.arange(len(uses))[:, None]
         np.maximum.at(self.nearness, (rows, columns.reshape(windows.shape)), np.abs(_STEPS) ** -0.5)
         rates = corpus.counts[:, self.words] / np.maximum(1, corpus.counts.sum(axis=1, keepdims=True))
+        self.is_common = rates.mean(axis=0) > _COMMON_RATE
         self.chances = rates[uses.periods] * (windows >= 0).sum(axis=1, keepdims=True)
 
     def telling(self, members: NDArray[np.bool_]) -> list[str]:
@@ -228,6 +230,7 @@ class _Surroundings:
         )
         attraction = seen / np.maximum(expected, 1e-9)
         weights = self.nearness[members].sum(axis=0) * np.log(np.maximum(attraction, 1))
+        weights[self.is_common] *= _COMMON_WEIGHT
         weights[(self.words < 0) | (seen < 2) | (attraction < _LEAST_ATTRACTION)] = 0
         ranked = self.words[np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]]
         spelled = (self.corpus.words[word] for word in ranked)

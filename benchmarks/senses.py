@@ -1,0 +1,128 @@
+"""How well scores and senses agree with people, and with planted senses.
+
+    python benchmarks/senses.py gold DATASET --set contextual.encoder=corpus   # a card's name, or a folder
+    python benchmarks/senses.py planted DATASET
+    python benchmarks/senses.py layout dwug_en_definitions.tsv.gz dwug-en
+
+`layout` writes DWUG English, as github.com/ltgoslo/wugs_with_definitions keeps it, in the usage layout.
+Runs are kept under `.lexshift/` in the current folder.
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from common import show
+
+from lexshift.compare.statistics import interval, resampled_accuracy, resampled_spearman
+from lexshift.datasets.card import load_card
+from lexshift.datasets.dataset import Dataset
+from lexshift.engine.analysis import analyse
+from lexshift.engine.result import Result
+from lexshift.engine.settings import Settings, parse_assignments
+from lexshift.errors import InputError
+from lexshift.project.folders import Project
+from lexshift.project.runner import prepared_dataset
+from lexshift.scoring.evaluation import binary_metrics, spearman
+from lexshift.scoring.sense_evaluation import Gold, agreements
+from lexshift.scoring.thresholds import Threshold
+
+THRESHOLDS = ("mu-sigma", "mu", "mu+sigma", "calibrated", "confirmed", "senses", "optimal")
+
+
+def with_interval(value: float, resampled: np.ndarray) -> str:
+    return "{:.3f} [{:.2f}, {:.2f}]".format(value, *interval(resampled))
+
+
+def show_scores(data: Dataset, result: Result) -> None:
+    if data.graded:
+        scores = result.label(Threshold.parse("mu")).scores[:, list(map(data.targets.index, data.graded))]
+        scores = np.where(np.isnan(scores), np.nanmedian(scores), scores)
+        gold = np.array(list(data.graded.values()))
+        mean = np.mean([spearman(row, gold) for row in scores])
+        show("Spearman", with_interval(mean, resampled_spearman(scores, gold)), f"{len(gold)} words")
+    gold = np.array(list(data.binary.values()), bool)
+    for name in THRESHOLDS if data.binary else ():
+        try:
+            labels = result.label(Threshold.parse(name), gold=data.binary)
+        except InputError:  # such as `senses` under a static model
+            continue
+        changed = labels.changed[:, list(map(data.targets.index, data.binary))]
+        correct, f1 = (
+            (changed == gold).mean(axis=0),
+            np.mean([binary_metrics(c, gold)["f1"] for c in changed]),
+        )
+        show(name, with_interval(correct.mean(), resampled_accuracy(correct)), f"F1 {f1:.2f}")
+    if data.binary:
+        show("changed in the gold", f"{gold.sum()} of {len(gold)}")
+
+
+def show_senses(result: Result, gold: Gold) -> None:
+    if not gold or (clusters := result.runs[0].clusters) is None:
+        return
+    words = list(agreements(result.corpus, clusters, gold))
+    several = np.array([word.ari for word in words if word.has_several])
+    others = [word.is_split for word in words if not word.has_several]
+    show("ARI, several senses", with_interval(several.mean(), resampled_accuracy(several)), len(several))
+    show("others split", f"{sum(others)} of {len(others)}")
+    show("ARI, all words", float(np.mean([word.ari for word in words])))
+
+
+def planted_senses(data: Dataset, original: Dataset) -> Gold:
+    """Planting leaves no mark, so a use is known for the word's own by its neighbours in the original."""
+
+    def neighbours(dataset: Dataset, word: str) -> list[tuple[str, ...]]:
+        rows = dataset.corpus.uses(word).around(np.array([-2, -1, 1, 2])).tolist()
+        return [tuple(dataset.corpus.words[other] for other in row if other >= 0) for row in rows]
+
+    gold = {}
+    for word in data.targets:
+        own, uses = (
+            set(neighbours(original, word)),
+            zip(data.corpus.uses(word), neighbours(data, word), strict=True),
+        )
+        gold[word] = {use.id: int(data.binary[word] and near not in own) for use, near in uses}
+    return gold
+
+
+def write_layout(table: Path, folder: Path) -> None:
+    for word, rows in pd.read_csv(table, sep="\t", dtype=str, keep_default_na=False).groupby("word"):
+        uses = {"lemma": rows.word, "date": rows.date, "grouping": rows.period, "identifier": rows.id}
+        uses |= {"context": rows.Context.str.replace(r"\s", " ", regex=True)}
+        uses |= {"indexes_target_token": rows.target_indices}
+        clusters = {"identifier": rows.id, "cluster": rows.cluster}
+        for name, columns in ((f"data/{word}/uses.csv", uses), (f"clusters/opt/{word}.csv", clusters)):
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            lines = map("\t".join, [columns, *zip(*columns.values(), strict=True)])
+            (folder / name).write_text("\n".join(lines) + "\n", "utf-8")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("task", choices=["gold", "planted", "layout"])
+    parser.add_argument("paths", nargs="+")
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
+    asked = parser.parse_args()
+    if asked.task == "layout":
+        return write_layout(*map(Path, asked.paths))
+    project, settings = Project(Path.cwd()), Settings(models=("contextual",), runs=1)
+    settings = settings.updated(parse_assignments(asked.set))
+    for name in asked.paths:
+        card = load_card(name, None)
+        data, _ = prepared_dataset(project, card)
+        senses = data.clusters
+        if asked.task == "planted":
+            original, _ = prepared_dataset(
+                project, card.model_copy(update={"plant": None, "name": "original"})
+            )
+            senses = planted_senses(data, original)
+        for result in analyse(data.corpus, data.targets, settings, project.cache(), workers=1):
+            show(data.name, result.settings["model"], result.settings.get("encoder", ""))
+            show_scores(data, result)
+            show_senses(result, senses)
+    return None
+
+
+if __name__ == "__main__":
+    main()

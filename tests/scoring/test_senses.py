@@ -1,0 +1,142 @@
+"""Clusters and their description, from vectors that are made to order."""
+
+import itertools
+
+import numpy as np
+import pytest
+from scipy.stats import binomtest
+
+from corpora import corpus_of
+from lexshift.encoders.sampling import ordinary_words, sample_uses
+from lexshift.models.clustering import cluster
+from lexshift.models.contextual import distance
+from lexshift.scoring.sense_evaluation import sense_metrics
+from lexshift.scoring.senses import Senses, gained_or_lost, shares_with_intervals
+
+CUT = 0.5
+FILLER = "the rest of it was much the same"
+
+
+@pytest.fixture
+def clustered(tmp_path):
+    """Takes each period's senses as letters, one a use. A document has five uses."""
+
+    def make(*periods, seed=0):
+        text = [
+            [
+                line
+                for at, sense in enumerate(senses)
+                for line in [f"the {sense}{sense} word {at}", *[FILLER] * 9]
+            ]
+            or [FILLER]
+            for senses in periods
+        ]
+        corpus = corpus_of(text, tmp_path / str(len(list(tmp_path.iterdir()))))
+        axes = [ord(sense) - ord("a") for sense in "".join(periods)]
+        vectors = np.eye(26)[axes] + np.random.default_rng(seed).normal(0, 0.08, (len(axes), 26))
+        return corpus, cluster(corpus.uses("word"), vectors.astype(np.float32), CUT)
+
+    return make
+
+
+@pytest.mark.parametrize(
+    ("periods", "kind", "when"),
+    [
+        (["a" * 40, "a" * 40], "same", ""),
+        (["ab" * 20, "aab" * 13], "same", ""),
+        (["a" * 40, "ab" * 20], "gained", "period 2"),
+        (["a" * 39 + "b", "ab" * 20], "gained", "period 2"),
+        (["ab" * 20, "a" * 40], "lost", "period 2"),
+        (["a" * 40, "b" * 40], "both", "period 2"),
+        (["aaaab" * 8, "abbbb" * 8], "shifted", "period 2"),
+        (["a" * 40, ("a" * 12 + "b") * 3], "same", ""),  # three uses may have been missed by chance
+        (["a" * 20, "a" * 20, "", "ab" * 10, "ab" * 10], "gained", "period 4"),
+        (["a" * 30, "ab" * 15, "a" * 30], "both", "period 2"),
+        (["", "ab" * 20], "same", ""),
+        (["a", "b"], "same", ""),
+    ],
+)
+def test_kind_and_when(clustered, periods, kind, when):
+    senses = Senses.of(*clustered(*periods))
+    assert (senses.kind, senses.when) == (kind, when)
+    assert senses.sampled == list(map(len, periods))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_senses_are_found_whole_in_order_of_size_with_their_own_words(clustered, seed):
+    senses = Senses.of(*clustered("aab" * 10, "abccccccc" * 5, seed=seed))
+    assert [(sense.label, sense.counts) for sense in senses.senses] == [
+        ("cc", [0, 35]),
+        ("aa", [20, 5]),
+        ("bb", [10, 5]),
+    ]
+    for sense in senses.senses:
+        assert all(
+            sense.label in use.sentence and senses.by_id[use.id] == sense.number for use in sense.typical
+        )
+        assert len({(use.period, use.document) for use in sense.typical}) == 4
+
+
+def test_one_document_makes_no_sense_and_neither_do_two_uses(clustered):
+    senses = Senses.of(*clustered("a" * 40, "a" * 35 + "b" * 5))
+    assert (senses.kind, [sense.counts for sense in senses.senses]) == ("same", [[40, 35]])
+    assert len(Senses.of(*clustered("a" * 40, "b" + "a" * 38 + "b")).senses) == 1
+    assert Senses.of(*clustered("a" * 40, "a" * 5 + "b" * 5)).kind == "gained"  # two files say nothing of it
+
+
+def test_intervals_are_wilsons():
+    for count, total in [(0, 1), (0, 50), (7, 20), (50, 50)]:
+        share, *ends = shares_with_intervals(np.array([count]), np.array([total]))[:, 0]
+        assert share == count / total
+        assert ends == pytest.approx(binomtest(count, total).proportion_ci(method="wilson"), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "limits", "changed"),
+    [
+        (2, 10, None, True),
+        (3, 10, None, False),
+        (10, 2, None, True),
+        (2, 10, (1, 5), False),
+        (0, 10, (2, 11), False),
+    ],
+)
+def test_semevals_rule(clustered, before, after, limits, changed):
+    corpus, clusters = clustered(*(("b" + "a" * 9) * n + "a" * (100 - 10 * n) for n in (before, after)))
+    ids = np.array([corpus.find("word"), corpus.find("the")])
+    assert gained_or_lost(clusters, ids, 2, limits).tolist() == [changed, False]
+
+
+def test_ari_leaves_out_noise_and_tells_the_two_kinds_of_word_apart(clustered):
+    corpus, clusters = clustered("ab" * 10, "ab" * 10)
+    ids = [use.id for use in corpus.uses("word")]
+    agreeing = dict(zip(ids, [7, 3] * 18 + [-1] * 4, strict=True))
+    assert sense_metrics(corpus, clusters, {"word": agreeing, "absent": {}}) == {"ari": 1, "ari_several": 1}
+    assert sense_metrics(corpus, clusters, {"word": dict.fromkeys(ids, 0)}) == {"ari": 0, "share_split": 1}
+
+
+def test_distances_equal_their_definitions():
+    first, last = (
+        x / np.linalg.norm(x, axis=1, keepdims=True) for x in np.random.default_rng(0).random((2, 9, 5))
+    )
+    apd = np.mean([1 - a @ b for a, b in itertools.product(first, last[:4])])
+    a, b = first.mean(axis=0), last[:4].mean(axis=0)
+    prt = 1 - a @ b / np.sqrt(a @ a * (b @ b))
+    found = [distance(first, last[:4], kind) for kind in ("apd", "prt", "apd+prt")]
+    assert found == pytest.approx([apd, prt, (apd + prt) / 2])
+
+
+def test_seeds_sample_from_one_pool_and_many_periods_share_a_budget(tmp_path):
+    corpus = corpus_of([["a word"] * 100] * 12, tmp_path / "corpus")
+    samples = [sample_uses(corpus, corpus.find("word"), 10, seed) for seed in range(20)]
+    assert np.bincount(samples[0].periods).tolist() == [10, *[4] * 10, 10]
+    assert len({position for s in samples for position in s.positions[s.periods == 0]}) == 20
+
+
+def test_ordinary_words_are_neither_the_commonest_nor_rare_nor_numbers(tmp_path):
+    common, ordinary = (
+        " ".join(f"{letter}{n}" for n in range(size)) for letter, size in (("c", 100), ("o", 30))
+    )
+    corpus = corpus_of([[common] * 30 + [f"{ordinary} 1848"] * 20 + ["rare"] * 6] * 2, tmp_path / "corpus")
+    assert {corpus.words[word][0] for word in ordinary_words(corpus, 30)} == {"o"}
+    assert ordinary_words(corpus, 30)[:5].tolist() == ordinary_words(corpus, 5).tolist()
