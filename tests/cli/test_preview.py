@@ -41,3 +41,7 @@ def test_large_sources_are_sampled(n_files, lexshift, monkeypatch):
     sizes = [int(size.replace(",", "")) for size in re.findall(r"[ab]: ([\d,]+) tokens", shown)]
     assert "of a sample" in shown and len(sizes) == 2 and all(0 < size < 80_000 for size in sizes)
     assert "b: 160,000 tokens" in lexshift("preview a b --all")
+
+
+def test_an_output_never_replaces_the_sheet(lexshift):
+    assert "would be overwritten" in lexshift("detect texts --metadata s.csv --out s.csv", code=2)

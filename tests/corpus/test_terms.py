@@ -30,7 +30,7 @@ def workbook():
 SAVINGS = {
     "clean.txt": LIST,
     "notepad.txt": LIST.replace("\n", " \r\n\r\n").encode("utf-16"),
-    "word.txt": LIST.replace(" =", ":").encode("cp1252"),
+    "word.txt": LIST.replace(" of ", "\xa0of  ").replace(" =", ":").encode("cp1252"),
     "table.csv": TABLE.to_csv(index=False, sep=";"),
     "book.xlsx": workbook(),
 }

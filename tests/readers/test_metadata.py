@@ -45,7 +45,7 @@ SAVINGS = {
     "clean.csv": CSV,
     "excel.csv": SHEET.to_csv(index=False, sep=";", lineterminator="\r\n").encode("utf-8-sig"),
     "unicode.txt": SHEET.to_csv(index=False, sep="\t").encode("utf-16"),
-    "decomposed.csv": unicodedata.normalize("NFD", CSV).replace("e\u0308", "ë"),
+    "decomposed.csv": unicodedata.normalize("NFD", CSV),
     "title.csv": "The catalogue\nExported,today\n\n" + CSV + ",,,,\n",
     "index.csv": SHEET.to_csv(),
     "repeated.csv": CSV + CSV,

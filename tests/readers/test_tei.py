@@ -76,6 +76,11 @@ def test_the_date_that_was_taken_is_named_and_another_can_be_chosen(read, write,
     assert read(*paths, every=1, date_column="printSource").periods == ("1889", "1950")
 
 
+def test_an_original_that_a_digital_source_cites(read, write):
+    cited = '<bibl type="digitalSource"><date>1999</date><bibl type="print"><date>1700</date></bibl></bibl>'
+    assert read(write("a.xml", tei(dates=cited)), ["the"]).sentence(0, 0).date == "1700"
+
+
 def test_words_with_lemmas_in_a_corpus_of_texts(read, write, sentences):
     body = """<p><s><w lemma="cloud" pos="NOUN">Clouds</w><w lemma="go" msd="UPosTag=VERB|Tense=Past">we<lb/>
         nt</w> far <note><w lemma="no">no</w></note><pc>!</pc></s></p>

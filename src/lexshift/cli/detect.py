@@ -51,7 +51,7 @@ def detect(
     from lexshift.render.ranking import print_ranking
     from lexshift.render.sheets import sheet
 
-    flag.check_outputs([out, report], inputs=[*sources, targets, stop_words, attested])
+    flag.check_outputs([out, report], inputs=[*sources, targets, stop_words, attested], reading=reading)
     if save:
         check_free(save)
     known_changes = read_words(attested) if attested else None

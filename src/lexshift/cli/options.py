@@ -11,7 +11,7 @@ import typer
 from pydantic.fields import FieldInfo
 
 from lexshift.errors import InputError
-from lexshift.readers.options import Reading
+from lexshift.readers.options import Reading, reading_options
 
 Flags = dict[str, Any]
 
@@ -103,9 +103,12 @@ def with_shared_flags(command: Callable[..., None]) -> Callable[..., None]:
     return expanded
 
 
-def check_outputs(outputs: list[Path | None], inputs: Sequence[Path | None]) -> None:
+def check_outputs(
+    outputs: list[Path | None], inputs: Sequence[Path | None], reading: Flags | None = None
+) -> None:
     """Find out now, not after the training, that a file cannot be written."""
-    taken = {path.resolve() for path in inputs if path}
+    named = reading_options(reading or {}).files.values()
+    taken = {Path(path).resolve() for path in (*inputs, *named) if path}
     for path in filter(None, outputs):
         if path.resolve() in taken:
             raise InputError(

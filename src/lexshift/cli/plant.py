@@ -39,7 +39,7 @@ def plant(
     from lexshift.render.sheets import sheet
     from lexshift.scoring.thresholds import Threshold
 
-    flag.check_outputs([out], inputs=sources)
+    flag.check_outputs([out], inputs=sources, reading=reading)
     defaults = Settings().updated({"models": _MODELS, "thresholds": _THRESHOLDS, "runs": 1})
     settings = defaults.with_flags(training, parse_assignments(training.get("set", ())))
     plantings = _plantings(words, changed, strength, sets, settings.seed)

@@ -24,7 +24,7 @@ def preview(
     from lexshift.readers.options import reading_options
 
     found = try_reading(sources, reading_options(reading), whole=whole)
-    lines, usual = [], {"Encoding": "ASCII, or stored in the format", "Dates": "none found"}
+    lines, usual = [], {"Encoding": "ASCII, or fixed by the format", "Dates": "none found"}
     for topic in ("Format", "Encoding", "Columns", "Dates") if found.findings.get("Format") else ():
         counts = sorted(found.findings.get(topic, {}).items(), key=lambda item: -item[1])
         unit = "document" if topic == "Dates" else "file"

@@ -93,6 +93,7 @@ def _patterns(corpus: Corpus, terms: Sequence[str]) -> tuple[list[str], dict[Pat
     for term in terms:
         name, forms = _parts(term, corpus)
         if (word := corpus.find(name)) is None:
+            name = " ".join(name.split())
             word = new.setdefault(corpus.speller.form(name), (len(corpus.words) + len(new), name))[0]
         elif not forms:
             continue

@@ -26,17 +26,15 @@ class _Name(NamedTuple):
     """A path, whatever its case, its slashes and the way that its accents are stored."""
 
     folders: list[str]  # the nearest first
-    last: str
+    forms: tuple[str, str, str]  # of the last part, from the most exact to the least
 
     @classmethod
     def of(cls, path: str) -> "_Name":
         *folders, last = unicodedata.normalize("NFC", path.casefold()).replace("\\", "/").split("/")
-        return cls([folder.removesuffix(".zip") for folder in reversed(folders) if folder.strip(".")], last)
-
-    def forms(self) -> list[str]:
-        """From the most exact to the least. A spreadsheet takes the zeros off a name such as `007`."""
-        stem = _SUFFIX.sub("", self.last)
-        return [self.last, stem, stem.lstrip("0") if stem.isdigit() else stem]
+        stem = _SUFFIX.sub("", last, count=1)
+        number = stem.lstrip("0") if stem.isdigit() else stem  # a spreadsheet takes the zeros off `007`
+        kept = [folder.removesuffix(".zip") for folder in reversed(folders) if folder.strip(".")]
+        return cls(kept, (last, stem, number))
 
 
 Matches = dict[str, list[int]]
@@ -75,7 +73,11 @@ class Sheet:
         if (line := self._lines.get(file.place)) is None:
             self._without_row[file.place] = file.name
             return document
-        cells = {column_key(name): cell for name, cell in self._rows[line].items() if name}
+        cells = {
+            column_key(name): unicodedata.normalize("NFC", cell)
+            for name, cell in self._rows[line].items()
+            if name
+        }
         filled = {key: cell for key, cell in cells.items() if cell}
         if date := filled.get(key := date_key(list(filled), self._reading.date_column) or "", ""):
             file.remarks.found("Dates", f"the sheet's column {key}")
@@ -173,18 +175,18 @@ class Sheet:
 
 def _matches(cells: Sequence[str], files: dict[str, _Name]) -> Matches:
     names = [_Name.of(cell[-1000:]) for cell in cells]
-    rows_of = defaultdict(list)
+    rows_of = defaultdict[tuple[str, ...], list[int]](list)
     for index, name in enumerate(names):
-        for key in set(name.forms()) - {""}:
-            rows_of[key].append(index)
+        for form in set(name.forms) - {""}:
+            for key in {(form,), (form, *name.folders[:1])}:
+                rows_of[key].append(index)
     # The files may have moved since the sheet was made, so folders only decide among files of one name.
     claims = defaultdict(list)
     for place, file in files.items():
-        keys = file.forms()
         fit = {
-            index: (_shared_folders(names[index], file), -level, names[index].last == key)
-            for level, key in reversed(list(enumerate(keys)))
-            for index in rows_of.get(key, ())
+            index: (_shared_folders(names[index], file), -level, names[index].forms[0] == form)
+            for level, form in reversed(list(enumerate(file.forms)))
+            for index in rows_of.get((form, *file.folders[:1])) or rows_of.get((form,), ())
         }
         best = max(fit.values(), default=None)
         for index in (index for index in fit if fit[index] == best):

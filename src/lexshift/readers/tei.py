@@ -100,8 +100,9 @@ def _dates(header: Element, name: str, prose: Prose) -> dict[str, str]:
         part = next((tag for tag in tags if tag in (*_DATED_PARTS, "publicationStmt")), tags[-1])
         types = [one.get("type", "") for one in (element, *reversed(path[1:])) if one.tag != "teiHeader"]
         kind = next(filter(None, types), element.tag if element.tag == "origDate" else part)
-        found.setdefault(kind, written)
-        if part in _DATED_PARTS and not re.search("digital|electronic", " ".join(types), re.IGNORECASE):
+        found.setdefault(part if part == "publicationStmt" else kind, written)
+        edition = types[0] + next(filter(None, types[1:]), "")  # a digital source may cite its original
+        if part in _DATED_PARTS and not re.search("digital|electronic", edition, re.IGNORECASE):
             said = " ".join([*types, part, element.tag]).lower()
             ranked.append(
                 (next(n for n, rank in enumerate(_DATE_RANKS) if re.search(rank, said)), year, kind, written)
