@@ -14,7 +14,10 @@ from corpora import topical
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
-RESULT_METHODS = ("with_threshold", "explain", "senses", "report", "evaluate", "save", "load")
+RESULT_METHODS = (
+    *("with_threshold", "explain", "senses", "uses", "annotate", "name_senses", "plot", "report"),
+    *("evaluate", "save", "load"),
+)
 
 
 def code_blocks(page, language):

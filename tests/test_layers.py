@@ -13,7 +13,19 @@ import lexshift
 
 PACKAGE = Path(lexshift.__file__).parent
 LAYERS = [  # from the top down
-    *("__main__", "cli", "__init__", "api", "compare", "project", "render", "engine", "datasets", "explain"),
+    *(
+        "__main__",
+        "cli",
+        "__init__",
+        "api",
+        "compare",
+        "project",
+        "render",
+        "engine",
+        "annotation",
+        "datasets",
+        "explain",
+    ),
     *(
         "scoring",
         "models",
@@ -28,7 +40,7 @@ LAYERS = [  # from the top down
     ),
     "errors",
 ]
-UPWARD = {"engine/result imports render"}  # the public methods `Result.report` and `Result.save`
+UPWARD = {"engine/result imports render"}  # the public methods that write files, such as `Result.report`
 
 
 @cache

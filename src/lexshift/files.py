@@ -16,13 +16,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import psutil
 
 from lexshift.errors import DamagedError, InputError, LexshiftError
 
 MANIFEST = "manifest.json"
+Verify = bool | Literal["if newer"]
+"""Whether to check files against their checksums. `"if newer"` checks those written since the manifest."""
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _HOST = hashlib.sha256(socket.gethostname().encode()).hexdigest()[:8]
 
@@ -120,16 +122,18 @@ class Format:
             manifest = {"format": self.name, "version": self.version, "facts": draft.facts, "files": files}
             write_json(path / MANIFEST, {**manifest, "checksum": digest(manifest)})
 
-    def read(self, folder: Path, *, verify: bool = True) -> dict[str, Any]:
+    def read(self, folder: Path, *, verify: Verify = True) -> dict[str, Any]:
         """The folder's facts; see `open`."""
         return self.open(folder, verify=verify).facts
 
-    def open(self, folder: Path, *, verify: bool = True) -> Manifest:
+    def open(self, folder: Path, *, verify: Verify = True) -> Manifest:
         """The folder's manifest, once its format and, if `verify`, every checksum have been checked."""
         manifest = self._manifest(folder)
+        since = (folder / MANIFEST).stat().st_mtime_ns if verify == "if newer" else -math.inf
         for name, expected in manifest["files"].items() if verify else ():
-            if not (folder / name).is_file() or file_digest(folder / name) != expected:
-                raise DamagedError(f"{folder / name} is missing or damaged. Restore it, or make it again.")
+            file = folder / name
+            if not file.is_file() or (file.stat().st_mtime_ns >= since and file_digest(file) != expected):
+                raise DamagedError(f"{file} is missing or damaged. Restore it, or make it again.")
         return Manifest(manifest["version"], manifest["facts"], manifest["files"], digest(manifest))
 
     def is_whole(self, folder: Path) -> bool:

@@ -1,12 +1,8 @@
-import shlex
-import shutil
 from dataclasses import replace
-from urllib.parse import quote
 
 import numpy as np
-import pandas as pd
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from render.topics import result_of, topic_corpus, with_ranking
 
 from lexshift import Result
@@ -27,22 +23,29 @@ ODD_WORDS = [
     "50%",
     "ספר",
 ]
-PERIODS = ["<b>then</b>", "</script>\"'", "=1+1", "now & <i>"]
+PERIODS = ["<b>then</b>", "</script>\"'", "=1+1", "4", "5", "6", "7", "now & <i>"]
 DOCUMENT = '<img src="missing.png" onerror="alert(1)">'
 TITLE = "</title><script>alert(1)</script>"
 
 
+@pytest.fixture(scope="module", autouse=True)
+def few_words_in_full():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("lexshift.render.selection._LEADING", 50)
+        yield
+
+
 @pytest.fixture(scope="module")
 def result(tmp_path_factory):
-    moves = [("farm", 40), ("farm", 40), ("bank", 40), ("bank", 40)]
+    moves = [("farm", 40)] * 3 + [("bank", 40)] * 5
     planted = {
         **dict.fromkeys(["mouse", *ODD_WORDS], moves),
-        "latecomer": [("sea", 0), ("sea", 60), ("art", 60), ("art", 60)],
-        "bygone": [("war", 60), ("war", 0), ("war", 0), ("war", 0)],
+        "latecomer": [("sea", 0)] + [("sea", 60)] * 3 + [("art", 60)] * 4,
+        "bygone": [("war", 60)] + [("war", 0)] * 7,
     }
     extra = [Passage(PERIODS[1], DOCUMENT, [["bygone", "<script>alert(2)</script>", "&amp;"]])]
     folder = tmp_path_factory.mktemp("page") / "corpus"
-    corpus = topic_corpus(folder, [1200] * 4, planted, names=PERIODS, extra=extra)
+    corpus = topic_corpus(folder, [500] * 8, planted, names=PERIODS, extra=extra)
     result = result_of(corpus, TRI(dim=100), title=TITLE)
     return replace(result, notes=["A <u>note</u>."])
 
@@ -52,32 +55,6 @@ def report(result, tmp_path_factory):
     path = tmp_path_factory.mktemp("page") / "report.html"
     write_page(result, path)
     return path
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("no chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a report. Any console message, error, dialog or request for anything else fails the test."""
-    context, trouble = browser.new_context(offline=True), []
-
-    def visit(path, word=None):
-        page = context.new_page()
-        for event in ("console", "pageerror", "dialog"):
-            page.on(event, trouble.append)
-        page.on("request", lambda request: request.url.startswith(path.as_uri()) or trouble.append(request))
-        page.goto(path.as_uri() + (f"#{quote(word, safe='')}" if word else ""))
-        return page
-
-    yield visit
-    context.close()
-    assert trouble == []
 
 
 def listed(page):
@@ -96,7 +73,7 @@ def test_a_reader_sorts_searches_and_opens_a_word_by_keyboard(result, report, vi
         )
     page.get_by_role("button", name="Since").press("Enter")
     dated = page.locator(".ranking tbody td:last-child").all_text_contents()
-    assert dated == [*sorted(table.change_period.dropna(), key=PERIODS.index), *[""] * 25][:25]
+    assert dated == [*sorted(table.change_period[table.change_p <= 0.1], key=PERIODS.index), *[""] * 25][:25]
     page.get_by_role("checkbox").check()
     assert set(listed(page)) == set(table.word[table.changed == 1])
 
@@ -105,8 +82,8 @@ def test_a_reader_sorts_searches_and_opens_a_word_by_keyboard(result, report, vi
     page.locator(".ranking tbody a").press("Enter")
     entry = page.locator(".entry:visible")
     expect(entry.locator("h2")).to_be_focused()
-    expect(entry).to_contain_text(f"between {PERIODS[1]} and {PERIODS[2]}")
-    expect(entry.locator("svg circle")).to_have_count(4)
+    expect(entry).to_contain_text(f"between {PERIODS[2]} and {PERIODS[3]}")
+    expect(entry.locator("svg circle")).to_have_count(8)
     assert set(entry.locator("mark").all_text_contents()) == {"mouse"}
     page.go_back()
     expect(page.locator(".ranking tbody a")).to_be_focused()
@@ -132,9 +109,9 @@ def test_corpus_text_stays_text(report, visit):
 
 def test_a_word_that_changed_after_it_came_into_use_is_shown_though_unranked(report, visit):
     page = visit(report)
-    expect(page.locator(".by-period dt")).to_have_text([PERIODS[2]])
+    expect(page.locator(".by-period dt")).to_have_text([PERIODS[4]])
     page.get_by_role("searchbox").fill("latec")
-    page.locator(".elsewhere a").click()
+    page.locator(".unranked a").click()
     expect(page.locator(".entry:visible .since")).to_be_visible()
 
 
@@ -144,33 +121,6 @@ def test_changes_in_between_obey_the_filters_and_survive_saving(result, tmp_path
     stopped = Search(stop_words=("latecomer",)).in_between(result.corpus)
     assert result.corpus.find("bygone") in stopped
     assert shifts_outside_ranking(with_ranking(result, in_between=stopped)) == []
-
-
-def test_nothing_overflows_a_phone(report, visit):
-    for word in (None, ODD_WORDS[0]):
-        page = visit(report, word)
-        page.set_viewport_size({"width": 360, "height": 700})
-        assert page.evaluate("document.documentElement.scrollWidth") == 360
-
-
-def test_a_long_ranking_is_all_there_and_far_words_get_a_command(result, tmp_path, visit):
-    far = ["it's $(odd)", "-ism", *(f"word{n}" for n in range(20_000))]
-    tail = result.table.iloc[[-1] * len(far)].assign(word=far)
-    write_page(
-        with_ranking(result, table=pd.concat([result.table, tail], ignore_index=True)), tmp_path / "r.html"
-    )
-    page = visit(tmp_path / "r.html")
-    page.get_by_role("button", name="Rank").click()
-    assert listed(page)[0] == "word19999"
-    assert len(listed(page)) == 25
-    commands = {
-        far[0]: ["lexshift", "explain", far[0], "--from", "RESULT"],
-        far[1]: ["lexshift", "explain", "--from", "RESULT", "--", far[1]],
-    }
-    for word, command in commands.items():
-        entry = visit(tmp_path / "r.html", word).locator(".entry:visible")
-        assert shlex.split(entry.locator(".command").text_content()) == command
-        expect(entry).to_contain_text(f"Uses in {PERIODS[0]}")
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,20 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from lexshift.cli import compare, data, detect, explain, init, label, plant, preview, run, stage, tracked
+from lexshift.cli import (
+    compare,
+    data,
+    detect,
+    explain,
+    init,
+    label,
+    plant,
+    preview,
+    run,
+    stage,
+    tracked,
+    uses,
+)
 from lexshift.errors import InputError, LexshiftError, LexshiftWarning
 from lexshift.progress import note
 
@@ -17,6 +30,10 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command()(detect.detect)
 app.command()(preview.preview)
 app.command()(explain.explain)
+app.command()(uses.uses)
+app.command()(uses.annotate)
+app.command()(explain.plot)
+app.command()(explain.report)
 app.command()(plant.plant)
 app.command()(run.run)
 app.command()(compare.compare)

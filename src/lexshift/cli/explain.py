@@ -1,4 +1,4 @@
-"""`lexshift explain`."""
+"""`lexshift explain`, `plot` and `report`: the evidence in a stored result."""
 
 import shutil
 import sys
@@ -7,29 +7,36 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from lexshift.cli.options import check_outputs
 from lexshift.errors import InputError
+from lexshift.progress import note
 
 if TYPE_CHECKING:
     from lexshift.engine.result import Result
+    from lexshift.files import Verify
 
 _WIDEST = 110
+
+From = Annotated[
+    str,
+    typer.Option(
+        "--from",
+        metavar="DIR_OR_DATASET",
+        help="A folder that `detect --save` wrote, or a dataset that the pipeline has run.",
+        show_default=False,
+    ),
+]
+ModelName = Annotated[str | None, typer.Option(help="Which of a dataset's models to ask.")]
+FindSenses = Annotated[
+    bool, typer.Option("--senses", help="Find the words' senses now, if the result has none for them.")
+]
 
 
 def explain(
     word: Annotated[str, typer.Argument(help="Any word of the corpus.", show_default=False)],
-    source: Annotated[
-        str,
-        typer.Option(
-            "--from",
-            metavar="DIR_OR_DATASET",
-            help="A folder that `detect --save` wrote, or a dataset that the pipeline has run.",
-            show_default=False,
-        ),
-    ],
-    model: Annotated[str | None, typer.Option(help="Which of a dataset's models to ask.")] = None,
-    senses: Annotated[
-        bool, typer.Option("--senses", help="Find the word's senses now, if the result has none for it.")
-    ] = False,
+    source: From,
+    model: ModelName = None,
+    senses: FindSenses = False,
 ) -> None:
     """Show why a word is said to have changed: neighbours, examples, counts and timeline. Trains nothing."""
     result = open_source(source, model)
@@ -37,13 +44,49 @@ def explain(
         result.senses(word)
     explanation = result.explain(word)
     if sys.stdout.isatty():
-        width = min(shutil.get_terminal_size().columns, _WIDEST)
-        print(explanation.as_text(width, lambda text: typer.style(text, bold=True, underline=True)))
+        print(explanation.as_text(min(shutil.get_terminal_size().columns, _WIDEST), stressed))
     else:
         print(explanation)
 
 
-def open_source(source: str, model: str | None) -> "Result":
+def plot(
+    words: Annotated[list[str], typer.Argument(help="Words, or phrases in quotes.", show_default=False)],
+    source: From,
+    out: Annotated[Path, typer.Option(help="A .pdf, .svg or .png file.", show_default=False)],
+    model: ModelName = None,
+    show: Annotated[
+        str, typer.Option(help="Some of senses,labels,frequency,similarity. By default all that there are.")
+    ] = "",
+    title: Annotated[str, typer.Option(help="A heading above the figure.")] = "",
+) -> None:
+    """Draw words' senses, frequency and similarity over time, with intervals, for print."""
+    check_outputs([out], inputs=[])
+    open_source(source, model).plot(words, out, show=show.replace(",", " ").split(), title=title)
+    note(f"Wrote {out}")
+
+
+def report(
+    source: From,
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(help="Words to show in full, besides the leading ones.", show_default=False),
+    ] = None,
+    out: Annotated[Path, typer.Option(help="The page to write.")] = Path("report.html"),
+    model: ModelName = None,
+    title: Annotated[str | None, typer.Option(help="The corpus's name, for the heading.")] = None,
+    senses: FindSenses = False,
+) -> None:
+    """Write the page again from what is stored, with your labels and chosen words. Trains nothing."""
+    check_outputs([out], inputs=[])
+    open_source(source, model).report(out, words=words or (), title=title, senses=senses)
+    note(f"Wrote {out}")
+
+
+def stressed(text: str) -> str:
+    return typer.style(text, bold=True, underline=True)
+
+
+def open_source(source: str, model: str | None, verify: "Verify" = True) -> "Result":
     """The result that `--from` names."""
     from lexshift.engine.registry import model_name
     from lexshift.engine.result import Result
@@ -52,11 +95,11 @@ def open_source(source: str, model: str | None) -> "Result":
     from lexshift.project.stored import stored_result
 
     if (Path(source) / MANIFEST).exists():
-        result = Result.load(source)
+        result = Result.open(Path(source), verify=verify)
         if model and model != (saved := result.settings["model"]) and model_name(model) != saved:
             raise InputError(f"{source} holds a result of {saved}, not of {model}. Leave out --model.")
         return result
     try:
-        return stored_result(Project.find(), source, model)
+        return stored_result(Project.find(), source, model, verify=verify)
     except InputError as error:
         raise InputError(f"{source} is not a folder that `lexshift detect --save` wrote. {error}") from None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from lexshift.corpus.corpus import Corpus
-from lexshift.files import Format, digest
+from lexshift.files import Format, Verify, digest
 
 FORMAT = Format("lexshift dataset", 1)
 
@@ -34,7 +34,7 @@ class Dataset:
     clusters: dict[str, dict[str, int]] = field(default_factory=dict)
 
     @classmethod
-    def open(cls, folder: Path, scratch: Path | None = None, *, verify: bool = True) -> "Dataset":
+    def open(cls, folder: Path, scratch: Path | None = None, *, verify: Verify = True) -> "Dataset":
         """Open what `prepare` wrote, and if `verify` check every file. `scratch` is the corpus's."""
         facts = FORMAT.read(folder, verify=verify)
         gold = json.loads((folder / "gold.json").read_bytes())

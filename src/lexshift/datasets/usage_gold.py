@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from lexshift.corpus.corpus import Corpus
 from lexshift.errors import InputError, listed, warn
@@ -37,7 +38,7 @@ def marked_lemmas(corpus: Corpus) -> list[str]:
     return sorted({lemma for p in range(len(corpus.periods)) for lemma in corpus.metadata(p, "lemma")} - {""})
 
 
-def gold_of_senses(before: Mapping[object, int], after: Mapping[object, int]) -> tuple[int, float]:
+def gold_of_senses(before: Mapping[Any, int], after: Mapping[Any, int]) -> tuple[int, float]:
     """Binary and graded change, from the number of uses of each sense in two periods.
 
     Graded change is the Jensen-Shannon distance, base 2. A sense is gained or lost if it has at most one use
@@ -85,8 +86,7 @@ def read_usage_gold(source: Path, corpus: Corpus, reading: Reading) -> UsageGold
         if own := {use: cluster for use, cluster in clusters.get(folder, {}).items() if use in period_of}:
             derived.clusters[lemma] = own
             before, after = (
-                Counter[object](c for use, c in own.items() if period_of[use] == end and c != NOISE)
-                for end in ends
+                Counter(c for use, c in own.items() if period_of[use] == end and c != NOISE) for end in ends
             )
             if before and after:
                 derived.binary[lemma], derived.graded[lemma] = gold_of_senses(before, after)

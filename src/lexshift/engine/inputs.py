@@ -27,3 +27,10 @@ def word_list(words: WordList | None, role: str) -> list[str]:
     if not listed or not all(isinstance(word, str) and word.strip() for word in listed):
         raise InputError(f"{role} should be a list of words, and none of them empty.")
     return list(dict.fromkeys(word.strip() for word in listed))
+
+
+def texts(given: object) -> list[str]:
+    """One value or several, as a list of strings."""
+    return (
+        list(map(str, given)) if isinstance(given, Iterable) and not isinstance(given, str) else [str(given)]
+    )

@@ -10,17 +10,21 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from lexshift.annotation.store import beside
+from lexshift.annotation.summary import Summary
 from lexshift.corpus.corpus import Corpus, normal_form
 from lexshift.corpus.uses import Uses
 from lexshift.engine import formats
-from lexshift.engine.inputs import WordList, word_list
+from lexshift.engine.inputs import WordList, texts, word_list
+from lexshift.engine.inspection import Inspection, Selection
 from lexshift.engine.inventory import Inventory
 from lexshift.engine.jobs import RunIndex
 from lexshift.engine.ranking import Ranking, rank
 from lexshift.errors import InputError, listed, warn
+from lexshift.explain.concordance import Side
 from lexshift.explain.drift import Drift
 from lexshift.explain.evidence import Explanation, explain_all, id_of
-from lexshift.files import MANIFEST, atomic, digest
+from lexshift.files import MANIFEST, Verify, atomic, digest
 from lexshift.fingerprint import fingerprint
 from lexshift.models.space import Space, keyed_vectors
 from lexshift.scoring.evaluation import retrieval_metrics
@@ -60,6 +64,7 @@ class Result:
     method: str = ""  # the model's description
     notes: list[str] = field(default_factory=list)
     index: RunIndex | None = None  # where the runs are in the cache that they came from
+    annotations: Path | None = None  # the file of the user's labels, once the result is stored
     inventory_: Inventory | None = None
 
     @property
@@ -110,7 +115,8 @@ class Result:
         1
         """
         explanation = explain_all(self.corpus, self.spaces, self.table, [word], self.drift)[0]
-        return replace(explanation, senses=self.inventory.get(word.strip()))
+        why = [] if explanation.row else self.why_unranked(np.array([id_of(self.corpus, word)]))
+        return replace(explanation, notes=[*why, *explanation.notes], senses=self.inventory.get(word.strip()))
 
     def senses(self, word: str) -> Senses:
         """Return the senses of any word of the corpus: their labels, shares and typical uses, and the `kind`.
@@ -127,14 +133,137 @@ class Result:
         assert senses is not None
         return senses
 
-    def report(self, path: str | os.PathLike[str]) -> None:
+    def uses(
+        self,
+        word: str | Sequence[str],
+        *,
+        period: str | Sequence[str] = (),
+        sense: int | str | Sequence[int | str] = (),
+        where: str | Sequence[str] | Mapping[str, object] = (),
+        senses: bool = False,
+        sort: Side | None = None,
+        sample: int | None = None,
+        seed: int = 0,
+        blind: bool = False,
+        out: str | os.PathLike[str] | None = None,
+        usage_layout: str | os.PathLike[str] | None = None,
+    ) -> "pd.DataFrame":
+        """Return the concordance of a word or phrase, or of several: a DataFrame with a row for each use.
+
+        `left`, `match` and `right` join to the sentence. Each keyword is that flag of `lexshift uses`.
+
+        Parameters
+        ----------
+        period, sense, where : keep only these periods, these senses, and documents such as `"country=FRA"`.
+        senses : give every use a sense, by encoding it. Otherwise only the model's sample has one.
+        sort : `"left"` or `"right"`, the neighbours to sort by.
+        sample, seed : draw this many random uses of each period.
+        blind : for labelling: shuffled, without period, source or sense, and with an empty column `label`.
+        out, usage_layout : also write a .tsv, .csv or .xlsx file; a folder for the DURel tool.
+
+        Examples
+        --------
+        >>> result.uses("mouse", sample=2)[["period", "match"]].values.tolist()
+        [['early', 'mouse'], ['early', 'mouse'], ['late', 'mouse'], ['late', 'mouse']]
+        """
+        from lexshift.render.concordance import write_concordance, write_usage_layout
+
+        where = [f"{name}={value}" for name, value in where.items()] if isinstance(where, Mapping) else where
+        selection = Selection(texts(period), texts(sense), texts(where), senses, sort, sample, seed, blind)
+        table = Inspection(self).table(texts(word), selection)
+        if usage_layout:
+            write_usage_layout(table, Path(usage_layout))
+        if out:
+            write_concordance(table, Path(out), self.corpus)
+        return table
+
+    def annotate(
+        self,
+        sheet: str | os.PathLike[str] | None = None,
+        *,
+        columns: str | Sequence[str] = (),
+        by: str = "",
+        replace: bool = False,
+        gold: str | os.PathLike[str] | None = None,
+    ) -> dict[str, Summary]:
+        """Take back the labels in a sheet from `uses`, and return a `Summary` for each of its words.
+
+        They are stored beside the saved result. Without a sheet, all that are stored are summed up.
+
+        Parameters
+        ----------
+        columns : those that hold labels, if their names do not start with `label`.
+        by : whose labels these are, to keep them apart from another's.
+        replace : whether they may correct labels that were taken earlier.
+        gold : write the gold of all labelled words to this file, for `lexshift run`.
+
+        Examples
+        --------
+        >>> result.save("saved")
+        >>> result.uses("mouse", sample=5, blind=True).assign(label="Animal").to_csv("sheet.csv", index=False)
+        >>> result.annotate("sheet.csv")["mouse"].table.share.tolist()
+        [1.0, 1.0]
+        """
+        from lexshift.render.sheets import write_gold
+
+        inspection = Inspection(self)
+        taken = inspection.take_labels(Path(sheet), texts(columns), by, replace) if sheet else None
+        summaries = inspection.summaries(None if gold else taken)
+        if gold:
+            write_gold(summaries, Path(gold), keep=[sheet, self.annotations])
+        return {word: summaries[word] for word in taken or summaries}
+
+    def name_senses(self, word: str, names: Mapping[int, str]) -> None:
+        """Give names to a word's senses, by their numbers. Senses with one name are shown as one.
+
+        The names are stored beside the saved result. An empty name takes an earlier one away.
+
+        >>> result = lexshift.detect("early.txt", "late.txt", model="tri", senses=1, encoder="corpus")
+        >>> result.save("named")
+        >>> result.name_senses("mouse", {1: "either", 2: "either"})
+        >>> set(result.uses("mouse", sense=2).sense)
+        {'either'}
+        """
+        Inspection(self).name_senses(word, names)
+
+    def plot(
+        self,
+        words: str | Sequence[str],
+        out: str | os.PathLike[str],
+        *,
+        show: str | Sequence[str] = (),
+        title: str = "",
+    ) -> None:
+        """Draw one word or several over time, with intervals, to a .pdf, .svg or .png file.
+
+        `show` names some of `senses`, `labels`, `frequency` and `similarity`; by default, all that there are.
+
+        >>> result.plot("mouse", "mouse.pdf")
+        """
+        from lexshift.render.plots import write_plot
+
+        write_plot(self, texts(words), Path(out), texts(show), title)
+
+    def report(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        words: str | Sequence[str] = (),
+        title: str | None = None,
+        senses: bool = False,
+    ) -> None:
         """Write the ranking and its evidence to `path`, as one self-contained HTML page.
 
-        >>> result.report("changes.html")
+        `words` are shown in full besides the leading ones; with `senses`, their senses are found first.
+        `title` names the corpus.
+
+        >>> result.report("changes.html", words=["mouse"], title="Two little texts")
         """
         from lexshift.render.page import write_page
 
-        write_page(self, Path(path))
+        for word in texts(words) if senses else ():
+            self.senses(word)
+        write_page(self, Path(path), texts(words), title)
 
     def evaluate(self, attested: WordList) -> dict[str, float]:
         """Rate the ranking against words that are known to have changed, given as a list or a file.
@@ -180,6 +309,8 @@ class Result:
             for entry in folder.iterdir() if folder.exists() else ():
                 if not (staging / entry.name).exists():
                     (shutil.copytree if entry.is_dir() else shutil.copy2)(entry, staging / entry.name)
+        if not (self.annotations and self.annotations.exists()):
+            vars(self)["annotations"] = beside(folder)  # the class is frozen
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str]) -> Self:
@@ -189,7 +320,19 @@ class Result:
         >>> lexshift.load("saved").table.equals(result.table)
         True
         """
-        facts = formats.RESULT.read(folder := Path(folder))
+        return cls.open(Path(folder), verify=True)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Result {self.title}: {int(self.ranking.changed.sum()):,} of {len(self.table):,} words changed "
+            f"({self.settings['model']}, {self.settings['threshold']})>"
+        )
+
+    # What follows is internal.
+
+    @classmethod
+    def open(cls, folder: Path, *, verify: Verify) -> Self:
+        facts = formats.RESULT.read(folder, verify=verify)
         corpus = Corpus(folder / "corpus", verify=False).hold()
         result = cls(
             title=facts["title"],
@@ -202,18 +345,11 @@ class Result:
             search=Search(**facts.get("search", {})),
             scores_dictionary=facts.get("scores_dictionary", True),
             method=facts.get("method", ""),
+            annotations=beside(folder),
         )
         if len(result.spaces) > 2 and (folder / "drift").exists():
             vars(result)["drift"] = formats.read_drift(folder / "drift", result.corpus, result.spaces)
         return result._with_ranking(formats.read_ranking(folder, facts))
-
-    def __repr__(self) -> str:
-        return (
-            f"<Result {self.title}: {int(self.ranking.changed.sum()):,} of {len(self.table):,} words changed "
-            f"({self.settings['model']}, {self.settings['threshold']})>"
-        )
-
-    # What follows is internal.
 
     @cached_property
     def words(self) -> Words:
@@ -254,6 +390,13 @@ class Result:
     def sense_numbers(self, word: str, uses: Uses) -> Ids:
         """The number of a sense for each of any uses of a word; see `Inventory.nearest`."""
         return self.inventory.nearest(self.senses(word), uses)
+
+    def why_unranked(self, ids: Ids) -> list[str]:
+        """A sentence for each of these words, which the table lacks."""
+        if not self.settings["searched"]:
+            return ["It is not among the chosen words."] * len(ids)
+        reasons = self.search.why_left_out(self.corpus, ids, anywhere="anywhere_score" in self.table)
+        return [reason or "The model or the search's filters passed it over." for reason in reasons]
 
     def label(
         self, threshold: Threshold, pool: Sequence[Floats] = (), gold: Mapping[str, int] | None = None

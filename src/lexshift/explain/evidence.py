@@ -9,7 +9,7 @@ from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.suggestions import nearest_spellings
 from lexshift.errors import InputError
 from lexshift.explain.drift import Drift
-from lexshift.explain.explanation import Analogy, Explanation, Neighbour, Usage
+from lexshift.explain.explanation import FEW_USES, Analogy, Explanation, Neighbour, Usage
 from lexshift.explain.neighbours import candidates, nearest, presentable
 from lexshift.explain.timeline import Timeline, timelines
 from lexshift.explain.usage import Contrast, choose_examples, distinctive, sample_uses
@@ -19,13 +19,12 @@ from lexshift.scoring.run import DICTIONARY_MIN_COUNT, Ids
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["Explanation", "explain_all", "id_of"]
+__all__ = ["Explanation", "ends", "explain_all", "id_of"]
 
 _NEIGHBOURS = 10
 _STILL_NEAR = 50  # a neighbour that only slips a few places is not lost
 _CONTEXTS = 8
 _ANALOGUES = 4
-_FEW_USES = 20
 
 
 def explain_all(
@@ -57,7 +56,8 @@ def explain_all(
                 lost=lost,
                 analogies=evidence.analogies(index),
                 timeline=evidence.timelines[index],
-                notes=evidence.notes(index),
+                notes=evidence.notes(index, anywhere="anywhere_score" in table),
+                in_groups=bool(corpus.group_by),
             )
         )
     return explanations
@@ -70,6 +70,21 @@ def id_of(corpus: Corpus, word: str) -> int:
     spellings = " or ".join(map(repr, nearest_spellings(word, corpus)))
     hint = f"Did you mean {spellings}?" if spellings else "Give one word, spelled as in the text."
     raise InputError(f"The corpus has no word {word!r}. {hint}")
+
+
+def ends(corpus: Corpus, ids: Ids) -> tuple[Ids, Ids]:
+    """For each word, the two periods to compare it between: the outermost that have enough uses of it."""
+    counts = corpus.counts[:, ids]
+    used = np.ones(counts.shape, bool)
+    for fewest in (1, DICTIONARY_MIN_COUNT, FEW_USES):
+        used = np.where((counts >= fewest).sum(axis=0) >= 2, counts >= fewest, used)
+    first, last, busiest = (
+        used.argmax(axis=0),
+        len(used) - 1 - used[::-1].argmax(axis=0),
+        counts.argmax(axis=0),
+    )
+    is_missed = ~counts[[first, last], np.arange(len(ids))].any(axis=0)  # used in one inner period alone
+    return np.where(is_missed, busiest, first), last
 
 
 class _Evidence:
@@ -86,10 +101,7 @@ class _Evidence:
             nearest(units, space, pool, _STILL_NEAR + 1)
             for units, space, pool in zip(self.units, spaces, self.pools, strict=True)
         ]
-        # A word is compared between the first and the last period that really use it, if there are two.
-        used = corpus.counts[:, ids] >= DICTIONARY_MIN_COUNT
-        used |= used.sum(axis=0) < 2
-        self.first, self.last = used.argmax(axis=0), len(used) - 1 - used[::-1].argmax(axis=0)
+        self.first, self.last = ends(corpus, ids)
         self.analogues = self._analogues(self.first, self.last), self._analogues(self.last, self.first)
         self.timelines: list[Timeline | None] = [None] * len(ids)
         if drift:
@@ -112,7 +124,8 @@ class _Evidence:
             if self._neighbours(source, index) and found[index] and not self._shares_vector(index)
         ]
 
-    def notes(self, index: int) -> list[str]:
+    def notes(self, index: int, *, anywhere: bool) -> list[str]:
+        """A change `anywhere` does not rest on the first and the last period, so they may be thin."""
         notes = []
         if not self.spaces:
             notes.append("This model has no vectors, so there are no neighbours, analogies or timeline.")
@@ -123,11 +136,11 @@ class _Evidence:
                 "The model gave this word one vector for all periods, so its neighbours differ only as the "
                 "vocabulary does. Make it a target to measure its change."
             )
-        for period in (0, -1):
+        for period in (self.first[index], self.last[index]) if anywhere else (0, -1):
             name, count = self.corpus.periods[period], self.corpus.counts[period, self.ids[index]]
             if not count:
                 notes.append(f"It is not used in {name}.")
-            elif count < _FEW_USES:
+            elif count < FEW_USES:
                 notes.append(
                     f"It has only {count} use{'s' * int(count > 1)} in {name}, which is little to go on."
                 )

@@ -12,9 +12,13 @@ from lexshift.explain.senses import heading, shares, summary
 from lexshift.explain.timeline import Timeline
 from lexshift.scoring.senses import Senses
 
+FEW_USES = 20
+"""What rests on fewer uses in a period is shown as weak, and makes no headline."""
+DATE_LEVEL = 0.1
+"""A timeline's change point is stated as a date only if its p is at most this."""
+
 _LABEL_WIDTH = 14
 _TYPICAL_USES = 2
-_TENTATIVE_P = 0.1
 
 
 class Neighbour(NamedTuple):
@@ -63,10 +67,11 @@ class Explanation:
     row : the word's row of the ranking; empty if it has none.
     rank, ranked : its place, from 1, and the number of words that have one.
     periods : its use in each period, oldest first.
-    compared : the first and the last period in which it has five uses; the corpus's, without two such.
+    compared : the first and the last period in which it has 20 uses or, failing two such, five, or any.
     gained, lost : neighbours in the later of those that were not near it in the earlier, and the reverse.
     analogies : from the earlier to the later, and back.
     timeline : only with three periods or more.
+    in_groups : whether the periods are groups, which have no order in time.
     senses : only if they have been found; see `Result.senses`.
     """
 
@@ -82,13 +87,13 @@ class Explanation:
     timeline: Timeline | None
     notes: list[str]
     senses: Senses | None = None
+    in_groups: bool = False
 
     @property
     def verdict(self) -> str:
-        row = self.row
-        warning = f" Note: {row['warning']}." if row.get("warning") else ""
+        row, changed = self.row, "different" if self.in_groups else "changed"
         if self.rank is None:
-            return f"It has no score.{warning}" if row else "It is not in the ranking."
+            return "It has no score." if row else "It is not in the ranking."
         if "anywhere_score" in row:  # with many periods, the change wherever it lies
             row = {name: row[f"anywhere_{name}"] for name in ("score", "chance_q", "changed")}
         forms = {
@@ -104,30 +109,44 @@ class Explanation:
             if name in row and isfinite(row[name])
         ]
         share = row.get("changed_share", 0)
-        doubt = f" The runs disagree: {share:.0%} call it changed." if 0 < share < 1 else ""
-        call = "called changed" if row["changed"] else "short of the cut for being called changed"
-        return f"Rank {self.rank:,} of {self.ranked:,}, {call} ({', '.join(figures)}).{doubt}{warning}"
+        doubt = f" The runs disagree: {share:.0%} call it {changed}." if 0 < share < 1 else ""
+        call = f"called {changed}" if row["changed"] else f"not called {changed}"
+        return f"Rank {self.rank:,} of {self.ranked:,}, {call} ({', '.join(figures)}).{doubt}"
+
+    @property
+    def warning(self) -> str:
+        """The table's warning as a sentence, or ''."""
+        warning = self.row.get("warning")
+        return f"{warning[0].upper()}{warning[1:]}." if isinstance(warning, str) and warning else ""
+
+    @property
+    def change(self) -> int:
+        """The index of the first period after the change; -1 unless the evidence supports a date."""
+        if self.in_groups:
+            return -1
+        if "anywhere_period" in self.row:
+            names = [usage.period for usage in self.periods]
+            return names.index(since) if (since := self.row["anywhere_period"]) in names else -1
+        return self.timeline.change if self.timeline and self.timeline.p <= DATE_LEVEL else -1
 
     @property
     def when(self) -> str:
-        """The change point as a sentence; empty without a timeline."""
-        if "anywhere_period" in self.row:
-            if not self.row["anywhere_changed"]:
-                return "The evidence supports no date for a change."
-            since, earliest, latest = (
-                self.row[f"anywhere_{end}"] for end in ("period", "earliest", "latest")
-            )
-            interval = f" (90% interval: {earliest} to {latest})" if earliest != latest else ""
-            return f"Its use has been different since {since}{interval}."
-        if not (timeline := self.timeline):
+        """The date of the change as a sentence; empty for groups, and for two periods."""
+        if self.in_groups or not (self.timeline or "anywhere_period" in self.row):
             return ""
-        if timeline.change < 0:
-            return "No period stands out as the time of a change."
-        earlier = [t for t in range(timeline.change) if isfinite(timeline.from_start[t])]
-        before, after = self.periods[max(earlier, default=timeline.start)], self.periods[timeline.change]
-        doubt = "; a tentative date" if timeline.p > _TENTATIVE_P else ""
-        between = f"between {before.period} and {after.period}"
-        return f"Its use divides most sharply {between} (p={timeline.p:.2g}{doubt})."
+        if (change := self.change) < 0:
+            return "The evidence supports no date for a change."
+        if "anywhere_period" in self.row:
+            earliest, latest = self.row["anywhere_earliest"], self.row["anywhere_latest"]
+            interval = f" (90% interval: {earliest} to {latest})" if earliest != latest else ""
+            return f"Its use has been different since {self.periods[change].period}{interval}."
+        timeline = self.timeline
+        assert timeline is not None
+        earlier = [t for t in range(change) if isfinite(timeline.from_start[t])]
+        before, after = self.periods[max(earlier, default=timeline.start)], self.periods[change]
+        return (
+            f"Its use divides most sharply between {before.period} and {after.period} (p={timeline.p:.2g})."
+        )
 
     def as_text(self, width: int = 100, stress: Callable[[str], str] = "*{}*".format) -> str:
         """Wrapped to `width`, with `stress` applied to the word in each example."""
@@ -155,7 +174,7 @@ class Explanation:
             return wrap(f"{text} ({printable(example.source)})", "  -", 4)
 
         yield stress(printable(self.word))
-        for sentence in (self.verdict, self.when, *self.notes):
+        for sentence in (self.verdict, self.warning, self.when, *self.notes):
             yield from wrap(printable(sentence))
         if self.senses:
             yield ""
@@ -200,5 +219,5 @@ class Explanation:
             cells = (
                 f"{values[period]:.2f}" if isfinite(values[period]) else "-" for values in series.values()
             )
-            remark = {timeline.start: "  start", timeline.change: "  change"}.get(period, "")
+            remark = {timeline.start: "  start", self.change: "  change"}.get(period, "")
             yield name.ljust(width) + "".join(f"{cell:>12}" for cell in cells) + remark

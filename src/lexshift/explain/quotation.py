@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.uses import Use
+from lexshift.readers import dates
 
 _LONGEST_CHARS = 320
 _OMISSION = "[…]"
@@ -27,7 +28,11 @@ class Example:
 
     @property
     def source(self) -> str:
-        return self.document if self.date in self.document else f"{self.document}, {self.date}"
+        """The document and its date. A year before Christ is spelt as the periods' names spell it."""
+        year = dates.year_of(self.date[:100])
+        is_signed = year is not None and year < 0 and "B" not in self.date.upper()
+        date = dates.span(year, year) if year and is_signed else self.date
+        return self.document if date in self.document else f"{self.document}, {date}"
 
 
 def quote(corpus: Corpus, period: int, sentence: int, place: int) -> Example:
@@ -35,13 +40,14 @@ def quote(corpus: Corpus, period: int, sentence: int, place: int) -> Example:
     return quoted(corpus.use_at(period, int(corpus.offsets(period)[sentence]) + place))
 
 
-def quoted(use: Use) -> Example:
+def quoted(use: Use, longest: int = _LONGEST_CHARS) -> Example:
+    """A use on one line, with about `longest` characters around the word at most."""
     before, word, after = (
         _SPACES.sub(" ", part) for part in (use.left.lstrip(), use.match, use.right.rstrip())
     )
-    if len(before) + len(after) > _LONGEST_CHARS:
-        room_before = max(_LONGEST_CHARS // 2, _LONGEST_CHARS - len(after))
-        room_after = max(_LONGEST_CHARS // 2, _LONGEST_CHARS - len(before))
+    if len(before) + len(after) > longest:
+        room_before = max(longest // 2, longest - len(after))
+        room_after = max(longest // 2, longest - len(before))
         if len(before) > room_before:
             before = f"{_OMISSION} {before[-room_before:].split(' ', 1)[-1]}"
         if len(after) > room_after:

@@ -18,7 +18,10 @@ def summary(senses: Senses) -> str:
         "shifted": "the same senses in other shares",
         "same": "no sense is seen to come, go or change its share",
     }[senses.kind]
-    when = f", from {senses.when} on" if senses.when and len(senses.periods) > 2 else ""
+    if senses.uses.corpus.group_by and senses.kind != "shifted":  # groups have no order in time
+        change = "the groups use them alike" if senses.kind == "same" else "not every group has every sense"
+    has_dates = len(senses.periods) > 2 and not senses.uses.corpus.group_by
+    when = f", from {senses.when} on" if senses.when and has_dates else ""
     return f"{found}: {change}{when}."
 
 

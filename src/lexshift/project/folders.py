@@ -80,6 +80,10 @@ class Project:
     def downloads(self) -> Path:
         return self.local / "downloads"
 
+    def annotations(self, dataset: str) -> Path:
+        """The user's own labels. No stage writes them, and git should keep them."""
+        return self.home / "annotations" / f"{dataset}.json"
+
     @property
     def records(self) -> Path:
         return self.artifacts / "records"

@@ -17,7 +17,7 @@ from lexshift.engine.result import Result
 from lexshift.engine.revisions import FIRST_RELEASE
 from lexshift.engine.settings import Settings
 from lexshift.errors import DamagedError, InputError, unknown
-from lexshift.files import write_json
+from lexshift.files import Verify, write_json
 from lexshift.project.folders import Project
 from lexshift.scoring.search import Search
 from lexshift.scoring.thresholds import Threshold
@@ -46,7 +46,9 @@ def remember(project: Project, dataset: str, folder: Path, index: RunIndex, sett
     write_json(project.local / "latest" / dataset / f"{file_name(index.settings['model'])}.json", note)
 
 
-def stored_result(project: Project, dataset: str, model: str | None = None, *, latest: bool = True) -> Result:
+def stored_result(
+    project: Project, dataset: str, model: str | None = None, *, latest: bool = True, verify: Verify = True
+) -> Result:
     """The pipeline's result on a dataset or, failing that and if `latest`, the last `lexshift run`'s.
 
     Without `model` it is that of the model with the best evidence: twec if there is one, baselines last.
@@ -58,7 +60,7 @@ def stored_result(project: Project, dataset: str, model: str | None = None, *, l
         if wanted and wanted != index.settings["model"]:
             continue
         with suppress(DamagedError):  # another model's files may be whole
-            data = Dataset.open(stored.dataset, project.scratch)
+            data = Dataset.open(stored.dataset, project.scratch, verify=verify)
             if data.corpus.digest == index.corpus:  # or else the text has changed since
                 rules, search = (
                     list(map(Threshold.parse, settings.thresholds)),
@@ -66,6 +68,8 @@ def stored_result(project: Project, dataset: str, model: str | None = None, *, l
                 )
                 result = open_result(data.corpus.hold(), data.targets, index, project.cache(), rules, search)
                 result = replace(result, inventory_=result.inventory_ or _inventory(project, result, found))
+                if latest:  # the pipeline's page may rest only on what DVC tracks
+                    result = replace(result, annotations=project.annotations(name))
                 return replace(result, title=data.label, notes=[*result.notes, *filter(None, [data.credit])])
     raise InputError(
         f"{name} has no finished runs of {wanted or 'any model'}. "

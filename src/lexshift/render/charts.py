@@ -1,6 +1,6 @@
 """The geometry of the report's figures: x in percent and y in pixels, so text keeps its size on a phone."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil, isfinite
@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexshift.explain.explanation import Explanation
+from lexshift.annotation.shares import Part, Shares
+from lexshift.explain.explanation import FEW_USES, Explanation
 from lexshift.scoring.run import Floats
 
 _GUTTER = 3  # for the figures on a timeline's left
-_WIDE_CHARS, _NARROW_CHARS = 100, 42  # the room for labels along an axis
+_MOST_TICKS, _TICK_CHARS, _LEGEND_CHARS = 24, 16, 42
+_LEAST_LABELLED_PIXELS = 15
 
 
 class Bar(NamedTuple):
@@ -26,7 +28,6 @@ class Bar(NamedTuple):
 class Tick(NamedTuple):
     at: float
     label: str
-    on_phones: bool = True
 
 
 @dataclass(frozen=True)
@@ -67,13 +68,20 @@ def histogram(
     )
 
 
+class Dot(NamedTuple):
+    x: float
+    y: float
+    label: str
+    is_weak: bool
+
+
 @dataclass(frozen=True)
 class TimelineChart:
     """`change` is the x of the change point; a line is its segments, as x1, y1, x2, y2."""
 
     periods: list[Tick]
     grid: list[Tick]
-    dots: list[tuple[float, float, str]]
+    dots: list[Dot]
     line: list[tuple[float, ...]]
     typical: list[tuple[float, ...]]
     rates: list[Bar]
@@ -81,7 +89,7 @@ class TimelineChart:
 
 
 def timeline_chart(explanation: Explanation, top: int, bottom: int, rate_height: int) -> TimelineChart:
-    usages, timeline = explanation.periods, explanation.timeline
+    usages, timeline = explanation.periods, None if explanation.in_groups else explanation.timeline
     slot = (100 - _GUTTER) / len(usages)
     xs = [round(_GUTTER + slot * (period + 0.5), 2) for period in range(len(usages))]
     own, usual = (list(timeline.from_start), list(timeline.typical)) if timeline else ([], [])
@@ -96,15 +104,12 @@ def timeline_chart(explanation: Explanation, top: int, bottom: int, rate_height:
         points = [(xs[period], y(value)) for period, value in enumerate(values) if isfinite(value)]
         return [(*a, *b) for a, b in pairwise(points)]
 
-    longest = max(len(usage.period) for usage in usages) + 2
-    every = ceil(len(usages) * longest / _WIDE_CHARS)
-    on_phones = every * ceil(len(usages) * longest / _NARROW_CHARS / every)
     most = max(usage.per_million for usage in usages) or 1
     return TimelineChart(
-        [Tick(xs[t], usages[t].period, t % on_phones == 0) for t in range(0, len(usages), every)],
+        _ticks(xs, [usage.period for usage in usages]),
         [Tick(y(value), f"{value:g}") for value in (1, 0.5, 0)] if timeline else [],
         [
-            (xs[t], y(value), f"{usages[t].period}: {value:.2f}")
+            Dot(xs[t], y(value), f"{usages[t].period}: {value:.2f}", usages[t].count < FEW_USES)
             for t, value in enumerate(own)
             if isfinite(value)
         ],
@@ -119,8 +124,70 @@ def timeline_chart(explanation: Explanation, top: int, bottom: int, rate_height:
             )
             for x, usage in zip(xs, usages, strict=True)
         ],
-        round(_GUTTER + slot * timeline.change, 2) if timeline and timeline.change >= 0 else None,
+        round(_GUTTER + slot * explanation.change, 2) if explanation.change >= 0 else None,
     )
+
+
+class Block(NamedTuple):
+    """One sense in one period. `share` is written on it, if it has room."""
+
+    part: int
+    period: int
+    x: float
+    width: float
+    y: float
+    height: float
+    share: str
+    label: str
+    is_weak: bool
+
+
+@dataclass(frozen=True)
+class SharesChart:
+    periods: list[Tick]
+    totals: list[Tick]
+    blocks: list[Block]
+    legend: list[str]
+
+
+def shares_chart(shares: Shares, top: int, bottom: int) -> SharesChart:
+    """A column for each period, with its senses stacked from the bottom."""
+    slot = 100 / len(shares.periods)
+    xs, width, blocks = (
+        [round(slot * (t + 0.5), 2) for t in range(len(shares.periods))],
+        round(0.8 * slot, 2),
+        [],
+    )
+    for period, (x, total) in enumerate(zip(xs, shares.totals, strict=True)):
+        y = float(bottom)
+        for index, part in enumerate(shares.parts):
+            if part.counts[period]:
+                y -= (height := (bottom - top) * part.shares[period])
+                share = f"{part.shares[period]:.0%}" * (height >= _LEAST_LABELLED_PIXELS)
+                label = f"{part.caption}. {part_in_period(shares, part, period)}"
+                box = round(x - width / 2, 2), width, round(y, 1), round(height, 1)
+                blocks.append(Block(index, period, *box, share, label, total < FEW_USES))
+    legend = [_shortened(part.caption, _LEGEND_CHARS) for part in shares.parts]
+    return SharesChart(_ticks(xs, shares.periods), _ticks(xs, list(map(str, shares.totals))), blocks, legend)
+
+
+def part_in_period(shares: Shares, part: Part, period: int) -> str:
+    return (
+        f"{shares.periods[period]}: {part.counts[period]} of {shares.totals[period]}, "
+        f"{part.shares[period]:.0%} (95% interval {part.low[period]:.0%} to {part.high[period]:.0%})"
+    )
+
+
+def _ticks(xs: Sequence[float], labels: Sequence[str]) -> list[Tick]:
+    """The page's script hides those that have no room."""
+    step = ceil(len(xs) / _MOST_TICKS)
+    return [
+        Tick(x, _shortened(label, _TICK_CHARS)) for x, label in zip(xs[::step], labels[::step], strict=True)
+    ]
+
+
+def _shortened(text: str, size: int) -> str:
+    return text if len(text) <= size else text[: size - 1] + "…"
 
 
 def _round_values(low: float, high: float) -> list[float]:

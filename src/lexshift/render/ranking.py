@@ -1,6 +1,6 @@
 """A ranking on the terminal."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rich import box
 from rich.console import Console
@@ -10,9 +10,7 @@ from rich.text import Text
 from lexshift.engine.result import Result
 from lexshift.errors import counted, listed, printable
 from lexshift.progress import note
-
-if TYPE_CHECKING:
-    import pandas as pd
+from lexshift.render.selection import as_read
 
 _LISTED_WORDS = 12
 
@@ -38,7 +36,8 @@ def print_ranking(result: Result, top: int, *, with_table: bool) -> None:
 
 
 def _table(result: Result, rows: int) -> Table:
-    periods, data = result.corpus.periods, result.table.head(rows)
+    periods = result.corpus.periods
+    data = result.table.head(rows).assign(**as_read(result).head(rows))
     significance = "q" if result.settings["searched"] else "p"
     columns = {  # column: its heading, and its format
         "similarity": ("similarity", "{:.2f}"),
@@ -49,17 +48,17 @@ def _table(result: Result, rows: int) -> Table:
         "count_1": (periods[0], "{:,}"),
         f"count_{len(periods)}": (periods[-1], "{:,}"),
         "kind": ("senses", "{}"),
-        "change_period": ("since", "{}"),
+        "since": ("since", "{}"),
     }
     if "anywhere_score" in data:  # with many periods, people are shown the change wherever it lies
-        data = data.assign(score=data.anywhere_score, changed=data.anywhere_changed, span=_spans(data))
         data["uses"] = data.filter(regex=r"^count_").sum(axis=1)
         columns = {
             "score": ("score", "{:.3g}"),
-            "anywhere_chance_q": ("chance q", "{:.2g}"),
+            "chance_q": ("chance q", "{:.2g}"),
             "uses": ("uses", "{:,}"),
-            "anywhere_period": ("since", "{}"),
-            "span": ("or from ... to", "{}"),
+            "kind": ("senses", "{}"),
+            "since": ("since", "{}"),
+            "interval": ("90% interval", "{}"),
         }
     shown = {name: column for name, column in columns.items() if name in data and data[name].notna().any()}
     table = Table("word", "changed", box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
@@ -75,12 +74,6 @@ def _table(result: Result, rows: int) -> Table:
         cells = [_cell(row[name], form) for name, (_, form) in shown.items()]
         table.add_row(Text(printable(row["word"]), "bold" if row["changed"] else ""), verdict, *cells)
     return table
-
-
-def _spans(data: "pd.DataFrame") -> "pd.Series":
-    return (data.anywhere_earliest + " ... " + data.anywhere_latest).where(
-        data.anywhere_earliest != data.anywhere_latest
-    )
 
 
 def _cell(value: Any, form: str) -> Text:

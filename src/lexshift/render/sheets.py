@@ -2,8 +2,15 @@
 
 import csv
 import io
+import os
 import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
+
+from lexshift.annotation.summary import FEWEST_FOR_GOLD, Summary
+from lexshift.errors import InputError, listed, warn
+from lexshift.files import write_text
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,6 +26,8 @@ def sheet(table: "pd.DataFrame", separator: str = "\t", *, for_spreadsheets: boo
     """
 
     def cell(value: object) -> str:
+        if isinstance(value, str) and not for_spreadsheets:
+            return value
         if isinstance(value, float):
             return f"{value:.6g}" if value == value else ""
         text = "" if value is None else str(value)
@@ -26,6 +35,24 @@ def sheet(table: "pd.DataFrame", separator: str = "\t", *, for_spreadsheets: boo
         return f"'{text}" if is_formula else text
 
     stream = io.StringIO()
-    rows = [table.columns, *table.itertuples(index=False)]
+    rows = [table.columns, *zip(*(column.tolist() for _, column in table.items()), strict=True)]
     csv.writer(stream, delimiter=separator, lineterminator="\n").writerows(map(cell, row) for row in rows)
     return stream.getvalue()
+
+
+def write_gold(
+    summaries: Mapping[str, Summary], path: Path, keep: Sequence[str | os.PathLike[str] | None]
+) -> None:
+    """A table for a card's `targets`, `binary` and `graded`. It never replaces one of `keep`."""
+    import pandas as pd
+
+    if path.suffix.lower() != ".tsv" or any(path.resolve() == Path(file).resolve() for file in keep if file):
+        raise InputError(f"The gold cannot be written to {path}. Give it a .tsv file of its own.")
+    rows = [(word, own.binary, own.graded) for word, own in summaries.items() if own.binary is not None]
+    lacking = [word for word, own in summaries.items() if own.binary is None]
+    reason = f"Gold needs {FEWEST_FOR_GOLD} labelled uses in both the first and the last period"
+    if not rows:
+        raise InputError(f"{reason}, and no word has them. Label more uses.")
+    if lacking:
+        warn(f"{reason}, so these words have none: {listed(lacking)}.")
+    write_text(path, sheet(pd.DataFrame(rows, columns=["word", "binary", "graded"]), for_spreadsheets=False))

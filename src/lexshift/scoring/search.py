@@ -62,8 +62,7 @@ class Search:
 
     def candidates_anywhere(self, corpus: Corpus, at_ends: Ids) -> tuple[Ids, int, list[str]]:
         """The words `at_ends` and those with enough uses on both sides of any date; that number; a note."""
-        running = corpus.counts.cumsum(axis=0)
-        best = np.minimum(running[:-1], running[-1] - running[:-1]).max(axis=0)
+        best = _on_both_sides(corpus)
         fewest = self._fewest_uses(best)
         ids, left_out = self._filtered(corpus, np.flatnonzero(best >= fewest), [slice(None)])
         note = f"The ranking is of words with at least {fewest} uses both before and after some date"
@@ -95,6 +94,21 @@ class Search:
             kept.append(self._filtered(corpus, ids, [_span(period)])[0])
         return np.sort(np.concatenate(kept))
 
+    def why_left_out(self, corpus: Corpus, ids: Ids, *, anywhere: bool) -> list[str]:
+        """For each word, a sentence on why `candidates`, or `candidates_anywhere`, lacks it; else ''."""
+        uses = _on_both_sides(corpus) if anywhere else corpus.counts[[0, -1]].min(axis=0)
+        where = f"in both {corpus.periods[0]} and {corpus.periods[-1]}"
+        if anywhere:
+            where = "in each of two lots of groups" if corpus.group_by else "both before and after some date"
+        fewest, reasons = self._fewest_uses(uses), np.full(len(ids), "", object)
+        reasons[uses[ids] < fewest] = f"The ranking needs at least {fewest} uses {where}."
+        common = np.flatnonzero(uses[ids] >= fewest)
+        spans = [slice(None)] if anywhere else [_span(0), _span(-1)]
+        for kind, unwanted in self._unwanted(corpus, ids[common], spans) if len(common) else ():
+            words = kind.replace("of other", "words of other")
+            reasons[common[unwanted & (reasons[common] == "")]] = f"The ranking leaves out {words}."
+        return list(reasons)
+
     def _fewest_uses(self, uses: Ids) -> int:
         enough = (uses >= SEARCH_MIN_COUNT).sum() >= _FEWEST_WORDS
         return self.min_count or (SEARCH_MIN_COUNT if enough else DICTIONARY_MIN_COUNT)
@@ -117,6 +131,12 @@ class Search:
         if not self.keep_noise:
             yield "numbers and letters", np.array([_is_number(corpus, word) for word in ids], bool)
             yield "words of very few documents", _in_few_documents(corpus, ids, spans)
+
+
+def _on_both_sides(corpus: Corpus) -> Ids:
+    """The uses that each word has both before and after the date that divides them most evenly."""
+    running = corpus.counts.cumsum(axis=0)
+    return np.asarray(np.minimum(running[:-1], running[-1] - running[:-1]).max(axis=0))
 
 
 def _span(period: int) -> slice:

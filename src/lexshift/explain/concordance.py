@@ -1,0 +1,110 @@
+"""Every use of a word or phrase, to filter, sample and sort."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.uses import Use, Uses
+from lexshift.corpus.where import Condition, all_hold, value_key
+from lexshift.errors import InputError, unknown, warn
+from lexshift.explain.evidence import id_of
+from lexshift.progress import progress
+from lexshift.readers.document import column_key
+from lexshift.readers.words import words_in
+
+Side = Literal["left", "right"]
+_SORTED_WORDS = 4
+_QUIET_USES = 30_000
+
+
+@dataclass(frozen=True)
+class Concordance:
+    """The uses of `word`, which is `length` tokens long. A phrase's `uses` are its first token's."""
+
+    word: str
+    uses: Uses
+    length: int = 1
+
+    @classmethod
+    def of(cls, corpus: Corpus, typed: str) -> Self:
+        """Find a word, or words that follow each other in one sentence, as a user would type them."""
+        ids = _ids_of(corpus, typed)
+        rarest = int(corpus.counts[:, ids].sum(axis=0).argmin())
+        uses = corpus.uses(ids[rarest])
+        if len(ids) > 1:
+            around = uses.around(np.arange(len(ids)) - rarest)
+            uses = uses.select((around == ids).all(axis=1))
+            uses = replace(uses, positions=uses.positions - rarest)
+        return cls(" ".join(corpus.words[word] for word in ids), uses, len(ids))
+
+    def __len__(self) -> int:
+        return len(self.uses)
+
+    def __iter__(self) -> Iterator[Use]:
+        with (
+            progress(f"Reading {len(self):,} uses", len(self))
+            if len(self) > _QUIET_USES
+            else nullcontext() as advance
+        ):
+            for index, use in enumerate(self.uses):
+                if advance and index % 1000 == 999:
+                    advance(1000)
+                if self.length > 1:
+                    period, first = self.uses.periods.item(index), self.uses.positions.item(index)
+                    last = self.uses.corpus.use_at(period, first + self.length - 1)
+                    use = use._replace(word=self.word, end=last.end)
+                yield use
+
+    def select(self, which: NDArray[Any]) -> Self:
+        return replace(self, uses=self.uses.select(which))
+
+    def in_periods(self, names: Sequence[str]) -> Self:
+        periods = self.uses.corpus.periods
+        known = {value_key(period): index for index, period in enumerate(periods)}
+        for name in names:
+            if value_key(name) not in known:
+                raise unknown("period", name, periods)
+        return self.select(np.isin(self.uses.periods, [known[value_key(name)] for name in names]))
+
+    def where(self, texts: Sequence[str]) -> Self:
+        """The uses whose documents meet conditions such as `country=FRA`."""
+        corpus, conditions = self.uses.corpus, list(map(Condition, texts))
+        keep = np.zeros(len(self), bool)
+        for period in range(len(corpus.periods)):
+            columns = {condition.key: corpus.metadata(period, condition.column) for condition in conditions}
+            rows = zip(*columns.values(), strict=True)
+            holds = np.array([all_hold(conditions, dict(zip(columns, row, strict=True))) for row in rows])
+            here = self.uses.periods == period
+            keep[here] = holds[self.uses.documents[here]]
+        for condition in conditions:
+            if complaint := condition.complaint():
+                if condition.relation == "=":
+                    raise InputError(complaint)
+                warn(complaint)
+        return self.select(keep)
+
+    def sample(self, size: int, seed: int) -> Self:
+        return replace(self, uses=self.uses.sample(size, seed))
+
+    def sorted_by(self, side: Side) -> Self:
+        """In alphabetical order of the nearest word on one side, then of the next."""
+        outward = np.arange(_SORTED_WORDS)
+        around = self.uses.around(-1 - outward if side == "left" else self.length + outward)
+        ids, places = np.unique(around, return_inverse=True)
+        words = ["" if word < 0 else self.uses.corpus.words[word] for word in ids.tolist()]
+        keys = [(column_key(word), word) for word in words]  # an accent or a capital keeps a word's place
+        ranks = np.argsort(sorted(range(len(keys)), key=keys.__getitem__))
+        return self.select(np.lexsort(ranks[places.reshape(around.shape)].T[::-1]))
+
+
+def _ids_of(corpus: Corpus, typed: str) -> list[int]:
+    if corpus.find(typed.strip()) is not None or not typed.strip():
+        return [id_of(corpus, typed)]
+    # What the corpus lacks as it stands, such as `l'état`, is split as the text was.
+    chunks = ((c,) if corpus.find(c) is not None else words_in(c) or (c,) for c in typed.split())
+    return [id_of(corpus, token) for chunk in chunks for token in chunk]

@@ -1,0 +1,144 @@
+"""A concordance for people: aligned on a terminal, as a sheet, or in the usage layout."""
+
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rich.cells import cell_len, set_cell_size
+
+from lexshift.annotation.sheet import LABEL, holds_labels
+from lexshift.corpus.corpus import Corpus
+from lexshift.errors import InputError, counted, printable, warn
+from lexshift.files import atomic, write_text
+from lexshift.progress import note
+from lexshift.readers.usage import COLUMNS
+from lexshift.render.sheets import sheet
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_BREAKS = re.compile("[\0-\x1f\x85\u2028\u2029\ufffe\uffff]")
+_MOST_ROWS, _MOST_CHARS = 1_048_575, 32_767  # what a workbook holds, under its header and in a cell
+_WIDTHS = {"left": 60, "right": 60, "match": 16, "document": 30}
+_LEAST_CONTEXT, _WIDEST_TAG, _WIDEST_MATCH = 28, 26, 24
+
+
+def aligned(table: "pd.DataFrame", width: int, stress: Callable[[str], str]) -> Iterator[str]:
+    """A heading, and a line for each use, with the matches under each other. What does not fit is cut."""
+    names = [name for name in table if name in ("period", "sense") or name.startswith(LABEL)]
+    sizes = {
+        name: min(_WIDEST_TAG, _widest(table[name], name)) for name in names if (table[name] != "").any()
+    }
+    match_size = min(_WIDEST_MATCH, _widest(table["match"], ""))
+    room = width - match_size - sum(size + 2 for size in sizes.values())
+    if "document" in table and room >= 2 * _LEAST_CONTEXT + _WIDEST_TAG + 2:
+        sizes["document"] = min(max(_WIDEST_TAG, room // 4), _widest(table["document"], "document"))
+        room -= sizes["document"] + 2
+    side = max(room // 2, 8)
+    if sizes:
+        yield (
+            " " * (2 * side + match_size)
+            + "".join(f"  {_fit(n, size)}" for n, size in sizes.items()).rstrip()
+        )
+    for left, match, right, *tags in table[["left", "match", "right", *sizes]].itertuples(index=False):
+        left, match = _fit(_plain(left[-2 * side :])[::-1], side)[::-1], _plain(match)
+        right = _fit(_plain(right[: 2 * side + match_size]), max(0, side + match_size - cell_len(match)))
+        cells = (f"  {_fit(_plain(tag), size)}" for tag, size in zip(tags, sizes.values(), strict=True))
+        yield (left + stress(match) + right + "".join(cells)).rstrip()
+
+
+def one_line_each(table: "pd.DataFrame") -> "pd.DataFrame":
+    """With a space for each tab, line break and control code, so that a use takes one line."""
+    return table.apply(lambda column: column.str.replace(_BREAKS.pattern, " ", regex=True))
+
+
+def write_concordance(table: "pd.DataFrame", path: Path, corpus: Corpus) -> None:
+    """Write TSV, CSV or a workbook, by the suffix. Text never becomes a formula."""
+    suffix, table = path.suffix.lower(), one_line_each(table)
+    if suffix not in (".tsv", ".csv", ".xlsx", ".txt", ""):
+        raise InputError(f"{path}: a concordance is written as .tsv, .csv or .xlsx. Choose one of those.")
+    if holds_labels(path, corpus):
+        raise InputError(
+            f"{path} holds labels, which would be lost. Choose another name, or remove it first."
+        )
+    if suffix == ".xlsx":
+        _write_workbook(table, path)
+    else:  # Excel takes a CSV for UTF-8 only after a byte-order mark
+        write_text(path, "\ufeff" + sheet(table, ",") if suffix == ".csv" else sheet(table))
+
+
+def write_usage_layout(table: "pd.DataFrame", folder: Path) -> None:
+    """Write `data/WORD/uses.csv` for each word, as the DURel annotation tool takes it."""
+    if "period" not in table:
+        raise InputError("The usage layout needs each use's period. Leave out --blind.")
+    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+        raise InputError(f"{folder} is not empty. Write the usage layout to a new folder.")
+    files: dict[str, list[str]] = {}
+    for use in one_line_each(table).itertuples(index=False):
+        # The tool respells this letter before it checks the spans, so they are counted in its spelling.
+        left, match, right = (part.replace("æ", "ae") for part in (use.left, use.match, use.right))
+        text, span = left + match + right, f"{len(left)}:{len(left + match)}"
+        cells = use.word, "", use.date, use.period, use.id, use.document, text, span, f"0:{len(text)}"
+        files.setdefault(use.word, ["\t".join(COLUMNS)]).append("\t".join(cell or " " for cell in cells))
+    if any("æ" in part for name in ("left", "match", "right") for part in table[name]):
+        note("Wrote ae for æ in the sentences, as the DURel tool would, so that it accepts the spans.")
+    with atomic(folder) as draft:
+        draft.mkdir()
+        for number, (word, lines) in enumerate(files.items(), 1):
+            home = draft / "data" / re.sub(r'[\\/:*?"<>|]|^\.', "_", word)[:60]
+            home = home.with_name(f"{home.name}-{number}") if home.exists() else home
+            write_text(home / "uses.csv", "\n".join(lines) + "\n")
+
+
+def _write_workbook(table: "pd.DataFrame", path: Path) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Alignment, Font
+    from openpyxl.utils import get_column_letter
+
+    if len(table) > _MOST_ROWS:
+        raise InputError(
+            f"A workbook cannot hold {len(table):,} uses. Draw a --sample, or write a .csv file."
+        )
+    if too_long := sum(int((table[name].str.len() > _MOST_CHARS).sum()) for name in table):
+        warn(f"{path}: {counted(too_long, 'cell')} had to be cut to {_MOST_CHARS:,} characters.")
+        table = table.assign(left=table["left"].str[-_MOST_CHARS:])  # openpyxl cuts the others at their end
+    book = Workbook(write_only=True)
+    page = book.create_sheet("uses")
+    page.freeze_panes = "A2"
+    for number, name in enumerate(table, 1):
+        page.column_dimensions[get_column_letter(number)].width = _WIDTHS.get(name, 14)
+    bold = Font(bold=True)
+    sides = {"left": "right", "match": "center"}
+    alignments = [Alignment(sides.get(name), "top", wrap_text=name in ("left", "right")) for name in table]
+
+    def cells(row: tuple[str, ...], is_header: bool = False) -> Iterator[object]:
+        for name, text, alignment in zip(table, row, alignments, strict=True):
+            cell = WriteOnlyCell(page, _BREAKS.sub(" ", text) or None)
+            cell.alignment = alignment
+            if text:
+                cell.data_type = "s"  # or else `=1+1` is a formula
+            if is_header or name == "match":
+                cell.font = bold
+            if name.startswith(LABEL):
+                cell.number_format = "@"  # so that a label such as 1-2 does not become a date
+            yield cell
+
+    page.append(list(cells(tuple(table), is_header=True)))
+    for row in table.itertuples(index=False):
+        page.append(list(cells(row)))
+    with atomic(path) as draft:
+        book.save(draft)
+
+
+def _plain(text: str) -> str:
+    return printable(re.sub(r"\s+", " ", text))
+
+
+def _widest(column: "pd.Series", heading: str) -> int:
+    return max(cell_len(_plain(text)) for text in (heading, *column.unique()))
+
+
+def _fit(text: str, size: int) -> str:
+    return set_cell_size(text, size - 1) + "…" if cell_len(text) > size > 0 else set_cell_size(text, size)
