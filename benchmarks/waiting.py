@@ -1,36 +1,42 @@
-"""CPU seconds of three commands that have nothing to train, for several installations of lexshift in turn.
+"""CPU seconds of commands that have nothing to train, for several installations of lexshift side by side.
 
-    python benchmarks/waiting.py TRAINED_PROJECT WORK_FOLDER OLD_VENV NEW_VENV
+    OMP_NUM_THREADS=1 python benchmarks/waiting.py TRAINED_PROJECT WORK_FOLDER OLD_VENV NEW_VENV
 
 Each installation gets a copy of the project in the work folder, which one `dvc repro` brings up to date.
-A copy that is there already is used again.
+A copy that is there already is used as it is. The installations run at the same time, under the same load.
 """
 
 import argparse
 import os
-import resource
 import shutil
-import statistics
 import subprocess
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
-# Each command, and what is removed before it so that it does all of its work.
-COMMANDS = {
-    "dvc repro": [],
-    "mlflow run . -P model=twec": [".lexshift/datasets/*/", ".lexshift/latest"],
-    "lexshift stage evaluate": [".lexshift/records"],
+# Each row's command, and the folders that are removed before it, so that it does that work again.
+ROWS = {
+    "dvc repro": ("dvc repro", []),
+    "mlflow run, the first": ("mlflow run . -P model=twec", [".lexshift/datasets/*/", ".lexshift/latest"]),
+    "evaluate, one model changed": ("lexshift stage evaluate", [".lexshift/records/*-dwe-*/"]),
+    "evaluate, all changed": ("lexshift stage evaluate", [".lexshift/records"]),
+    "mlflow run, again": ("mlflow run . -P model=twec", []),
 }
 
 
-def cpu_seconds(command: str, project: Path, venv: Path) -> float:
+def cpu_seconds(command: str, removed: list[str], venv: Path, project: Path) -> float:
+    for folder in [folder for pattern in removed for folder in project.glob(pattern)]:
+        shutil.rmtree(folder)
     path = f"{venv.resolve() / 'bin'}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"PATH": path, "MLFLOW_DISABLE_TELEMETRY": "true"}
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    done = subprocess.run(command, shell=True, cwd=project, env=environment, capture_output=True, text=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    if done.returncode or "Training " in done.stderr:
-        raise SystemExit(f"`{command}` failed, or trained a model:\n{done.stdout}{done.stderr}")
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    with tempfile.TemporaryFile("w+") as log:
+        process = subprocess.Popen(command, shell=True, cwd=project, env=environment, stdout=log, stderr=log)
+        _, status, usage = os.wait4(process.pid, 0)
+        log.seek(0)
+        if "Training " in (output := log.read()) or status:
+            raise SystemExit(f"`{command}` failed, or trained a model:\n{output}")
+    return usage.ru_utime + usage.ru_stime
 
 
 def main() -> None:
@@ -38,30 +44,24 @@ def main() -> None:
     parser.add_argument("project", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("venvs", type=Path, nargs="+")
-    parser.add_argument("--repeats", type=int, default=1)
     arguments = parser.parse_args()
 
-    copies = {venv: arguments.work / str(number) for number, venv in enumerate(arguments.venvs)}
-    for venv, copy in copies.items():
+    copies = [arguments.work / str(number) for number in range(len(arguments.venvs))]
+    for venv, copy in zip(arguments.venvs, copies, strict=True):
         if not copy.exists():
-            shutil.copytree(
-                arguments.project, copy, ignore=shutil.ignore_patterns(".venv", "mlflow.db", "mlruns")
+            left_out = shutil.ignore_patterns(".venv", "mlflow.db", "mlruns")
+            shutil.copytree(arguments.project, copy, ignore=left_out)
+            cpu_seconds("dvc repro", [], venv, copy)
+    with ThreadPoolExecutor() as pool:
+        for name, row in ROWS.items():
+            seconds = list(pool.map(partial(cpu_seconds, *row), arguments.venvs, copies))
+            print(
+                name,
+                *(f"{s:.1f} s" for s in seconds),
+                f"{seconds[-1] / seconds[0]:.2f}",
+                sep=" | ",
+                flush=True,
             )
-        cpu_seconds("dvc repro", copy, venv)
-    for command, removed in COMMANDS.items():
-        seconds: dict[Path, list[float]] = {venv: [] for venv in copies}
-        for venv, copy in [*copies.items()] * arguments.repeats:
-            for folder in (folder for pattern in removed for folder in copy.glob(pattern)):
-                shutil.rmtree(folder)
-            seconds[venv].append(cpu_seconds(command, copy, venv))
-        medians = [statistics.median(values) for values in seconds.values()]
-        print(
-            command,
-            *(f"{s:.1f} s" for s in medians),
-            f"{medians[-1] / medians[0]:.2f}",
-            sep=" | ",
-            flush=True,
-        )
 
 
 if __name__ == "__main__":

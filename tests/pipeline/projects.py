@@ -100,7 +100,7 @@ class Folder:
     def set_params(self, **values):
         params = yaml.safe_load((self.path / "params.yaml").read_text())
         for key, value in values.items():
-            params[key] = params.get(key, {}) | value if isinstance(value, dict) else value
+            params[key] = (params.get(key) or {}) | value if isinstance(value, dict) else value
         (self.path / "params.yaml").write_text(yaml.safe_dump(params, sort_keys=False))
 
     def all_runs(self):

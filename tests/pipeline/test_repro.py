@@ -134,7 +134,8 @@ def test_dvcs_figures_of_a_sweep_are_those_of_compare(clone, sweep, tmp_path, mo
             for threshold in ("mu-sigma", "mu", "optimal (oracle)"):
                 expected[f"accuracy.semeval-latin.{model}.{threshold}"] = accuracy[label][threshold]
                 expected[f"f1.semeval-latin.{model}.{threshold}"] = f1[label][f"{threshold} / F1"]
-            assert {key: float(shown[key]) for key in expected} == {k: float(v) for k, v in expected.items()}
+            for key, text in expected.items():  # in one dimension all scores are equal, and have no Spearman
+                assert float(shown[key] or "inf") == float(text or "inf"), key
             honest |= {(model, name): float(accuracy[label][name]) for name in ("mu-sigma", "mu")}
         best = honest[shown["Best.model"], shown["Best.threshold"]]
         assert best == float(shown["Best.accuracy"]) == max(honest.values())
@@ -167,17 +168,20 @@ def test_one_link_in_mlflow_ui_leads_to_the_best_run(clone, sweep, tmp_path):
     cuts = [run for run in finished_runs(clone.project) if run.parent_key]
     honest = {run.name: run.metrics for run in cuts if run.tags["oracle"] == "false"}
     with serving(clone, port := free_port(), "ui"), sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
-        page.set_default_timeout(120_000)
-        page.route(re.compile(r"^https?://(?!127\.0\.0\.1:)"), lambda route: route.abort())
-        page.goto(f"http://127.0.0.1:{port}/")
-        page.get_by_role("link", name="lexshift", exact=True).click()
-        page.get_by_role("link", name="Leaderboard", exact=True).click()
+        browser = playwright.chromium.launch(executable_path=chromium).new_context()
+        browser.set_default_timeout(120_000)
+        browser.route(re.compile(r"^https?://(?!127\.0\.0\.1:)"), lambda route: route.abort())
+        home = browser.new_page()
+        home.goto(f"http://127.0.0.1:{port}/")
+        home.get_by_role("link", name="lexshift", exact=True).click()
+        with browser.expect_page() as opened:
+            home.get_by_role("link", name="Leaderboard", exact=True).click()
+        page = opened.value
         figure = '[row-index="0"] [col-id="metrics.`{}`"]'.format
         page.locator(figure("spearman")).wait_for()
         page.screenshot(path=tmp_path / "leaderboard.png")
         names = [
-            page.locator(f'[row-index="{row}"] [col-id="attributes.`Run Name`"]').inner_text().strip()
+            page.locator(f'[row-index="{row}"] [col-id="attributes.`Run Name`"] a').inner_text().strip()
             for row in range(len(honest))
         ]
         assert sorted(names) == sorted(honest)

@@ -23,9 +23,11 @@ NAME_TAG, NOTE_TAG = "mlflow.runName", "mlflow.note.content"
 LONGEST_NAME = 250
 
 _VIEWS = {"leaderboard": ("Leaderboard", "accuracy"), "spearman": ("Leaderboard by Spearman", "spearman")}
+# The UI always shows the first two. They are narrow, so that the figures fit beside its panels on a laptop.
 _COLUMN_WIDTHS = {
-    "attributes.`Run Name`": 340,
-    **{f"metrics.`{name}`": 100 for name in ("accuracy", "f1", "spearman")},
+    "attributes.`Run Name`": 280,
+    "runDateAndNestInfo": 50,
+    **{f"metrics.`{name}`": 88 for name in ("accuracy", "f1", "spearman")},
     **{f"params.`{name}`": 115 for name in ("dataset", "model", "threshold")},
     f"tags.`{DVC_TAG}`": 130,
 }
@@ -104,7 +106,7 @@ def _view(name: str, metric: str) -> str:
         "searchFilter": "tags.oracle = 'false'",
         "orderByKey": f"metrics.`{metric}`",
         "orderByAsc": False,
-        "selectedColumns": list(_COLUMN_WIDTHS)[1:],
+        "selectedColumns": list(_COLUMN_WIDTHS)[2:],
         "columnOrder": list(_COLUMN_WIDTHS),
         "columnWidths": _COLUMN_WIDTHS,
     }
