@@ -8,7 +8,7 @@ _RULES = (
     "the standard deviation σ of the targets' similarities."
 )
 _SPEARMAN = "Spearman's rank correlation between the models' change scores and the graded gold"
-_TESTS = "by a two-sided paired test over the target words"
+_TESTS = "by a two-sided paired test over the target words, and the number of pairs that differ only by noise"
 
 _CAPTIONS = {
     "corpora": "Size of each corpus in tokens, by period.",

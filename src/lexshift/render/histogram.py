@@ -56,6 +56,7 @@ class Histogram:
         plot.set(xlabel=self.axis, ylabel="words")
         plot.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         plot.yaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 5, 10]))
+        plot.ticklabel_format(axis="x", scilimits=(-2, 4))  # or the labels of tiny scores overlap
         plot.spines[["top", "right"]].set_visible(False)
 
 
