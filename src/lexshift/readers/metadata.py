@@ -186,7 +186,7 @@ def _matches(cells: Sequence[str], files: dict[str, _Name]) -> Matches:
         fit = {
             index: (_shared_folders(names[index], file), -level, names[index].forms[0] == form)
             for level, form in reversed(list(enumerate(file.forms)))
-            for index in rows_of.get((form, *file.folders[:1])) or rows_of.get((form,), ())
+            for index in rows_of.get((form, *file.folders[:1])) or rows_of.get((form,), [])
         }
         best = max(fit.values(), default=None)
         for index in (index for index in fit if fit[index] == best):
