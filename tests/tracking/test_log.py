@@ -158,9 +158,11 @@ def test_names_tell_a_sweep_apart_and_a_users_edits_stay(project, record, tmp_pa
 
 
 def test_mlflow_is_not_opened_for_what_it_has(project, record, monkeypatch):
-    logged = log_records(project, [record])
+    other = records.write(record.with_name("other"), key="j", dim=16)
+    logged = log_records(project, [record, other])
     monkeypatch.setattr("lexshift.project.tracking.log.open_store", None)
-    assert log_records(project, [record]) == logged
+    assert log_records(project, [record, other]) == logged
+    assert log_records(project, [other]).run_ids.items() < logged.run_ids.items()
 
 
 def test_the_experiment_is_chosen_by_mlflows_variable_and_then_by_params_yaml(project, record, monkeypatch):

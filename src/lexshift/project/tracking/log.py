@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import time
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -75,12 +75,8 @@ def log_records(
         origins or dict.fromkeys(folders, Origin.here(project)),
     )
     records = {folder: Record.read(folder) for folder in folders}
-    content = [
-        (digest(record.model_dump()), origins[folder].dvc_experiment, bool(_page(project, record)))
-        for folder, record in records.items()
-    ]
-    receipt = project.local / "logged" / f"{digest(asdict(address), content, fingerprint('project'))}.json"
-    if logged := _still_logged(receipt, address):
+    receipts = {folder: _receipt(project, address, records[folder], origins[folder]) for folder in records}
+    if logged := _still_logged(receipts.values(), address):
         return logged
 
     by_dataset = defaultdict(list)
@@ -100,20 +96,33 @@ def log_records(
                 run_ids |= _log_record(project, store, folder, records[folder], origins[folder], runs)
                 advance(1)
             display.describe_runs(store, list(filter(_is_finished, runs.values())))
-        if address.database:
-            facts = {"experiment_id": store.experiment_id, "run_ids": run_ids}
-            state = sqlite.state(address.database, run_ids.values())
-            write_json(receipt, {"version": _RECEIPT_VERSION, **facts, "state": state})
+        for folder, record in records.items():
+            _write_receipt(receipts[folder], store, {e.key: run_ids[e.key] for e in record.entries})
     return Logged(address, store.experiment_id, run_ids)
 
 
-def _still_logged(receipt: Path, address: Address) -> Logged | None:
-    """What an earlier call logged, if the database still has all of it. MLflow is then never imported."""
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        facts = json.loads(receipt.read_bytes())
-        state = address.database and sqlite.state(address.database, facts["run_ids"].values())
-        if state and state == facts["state"]:
-            return Logged(address, facts["experiment_id"], facts["run_ids"])
+def _receipt(project: Project, address: Address, record: Record, origin: Origin) -> Path:
+    """The file that says that this record was logged. Each has its own, so all commands share them."""
+    content = record.model_dump(), origin.dvc_experiment, bool(_page(project, record))
+    return project.local / "logged" / f"{digest(asdict(address), content, fingerprint('project'))}.json"
+
+
+def _write_receipt(receipt: Path, store: Store, run_ids: dict[str, str]) -> None:
+    if database := store.address.database:
+        facts = {"version": _RECEIPT_VERSION, "experiment_id": store.experiment_id, "run_ids": run_ids}
+        write_json(receipt, facts | {"state": sqlite.state(database, run_ids.values())})
+
+
+def _still_logged(receipts: Iterable[Path], address: Address) -> Logged | None:
+    """What earlier calls logged, if the database still has all of it. MLflow is then never imported."""
+    with suppress(OSError, ValueError, KeyError, TypeError, IndexError):
+        noted, run_ids = [json.loads(receipt.read_bytes()) for receipt in receipts], dict[str, str]()
+        for facts in noted:
+            state = address.database and sqlite.state(address.database, facts["run_ids"].values())
+            if not state or state != facts["state"]:
+                return None
+            run_ids |= facts["run_ids"]
+        return Logged(address, noted[0]["experiment_id"], run_ids)
     return None
 
 
