@@ -21,7 +21,6 @@ ROWS = {
     "mlflow run, the first": ("mlflow run . -P model=twec", [".lexshift/datasets/*/", ".lexshift/latest"]),
     "evaluate, one model changed": ("lexshift stage evaluate", [".lexshift/records/*-dwe-*/"]),
     "evaluate, all changed": ("lexshift stage evaluate", [".lexshift/records"]),
-    "mlflow run, again": ("mlflow run . -P model=twec", []),
 }
 
 
