@@ -28,13 +28,6 @@ DOCUMENT = '<img src="missing.png" onerror="alert(1)">'
 TITLE = "</title><script>alert(1)</script>"
 
 
-@pytest.fixture(scope="module", autouse=True)
-def few_words_in_full():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("lexshift.render.selection._LEADING", 50)
-        yield
-
-
 @pytest.fixture(scope="module")
 def result(tmp_path_factory):
     moves = [("farm", 40)] * 3 + [("bank", 40)] * 5
