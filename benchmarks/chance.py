@@ -167,11 +167,14 @@ def dates(data: Path) -> None:
 
 def targets(data: Path) -> None:
     """The 30 planted sets of docs/calibration.md."""
-    settings = Settings(models=("dwe", "twec"), thresholds=("mu-sigma", "calibrated", "confirmed"), runs=1)
     corpora = real_periods(data / "un-debates").values()
-    correct = with_correctness(pd.concat(trial(c, plantings(SHARES, SETS), settings, 1) for c in corpora))
-    for by in ("share", "model"):
-        print_table(correct.pivot_table("correct", by, "threshold", sort=False, margins=True))
+    for models in (("tri", "dwe"), ("twec",)):  # the quick ones first
+        settings = Settings(models=models, thresholds=("mu-sigma", "calibrated", "confirmed"), runs=1)
+        calls = pd.concat(
+            trial(corpus, plantings(SHARES, SETS), settings, 1, search=False) for corpus in corpora
+        )
+        by = ["model", "share"]
+        print_table(with_correctness(calls).pivot_table("correct", by, "threshold", sort=False, margins=True))
 
 
 def periods(_: Path) -> None:

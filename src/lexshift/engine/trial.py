@@ -25,9 +25,14 @@ STRENGTHS = {"stable": 0.0, "weak": 0.4, "medium": 0.7, "strong": 1.0}
 
 
 def trial(
-    corpus: Corpus, plantings: Sequence[Planting], settings: Settings, workers: int | None = None
+    corpus: Corpus,
+    plantings: Sequence[Planting],
+    settings: Settings,
+    workers: int | None = None,
+    *,
+    search: bool = True,
 ) -> pd.DataFrame:
-    """One row for each planting, model, threshold and target, and for each other word that a search calls.
+    """One row for each planting, model, threshold and target, and for each other word that a `search` calls.
 
     `called` is the share of runs that call the word changed; for a search it is 1 if most runs do.
     """
@@ -42,7 +47,7 @@ def trial(
             )
             for result in (result for result in results if result.scores_dictionary):
                 which = {"share": planting.changed, "seed": planting.seed, "model": result.settings["model"]}
-                for threshold, called in _calls(planted, result, settings.thresholds):
+                for threshold, called in _calls(planted, result, settings.thresholds, search):
                     strengths = [planted.graded.get(word, np.nan) for word in called]
                     columns = {"word": list(called), "strength": strengths, "called": list(called.values())}
                     tables.append(pd.DataFrame({**which, "threshold": threshold, **columns}))
@@ -71,10 +76,12 @@ def strength_table(calls: pd.DataFrame) -> pd.DataFrame:
 
 
 def _calls(
-    planted: Planted, result: Result, thresholds: Sequence[str]
+    planted: Planted, result: Result, thresholds: Sequence[str], search: bool
 ) -> Iterator[tuple[str, dict[str, float]]]:
     for name in thresholds:
         called = result.label(Threshold.parse(name), gold=planted.binary).changed.mean(axis=0)
         yield name, dict(zip(planted.targets, called.tolist(), strict=True))
+    if not search:
+        return
     table = replace(result, targets=[]).label(Threshold.parse(_SEARCH_THRESHOLD)).table(result.corpus)
     yield SEARCH, dict.fromkeys(planted.targets, 0.0) | dict.fromkeys(table.word[table.changed == 1], 1.0)

@@ -27,6 +27,7 @@ FEWEST_UNITS = 3
 SHUFFLES = 400
 _FIRST_SHUFFLES = 60  # enough for a word that is nowhere near the tail
 _COUNTABLE = 10  # with fewer shuffles this extreme, the tail is taken from a fitted curve
+_SKEW_MARGIN = 0.35  # without it, the curve's tail is up to five times too light against 80,000 shuffles
 _MOST_UNITS = 300
 _MOST_SPLITS = 50
 _BOOTSTRAPS = 100
@@ -155,7 +156,7 @@ def p_value(votes: Votes, seed: int) -> float:
             return (1 + as_large) / (1 + shuffles)
     # A shifted gamma with the shuffles' mean, spread and skew; never with less skew than an unshifted one.
     mean, spread = gaps.mean() + 1e-12, gaps.std() + 1e-12
-    shape = 4 / max(((gaps - mean) ** 3).mean() / spread**3, 2 * spread / mean) ** 2
+    shape = 4 / (max(((gaps - mean) ** 3).mean() / spread**3, 2 * spread / mean) + _SKEW_MARGIN) ** 2
     fitted = gammaincc(shape, max(0, shape + (seen - mean) / spread * shape**0.5))
     size, split = len(votes.strata), int(votes.splits[len(votes.splits) // 2])
     one_order = exp(lgamma(split + 1) + lgamma(size - split + 1) - lgamma(size + 1))

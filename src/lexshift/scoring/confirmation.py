@@ -15,7 +15,7 @@ from lexshift.scoring.contexts import count_repeats
 from lexshift.scoring.run import Floats
 from lexshift.scoring.search import SEARCH_MIN_COUNT
 
-CHANCE_LEVEL = 0.1
+CHANCE_LEVEL = 0.2
 """A word is beyond chance if its `chance_q` is at most this."""
 FIRST_LEVEL = 0.05
 """None is unless some word reaches this, so that text without any change seldom gets a call."""
