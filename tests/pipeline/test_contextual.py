@@ -5,8 +5,8 @@ from pipeline.projects import new_project
 
 from corpora import CHANGED, TARGETS, topical
 from lexshift.models import Contextual
+from lexshift.project.records import Record
 from lexshift.project.stored import stored_result
-from lexshift.project.tracking.query import finished_runs
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")  # the texts are tiny
 
@@ -30,7 +30,7 @@ def write_usage_folder(folder):
             (folder / file).write_text("\n".join(lines) + "\n")
 
 
-def test_the_stages_log_ari_and_keep_the_senses_for_every_model(tmp_path, capsys, monkeypatch):
+def test_the_stages_record_ari_and_keep_the_senses_for_every_model(tmp_path, capsys, monkeypatch):
     models = ["contextual", "tri"]
     folder = new_project(tmp_path / "project")
     folder.set_params(datasets=["uses"], models=models, thresholds=["senses", "calibrated"], runs=2)
@@ -38,10 +38,13 @@ def test_the_stages_log_ari_and_keep_the_senses_for_every_model(tmp_path, capsys
     write_usage_folder(folder.path / "corpora/uses")
     (folder.path / "data/uses.yaml").write_text("source: {folder: corpora/uses, layout: usage}\n")
     training = [("train", "uses", model, "--jobs", 1) for model in models]
-    for stage in (["check"], ["fetch", "uses"], ["encode", "uses"], *training, ["evaluate"], ["compare"]):
+    for stage in (["check"], ["fetch", "uses"], ["encode", "uses"], *training, ["evaluate"]):
         folder.lexshift("stage", *stage)
 
-    runs = {(r.params["model"], r.params.get("threshold")): r.metrics for r in finished_runs(folder.project)}
+    entries = [
+        entry for model in models for entry in Record.read(folder.project.record("uses", model)).entries
+    ]
+    runs = {(entry.params["model"], entry.params.get("threshold")): entry.metrics for entry in entries}
     assert ("tri", "senses") not in runs
     assert "ari" not in runs["tri", None]
     assert runs["contextual", None]["ari_several"] > 0.9

@@ -20,7 +20,8 @@ from lexshift.models.clustering import ROW, Clusters, cluster
 from lexshift.models.vocabulary import Vocabulary
 from lexshift.progress import Advance
 
-_PEER_USES = 20
+_PEER_USES = 20  # for a transformer; PRT then comes out a little high for them
+_ALL_CORES = 2**16
 
 
 @dataclass(kw_only=True, eq=False)
@@ -88,7 +89,11 @@ class Contextual(Model):
     @property
     def threads(self) -> int:
         """A transformer takes every core, so its runs go one at a time."""
-        return 2**16 if isinstance(self._encoder(), Transformer) else 1
+        return _ALL_CORES if self._is_costly else 1
+
+    @property
+    def _is_costly(self) -> bool:
+        return isinstance(self._encoder(), Transformer)
 
     def use_vectors(self, corpus: Corpus) -> UseVectors:
         """What gives this model's vector for any use of the corpus."""
@@ -105,10 +110,11 @@ class Contextual(Model):
         self.peers_ = np.intersect1d(self.ids_, ordinary_words(corpus, self.peers))
         self.ids_ = np.union1d(chosen, self.peers_)
         is_chosen, scores, clusters = np.isin(self.ids_, chosen), [], [np.empty(0, ROW)]
+        peer_uses = min(self.uses, _PEER_USES) if self._is_costly else self.uses
         samples = (
             sample_uses(corpus, word, self.uses, self.random_state)
             if is_wanted
-            else sample_of_ends(corpus, word, min(self.uses, _PEER_USES))
+            else sample_of_ends(corpus, word, peer_uses)
             for word, is_wanted in zip(self.ids_, is_chosen, strict=True)
         )
         encoded = self.use_vectors(corpus).of_each(samples)

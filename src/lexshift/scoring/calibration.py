@@ -37,7 +37,7 @@ def can_compare(counts: Ids) -> bool:
 
 def standardise(corpus: Corpus, run: Run) -> Floats:
     """For each of the run's words, a z-score: how far above comparable words it lies, in their deviations."""
-    if run.peers is not None:  # equal samples of uses leave no effect of frequency to take out
+    if run.peers is not None:  # samples of a fixed size leave little effect of frequency to take out
         peers = run.scores_of(dictionary(corpus, run))
         _check_peers(len(peers))
         return _against(run.scores, peers)
