@@ -85,7 +85,9 @@ class Transformer(Encoder):
         for start in range(0, len(uses), _CHUNK_USES):
             passages = passages_of(uses.select(slice(start, start + _CHUNK_USES)))
             # Runs with other seeds want many of the same uses, so they take turns.
-            with FileLock(uses.corpus.scratch / "encoding.lock"):
+            with FileLock(
+                uses.corpus.scratch / f"encoding-{digest(uses.corpus.text_digest, self.name)}.lock"
+            ):
                 vectors = self.encode_passages(passages, self.layers)
             chunks.append(vectors @ self.projection.matrix if self.projection else vectors)
         return np.concatenate(chunks)
