@@ -41,9 +41,8 @@ def test_the_stages_record_ari_and_keep_the_senses_for_every_model(tmp_path, cap
     for stage in (["check"], ["fetch", "uses"], ["encode", "uses"], *training, ["evaluate"]):
         folder.lexshift("stage", *stage)
 
-    entries = [
-        entry for model in models for entry in Record.read(folder.project.record("uses", model)).entries
-    ]
+    records = [Record.read(folder.path / "artifacts/records/uses" / model) for model in models]
+    entries = [entry for record in records for entry in record.entries]
     runs = {(entry.params["model"], entry.params.get("threshold")): entry.metrics for entry in entries}
     assert ("tri", "senses") not in runs
     assert "ari" not in runs["tri", None]
