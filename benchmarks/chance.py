@@ -171,7 +171,7 @@ def targets(data: Path) -> None:
     for models in (("tri", "dwe"), ("twec",)):  # the quick ones first
         settings = Settings(models=models, thresholds=("mu-sigma", "calibrated", "confirmed"), runs=1)
         calls = pd.concat(
-            trial(corpus, plantings(SHARES, SETS), settings, 1, search=False) for corpus in corpora
+            trial(corpus, plantings(SHARES, SETS), settings, 1, search=None) for corpus in corpora
         )
         by = ["model", "share"]
         print_table(with_correctness(calls).pivot_table("correct", by, "threshold", sort=False, margins=True))

@@ -18,7 +18,7 @@ REQUIRED = {
     for texts in (PROJECT["dependencies"], *PROJECT["optional-dependencies"].values())
     for found in map(Requirement, texts)
 }
-PARTS = {"pydantic_core": "pydantic", "distributed": "dask", "huggingface_hub": "transformers"}
+PARTS = {"pydantic_core": "pydantic", "distributed": "dask"}
 """Libraries whose version is set by another one."""
 
 

@@ -63,7 +63,7 @@ def rank(result: "Result", threshold: Threshold) -> Ranking:
     table, chance, notes = labels.table(corpus), labels.chance, list(result.words.notes)
     in_between = nothing
     if result.drift:
-        if chance:
+        if chance and not corpus.group_by:  # groups have no order in which to be split
             anywhere, chance, notes = changes_anywhere(result, threshold)
             table = _joined(table, anywhere, chance, corpus)
         elif not result.targets:

@@ -17,9 +17,8 @@ from lexshift.engine.settings import Settings
 from lexshift.progress import note
 from lexshift.scoring.thresholds import Threshold
 
-_SEARCH_THRESHOLD = "confirmed"
 SEARCH = "search"
-"""In a threshold's place: `confirmed` on the whole dictionary, as `detect` applies it without targets."""
+"""In a threshold's place: a search of the whole dictionary, as `detect` makes one without targets."""
 STRENGTHS = {"stable": 0.0, "weak": 0.4, "medium": 0.7, "strong": 1.0}
 """Each band of strengths, and the strength at which it ends."""
 
@@ -30,13 +29,14 @@ def trial(
     settings: Settings,
     workers: int | None = None,
     *,
-    search: bool = True,
+    search: str | None = "confirmed",
 ) -> pd.DataFrame:
-    """One row for each planting, model, threshold and target, and for each other word that a `search` calls.
+    """One row for each planting, model, threshold and target, and for each other word that a search calls.
 
+    `search` is the search's threshold; None for no search.
     `called` is the share of runs that call the word changed; for a search it is 1 if most runs do.
     """
-    with_search = settings.updated({"thresholds": [*settings.thresholds, _SEARCH_THRESHOLD]})
+    with_search = settings.updated({"thresholds": [*settings.thresholds, *filter(None, [search])]})
     tables = []
     for number, planting in enumerate(plantings, 1):
         note(f"Planted set {number} of {len(plantings)}")
@@ -67,7 +67,7 @@ def accuracy_table(calls: pd.DataFrame) -> pd.DataFrame:
 
 def strength_table(calls: pd.DataFrame) -> pd.DataFrame:
     """The share of targets called changed in each band of strength, in a list and in a search."""
-    rows = calls[calls.threshold.isin(["calibrated", _SEARCH_THRESHOLD, SEARCH])].dropna()
+    rows = calls[calls.threshold.isin(["calibrated", "confirmed", SEARCH])].dropna()
     bands = pd.cut(rows.strength, [-1, *STRENGTHS.values()], labels=list(STRENGTHS))
     table = rows.assign(band=bands).pivot_table(
         "called", ["threshold", "model"], "band", observed=True, sort=False
@@ -76,12 +76,12 @@ def strength_table(calls: pd.DataFrame) -> pd.DataFrame:
 
 
 def _calls(
-    planted: Planted, result: Result, thresholds: Sequence[str], search: bool
+    planted: Planted, result: Result, thresholds: Sequence[str], search: str | None
 ) -> Iterator[tuple[str, dict[str, float]]]:
     for name in thresholds:
         called = result.label(Threshold.parse(name), gold=planted.binary).changed.mean(axis=0)
         yield name, dict(zip(planted.targets, called.tolist(), strict=True))
     if not search:
         return
-    table = replace(result, targets=[]).label(Threshold.parse(_SEARCH_THRESHOLD)).table(result.corpus)
+    table = replace(result, targets=[]).label(Threshold.parse(search)).table(result.corpus)
     yield SEARCH, dict.fromkeys(planted.targets, 0.0) | dict.fromkeys(table.word[table.changed == 1], 1.0)
