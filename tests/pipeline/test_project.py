@@ -122,7 +122,7 @@ def test_the_page_obeys_the_thresholds_and_the_search_of_params_yaml(project):
     for stage in (["fetch", "own"], ["encode", "own"], ["train", "own", "tri"], ["report", "own"]):
         project.lexshift("stage", *stage)
     page = (project.path / "reports/own.html").read_text()
-    assert "The threshold applied, <i>median</i>" in page
+    assert "The threshold is <i>median</i>" in page
     assert "at least 60 uses" in page
 
 
