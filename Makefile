@@ -7,6 +7,7 @@ ACTIVATE := . .venv/bin/activate &&
 # --inexact leaves in place what `make encoders` has installed.
 setup: $(UV)
 	$(UV) sync --frozen --extra dask --inexact
+	.venv/bin/python -m compileall -q src # uv compiles only the libraries
 
 # pip follows the user's own settings, so PIP_INDEX_URL can choose PyTorch's build for a CPU or a GPU.
 encoders: setup
@@ -17,7 +18,7 @@ repro: setup
 	$(ACTIVATE) dvc repro
 
 test: setup
-	$(ACTIVATE) pytest --numprocesses 2 --dist loadfile
+	$(ACTIVATE) OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: setup
 	$(ACTIVATE) ruff check . && ruff format --check . && mypy

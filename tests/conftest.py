@@ -20,3 +20,11 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("no real corpora: set LEXSHIFT_TEST_DATA to their folder")
     return folder.resolve()
+
+
+def pytest_collection_modifyitems(items):
+    """Files that start many processes go first, so that the quick ones fill both workers at the end."""
+    slow = ("test_repro.py", "test_builds.py", "test_docs.py", "pipeline", "released", "tracking")
+    items.sort(
+        key=lambda item: min((slow.index(part) for part in item.path.parts[-2:] if part in slow), default=9)
+    )

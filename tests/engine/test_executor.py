@@ -39,7 +39,7 @@ def test_a_killed_worker_ends_in_a_message_and_the_same_command_goes_on(corpus, 
 
     @dataclass(frozen=True)
     class Fatal(Job):
-        def execute(self):
+        def execute(self, words):
             assert os.getpid() != test_process
             os.kill(os.getpid(), signal.SIGKILL)
 
@@ -60,7 +60,7 @@ def test_a_workers_refusal_reaches_the_user_as_it_is(corpus, tmp_path):
 
 def test_two_commands_at_once_train_each_run_once(corpus, tmp_path, monkeypatch):
     jobs, executed, execute = jobs_of(small_plan(corpus, "tri", {"runs": 4})), [], Job.execute
-    monkeypatch.setattr(Job, "execute", lambda job: executed.append(job.key) or execute(job))
+    monkeypatch.setattr(Job, "execute", lambda job, words: executed.append(job.key) or execute(job, words))
     with threadpool_limits(1), ThreadPoolExecutor(2) as pool:
         list(pool.map(lambda _: train(jobs, RunCache(tmp_path), workers=1), range(2)))
     assert sorted(executed) == sorted(job.key for job in jobs)

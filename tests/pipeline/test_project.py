@@ -32,9 +32,11 @@ def test_params_yaml_shows_every_setting_at_its_default():
     assert Settings.load(path).model_dump(exclude=own) == defaults.model_dump(exclude=own)
 
 
-def test_the_wheel_holds_what_init_copies():
+def test_the_wheel_holds_what_init_copies_and_the_page_cites():
     build = tomllib.loads((template_folder() / "pyproject.toml").read_text())["tool"]["hatch"]["build"]
-    assert build["targets"]["wheel"]["force-include"] == {n: f"lexshift/template/{n}" for n in TEMPLATE}
+    assert build["targets"]["wheel"]["force-include"] == {
+        n: f"lexshift/template/{n}" for n in (*TEMPLATE, "CITATION.cff")
+    }
 
 
 def test_data_dvc_has_the_hash_of_the_cards(project):

@@ -78,7 +78,7 @@ def test_dvc_shows_the_metrics_and_plots(clone):
     assert models == [{"twec", "dwe", "ensemble"}] * 2
 
 
-def test_result_come_from_the_artifacts(clone):
+def test_results_come_from_the_artifacts(clone):
     assert stored_result(clone.project, "semeval-latin").settings["model"] == "twec"
     assert stored_result(clone.project, "semeval-latin", "dwe").spaces[0].vectors.shape[1] == 8
 

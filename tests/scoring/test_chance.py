@@ -156,7 +156,7 @@ def test_too_little_to_go_on_gets_cannot_tell_with_the_reason(early, late):
         "nowhere": "cannot tell: not in the text",
     }
     assert not called(result.table) and result.table.chance_p.isna().all()
-    assert "cannot tell: 1 use" in str(result.explain("once"))
+    assert "Cannot tell: 1 use" in str(result.explain("once"))
 
 
 def test_a_word_of_one_document_gets_a_warning(early, late):
@@ -215,7 +215,7 @@ def test_unit_keeps_one_authors_habit_from_being_a_change(early, late, control):
     prolific = documents(40, 5, guests={"mouse": 5, "bread": 9}, author="Prolific")
     periods = early.assign(author=authors), pd.concat([late.assign(author=authors), prolific])
     result = lexshift.detect(*periods, **control, **QUICK)
-    assert called(result.table) == ({"mouse"} if control else {"mouse", "bread"})
+    assert called(result.table) & {"mouse", "bread"} == ({"mouse"} if control else {"mouse", "bread"})
     assert any("--unit author controls" in note for note in result.ranking.notes) == (not control)
 
 

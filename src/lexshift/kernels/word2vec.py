@@ -3,7 +3,7 @@
 All neighbours of a position share one set of negatives, which turns the position into two small matrix
 products: `_gradients` scores the neighbours against a group of six output rows, and `_update` moves both
 sides. Each row is then fetched once for a dozen multiply-adds, where word2vec fetches it for every pair.
-`tests/kernels/plain.py` says the same in NumPy.
+`tests/kernel/plain.py` says the same in NumPy.
 """
 
 from typing import Any

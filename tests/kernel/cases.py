@@ -3,7 +3,7 @@
 from itertools import product
 
 import numpy as np
-from kernels import plain
+from kernel import plain
 
 from lexshift.kernels.padding import padded
 from lexshift.kernels.sampling import Lexicon, alias_table, as_bits, draw_batch

@@ -24,7 +24,7 @@ for model in MODELS.values():
 """
 BAD_ROWS = """
 import pytest
-from kernels.cases import random_batch
+from kernel.cases import random_batch
 from lexshift.kernels.padding import padded_zeros
 from lexshift.kernels.word2vec import train_batch
 
@@ -35,7 +35,7 @@ for cbow in (False, True):
             train_batch(*matrices, random_batch(2, 5), (0.1, 0.1), cbow=cbow, frozen=False)
 """
 PLAIN_TWIN = """
-from kernels.cases import check_all_shapes, check_product
+from kernel.cases import check_all_shapes, check_product
 check_all_shapes()
 check_product()
 """

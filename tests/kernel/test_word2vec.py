@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from kernels.cases import MODES, SHAPES, assert_equals_plain, check_shape, random_batch, random_matrices
+from kernel.cases import MODES, SHAPES, assert_equals_plain, check_shape, random_batch, random_matrices
 
 from lexshift.kernels.padding import padded, padded_zeros
 from lexshift.kernels.sampling import Batch
