@@ -118,9 +118,10 @@ def test_the_semeval_winner_has_its_official_accuracy(shared_data, project):
     """Pražák et al. 2020 call a word changed if its distance is above the mean. The text is no matter."""
     (texts := project.path / "latin").mkdir()
     (texts / "truth").symlink_to(shared_data / "latin-rebuilt/truth")
+    sentence = " ".join((shared_data / "latin-rebuilt/targets.txt").read_text().split())
     for period in ("corpus1", "corpus2"):
         (texts / period / "lemma").mkdir(parents=True)
-        (texts / period / "lemma/text.txt").symlink_to(shared_data / "latin-rebuilt/targets.txt")
+        (texts / period / "lemma/text.txt").write_text(sentence)
     for task, flags in {"task1": [], "task2": ["--distance"]}.items():
         answers = shared_data / "uwb-answers" / task / "latin.txt"
         project.lexshift("import", answers, "--dataset", texts, "--name", task, *flags)
