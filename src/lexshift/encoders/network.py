@@ -1,17 +1,19 @@
-"""Run a transformer over passages. This is the only module that imports PyTorch."""
+"""Run a transformer over passages. This module is imported only when there is something to encode."""
 
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import torch
 import transformers
 
 from lexshift.encoders.base import Vectors
+from lexshift.encoders.tuned_layers import States, TunedLayers, layers_read
+from lexshift.encoders.tuning import Tuning
 from lexshift.errors import InputError, LexshiftError
 
 _BATCH_TOKENS = {"cpu": 768, "gpu": 16_384}  # on a CPU, larger batches only fall out of its caches
@@ -25,15 +27,15 @@ class Pieces(NamedTuple):
 
 
 class Network:
-    """A model's tokeniser and its first `layers` layers. The others are never loaded."""
+    """A model's tokeniser and its first `depth` layers. The others are never loaded."""
 
-    def __init__(self, folder: Path, layers: int, device: str) -> None:
+    def __init__(self, folder: Path, depth: int, device: str, tuning: Tuning | None = None) -> None:
         safely = {"local_files_only": True, "trust_remote_code": False}
         try:
             with _quietly():
                 self.tokeniser = transformers.AutoTokenizer.from_pretrained(folder, **safely)
                 config = transformers.AutoConfig.from_pretrained(folder, **safely)
-                config.num_hidden_layers = layers
+                config.num_hidden_layers = depth
                 self.model, loading = transformers.AutoModel.from_pretrained(
                     folder, config=config, dtype=torch.float32, output_loading_info=True, **safely
                 )
@@ -48,11 +50,15 @@ class Network:
             self.tokeniser.model_max_length, getattr(config, "max_position_embeddings", 512) - 2
         )
         try:
-            self.model.eval().to(device)
+            self.model.requires_grad_(False).eval().to(device)
         except (RuntimeError, AssertionError) as error:
             raise InputError(
                 f"PyTorch cannot use the device {device!r}: {error}. Try LEXSHIFT_DEVICE=cpu."
             ) from None
+        self._depth, self._tuned = depth, None
+        if tuning:
+            self._tuned = TunedLayers(self.model).eval().to(device)
+            self._tuned.load_state_dict({name: torch.from_numpy(w) for name, w in tuning.weights.items()})
 
     def pieces(self, left: str, middle: str, right: str, window: int, *, pools_all: bool) -> Pieces:
         """The pieces of `middle`, with at most `window` others to each side."""
@@ -72,48 +78,62 @@ class Network:
         return Pieces(kept, slice(None) if pools_all else slice(own[0] - cut, own[-1] + 1 - cut))
 
     def run(self, texts: Sequence[Pieces], layers: Sequence[int]) -> Iterator[tuple[list[int], Vectors]]:
-        """For each batch, the indices of its texts and their vectors, as the mean over `layers`."""
-        torch.set_num_threads(_threads())
-        budget = _positive("LEXSHIFT_BATCH_TOKENS") or _BATCH_TOKENS["cpu" if self._is_on_cpu else "gpu"]
-        # Texts of about one length go together, so that next to nothing is spent on padding.
-        waiting = sorted(range(len(texts)), key=lambda index: -len(texts[index].ids))
-        while waiting:
-            size = max(1, budget // len(texts[waiting[0]].ids))
-            batch, waiting = waiting[:size], waiting[size:]
+        """For each batch, the indices of its texts and their vectors: tuned, or the mean over `layers`."""
+        for batch in self.batches(texts):
             try:
                 yield batch, self._pooled([texts[index] for index in batch], layers)
             except torch.OutOfMemoryError:
                 raise LexshiftError(
-                    f"The device ran out of memory. Set LEXSHIFT_BATCH_TOKENS below {budget}, and run the "
-                    "command again: the uses that were encoded are kept."
+                    f"The device ran out of memory. Set LEXSHIFT_BATCH_TOKENS below {self._budget}, and run "
+                    "the command again: the uses that were encoded are kept."
                 ) from None
 
+    def batches(self, texts: Sequence[Pieces]) -> Iterator[list[int]]:
+        """Indices of texts of about one length, so that next to nothing is spent on padding."""
+        waiting = sorted(range(len(texts)), key=lambda index: -len(texts[index].ids))
+        while waiting:
+            size = max(1, self._budget // len(texts[waiting[0]].ids))
+            batch, waiting = waiting[:size], waiting[size:]
+            yield batch
+
+    def states(self, batch: Sequence[Pieces], layers: Sequence[int]) -> States:
+        """The states of every piece after each of these layers; 0 is the embeddings."""
+        torch.set_num_threads(_threads())
+        ids = torch.full((len(batch), max(len(text.ids) for text in batch)), self.tokeniser.pad_token_id or 0)
+        is_text, is_pooled = torch.zeros((2, *ids.shape), dtype=torch.bool)
+        for row, (own, pooled) in enumerate(batch):
+            ids[row, : len(own)], is_text[row, : len(own)] = torch.tensor(own), True
+            is_pooled[row, : len(own)][pooled] = True
+        ids, is_text, is_pooled = (values.to(self.model.device) for values in (ids, is_text, is_pooled))
+        output = self.model(input_ids=ids, attention_mask=is_text.long(), output_hidden_states=True)
+        return States(torch.stack([output.hidden_states[layer] for layer in layers]), is_text, is_pooled)
+
     @property
-    def _is_on_cpu(self) -> bool:
-        return bool(self.model.device.type == "cpu")
+    def _budget(self) -> int:
+        is_on_cpu = self.model.device.type == "cpu"
+        return _positive("LEXSHIFT_BATCH_TOKENS") or _BATCH_TOKENS["cpu" if is_on_cpu else "gpu"]
 
     def _pooled(self, batch: Sequence[Pieces], layers: Sequence[int]) -> Vectors:
-        ids = np.full((len(batch), len(batch[0].ids)), self.tokeniser.pad_token_id or 0)
-        attended, weights = np.zeros_like(ids), np.zeros(ids.shape, np.float32)
-        for row, (own, pooled) in enumerate(batch):
-            ids[row, : len(own)], attended[row, : len(own)] = own, 1
-            weights[row, : len(own)][pooled] = 1 / len(own[pooled]) / len(layers)
-        inputs = [torch.from_numpy(array).to(self.model.device) for array in (ids, attended, weights)]
         with torch.inference_mode():
-            states = self.model(input_ids=inputs[0], attention_mask=inputs[1], output_hidden_states=True)
-            pools: Any = sum(inputs[2][:, None] @ states.hidden_states[layer] for layer in layers)
-        return np.asarray(pools[:, 0].cpu().numpy())
+            if self._tuned:
+                vectors = self._tuned(self.states(batch, layers_read(self._depth)))
+            else:
+                values, _, is_pooled = self.states(batch, layers)
+                weights = is_pooled / is_pooled.sum(dim=1, keepdim=True)
+                vectors = (weights[:, None] @ values.mean(dim=0))[:, 0]
+        return np.asarray(vectors.cpu().numpy())
 
 
-def load(folder: Path, version: str, layers: int) -> Network:
+def load(folder: Path, version: str, depth: int, tuning: Tuning | None = None) -> Network:
     """The network, on the device that `LEXSHIFT_DEVICE` names, or else on a GPU if there is one."""
     accelerator = torch.accelerator.current_accelerator(check_available=True)
-    return _loaded(folder, version, layers, os.environ.get("LEXSHIFT_DEVICE") or str(accelerator or "cpu"))
+    device = os.environ.get("LEXSHIFT_DEVICE") or str(accelerator or "cpu")
+    return _loaded(folder, version, depth, device, tuning)
 
 
 @lru_cache(1)
-def _loaded(folder: Path, version: str, layers: int, device: str) -> Network:
-    return Network(folder, layers, device)
+def _loaded(folder: Path, version: str, depth: int, device: str, tuning: Tuning | None) -> Network:
+    return Network(folder, depth, device, tuning)
 
 
 @contextmanager

@@ -66,7 +66,7 @@ class Contextual(Model):
     shortlist: Positive = 60
     shortlist_model: str = "twec"
 
-    revision = 1
+    revision = 2
     description = "the distance between the vectors of a word's single uses"
     needs_uses = True
 
