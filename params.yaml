@@ -94,7 +94,7 @@ tr-all: # Temporal Referencing of the whole dictionary
   threads: 1
 
 contextual: # compares single uses, and finds senses; run `make encoders` first, unless the encoder is corpus
-  encoder: FacebookAI/xlm-roberta-base # for English, google-bert/bert-base-uncased; or a folder; or corpus
+  encoder: FacebookAI/xlm-roberta-base # for English, sentence-transformers/all-mpnet-base-v2; or a folder; or corpus
   layer: null # null is what suits the encoder, as for window and cut
   window: null # word pieces to each side
   manner: auto # or pieces, or xl-lexeme

@@ -1,6 +1,6 @@
-"""CPU seconds of commands that have nothing to train, for several installations of lexshift side by side.
+"""CPU seconds of commands that have nothing to train, for one installation of lexshift or several.
 
-    OMP_NUM_THREADS=1 python benchmarks/waiting.py TRAINED_PROJECT WORK_FOLDER OLD_VENV NEW_VENV
+    OMP_NUM_THREADS=1 python benchmarks/waiting.py TRAINED_PROJECT WORK_FOLDER VENV...
 
 Each installation gets a copy of the project in the work folder, which one `dvc repro` brings up to date.
 A copy that is there already is used as it is. The installations run at the same time, under the same load.

@@ -7,15 +7,14 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from lexshift.corpus import Corpus, lookup
-from lexshift.corpus import corpus as corpus_module
+from lexshift.corpus import Corpus, lookup, storage
 from lexshift.corpus.builder import Passage, encode
 from lexshift.errors import DamagedError, InputError
 from lexshift.readers.words import words_in
 
 
 def test_against_plain_counting(tmp_path, monkeypatch):
-    monkeypatch.setattr(corpus_module, "CHUNK_TOKENS", 7)
+    monkeypatch.setattr(storage, "CHUNK_TOKENS", 7)
     rng = random.Random(0)
     forms = ["a", "A", "b", "B", "c", "é", "e\u0301", *(f"w{index}" for index in range(30))]
     passages = [

@@ -103,7 +103,7 @@ def test_a_planting_out_of_range_is_refused(values):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_an_edited_corpus_equals_the_edited_text(tmp_path, monkeypatch, seed):
-    monkeypatch.setattr("lexshift.corpus.corpus.CHUNK_TOKENS", 7)
+    monkeypatch.setattr("lexshift.corpus.storage.CHUNK_TOKENS", 7)
     rng = random.Random(seed)
     text = [rng.choices("abcdé", k=rng.randint(1, 4)) for _ in range(20)]
     wording = [f"«{' '.join(words)}!»" for words in text]

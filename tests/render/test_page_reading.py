@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 from render.speeches import speeches, topic_of
-from render.topics import result_of, topic_corpus, with_ranking
+from render.topics import result_of, topic_corpus
 
 import lexshift
 from lexshift.corpus.builder import Passage
@@ -189,12 +189,14 @@ def test_groups_are_not_spoken_of_as_time(tmp_path, visit):
     result = lexshift.detect(tmp_path / "speeches.csv", group_by="party", model="tri", dim=50, runs=1, jobs=1)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("lexshift.render.selection._LEADING", 2)
-        with_ranking(result, notes=[]).report(tmp_path / "groups.html")
+        result.report(tmp_path / "groups.html")
     for word in (None, "mouse", result.table.word[50]):
         page = visit(tmp_path / "groups.html", word)
         text = page.locator("main").inner_text().lower().partition("\nreferences\n")[0]
         assert "different" in text
         assert not [time for time in ("change", "period", "earlier", "since", "vanish", "→ ") if time in text]
+    text = str(result.explain("mouse")).lower()
+    assert not [time for time in ("change", "period", "lost", "gained", "start") if time in text]
 
 
 def test_sentences_are_made_fewer_and_shorter_to_fit(mice, monkeypatch, visit):

@@ -69,7 +69,7 @@ def test_a_units_vector_is_the_mean_of_its_uses_plain_vectors(corpus):
                 uses.setdefault((period, corpus.sentence(period, sentence).document), []).append(vector)
     np.testing.assert_allclose(company.vectors, [np.mean(own, axis=0) for own in uses.values()], atol=1e-5)
 
-    votes = votes_of(company, Units(corpus, (0, 1)), corpus.counts[:, word], 5)
+    votes = votes_of(company.units, company.vectors, Units(corpus, (0, 1)), corpus.counts[:, word], 5)
     centred = company.vectors - company.vectors.mean(axis=0)
     directions = centred / np.linalg.norm(centred, axis=1, keepdims=True)
     np.testing.assert_allclose(votes.vectors, directions - directions.mean(axis=0), atol=1e-5)
@@ -139,7 +139,7 @@ def test_confirmed_is_the_default_and_keeps_the_columns_of_calibrated(corpus):
     assert called(result.table) == {"mouse"}
     assert list(result.table) == [*calibrated, "chance_p", "chance_q", "warning"]
     assert result.table[["word", "score", "p", "q"]].equals(calibrated[["word", "score", "p", "q"]])
-    assert any("words tested drifts beyond chance" in note for note in result.ranking.notes)
+    assert any("words tested differs beyond chance" in note for note in result.ranking.notes)
     assert called(lexshift.detect(corpus, targets=["mouse"], **QUICK).table) == {"mouse"}
 
 

@@ -1,6 +1,7 @@
 """Clusters and their description, from vectors that are made to order."""
 
 import itertools
+import math
 
 import numpy as np
 import pytest
@@ -10,11 +11,15 @@ from corpora import corpus_of
 from lexshift.encoders.sampling import ordinary_words, sample_uses
 from lexshift.models.clustering import cluster
 from lexshift.models.contextual import distance
+from lexshift.scoring.chance import chance_test, with_senses
+from lexshift.scoring.labels import Words, apply_threshold
+from lexshift.scoring.run import Run
 from lexshift.scoring.sense_evaluation import sense_metrics
 from lexshift.scoring.senses import Senses, gained_or_lost, shares_with_intervals
+from lexshift.scoring.thresholds import Threshold
 
 CUT = 0.5
-FILLER = "the rest of it was much the same"
+FILLER = "the rest of it was much the same as ever"
 
 
 @pytest.fixture
@@ -52,6 +57,8 @@ def clustered(tmp_path):
         (["a" * 40, ("a" * 12 + "b") * 3], "same", ""),  # three uses may have been missed by chance
         (["a" * 20, "a" * 20, "", "ab" * 10, "ab" * 10], "gained", "period 4"),
         (["a" * 30, "ab" * 15, "a" * 30], "both", "period 2"),
+        (["a" * 40] * 2 + ["abbb" * 10, "abbbbbbb" * 5, "b" * 40], "both", "period 3"),
+        (["aaaab" * 8] * 2 + ["abbb" * 10, "abbbbbbb" * 5, "b" * 40], "lost", "period 3"),  # gone only by 5
         (["", "ab" * 20], "same", ""),
         (["a", "b"], "same", ""),
     ],
@@ -140,3 +147,30 @@ def test_ordinary_words_are_neither_the_commonest_nor_rare_nor_numbers(tmp_path)
     corpus = corpus_of([[common] * 30 + [f"{ordinary} 1848"] * 20 + ["rare"] * 6] * 2, tmp_path / "corpus")
     assert {corpus.words[word][0] for word in ordinary_words(corpus, 30)} == {"o"}
     assert ordinary_words(corpus, 30)[:5].tolist() == ordinary_words(corpus, 5).tolist()
+
+
+def test_confirmed_calls_a_sense_that_came_in_many_documents_whatever_the_score(clustered):
+    def outcome(*periods):
+        corpus, clusters = clustered(*periods)
+        ids = np.arange(len(corpus.words))
+        run = Run(ids, np.where(ids == corpus.find("word"), 0, ids / len(ids)), peers=ids, clusters=clusters)
+        words = Words.of_targets(corpus, ["word"])
+        labels = apply_threshold(corpus, [run], words, Threshold.parse("confirmed"))
+        assert labels.p[0, 0] > 0.5
+        return labels.changed[0, 0], labels.chance.p[0] < 0.05
+
+    assert outcome("a" * 60, "ab" * 30) == (True, True)
+    assert outcome("aaaab" * 12, "abbbb" * 12) == (False, True)  # shifted: only the score could call it
+    assert outcome("a" * 60, "a" * 50 + "b" * 10) == (False, False)  # two documents can be luck
+
+
+def test_senses_are_tested_by_shuffling_documents_where_the_company_says_nothing(clustered):
+    corpus, clusters = clustered("a" * 50, "a" * 50)
+    ids = np.array([corpus.find("word"), corpus.find("the")])
+    plain = chance_test(corpus, ids)
+    assert np.array_equal(with_senses(plain, corpus, ids, clusters).p, plain.p)
+    clusters["sense"][-20:] = 2  # four of the last ten documents
+    tested = with_senses(plain, corpus, ids, clusters)
+    by_luck = 2 * math.comb(10, 4) / math.comb(20, 4)  # that all four fall into one period
+    assert tested.p[0] == pytest.approx(2 * by_luck, rel=0.35)
+    assert tested.p[0] < plain.p[0] and tested.p[1] == plain.p[1]

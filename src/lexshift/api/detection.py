@@ -105,7 +105,7 @@ def detecting(
         raise InputError(f"senses is {leading!r}, but it should be True, False or a number of words.")
     settings.prepare()
     if leading:
-        settings.model("contextual").prepare()
+        settings.sense_finder().prepare()
 
     corpus = read_corpus(*sources, **reading)
     if not (targets or stop_words or tags):

@@ -45,7 +45,7 @@ def detect(
 ) -> None:
     """Score the targets for change of meaning, or else rank the whole dictionary."""
     from lexshift.api.detection import detecting
-    from lexshift.engine.result import check_free
+    from lexshift.engine.saving import check_free
     from lexshift.engine.settings import parse_assignments
     from lexshift.readers.wordlists import read_words
     from lexshift.render.ranking import print_ranking

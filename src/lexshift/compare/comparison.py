@@ -15,7 +15,7 @@ from lexshift.render.tables import Cell
 PAPER_THRESHOLDS = ("mu-sigma", "mu", "mu+sigma")
 BASELINES = ("frequency", "count", "collocation", "majority")
 
-_MODEL_ORDER = ("tri", "dwe", "twec", "op", "tr", "tr-all", "ensemble", *BASELINES)
+_MODEL_ORDER = ("tri", "dwe", "twec", "op", "tr", "tr-all", "contextual", "ensemble", *BASELINES)
 _BENCHMARK_ORDER = sorted(BENCHMARKS, key=lambda name: (name == "diacr-ita", "latin" in name))  # the paper's
 _OPTIONAL_METRICS = ("gold_words", "gold_changed", "accuracy_std", "share_changed", *OF_THRESHOLD, *OF_MODEL)
 

@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.corpus import controls
-from lexshift.corpus.corpus import Corpus, chunks, mapped, training_digest
+from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.lookup import Lookup
 from lexshift.corpus.spellings import Spelling, Spellings
 from lexshift.corpus.spool import Origin, Spool
-from lexshift.corpus.storage import FORMAT, span_row
+from lexshift.corpus.storage import FORMAT, chunks, mapped, span_row, training_digest
 from lexshift.errors import InputError, unknown
 from lexshift.files import remove
 from lexshift.readers.document import Document, Tokens, column_key

@@ -69,7 +69,9 @@ def sentences_to_keep(lengths: NDArray[np.int64], starts: Sequence[int], wanted:
 def imbalances(corpus: Corpus) -> list[str]:
     """A note for each metadata column in which the earlier and the later text differ sharply."""
     columns = [name for name in corpus.columns if column_key(name) not in (*DATE_NAMES, "file")]
-    halves = np.array_split(np.arange(len(corpus.periods)), 2)
+    compared = np.array([0, len(corpus.periods) - 1]) if corpus.group_by else np.arange(len(corpus.periods))
+    halves = np.array_split(compared, 2)
+    mistake = "a difference of meaning" if corpus.group_by else "change"
     probes = [_probes(corpus, half) for half in halves] if columns else []
     names = [" to ".join(dict.fromkeys(corpus.periods[p] for p in half[[0, -1]])) for half in halves]
     notes = []
@@ -87,9 +89,9 @@ def imbalances(corpus: Corpus) -> list[str]:
         if max(gaps.values(), default=0) >= _SHARP_GAP and (has_many or early.keys() & late.keys()):
             value, flag = max(sorted(gaps), key=gaps.__getitem__), "--unit" if has_many else "--within"
             notes.append(
-                f"The periods differ in {column}: {quoted(value)} is about {early[value] / _PROBES:.0%} of "
-                f"{names[0]} and {late[value] / _PROBES:.0%} of {names[1]}. That may pass for change; "
-                f"{flag} {column} controls for it."
+                f"The {corpus.period_noun}s differ in {column}: {quoted(value)} is about "
+                f"{early[value] / _PROBES:.0%} of {names[0]} and {late[value] / _PROBES:.0%} of {names[1]}. "
+                f"That may pass for {mistake}; {flag} {column} controls for it."
             )
     return notes
 

@@ -1,31 +1,26 @@
 """The corpus: word ids for the models, over one vocabulary for all periods, and the text behind them."""
 
-import hashlib
 import json
 import re
 import shutil
-import struct
 import tempfile
 import weakref
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
-from lexshift.corpus.storage import Files, replaced
+from lexshift.corpus.storage import Files, chunks, replaced
 from lexshift.corpus.uses import Index, Use, Uses
+from lexshift.corpus.wording import Span, Wording, use_id
 from lexshift.errors import InputError, unknown
-from lexshift.files import digest, file_digest
+from lexshift.files import digest
 from lexshift.readers.document import column_key
 from lexshift.readers.spelling import Speller, cased
-from lexshift.readers.spelling import normal_form as normal_form
-from lexshift.readers.words import NOT_FOUND, form_spans, word_span, word_spans, words_in
 
-CHUNK_TOKENS = 1 << 20
 _PART_OF_SPEECH = re.compile(  # the usual names of word classes, and Penn's, CLAWS's and STTS's for open ones
     r"(?i:[nvajr]|noun|verb|propn|adj[ad]?|adv|adp|aux|det|pron|num|intj|conj|[cs]conj|part|nom|ver|n[ep]s?|nn[a-z]{0,2}"
     r"|v[bv][a-z]{0,3}|jj[rst]?|r[br][rst]?|cd)|[A-Z]{2,5}"
@@ -72,6 +67,13 @@ class Corpus:
         self.within: str | None = facts.get("within")
         self.unit: str | None = facts.get("unit")
         self._scratch = scratch
+        self._wordings: dict[int, Wording] = {}
+        self._last_cells: tuple[object, dict[str, str]] = None, {}
+
+    @property
+    def period_noun(self) -> str:
+        """What messages call one of the `periods`."""
+        return "group" if self.group_by else "period"
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Workers get the paths, and map the same files."""
@@ -187,38 +189,24 @@ class Corpus:
 
     def use_at(self, period: int, position: int) -> Use:
         """The use at a position in `tokens(period)`."""
-        offsets = self.offsets(period)
-        sentence = int(offsets.searchsorted(position, "right")) - 1
-        place = position - offsets.item(sentence)
+        sentence = int(self.offsets(period).searchsorted(position, "right")) - 1
         document = int(self.document_starts(period).searchsorted(sentence, "right")) - 1
-        _, name, date = self._documents[period][document]
-        text, span, mark, n_fused = self._files.row("wording", period, sentence).decode().strip(), None, -1, 0
-        if not self._files.row("spans", period, sentence):
-            span = word_span(text, place, offsets.item(sentence + 1) - offsets.item(sentence))
-        if span is None:
-            text, spans = self.spans(period, sentence)
-            span, mark = spans[place][:2], spans[place][2]
-            n_fused = spans[:place].count(spans[place])  # such words share a span
-        return Use(
-            self.marks[mark]
-            if mark >= 0
-            else _use_id(name, date, self._number(period, sentence), text, *span, n_fused),
-            self.words[self.tokens(period).item(position)],
-            self.periods[period],
-            name,
-            date,
-            self.document_metadata(period, document),
-            text,
-            *span,
-        )
+        return self.use_in(period, document, sentence, position)
 
-    def spans(self, period: int, sentence: int) -> tuple[str, list[tuple[int, int, int]]]:
-        """A sentence's wording, and for each token its start, its end, and its index in `marks` or -1."""
-        text = self._files.row("wording", period, sentence).decode()
-        if row := self._files.row("spans", period, sentence):
-            return text, list(struct.iter_unpack("<3i", row))
-        text, spans = _aligned(text.strip(), self.sentence_words(period, sentence))
-        return text, [(start, end, -1) for start, end in spans]
+    def use_in(self, period: int, document: int, sentence: int, position: int) -> Use:
+        """`use_at`, for a caller that knows the position's document and sentence."""
+        wording, (_, name, date) = self._wording(period), self._documents[period][document]
+        text, (start, end, mark), n_fused = wording.locate(sentence, position)
+        if mark >= 0:
+            identifier = self.marks[mark]
+        else:
+            identifier = use_id(name, date, wording.number(sentence), text, start, end, n_fused)
+        word, metadata = wording.word_at(position), self.document_metadata(period, document)
+        return Use(identifier, word, self.periods[period], name, date, metadata, text, start, end)
+
+    def spans(self, period: int, sentence: int) -> tuple[str, list[Span]]:
+        """A sentence's wording, and where each of its tokens stands in that."""
+        return self._wording(period).spans(sentence)
 
     @cached_property
     def marks(self) -> list[str]:
@@ -248,12 +236,11 @@ class Corpus:
 
     def sentence_words(self, period: int, index: int) -> list[str]:
         """A sentence's tokens."""
-        start, end = self.offsets(period)[index : index + 2]
-        return list(map(self.words.__getitem__, self.tokens(period)[start:end].tolist()))
+        return self._wording(period).tokens(index)
 
     def sentence(self, period: int, index: int) -> Sentence:
         """A sentence in its original wording, on one line, with its source."""
-        wording = self._files.row("wording", period, index).decode()
+        wording = self._wording(period).text(index)
         document = self._documents[period][self.document_of(period, np.array([index]))[0]]
         return Sentence(" ".join(wording.split() or self.sentence_words(period, index)), *document[1:])
 
@@ -262,7 +249,11 @@ class Corpus:
 
     def document_metadata(self, period: int, document: int) -> dict[str, str]:
         """A document's cells, by the names in `columns`."""
-        return {self._columns[key]: cell for key, cell in self._cells(period, document).items()}
+        place, cells = self._last_cells  # a concordance asks for one document many times in a row
+        if place != (period, document):
+            cells = {self._columns[key]: cell for key, cell in self._cells(period, document).items()}
+            self._last_cells = (period, document), cells
+        return cells.copy()
 
     def document_starts(self, period: int) -> NDArray[np.int64]:
         """The index of each document's first sentence."""
@@ -275,10 +266,10 @@ class Corpus:
     def _cells(self, period: int, document: int) -> dict[str, str]:
         return dict(json.loads(self._files.row("metadata", period, document).decode() or "{}"))
 
-    def _number(self, period: int, sentence: int) -> object:
-        """What tells a sentence from others with the same wording. The first format has only its place."""
-        name = f"numbers-{period}.i32"
-        return self._files.array(name, "<i4").item(sentence) if name in self._files else (period, sentence)
+    def _wording(self, period: int) -> Wording:
+        if period not in self._wordings:
+            self._wordings[period] = Wording(self._files, period, self.words)
+        return self._wordings[period]
 
     @cached_property
     def _columns(self) -> dict[str, str]:
@@ -324,44 +315,6 @@ class Corpus:
 def _ending(word: str) -> str:
     stem, _, ending = word.rpartition("_")
     return ending if stem and ending.isalpha() and len(ending) <= 5 else ""
-
-
-def _use_id(*parts: object) -> str:
-    """The letter in front keeps a spreadsheet from taking the hash for a number."""
-    return "u" + hashlib.sha256("\0".join(map(str, parts)).encode()).hexdigest()[:16]
-
-
-def _aligned(text: str, words: list[str]) -> tuple[str, list[tuple[int, int]]]:
-    """The text and its tokens' spans, where none were stored. If nothing fits, the tokens are the text."""
-    if len(spans := word_spans(text)) == len(words):
-        return text, spans
-    # The first format has no spans for annotated text either. Its tokens are forms, or lemmas in their order.
-    written = (text[start:end] for start, end in spans)
-    forms = [next(written, "\0") if words_in(word) else word for word in words]
-    for guess in (words, text.split(), [*forms, *written]) if text else ():
-        found = list(form_spans(text.replace("İ", "I").lower(), map(str.lower, guess)))
-        if len(found) == len(words) and NOT_FOUND not in found:
-            return text, found
-    return " ".join(words), list(form_spans(" ".join(words), words))
-
-
-def training_digest(folder: Path) -> str:
-    """See `Corpus.digest`."""
-    patterns = ("words.json", "tokens-*", "offsets-*")
-    return digest([file_digest(file) for pattern in patterns for file in sorted(folder.glob(pattern))])
-
-
-def mapped(path: Path, dtype: DTypeLike) -> NDArray[Any]:
-    """A read-only view of a raw array on disk, which all processes share."""
-    if path.stat().st_size == 0:  # an empty file cannot be mapped
-        return np.frombuffer(b"", dtype)
-    return np.asarray(np.memmap(path, dtype, mode="r"))
-
-
-def chunks(tokens: NDArray[Any]) -> Iterator[tuple[int, NDArray[Any]]]:
-    """Slices and their starts, so that temporary arrays never grow with the text."""
-    for start in range(0, len(tokens), CHUNK_TOKENS):
-        yield start, tokens[start : start + CHUNK_TOKENS]
 
 
 def reopen(path: Path, scratch: Path, checksum: str) -> Corpus:

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.corpus.builder import count_documents
-from lexshift.corpus.corpus import Corpus, chunks, mapped, training_digest
-from lexshift.corpus.storage import FORMAT, row_files, span_row
+from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.storage import FORMAT, chunks, mapped, row_files, span_row, training_digest
 from lexshift.files import atomic, write_json
 
 REMOVE = -1

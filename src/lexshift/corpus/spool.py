@@ -9,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexshift.corpus.corpus import chunks, mapped
-from lexshift.corpus.storage import ROW_SUFFIXES, row_files
+from lexshift.corpus.storage import ROW_SUFFIXES, chunks, mapped, row_files
 
 _PENDING_BYTES = 1 << 18
 _COPIED_SENTENCES = 1000

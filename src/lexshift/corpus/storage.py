@@ -30,9 +30,10 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from lexshift.errors import DamagedError, InputError
-from lexshift.files import MANIFEST, Format, atomic
+from lexshift.files import MANIFEST, Format, atomic, digest, file_digest
 
 FORMAT = Format("lexshift corpus", 2)
+CHUNK_TOKENS = 1 << 20
 ROW_SUFFIXES = {"wording": "utf8", "spans": "i32", "metadata": "jsonl"}
 
 
@@ -119,6 +120,25 @@ def row_files(kind: str, period: int) -> tuple[str, str]:
 
 def span_row(spans: Iterable[Sequence[int]]) -> bytes:
     return np.fromiter(chain.from_iterable(spans), "<i4").tobytes()
+
+
+def training_digest(folder: Path) -> str:
+    """A hash of all that training reads: `Corpus.digest`."""
+    patterns = ("words.json", "tokens-*", "offsets-*")
+    return digest([file_digest(file) for pattern in patterns for file in sorted(folder.glob(pattern))])
+
+
+def mapped(path: Path, dtype: DTypeLike) -> NDArray[Any]:
+    """A read-only view of a raw array on disk, which all processes share."""
+    if path.stat().st_size == 0:  # an empty file cannot be mapped
+        return np.frombuffer(b"", dtype)
+    return np.asarray(np.memmap(path, dtype, mode="r"))
+
+
+def chunks(tokens: NDArray[Any]) -> Iterator[tuple[int, NDArray[Any]]]:
+    """Slices and their starts, so that temporary arrays never grow with the text."""
+    for start in range(0, len(tokens), CHUNK_TOKENS):
+        yield start, tokens[start : start + CHUNK_TOKENS]
 
 
 def replaced(path: Path) -> DamagedError:

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from lexshift.corpus.corpus import Corpus, chunks
+from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.edit import REMOVE, Edits, edited_copy, replace_rows
-from lexshift.corpus.storage import span_row
+from lexshift.corpus.storage import chunks, span_row
 from lexshift.errors import InputError, listed, warn
 from lexshift.files import write_json
 from lexshift.readers.spelling import plain_form

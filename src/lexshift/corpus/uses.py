@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from lexshift.corpus.corpus import Corpus
 
 _BLOCK_TOKENS = 1 << 20
+_BLOCK_USES = 4096
 _SCANS_BEFORE_INDEX = 10
 
 
@@ -66,7 +67,10 @@ class Uses:
         return self.corpus.use_at(int(self.periods[index]), int(self.positions[index]))
 
     def __iter__(self) -> Iterator[Use]:
-        return map(self.__getitem__, range(len(self)))
+        for start in range(0, len(self), _BLOCK_USES):
+            some = self.select(slice(start, start + _BLOCK_USES))
+            places = some.periods, some.documents, some.sentences, some.positions
+            yield from map(self.corpus.use_in, *(values.tolist() for values in places))
 
     def select(self, which: NDArray[Any] | slice) -> "Uses":
         """The uses that a mask, an array of indices or a slice picks."""

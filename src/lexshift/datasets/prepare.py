@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 from typing import Any, TypeVar
 
-from lexshift.corpus.corpus import normal_form
 from lexshift.corpus.read import build_corpus
 from lexshift.corpus.terms import names_of, with_terms
 from lexshift.datasets.card import Card
@@ -17,6 +16,7 @@ from lexshift.errors import InputError, listed, warn
 from lexshift.files import remove, write_json
 from lexshift.fingerprint import fingerprint
 from lexshift.progress import note
+from lexshift.readers.spelling import normal_form
 from lexshift.readers.usage import usage_tops
 from lexshift.scoring.targets import check_targets
 

@@ -9,7 +9,8 @@ from filelock import FileLock
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from lexshift.corpus.corpus import Corpus, chunks
+from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.storage import chunks
 from lexshift.corpus.uses import Uses
 from lexshift.encoders.base import Encoder, Vectors, unit
 from lexshift.files import Format, digest

@@ -58,7 +58,8 @@ def analyse(
     jobs = [job for runs in plans.values() for members in runs for job in members]
     train(jobs, cache, workers=workers, scheduler=scheduler)
     results = [open_result(corpus, targets, index, cache, thresholds, search) for index in indexes]
-    return [replace(r, inventory_=r.inventory_ or Inventory.of_settings(corpus, settings)) for r in results]
+    finder = settings.sense_finder()
+    return [replace(result, inventory_=result.inventory_ or Inventory(corpus, finder)) for result in results]
 
 
 def open_result(

@@ -12,7 +12,6 @@ from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.uses import Uses
 from lexshift.engine.cache import RunCache
 from lexshift.engine.jobs import RunIndex
-from lexshift.engine.settings import Settings
 from lexshift.errors import counted
 from lexshift.files import Format
 from lexshift.models.clustering import ROW, Clusters, by_word, centres
@@ -47,13 +46,6 @@ class Inventory:
                 )
                 return cls(corpus, model, by_word(clusters))
         return None
-
-    @classmethod
-    def of_settings(cls, corpus: Corpus, settings: Settings) -> Self:
-        """No senses yet. They will be found as the section `contextual` has it."""
-        model = settings.model("contextual", settings.seed)
-        assert isinstance(model, Contextual)
-        return cls(corpus, model)
 
     def get(self, word: str) -> Senses | None:
         """A word's senses, if they have been found. This needs no encoder."""

@@ -1,9 +1,8 @@
 """The `Result`: one model's runs on one corpus, and all that can be asked of them."""
 
 import os
-import shutil
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -12,7 +11,7 @@ import numpy as np
 
 from lexshift.annotation.store import beside
 from lexshift.annotation.summary import Summary
-from lexshift.corpus.corpus import Corpus, normal_form
+from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.uses import Uses
 from lexshift.engine import formats
 from lexshift.engine.inputs import WordList, texts, word_list
@@ -20,13 +19,15 @@ from lexshift.engine.inspection import Inspection, Selection
 from lexshift.engine.inventory import Inventory
 from lexshift.engine.jobs import RunIndex
 from lexshift.engine.ranking import Ranking, rank
+from lexshift.engine.saving import read_result, write_result
 from lexshift.errors import InputError, listed, warn
 from lexshift.explain.concordance import Side
 from lexshift.explain.drift import Drift
 from lexshift.explain.evidence import Explanation, explain_all, id_of
-from lexshift.files import MANIFEST, Verify, atomic, digest
+from lexshift.files import Verify, digest
 from lexshift.fingerprint import fingerprint
 from lexshift.models.space import Space, keyed_vectors
+from lexshift.readers.spelling import normal_form
 from lexshift.scoring.evaluation import retrieval_metrics
 from lexshift.scoring.labels import Labels, Words, apply_threshold
 from lexshift.scoring.run import Floats, Ids, Run
@@ -290,25 +291,7 @@ class Result:
         """
         from lexshift.render.sheets import sheet
 
-        check_free(folder := Path(folder))
-        with atomic(folder) as staging:
-            with formats.RESULT.write(staging) as draft:
-                self.corpus.copy_to(draft.path / "corpus")
-                formats.write_spaces(self.spaces, draft.path / "vectors")
-                formats.write_ranking(self.ranking, draft)
-                if self.drift:
-                    formats.write_drift(self.drift, draft.path / "drift")
-                self.inventory.save(draft.path / "senses")
-                for number, run in enumerate(self.runs):
-                    formats.write_run(run, draft.path / "runs" / str(number), {})
-                draft.facts.update(title=self.title, settings=self.settings, runs=len(self.runs))
-                draft.facts.update(targets=self.targets, search=asdict(self.search), method=self.method)
-                draft.facts.update(scores_dictionary=self.scores_dictionary)
-            # For people, and outside the seal, so that saving it from a spreadsheet harms nothing.
-            (staging / "ranking.tsv").write_bytes(sheet(self.table).encode())
-            for entry in folder.iterdir() if folder.exists() else ():
-                if not (staging / entry.name).exists():
-                    (shutil.copytree if entry.is_dir() else shutil.copy2)(entry, staging / entry.name)
+        write_result(self, folder := Path(folder), sheet(self.table))
         if not (self.annotations and self.annotations.exists()):
             vars(self)["annotations"] = beside(folder)  # the class is frozen
 
@@ -332,24 +315,10 @@ class Result:
 
     @classmethod
     def open(cls, folder: Path, *, verify: Verify) -> Self:
-        facts = formats.RESULT.read(folder, verify=verify)
-        corpus = Corpus(folder / "corpus", verify=False).hold()
-        result = cls(
-            title=facts["title"],
-            settings=facts["settings"],
-            corpus=corpus,
-            inventory_=Inventory.load(corpus, folder / "senses"),
-            spaces=formats.read_spaces(folder / "vectors"),
-            runs=[formats.read_run(folder / "runs" / str(number)) for number in range(facts.get("runs", 0))],
-            targets=facts.get("targets", []),
-            search=Search(**facts.get("search", {})),
-            scores_dictionary=facts.get("scores_dictionary", True),
-            method=facts.get("method", ""),
-            annotations=beside(folder),
-        )
-        if len(result.spaces) > 2 and (folder / "drift").exists():
-            vars(result)["drift"] = formats.read_drift(folder / "drift", result.corpus, result.spaces)
-        return result._with_ranking(formats.read_ranking(folder, facts))
+        fields, worked_out = read_result(folder, verify=verify)
+        result = cls(**fields, annotations=beside(folder))
+        vars(result).update(worked_out)  # where `cached_property` looks first
+        return result
 
     @cached_property
     def words(self) -> Words:
@@ -410,11 +379,3 @@ class Result:
     def _with_ranking(self, ranking: Ranking) -> Self:
         vars(self)["ranking"] = ranking  # where `cached_property` looks first
         return self
-
-
-def check_free(folder: Path) -> None:
-    """Refuse to save over anything but an earlier result."""
-    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
-        manifest = folder / MANIFEST
-        if not (manifest.is_file() and formats.RESULT.name.encode() in manifest.read_bytes()[:100]):
-            raise InputError(f"{folder} exists and is not a saved result. Save to a new or an empty folder.")

@@ -13,10 +13,12 @@ from ruamel.yaml.error import YAMLError
 from lexshift.engine.registry import model_class, model_name, model_names
 from lexshift.errors import InputError, invalid, unknown, warn
 from lexshift.models.base import Names, Positive, Scorer, Seed, Whole, split_names
+from lexshift.models.contextual import Contextual
 from lexshift.scoring.measures import Measure
 from lexshift.scoring.thresholds import Threshold
 
 _MODEL_FLAGS = ("dim", "window", "epochs", "min_count", "threads")
+_SENSE_FINDER = model_name(Contextual)
 
 
 class Settings(Measure):
@@ -99,7 +101,7 @@ class Settings(Measure):
         values["thresholds"] = [Threshold.parse(threshold).name] if callable(threshold) else threshold
         values |= {key: flags[key] for key in ("measure", "runs", "seed") if flags.get(key) is not None}
         if flags.get("encoder") is not None:  # senses use it too, whatever the model
-            values["contextual.encoder"] = os.fspath(flags["encoder"])
+            values[f"{_SENSE_FINDER}.encoder"] = os.fspath(flags["encoder"])
         settings = self.updated(values, "options")
 
         # `--set` may choose other models, which the flags must then reach.
@@ -127,6 +129,10 @@ class Settings(Measure):
         if any(model_class(member)().members for member in names):
             raise InputError(f"{where}: {name}.models should list the models to combine, such as [twec, op].")
         return tuple(dict.fromkeys(model_class(n).dictionary_variant or n for n in names)) or (name,)
+
+    def sense_finder(self) -> Contextual:
+        """What finds senses under a model that finds none itself."""
+        return Contextual.from_parameters(self.sections.get(_SENSE_FINDER, {}), self.seed)
 
     def finds_senses(self, name: str) -> bool:
         return any(model_class(member).needs_uses for member in self.members(name))

@@ -12,7 +12,7 @@ from lexshift.explain.drift import Drift
 from lexshift.explain.explanation import FEW_USES, Analogy, Explanation, Neighbour, Usage
 from lexshift.explain.neighbours import candidates, nearest, presentable
 from lexshift.explain.timeline import Timeline, timelines
-from lexshift.explain.usage import Contrast, choose_examples, distinctive, sample_uses
+from lexshift.explain.usage import Contrast, choose_examples, distinctive, samples
 from lexshift.models.space import Space
 from lexshift.scoring.run import DICTIONARY_MIN_COUNT, Ids
 
@@ -94,7 +94,7 @@ class _Evidence:
         self.corpus, self.spaces, self.ids = corpus, spaces, ids
         self.sizes = corpus.counts.sum(axis=1)
         self.allowed = presentable(corpus)
-        self.uses = [list(sample_uses(corpus, period, ids)) for period in range(len(corpus.periods))]
+        self.uses = [list(samples(corpus, period, ids)) for period in range(len(corpus.periods))]
         self.units = [space.unit(ids) for space in spaces]
         self.pools = [candidates(corpus, space, period, self.allowed) for period, space in enumerate(spaces)]
         self.near = [

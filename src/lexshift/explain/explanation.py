@@ -180,7 +180,7 @@ class Explanation:
             yield ""
             yield from wrap(printable(summary(self.senses)))
             for sense in self.senses.senses:
-                yield from wrap(printable(heading(sense)))
+                yield from wrap(printable(heading(sense, is_dated=not self.in_groups)))
                 yield from listing("  Shares", shares(self.senses, sense))
                 for use in sense.typical[:_TYPICAL_USES]:
                     yield from quotation(quoted(use))
@@ -194,14 +194,15 @@ class Explanation:
         if self.lost or self.gained or self.analogies:
             yield ""
         if (self.lost or self.gained) and len(self.periods) > 2:
-            yield from wrap(printable("From {} to {}".format(*self.compared)))
-        yield from listing("Lost", self.lost)
-        yield from listing("Gained", self.gained)
+            first, last = map(printable, self.compared)
+            yield from wrap(f"{first} against {last}" if self.in_groups else f"From {first} to {last}")
+        yield from listing("Only first" if self.in_groups else "Lost", self.lost)
+        yield from listing("Only second" if self.in_groups else "Gained", self.gained)
         for source, target, words in self.analogies:
             stand_ins = ", ".join(word for word, _ in words)
             sentence = f"Its place in {source} is held in {target} by: {stand_ins}"
             yield from wrap(printable(sentence), "Analogy", _LABEL_WIDTH)
-        if self.timeline:
+        if self.timeline and not self.in_groups:
             yield ""
             yield from self._timeline_lines(self.timeline)
 

@@ -21,14 +21,13 @@ def summary(senses: Senses) -> str:
     if senses.uses.corpus.group_by and senses.kind != "shifted":  # groups have no order in time
         change = "the groups use them alike" if senses.kind == "same" else "not every group has every sense"
     has_dates = len(senses.periods) > 2 and not senses.uses.corpus.group_by
-    when = f", from {senses.when} on" if senses.when and has_dates else ""
+    when = f", with the sharpest turn in {senses.when}" if senses.when and has_dates else ""
     return f"{found}: {change}{when}."
 
 
-def heading(sense: Sense) -> str:
-    changes = [f"gained in {sense.gained}"] * bool(sense.gained) + [f"lost by {sense.lost}"] * bool(
-        sense.lost
-    )
+def heading(sense: Sense, *, is_dated: bool) -> str:
+    dates = {"gained in": sense.gained, "lost by": sense.lost}
+    changes = [f"{change} {period}" for change, period in dates.items() if period and is_dated]
     label = f": {', '.join(sense.contexts)}" if sense.contexts else ""
     return f"Sense {sense.number}{label}" + (f" ({', '.join(changes)})" if changes else "")
 

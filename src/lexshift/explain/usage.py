@@ -23,7 +23,7 @@ _LEAST_G2 = 3.84  # chi-squared at .05
 
 
 @dataclass(frozen=True)
-class Uses:
+class Sample:
     """An even sample of a word's uses in one period. `windows` holds the words around each; -1 for none."""
 
     period: int
@@ -64,7 +64,7 @@ class Contrast(NamedTuple):
     direction: NDArray[np.float32] | None
 
 
-def sample_uses(corpus: Corpus, period: int, ids: Ids) -> Iterator[Uses]:
+def samples(corpus: Corpus, period: int, ids: Ids) -> Iterator[Sample]:
     """The uses of each of these words, from one pass over the period."""
     tokens, offsets = corpus.tokens(period), corpus.offsets(period)
     positions = corpus.positions(period, ids)
@@ -77,10 +77,10 @@ def sample_uses(corpus: Corpus, period: int, ids: Ids) -> Iterator[Uses]:
         around = at[:, None] + _STEPS
         windows = tokens.take(around, mode="clip").astype(np.int64)
         windows[(around < first[:, None]) | (around >= last[:, None]) | (windows == word)] = -1
-        yield Uses(period, at - first, sentences, last - first, windows)
+        yield Sample(period, at - first, sentences, last - first, windows)
 
 
-def distinctive(corpus: Corpus, here: Uses, there: Uses, allowed: NDArray[np.bool_], size: int) -> Floats:
+def distinctive(corpus: Corpus, here: Sample, there: Sample, allowed: NDArray[np.bool_], size: int) -> Floats:
     """For each of `here.companions`, how much it marks these uses off from those `there`; 0 if it does not.
 
     This is Dunning's log-likelihood ratio, for words that the word attracts: others, such as `the`, tell of
@@ -101,7 +101,7 @@ def distinctive(corpus: Corpus, here: Uses, there: Uses, allowed: NDArray[np.boo
 
 
 def choose_examples(
-    corpus: Corpus, uses: Uses, contrasts: Sequence[Contrast], space: Space | None, n: int
+    corpus: Corpus, uses: Sample, contrasts: Sequence[Contrast], space: Space | None, n: int
 ) -> list[Example]:
     """Up to `n` sentences of readable length, from different documents, that show each contrast in turn."""
     if not len(uses.places):

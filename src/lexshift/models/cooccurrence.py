@@ -8,7 +8,8 @@ import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
 
-from lexshift.corpus.corpus import Corpus, mapped
+from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.storage import mapped
 from lexshift.files import Format, digest
 from lexshift.fingerprint import fingerprint
 from lexshift.models.vocabulary import Vocabulary

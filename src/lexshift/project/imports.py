@@ -9,7 +9,6 @@ from typing import Literal, Self
 import numpy as np
 from pydantic import BaseModel, FiniteFloat, ValidationError
 
-from lexshift.corpus.corpus import normal_form
 from lexshift.datasets.dataset import Dataset
 from lexshift.engine.jobs import RunIndex, file_name
 from lexshift.engine.registry import model_name
@@ -19,6 +18,7 @@ from lexshift.errors import InputError, invalid, listed, warn
 from lexshift.files import digest, write_json
 from lexshift.project.folders import Project
 from lexshift.project.records import CONSTANT_ANSWERS, RESERVED_NAMES
+from lexshift.readers.spelling import normal_form
 from lexshift.scoring.labels import Words
 from lexshift.scoring.run import DICTIONARY_MIN_COUNT, Run, dictionary, smaller_count
 from lexshift.scoring.search import Search

@@ -85,7 +85,7 @@ def _inventory(project: Project, result: Result, found: list[_Stored]) -> Invent
                 inventory := Inventory.of_runs(result.corpus, project.cache(), stored.index)
             ):
                 return inventory
-    return Inventory.of_settings(result.corpus, project.settings())
+    return Inventory(result.corpus, project.settings().sense_finder())
 
 
 def _preference(index: RunIndex) -> tuple[int, bool]:

@@ -130,6 +130,7 @@ def _render(result: Result, entries: dict[str, Entry], **parts: Any) -> str:
             calibrated="q" in table,
             tests_chance="chance_q" in table,
             shuffled=_shuffled(corpus, is_anywhere) if "chance_q" in table else "",
+            reads_uses=bool(result.runs) and result.runs[0].clusters is not None,
             has_senses=any(entry.senses for entry in entries.values()),
             encoder=result.inventory.model.encoder,
             cuts=cuts,

@@ -24,11 +24,15 @@ def print_ranking(result: Result, top: int, *, with_table: bool) -> None:
         for word, warning in zip(table.word[:rows], table.get("warning", ()), strict=False):
             if warning:
                 note(printable(f"* {word}: {warning}."))
+    changed, appeared, vanished = "changed", "Appeared", "Vanished"
+    if result.corpus.group_by:
+        first, *_, last = map(printable, result.periods)
+        changed, appeared, vanished = "differ", f"Only in {last}", f"Only in {first}"
     note(
-        f"{result.ranking.changed.sum():,} of {len(table):,} words changed, {printable(result.title)} "
+        f"{result.ranking.changed.sum():,} of {len(table):,} words {changed}, {printable(result.title)} "
         f"({settings['model']}, {settings['threshold']}, {counted(settings['runs'], 'run')})."
     )
-    for heading, words in (("Appeared", result.appeared), ("Vanished", result.vanished)):
+    for heading, words in ((appeared, result.appeared), (vanished, result.vanished)):
         if len(words):
             note(f"{heading}: {listed([printable(word) for word in words.word], _LISTED_WORDS)}")
     for sentence in result.ranking.notes:
@@ -61,7 +65,8 @@ def _table(result: Result, rows: int) -> Table:
             "interval": ("90% interval", "{}"),
         }
     shown = {name: column for name, column in columns.items() if name in data and data[name].notna().any()}
-    table = Table("word", "changed", box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    call = "differs" if result.corpus.group_by else "changed"
+    table = Table("word", call, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for heading, _ in shown.values():
         table.add_column(Text(printable(heading)), justify="right", overflow="fold")
     table.columns[0].overflow = "fold"

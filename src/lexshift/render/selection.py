@@ -30,11 +30,9 @@ def as_read(result: Result) -> "pd.DataFrame":
         read = read.assign(
             **dict.fromkeys(("similarity", "p", "q", "chance_p", "score_std", "changed_share"), np.nan)
         )
-        if not are_groups:
-            earliest, latest = table.anywhere_earliest, table.anywhere_latest
-            read = read.assign(
-                since=table.anywhere_period, interval=(earliest + " to " + latest).where(earliest != latest)
-            )
+        earliest, latest = table.anywhere_earliest, table.anywhere_latest
+        interval = (earliest + " to " + latest).where(earliest != latest)
+        read = read.assign(since=table.anywhere_period, interval=interval)
     elif "change_period" in table and not are_groups:
         read = read.assign(since=table.change_period.where(table.change_p <= DATE_LEVEL))
     if "kind" in table and are_groups:

@@ -35,8 +35,8 @@ def sheet(table: "pd.DataFrame", separator: str = "\t", *, for_spreadsheets: boo
         return f"'{text}" if is_formula else text
 
     stream = io.StringIO()
-    rows = [table.columns, *zip(*(column.tolist() for _, column in table.items()), strict=True)]
-    csv.writer(stream, delimiter=separator, lineterminator="\n").writerows(map(cell, row) for row in rows)
+    columns = ([cell(name), *map(cell, column.tolist())] for name, column in table.items())
+    csv.writer(stream, delimiter=separator, lineterminator="\n").writerows(zip(*columns, strict=True))
     return stream.getvalue()
 
 

@@ -6,7 +6,7 @@ usual company. The statistic is how far the votes before a split in time agree, 
 real periods most words pass, as nearly every word's company drifts: the test guards a threshold, and is none.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import exp, lgamma
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -18,9 +18,11 @@ from threadpoolctl import threadpool_limits
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.units import Units
 from lexshift.errors import counted
+from lexshift.kernels.padding import padded_zeros
+from lexshift.models.clustering import Clusters, by_word
 from lexshift.progress import progress
 from lexshift.scoring.calibration import q_values
-from lexshift.scoring.contexts import Company, Embedding, companies, embed
+from lexshift.scoring.contexts import Company, Embedding, Matrix, companies, embed
 from lexshift.scoring.run import DICTIONARY_MIN_COUNT, Floats, Ids
 
 FEWEST_UNITS = 3
@@ -60,19 +62,14 @@ class Chance:
 
     def of_first(self, words: int) -> "Chance":
         """The outcome for the first so many words, with the q that they have among all."""
-        p, q, dates, on_repeats = (
-            self.p[:words],
-            self.q[:words],
-            self.dates[:words],
-            self.rests_on_repeats[:words],
-        )
-        return Chance(p, q, dates, on_repeats, self.warnings[:words], self.units)
+        columns = {name: values[:words] for name, values in vars(self).items() if name != "units"}
+        return replace(self, **columns)
 
 
 class Votes(NamedTuple):
     """A word's units in time order, and where they can be split: after `splits` units, before `periods`."""
 
-    vectors: NDArray[np.float32]
+    vectors: Matrix
     strata: Ids
     splits: Ids
     periods: Ids
@@ -104,7 +101,7 @@ def _test(corpus: Corpus, ids: Ids, anywhere: int) -> Chance:
             places, companies(corpus, _embeddings[corpus], units, ids[places]), strict=True
         ):
             word, counts = int(ids[place]), corpus.counts[list(units.periods), ids[place]]
-            votes = votes_of(company, units, counts, anywhere or DICTIONARY_MIN_COUNT)
+            votes = votes_of(company.units, company.vectors, units, counts, anywhere or DICTIONARY_MIN_COUNT)
             sides = [slice(1), slice(1, 2)]
             if votes:
                 p[place] = p_value(votes, word)
@@ -116,17 +113,37 @@ def _test(corpus: Corpus, ids: Ids, anywhere: int) -> Chance:
             found.append("" if votes or repeats else _too_little(corpus, units, company, counts))
             on_repeats[place], warnings[place] = bool(repeats), "; ".join(filter(None, found))
             advance(1)
-    q = np.full(len(ids), np.nan)
-    q[np.isfinite(p)] = q_values(p[np.isfinite(p)])
-    return Chance(p, q, dates, on_repeats, warnings, units)
+    return Chance(p, _corrected(p), dates, on_repeats, warnings, units)
 
 
-def votes_of(company: Company, units: Units, counts: Ids, fewest_uses: int) -> Votes | None:
-    """None if no split has enough uses and units on both sides. `counts` has one for each of the periods."""
+def with_senses(chance: Chance, corpus: Corpus, ids: Ids, clusters: Clusters) -> Chance:
+    """Test each word of several senses again, with the senses of a unit's uses as its vote.
+
+    An encoder sees what a small text's counts cannot. The smaller p stands, doubled for the two tries.
+    """
+    p, units, tables = chance.p.copy(), chance.units, by_word(clusters)
+    for place, word in enumerate(ids.tolist()):
+        if word not in tables or tables[word]["sense"].max() < 2:
+            continue
+        ends = [tables[word][tables[word]["period"] == period] for period in units.periods]
+        unit_of = np.concatenate([units.at(index, uses["position"]) for index, uses in enumerate(ends)])
+        voters, rows = np.unique(unit_of, return_inverse=True)
+        shares = padded_zeros(len(voters), tables[word]["sense"].max() + 1)
+        np.add.at(shares, (rows, np.concatenate(ends)["sense"]), 1 / np.bincount(rows)[rows])
+        if votes := votes_of(voters, shares, units, np.array(list(map(len, ends))), DICTIONARY_MIN_COUNT):
+            p[place] = np.minimum(1, 2 * np.minimum(p[place], p_value(votes, word)))  # NaN stays
+    return replace(chance, p=p, q=_corrected(p))
+
+
+def votes_of(voters: Ids, vectors: Matrix, units: Units, counts: Ids, fewest_uses: int) -> Votes | None:
+    """The votes of the units `voters`, from a vector for each, whose length is a multiple of four.
+
+    `counts` are the uses in each of the periods. None if no split has enough uses and units on both sides.
+    """
     from lexshift.kernels.contexts import cast_votes
 
-    kept = _thinned(company.periods)
-    periods, strata = company.periods[kept], units.stratum_of[company.units[kept]]
+    kept = _thinned(units.period_of[voters])
+    periods, strata = units.period_of[voters[kept]], units.stratum_of[voters[kept]]
     splits, sizes = np.flatnonzero(periods[1:] != periods[:-1]) + 1, np.bincount(strata)
     uses = (counts.cumsum() - counts)[np.searchsorted(units.periods, periods[splits])]
     before = (strata[:, None] == np.arange(len(sizes))).cumsum(axis=0)[splits - 1]
@@ -138,7 +155,7 @@ def votes_of(company: Company, units: Units, counts: Ids, fewest_uses: int) -> V
     )
     if not len(usable):
         return None
-    usable, vectors = usable[:: 1 + len(usable) // _MOST_SPLITS], company.vectors[kept]
+    usable, vectors = usable[:: 1 + len(usable) // _MOST_SPLITS], vectors[kept]
     # Equal lengths keep a unit with one use, or an odd one, from outvoting the others.
     cast_votes(vectors, strata, sizes, np.empty((len(sizes), vectors.shape[1]), np.float32))
     variances = (before * after / np.maximum(sizes, 1)).sum(axis=1)[usable]
@@ -175,6 +192,12 @@ def statistics(votes: Votes, shuffles: int, seed: int) -> Floats:
     scratch = np.arange(len(slots)), np.empty(votes.vectors.shape[1], np.float32)
     shuffled_gaps(votes.vectors, slots, ends, votes.splits, votes.scales, seed, *scratch, gaps)
     return gaps.astype(float)
+
+
+def _corrected(p: Floats) -> Floats:
+    q = np.full(len(p), np.nan)
+    q[np.isfinite(p)] = q_values(p[np.isfinite(p)])
+    return q
 
 
 def _thinned(periods: Ids) -> Ids:
@@ -240,7 +263,7 @@ def _too_little(corpus: Corpus, units: Units, company: Company, counts: Ids) -> 
         return f"cannot tell: {counted(counts.min(), 'use')} in {names[counts.argmin()]}"
     users = [int((company.periods == period).sum()) for period in units.periods]
     if min(users) >= FEWEST_UNITS:
-        return f"cannot tell: the periods use it under different values of {corpus.within}"
+        return f"cannot tell: the {corpus.period_noun}s use it under different values of {corpus.within}"
     side = int(np.argmin(users))
     noun = "block" if units.periods[side] in units.in_blocks else corpus.unit or "document"
     return f"cannot tell: its uses in {names[side]} come from {counted(users[side], noun)}"

@@ -5,13 +5,13 @@ compete on size, so where few words drift at all, as in a short span of time, a 
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lexshift.corpus.corpus import Corpus
 from lexshift.errors import counted, listed
 from lexshift.scoring.calibration import DISCOVERY_LEVEL, TARGET_LEVEL
 from lexshift.scoring.chance import Chance, chance_test
 from lexshift.scoring.contexts import count_repeats
+from lexshift.scoring.evaluation import Mask
 from lexshift.scoring.run import Floats
 from lexshift.scoring.search import SEARCH_MIN_COUNT
 
@@ -25,9 +25,12 @@ _SAMPLED_WORDS = 300
 
 
 def confirm(
-    p: Floats, chance: Chance, *, searched: bool, level: float | None = None
-) -> tuple[NDArray[np.bool_], float]:
-    """Which words changed, given their calibrated `p` (NaN for none), and the p at the cut."""
+    p: Floats, chance: Chance, *, searched: bool, level: float | None = None, new_senses: Mask | bool = False
+) -> tuple[Mask, float]:
+    """Which words changed, given their calibrated `p` (NaN for none), and the p at the cut.
+
+    `new_senses` marks those that gained or lost a sense, which is a large change whatever their `p`.
+    """
     passes = (chance.q <= CHANCE_LEVEL) & ~chance.rests_on_repeats & np.isfinite(p)
     passes &= (chance.q[passes] <= FIRST_LEVEL).any()
     if searched:
@@ -35,7 +38,7 @@ def confirm(
     else:  # the fewer of a list's words stand out, the likelier it is that one does so by accident
         adaptive = _step_up(p[passes], _LIST_LEVEL, int(np.isfinite(p).sum()))
         cut = level or min(max(adaptive, _STRICTEST_CUT), TARGET_LEVEL)
-    return passes & (p <= cut), cut
+    return passes & ((p <= cut) | new_senses), cut
 
 
 def _step_up(p: Floats, level: float, words: int) -> float:
@@ -51,19 +54,20 @@ def chance_notes(corpus: Corpus, chance: Chance, *, searched: bool) -> list[str]
         ids = np.flatnonzero(corpus.counts[[0, -1]].min(axis=0) >= SEARCH_MIN_COUNT)
         sample = np.sort(np.random.default_rng(0).permutation(ids)[:_SAMPLED_WORDS])
         p = chance_test(corpus, sample, anywhere=SEARCH_MIN_COUNT * (len(units.periods) > 2)).p
+    changed, change = ("different", "difference") if corpus.group_by else ("changed", "change")
     if len(tested := p[np.isfinite(p)]):
         which = f"the {len(tested):,} words tested" if searched else f"a sample of {len(tested):,} words"
         notes.append(
-            f"The company of {np.mean(tested <= 0.05):.0%} of {which} drifts beyond chance (chance_p at most "
-            "0.05, which chance alone gives to 5%). A word is called changed only if its change is also "
-            "large among comparable words."
+            f"The company of {np.mean(tested <= 0.05):.0%} of {which} differs beyond chance (chance_p at "
+            "most 0.05, which chance alone gives to 5%). So a word is called "
+            f"{changed} only if its {change} is also large."
         )
     if names := [corpus.periods[period] for period in units.in_blocks]:
         notes.append(
             f"There are too few documents in {listed(names)}, so the chance test shuffled long blocks of "
-            "text. That is weaker: it cannot tell a change from one author's habits."
+            f"text. That is weaker: it cannot tell a {change} from one author's habits."
         )
     if repeats := count_repeats(corpus, units.periods):
-        left_out = counted(repeats, "repeated sentence")
-        notes.append(f"The chance test counts a passage once in a period, and so left out {left_out}.")
+        left_out, period = counted(repeats, "repeated sentence"), corpus.period_noun
+        notes.append(f"The chance test counts a passage once in a {period}, and so left out {left_out}.")
     return notes

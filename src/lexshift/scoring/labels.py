@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from lexshift.corpus.corpus import Corpus
 from lexshift.errors import InputError
 from lexshift.scoring.calibration import DISCOVERY_LEVEL, TARGET_LEVEL, p_values, q_values, standardise
-from lexshift.scoring.chance import Chance, chance_test
+from lexshift.scoring.chance import Chance, chance_test, with_senses
 from lexshift.scoring.confirmation import confirm
 from lexshift.scoring.run import Floats, Ids, Run, dictionary
 from lexshift.scoring.search import Search
-from lexshift.scoring.senses import gained_or_lost
+from lexshift.scoring.senses import came_or_went, gained_or_lost
 from lexshift.scoring.thresholds import Decision, Threshold, oracle
 
 if TYPE_CHECKING:
@@ -129,7 +129,10 @@ def apply_threshold(
     shape = len(runs), len(words.ids)
     scores, changed, cuts = np.empty(shape), np.zeros(shape, bool), np.empty(len(runs))
     p, q = (np.full(shape, np.nan), np.full(shape, np.nan)) if threshold.is_calibrated else (None, None)
-    chance = chance_test(corpus, np.append(words.ids, words.passed_over)) if threshold.tests_chance else None
+    tested = np.append(words.ids, words.passed_over)
+    chance = chance_test(corpus, tested) if threshold.tests_chance else None
+    if chance and runs[0].clusters is not None:  # the first run's senses are those that people are shown
+        chance = with_senses(chance, corpus, tested, runs[0].clusters)
     for index, run in enumerate(runs):
         scores[index] = run.pick(run.scores if p is None else standardise(corpus, run), words.ids)
         scored = np.isfinite(scores[index])
@@ -139,7 +142,10 @@ def apply_threshold(
         if p is not None and q is not None:
             p[index, scored] = p_values(values)
             q[index, scored] = q_values(_padded(p[index, scored], words))[: len(values)]
-            decision = _by_level(p[index], q[index], words, threshold, chance)
+            if chance:
+                decision = _confirmed(corpus, run, p[index], words, threshold, chance)
+            else:
+                decision = _by_level(p[index], q[index], words, threshold)
         elif threshold.is_oracle and oracle_gold:
             gold = np.array([oracle_gold.get(word, -1) for word in words.spellings])[scored]
             if (gold < 0).all():
@@ -173,18 +179,26 @@ def _padded(p: Floats, words: Words) -> Floats:
     return np.append(p, np.ones(len(words.passed_over)))
 
 
-def _by_level(p: Floats, q: Floats, words: Words, threshold: Threshold, chance: Chance | None) -> Decision:
+def _by_level(p: Floats, q: Floats, words: Words, threshold: Threshold) -> Decision:
+    level = threshold.value or (DISCOVERY_LEVEL if words.searched else TARGET_LEVEL)
+    changed = (q if words.searched else p)[np.isfinite(p)] <= level
+    if words.searched:  # Benjamini and Hochberg's cut
+        level *= max(1, changed.sum()) / (len(changed) + len(words.passed_over))
+    return Decision(changed, _z_of(level))
+
+
+def _confirmed(
+    corpus: Corpus, run: Run, p: Floats, words: Words, threshold: Threshold, chance: Chance
+) -> Decision:
+    tested = np.append(words.ids, words.passed_over)
+    new_senses = run.clusters is not None and came_or_went(run.clusters, tested, len(corpus.periods))
+    changed, p_at_cut = confirm(
+        _padded(p, words), chance, searched=words.searched, level=threshold.value, new_senses=new_senses
+    )
+    return Decision(changed[: len(p)][np.isfinite(p)], _z_of(p_at_cut))
+
+
+def _z_of(p: float) -> float:
     from scipy.special import ndtri
 
-    scored = np.isfinite(p)
-    if chance:
-        changed, p_at_cut = confirm(_padded(p, words), chance, searched=words.searched, level=threshold.value)
-    else:
-        level = threshold.value or (DISCOVERY_LEVEL if words.searched else TARGET_LEVEL)
-        changed = (q if words.searched else p) <= level
-        p_at_cut = (
-            level * max(1, changed.sum()) / (scored.sum() + len(words.passed_over))
-            if words.searched
-            else level
-        )
-    return Decision(changed[: len(p)][scored], -float(ndtri(p_at_cut)))
+    return -float(ndtri(p))

@@ -97,9 +97,8 @@ class Search:
     def why_left_out(self, corpus: Corpus, ids: Ids, *, anywhere: bool) -> list[str]:
         """For each word, a sentence on why `candidates`, or `candidates_anywhere`, lacks it; else ''."""
         uses = _on_both_sides(corpus) if anywhere else corpus.counts[[0, -1]].min(axis=0)
-        where = f"in both {corpus.periods[0]} and {corpus.periods[-1]}"
-        if anywhere:
-            where = "in each of two lots of groups" if corpus.group_by else "both before and after some date"
+        first, last = corpus.periods[0], corpus.periods[-1]
+        where = "both before and after some date" if anywhere else f"in both {first} and {last}"
         fewest, reasons = self._fewest_uses(uses), np.full(len(ids), "", object)
         reasons[uses[ids] < fewest] = f"The ranking needs at least {fewest} uses {where}."
         common = np.flatnonzero(uses[ids] >= fewest)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,7 +64,7 @@ class Senses:
     Attributes
     ----------
     kind : `gained` or `lost` a sense, `both`, `shifted` (the same senses in other shares) or `same`.
-    when : the first period after the clearest of those changes; '' for `same`.
+    when : the first period after the sharpest turn in the share of a sense that changed; '' for `same`.
     periods, sampled : the periods' names, and the number of uses that were sampled from each.
     senses : the commonest first. Uses that fit none are in no sense, so shares may add up to less than 1.
     uses, numbers : the sampled uses, and the number of each one's sense; 0 for none.
@@ -86,11 +86,8 @@ class Senses:
         numbers, periods = clusters["sense"].astype(np.int64), corpus.periods
         counts = sense_counts(clusters, len(periods))
         sampled, around = counts.sum(axis=0), _Surroundings(uses)
-        senses, comings, shifts = [], list[tuple[float, int]](), list[tuple[float, int]]()
-        for number in range(1, len(counts)):
-            gain, loss, shift = _changes(counts[number], sampled)
-            comings += filter(None, [gain, loss])
-            shifts += filter(None, [shift if len(counts) > 2 else None])
+        senses, changes = [], [_change(row, sampled) for row in counts[1:]]
+        for number, change in enumerate(changes, 1):
             shares, low, high = shares_with_intervals(counts[number], sampled)
             members = numbers == number
             senses.append(
@@ -101,13 +98,15 @@ class Senses:
                     shares=shares.tolist(),
                     low=low.tolist(),
                     high=high.tolist(),
-                    gained=periods[gain[1]] if gain else "",
-                    lost=periods[loss[1]] if loss else "",
+                    gained=periods[change.gained] if change.gained else "",
+                    lost=periods[change.lost] if change.lost else "",
                     typical=_typical(uses.select(members), clusters["typicality"][members]),
                 )
             )
+        comings = [change for change in changes if change.gained or change.lost]
+        shifts = [change for change in changes if change.has_shifted and len(changes) > 1]
         kind = _kind(any(s.gained for s in senses), any(s.lost for s in senses), bool(shifts))
-        when = periods[min(comings or shifts)[1]] if comings or shifts else ""
+        when = periods[min(comings or shifts, key=lambda change: change.p).turn] if comings or shifts else ""
         word = corpus.words[clusters["word"][0]]
         return cls(word, kind, when, periods, sampled.tolist(), senses, uses, numbers)
 
@@ -154,6 +153,18 @@ def gained_or_lost(
     return np.array([word in tables and has_changed(tables[word]) for word in ids.tolist()], bool)
 
 
+def came_or_went(clusters: Clusters, ids: Counts, periods: int) -> NDArray[np.bool_]:
+    """Whether each word gained or lost a sense between the first and the last period, as `kind` has it."""
+
+    def has_changed(own: Clusters) -> bool:
+        counts = sense_counts(own, periods)[:, [0, -1]]
+        changes = (_change(row, counts.sum(axis=0)) for row in counts[1:])
+        return any(change.gained or change.lost for change in changes)
+
+    tables = by_word(clusters)
+    return np.array([word in tables and has_changed(tables[word]) for word in ids.tolist()], bool)
+
+
 def sense_counts(clusters: Clusters, periods: int) -> Counts:
     """One word's sampled uses, of shape (1 + senses, periods). Row 0 counts those of no sense."""
     counts = np.zeros((clusters["sense"].max(initial=0) + 1, periods), np.int64)
@@ -176,35 +187,48 @@ def _kind(has_gained: bool, has_lost: bool, has_shifted: bool) -> Kind:
     return "gained" if has_gained else "lost" if has_lost else "shifted" if has_shifted else "same"
 
 
-def _changes(counts: Counts, sampled: Counts) -> list[tuple[float, int] | None]:
-    """A sense's gain, loss and shift, each as its p-value and the first period after it, or else None.
+class _Change(NamedTuple):
+    """What became of one sense. A period is the first after the event; 0 for none.
 
-    Each boundary between periods is tried, with Fisher's exact test of all before it against all after it.
+    `turn` is where its share divides most sharply, with the p-value `p`. A sense that dwindles is `lost`
+    only later, when it is all but gone.
     """
+
+    gained: int = 0
+    lost: int = 0
+    has_shifted: bool = False
+    turn: int = 0
+    p: float = 1.0
+
+
+def _change(counts: Counts, sampled: Counts) -> _Change:
+    """Try each boundary between periods, with Fisher's exact test of all before it against all after it."""
     from scipy.stats import hypergeom
 
-    starts = np.flatnonzero(sampled)[1:]
+    if not len(starts := np.flatnonzero(sampled)[1:]):
+        return _Change()
     before, n_before = np.cumsum(counts)[starts - 1], np.cumsum(sampled)[starts - 1]
     after, n_after = counts.sum() - before, sampled.sum() - n_before
     # Neighbouring boundaries test nearly the same thing, so trying n of them is worth far fewer than n tries.
-    tries = 1 + np.log2(max(1, len(starts)))
+    tries = 1 + np.log2(len(starts))
     rise = tries * hypergeom.cdf(before, sampled.sum(), counts.sum(), n_before)
     fall = tries * hypergeom.cdf(after, sampled.sum(), counts.sum(), n_after)
 
-    def clearest(p: NDArray[np.float64], holds: NDArray[np.bool_]) -> tuple[float, int] | None:
-        return min(zip(p[holds].tolist(), starts[holds].tolist(), strict=True), default=None)
+    def clearest(p: NDArray[np.float64], holds: NDArray[np.bool_]) -> int:
+        return int(starts[holds][p[holds].argmin()]) if holds.any() else 0
 
     def only_in(here: Counts, there: Counts, n_there: Counts) -> NDArray[np.bool_]:
         return np.asarray((here >= _FEWEST_TO_ATTEST) & (there <= np.maximum(1, _STRAY_SHARE * n_there)))
 
     either = np.minimum(rise, fall)
-    return [
-        clearest(rise, (rise <= _COMING_LEVEL) & only_in(after, before, n_before)),
-        clearest(fall, (fall <= _COMING_LEVEL) & only_in(before, after, n_after)),
-        clearest(
-            either, (either <= _SHIFT_LEVEL) & (abs(after / n_after - before / n_before) >= _LEAST_SHIFT)
-        ),
-    ]
+    moves = abs(after / n_after - before / n_before)
+    return _Change(
+        gained=clearest(rise, (rise <= _COMING_LEVEL) & only_in(after, before, n_before)),
+        lost=clearest(fall, (fall <= _COMING_LEVEL) & only_in(before, after, n_after)),
+        has_shifted=bool(((either <= _SHIFT_LEVEL) & (moves >= _LEAST_SHIFT)).any()),
+        turn=int(starts[either.argmin()]),
+        p=float(either.min()),
+    )
 
 
 class _Surroundings:

@@ -1,0 +1,72 @@
+"""A period's sentences as they were written, and where each token stands in them."""
+
+import hashlib
+import struct
+
+from lexshift.corpus.storage import Files
+from lexshift.readers.words import NOT_FOUND, form_spans, word_span, word_spans, words_in
+
+Span = tuple[int, int, int]
+"""A token's start and end in its sentence, and its index in `Corpus.marks`, or -1."""
+
+
+class Wording:
+    """Methods take a sentence's index in the period. `words` are the corpus's."""
+
+    def __init__(self, files: Files, period: int, words: list[str]) -> None:
+        self._files, self._period, self._words = files, period, words
+        self._tokens = files.array(f"tokens-{period}.i32", "<i4")
+        self._offsets = files.array(f"offsets-{period}.i64", "<i8")
+        numbers = f"numbers-{period}.i32"
+        self._numbers = files.array(numbers, "<i4") if numbers in files else None
+
+    def text(self, sentence: int) -> str:
+        """Empty if the sentence is just its tokens."""
+        return self._files.row("wording", self._period, sentence).decode()
+
+    def tokens(self, sentence: int) -> list[str]:
+        start, end = self._offsets[sentence : sentence + 2]
+        return list(map(self._words.__getitem__, self._tokens[start:end].tolist()))
+
+    def word_at(self, position: int) -> str:
+        return self._words[int(self._tokens.item(position))]
+
+    def spans(self, sentence: int) -> tuple[str, list[Span]]:
+        if row := self._files.row("spans", self._period, sentence):
+            return self.text(sentence), list(struct.iter_unpack("<3i", row))
+        text, spans = _aligned(self.text(sentence).strip(), self.tokens(sentence))
+        return text, [(start, end, -1) for start, end in spans]
+
+    def locate(self, sentence: int, position: int) -> tuple[str, Span, int]:
+        """The sentence, the span of the token at `position`, and how many before it are fused into that."""
+        first = self._offsets.item(sentence)
+        place = position - first
+        if not self._files.row("spans", self._period, sentence):  # as for all raw text; this way is quicker
+            text = self.text(sentence).strip()
+            if found := word_span(text, place, self._offsets.item(sentence + 1) - first):
+                return text, (*found, -1), 0
+        text, spans = self.spans(sentence)
+        return text, spans[place], spans[:place].count(spans[place])
+
+    def number(self, sentence: int) -> object:
+        """What tells a sentence from others with the same wording. The first format has only its place."""
+        return (self._period, sentence) if self._numbers is None else self._numbers.item(sentence)
+
+
+def use_id(*parts: object) -> str:
+    """The letter in front keeps a spreadsheet from taking the hash for a number."""
+    return "u" + hashlib.sha256("\0".join(map(str, parts)).encode()).hexdigest()[:16]
+
+
+def _aligned(text: str, words: list[str]) -> tuple[str, list[tuple[int, int]]]:
+    """The text and its tokens' spans, where none were stored. If nothing fits, the tokens are the text."""
+    if len(spans := word_spans(text)) == len(words):
+        return text, spans
+    # The first format has no spans for annotated text either. Its tokens are forms, or lemmas in their order.
+    written = (text[start:end] for start, end in spans)
+    forms = [next(written, "\0") if words_in(word) else word for word in words]
+    for guess in (words, text.split(), [*forms, *written]) if text else ():
+        found = list(form_spans(text.replace("İ", "I").lower(), map(str.lower, guess)))
+        if len(found) == len(words) and NOT_FOUND not in found:
+            return text, found
+    return " ".join(words), list(form_spans(" ".join(words), words))
