@@ -174,3 +174,14 @@ def test_senses_are_tested_by_shuffling_documents_where_the_company_says_nothing
     by_luck = 2 * math.comb(10, 4) / math.comb(20, 4)  # that all four fall into one period
     assert tested.p[0] == pytest.approx(2 * by_luck, rel=0.35)
     assert tested.p[0] < plain.p[0] and tested.p[1] == plain.p[1]
+
+
+def test_among_a_few_peers_a_lists_cut_is_never_the_strict_one(clustered):
+    corpus, clusters = clustered("a" * 60, "a" * 60)
+    ids, words = np.arange(len(corpus.words)), Words.of_targets(corpus, ["word", "rest", "same"])
+    run = Run(ids, ids / len(ids), peers=ids, clusters=clusters)
+    default, wide, strict = (
+        apply_threshold(corpus, [run], words, Threshold.parse(name)).cuts[0]
+        for name in ("confirmed", "confirmed:0.15", "confirmed:0.03")
+    )
+    assert default == wide < strict

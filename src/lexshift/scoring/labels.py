@@ -192,8 +192,10 @@ def _confirmed(
 ) -> Decision:
     tested = np.append(words.ids, words.passed_over)
     new_senses = run.clusters is not None and came_or_went(run.clusters, tested, len(corpus.periods))
+    # A few dozen peers cannot place the strict cuts that a list may otherwise get.
+    level = threshold.value or (TARGET_LEVEL if run.peers is not None and not words.searched else None)
     changed, p_at_cut = confirm(
-        _padded(p, words), chance, searched=words.searched, level=threshold.value, new_senses=new_senses
+        _padded(p, words), chance, searched=words.searched, level=level, new_senses=new_senses
     )
     return Decision(changed[: len(p)][np.isfinite(p)], _z_of(p_at_cut))
 
