@@ -1,6 +1,6 @@
 """CPU seconds of `lexshift uses` into a pipe, after start-up, on a saved result of the UN General Debates.
 
-lexshift detect UN_DEBATES --every 10 --targets words.txt --model frequency --threshold mu --save un
+lexshift detect UN_DEBATES --every 10 --targets words.txt --model frequency --threshold calibrated --save un
 python benchmarks/concordance.py un
 """
 

@@ -54,4 +54,4 @@ def test_the_stages_record_ari_and_keep_the_senses_for_every_model(tmp_path, cap
     monkeypatch.setattr(Contextual, "cluster", None)  # the targets' senses came with the runs
     capsys.readouterr()
     folder.lexshift("explain", "mouse", "--from", "uses", "--model", "tri", "--senses")
-    assert "it gained one sense and lost another" in capsys.readouterr().out
+    assert "1 gained and 1 lost" in capsys.readouterr().out

@@ -180,6 +180,16 @@ def test_a_chart_of_senses_opens_on_sentences_and_is_apart_from_the_labels(mice,
     assert page.locator("[data-word='\"grey\"']").count() == 1
 
 
+def test_the_sense_that_came_is_named_on_the_screen_and_on_paper(mice, visit):
+    gained = next(sense for sense in mice.senses("mouse").senses if sense.gained)
+    mice.report("page.html")
+    page = visit(Path("page.html").resolve(), "mouse")
+    for medium in ("screen", "print"):
+        page.emulate_media(media=medium)
+        named = page.locator(".entry:visible .model summary:visible", has_text=f"(gained in {gained.gained})")
+        expect(named).to_contain_text(gained.label)
+
+
 def test_groups_are_not_spoken_of_as_time(tmp_path, visit):
     frame = speeches().assign(party=lambda rows: np.where(rows.year == 1900, "Whig", "Tory"))[
         ["party", "text"]

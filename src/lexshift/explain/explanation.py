@@ -58,6 +58,18 @@ class Usage:
         return f"{uses} in {documents}, {self.rate} per million words"
 
 
+def _probability(value: float) -> str:
+    """Smaller ones come from a fitted curve, so their digits mean nothing."""
+    return "< 0.001" if value < 0.001 else f"= {value:.3f}"
+
+
+_FIGURES: dict[str, Callable[[float], str]] = {
+    "score": "{:.3g}".format,
+    "similarity": "{:.2f}".format,
+    **dict.fromkeys(("p", "q", "chance_q"), _probability),
+}
+
+
 @dataclass(frozen=True, repr=False)
 class Explanation:
     """Print it to read it.
@@ -96,16 +108,9 @@ class Explanation:
             return "It has no score." if row else "It is not in the ranking."
         if "anywhere_score" in row:  # with many periods, the change wherever it lies
             row = {name: row[f"anywhere_{name}"] for name in ("score", "chance_q", "changed")}
-        forms = {
-            "score": " {:.3g}",
-            "similarity": " {:.2f}",
-            "p": "={:.2g}",
-            "q": "={:.3g}",
-            "chance_q": "={:.2g}",
-        }
         figures = [
-            name + form.format(row[name])
-            for name, form in forms.items()
+            f"{name} {written(row[name])}"
+            for name, written in _FIGURES.items()
             if name in row and isfinite(row[name])
         ]
         share = row.get("changed_share", 0)

@@ -11,13 +11,14 @@ _MOST_PERIODS = 12
 def summary(senses: Senses) -> str:
     """The kind of change, as a sentence."""
     found = f"{counted(len(senses.senses), 'sense')} in {counted(sum(senses.sampled), 'sampled use')}"
+    numbers = {
+        "gained": sum(bool(sense.gained) for sense in senses.senses),
+        "lost": sum(bool(sense.lost) for sense in senses.senses),
+    }
     change = {
-        "gained": "it gained a sense",
-        "lost": "it lost a sense",
-        "both": "it gained one sense and lost another",
         "shifted": "the same senses in other shares",
         "same": "no sense is seen to come, go or change its share",
-    }[senses.kind]
+    }.get(senses.kind, " and ".join(f"{number} {verb}" for verb, number in numbers.items() if number))
     if senses.uses.corpus.group_by and senses.kind != "shifted":  # groups have no order in time
         change = "the groups use them alike" if senses.kind == "same" else "not every group has every sense"
     has_dates = len(senses.periods) > 2 and not senses.uses.corpus.group_by
@@ -25,11 +26,15 @@ def summary(senses: Senses) -> str:
     return f"{found}: {change}{when}."
 
 
+def dates(sense: Sense) -> str:
+    """When it came and went; empty if it did neither."""
+    periods = {"gained in": sense.gained, "lost by": sense.lost}
+    return ", ".join(f"{change} {period}" for change, period in periods.items() if period)
+
+
 def heading(sense: Sense, *, is_dated: bool) -> str:
-    dates = {"gained in": sense.gained, "lost by": sense.lost}
-    changes = [f"{change} {period}" for change, period in dates.items() if period and is_dated]
     label = f": {', '.join(sense.contexts)}" if sense.contexts else ""
-    return f"Sense {sense.number}{label}" + (f" ({', '.join(changes)})" if changes else "")
+    return f"Sense {sense.number}{label}" + (f" ({dates(sense)})" if is_dated and dates(sense) else "")
 
 
 def shares(senses: Senses, sense: Sense) -> Iterator[str]:

@@ -187,7 +187,8 @@ def _ticks(xs: Sequence[float], labels: Sequence[str]) -> list[Tick]:
 
 
 def _shortened(text: str, size: int) -> str:
-    return text if len(text) <= size else text[: size - 1] + "…"
+    """A list loses whole items."""
+    return text if len(text) <= size else text[: size - 1].rsplit(", ", 1)[0] + "…"
 
 
 def _round_values(low: float, high: float) -> list[float]:

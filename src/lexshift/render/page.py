@@ -43,13 +43,17 @@ _PAYLOAD = "<payload>"  # no text of the corpus can look like this, since that i
 
 @dataclass(frozen=True)
 class Entry:
-    """A word that is shown in full. `samples` has random uses for each period."""
+    """A word that is shown in full. `samples` has random uses for each period.
+
+    `sense_dates` goes by a part's `numbers`, so senses that the user has merged have none.
+    """
 
     explanation: Explanation
     gloss: list[str]
     samples: list[list[Example]]
     senses: Shares | None
     sense_findings: list[str]
+    sense_dates: dict[tuple[int, ...], str]
     labels: Summary | None
 
 
@@ -91,12 +95,14 @@ def _entries(result: Result, inspection: Inspection, words: Sequence[str]) -> di
         if not explanation.row:
             explanation.notes[:0] = result.why_unranked(ids)
         sample, found = list(corpus.uses(word).sample(size)), result.inventory.get(word)
+        dated = found.senses if found and not corpus.group_by else []
         entries[word] = Entry(
             explanation,
             gloss(explanation),
             samples=[[quoted(use) for use in sample if use.period == period] for period in corpus.periods],
             senses=inspection.senses(word),
             sense_findings=[senses.summary(found)] if found else [],
+            sense_dates={(sense.number,): senses.dates(sense) for sense in dated},
             labels=inspection.summary(corpus.words[ids[0]]),
         )
     return entries
