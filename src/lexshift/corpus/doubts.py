@@ -79,7 +79,7 @@ def check_corpus(corpus: Corpus) -> None:
     if small := [f"{name} has {counted(size, 'token')}" for name, size in named if size < TRUSTED_TOKENS]:
         warn(
             f"The corpus is too small to trust: {listed(small)}. Below {TRUSTED_TOKENS:,} tokens a period, "
-            "scores are mostly noise. Add text, or choose longer periods."
+            "any model but a transformer gives mostly noise. Add text, or choose longer periods."
         )
 
 
