@@ -56,7 +56,7 @@ def test_with_bounds_checking_only_a_bad_row_is_out_of_bounds(tmp_path):
     assert run(tmp_path, *scripts, NUMBA_BOUNDSCHECK="1", NUMBA_CACHE_DIR=str(tmp_path)) == "done\n"
 
 
-@pytest.mark.skipif("+avx512f" not in get_host_cpu_features(), reason="the other tests use this build")
+@pytest.mark.skipif("+avx2" not in get_host_cpu_features(), reason="this processor has no AVX2")
 def test_build_for_avx2(tmp_path):
     cpu = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx,+avx2,+fma"}
     assert run(tmp_path, PLAIN_TWIN, LANES, NUMBA_CACHE_DIR=str(tmp_path), **cpu) == "8\n"
