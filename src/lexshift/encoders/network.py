@@ -79,6 +79,7 @@ class Network:
 
     def run(self, texts: Sequence[Pieces], layers: Sequence[int]) -> Iterator[tuple[list[int], Vectors]]:
         """For each batch, the indices of its texts and their vectors: tuned, or the mean over `layers`."""
+        torch.set_num_threads(_threads())
         for batch in self.batches(texts):
             try:
                 yield batch, self._pooled([texts[index] for index in batch], layers)
@@ -98,7 +99,6 @@ class Network:
 
     def states(self, batch: Sequence[Pieces], layers: Sequence[int]) -> States:
         """The states of every piece after each of these layers; 0 is the embeddings."""
-        torch.set_num_threads(_threads())
         ids = torch.full((len(batch), max(len(text.ids) for text in batch)), self.tokeniser.pad_token_id or 0)
         is_text, is_pooled = torch.zeros((2, *ids.shape), dtype=torch.bool)
         for row, (own, pooled) in enumerate(batch):

@@ -102,8 +102,9 @@ class Contextual(Model):
     def cluster(self, corpus: Corpus, ids: Sequence[int]) -> Iterator[Clusters]:
         """The senses of each of these words, as `fit` would find them."""
         samples = (sample_uses(corpus, word, self.uses, self.random_state) for word in ids)
+        cut = self._cut()
         for uses, vectors in self.use_vectors(corpus).of_each(samples):
-            yield cluster(uses, vectors, self._cut())
+            yield cluster(uses, vectors, cut)
 
     def _fit(self, corpus: Corpus, vocabulary: Vocabulary, advance: Advance) -> None:
         chosen: Ids = np.intersect1d(self.ids_, vocabulary.targets) if len(vocabulary.targets) else self.ids_
@@ -117,11 +118,11 @@ class Contextual(Model):
             else sample_of_ends(corpus, word, peer_uses)
             for word, is_wanted in zip(self.ids_, is_chosen, strict=True)
         )
-        encoded = self.use_vectors(corpus).of_each(samples)
+        encoded, cut = self.use_vectors(corpus).of_each(samples), self._cut()
         for is_wanted, (uses, vectors) in zip(is_chosen, encoded, strict=True):
             scores.append(self._score(uses, vectors))
             if is_wanted and np.isfinite(scores[-1]):
-                clusters.append(cluster(uses, vectors, self._cut()))
+                clusters.append(cluster(uses, vectors, cut))
             advance(1 / len(self.ids_))
         self._set_similarity(1 - np.array(scores))
         self.clusters_ = np.concatenate(clusters)

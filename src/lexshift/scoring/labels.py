@@ -39,6 +39,11 @@ class Words:
     notes: Sequence[str] = ()
     passed_over: Ids = field(default_factory=lambda: np.empty(0, np.int64))
 
+    @property
+    def tested(self) -> Ids:
+        """The words of the chance test: these, and then those that were passed over."""
+        return np.append(self.ids, self.passed_over)
+
     @classmethod
     def of_targets(cls, corpus: Corpus, targets: Sequence[str]) -> Self:
         ids = [-1 if (word := corpus.find(target)) is None else word for target in targets]
@@ -129,10 +134,9 @@ def apply_threshold(
     shape = len(runs), len(words.ids)
     scores, changed, cuts = np.empty(shape), np.zeros(shape, bool), np.empty(len(runs))
     p, q = (np.full(shape, np.nan), np.full(shape, np.nan)) if threshold.is_calibrated else (None, None)
-    tested = np.append(words.ids, words.passed_over)
-    chance = chance_test(corpus, tested) if threshold.tests_chance else None
+    chance = chance_test(corpus, words.tested) if threshold.tests_chance else None
     if chance and runs[0].clusters is not None:  # the first run's senses are those that people are shown
-        chance = with_senses(chance, corpus, tested, runs[0].clusters)
+        chance = with_senses(chance, corpus, words.tested, runs[0].clusters)
     for index, run in enumerate(runs):
         scores[index] = run.pick(run.scores if p is None else standardise(corpus, run), words.ids)
         scored = np.isfinite(scores[index])
@@ -190,8 +194,7 @@ def _by_level(p: Floats, q: Floats, words: Words, threshold: Threshold) -> Decis
 def _confirmed(
     corpus: Corpus, run: Run, p: Floats, words: Words, threshold: Threshold, chance: Chance
 ) -> Decision:
-    tested = np.append(words.ids, words.passed_over)
-    new_senses = run.clusters is not None and came_or_went(run.clusters, tested, len(corpus.periods))
+    new_senses = run.clusters is not None and came_or_went(run.clusters, words.tested, len(corpus.periods))
     # A few dozen peers cannot place the strict cuts that a list may otherwise get.
     level = threshold.value or (TARGET_LEVEL if run.peers is not None and not words.searched else None)
     changed, p_at_cut = confirm(

@@ -1,5 +1,6 @@
 """A word's senses: what each is about, its share of each period, and which were gained or lost."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple, Self
@@ -143,26 +144,30 @@ def gained_or_lost(
     `limits` are k and n. By default they follow the sample's size, from 1 and 3 up to SemEval's 2 and 5.
     """
 
-    def has_changed(own: Clusters) -> bool:
-        counts = sense_counts(own, periods)[:, [0, -1]]
+    def has_changed(counts: Counts) -> bool:
         sizes = counts.sum(axis=0)
         k, n = limits or (np.clip(sizes // 50, 1, 2), np.clip(sizes // 10, 3, 5))
         return bool(((counts[1:] <= k) & (counts[1:] >= n)[:, ::-1]).any())
 
-    tables = by_word(clusters)
-    return np.array([word in tables and has_changed(tables[word]) for word in ids.tolist()], bool)
+    return _judge_ends(has_changed, clusters, ids, periods)
 
 
 def came_or_went(clusters: Clusters, ids: Counts, periods: int) -> NDArray[np.bool_]:
     """Whether each word gained or lost a sense between the first and the last period, as `kind` has it."""
 
-    def has_changed(own: Clusters) -> bool:
-        counts = sense_counts(own, periods)[:, [0, -1]]
+    def has_changed(counts: Counts) -> bool:
         changes = (_change(row, counts.sum(axis=0)) for row in counts[1:])
         return any(change.gained or change.lost for change in changes)
 
-    tables = by_word(clusters)
-    return np.array([word in tables and has_changed(tables[word]) for word in ids.tolist()], bool)
+    return _judge_ends(has_changed, clusters, ids, periods)
+
+
+def _judge_ends(
+    rule: Callable[[Counts], bool], clusters: Clusters, ids: Counts, periods: int
+) -> NDArray[np.bool_]:
+    """`rule` on each word's `sense_counts` in the first and the last period; False for a word without any."""
+    ends = {word: sense_counts(own, periods)[:, [0, -1]] for word, own in by_word(clusters).items()}
+    return np.array([word in ends and rule(ends[word]) for word in ids.tolist()], bool)
 
 
 def sense_counts(clusters: Clusters, periods: int) -> Counts:
