@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 from pipeline.projects import Folder
-from released import make
+from released import common
+from released import make_98c6456 as make
 
 import lexshift
 from lexshift.engine.registry import built_in
@@ -57,20 +58,20 @@ def test_the_recorded_hashes_are_those_that_spell_the_first_revisions():
 
 @pytest.fixture(scope="module")
 def text():
-    return make.letters()
+    return common.letters()
 
 
 @pytest.mark.parametrize(("name", "golden"), recorded("scores").items())
 def test_a_model_gives_its_golden_scores(text, name, golden):
     """If a model's scores are meant to move, raise its `revision`, and record the new ones beside these."""
     assert getattr(built_in()[make.GOLDEN[name]["model"]], "revision", 1) == 1
-    table = make.golden_table(text, make.GOLDEN[name]).set_index("word", drop=False).loc[golden["word"]]
+    table = common.golden_table(text, make.GOLDEN[name]).set_index("word", drop=False).loc[golden["word"]]
     # Processors round differently. Calibration magnifies that where a tiny text gives tiny distances, and
     # one of CBOW's words lies on the cut.
     loose = {"ensemble": {"score": 0.1, "score_std": 0.1}, "twec cbow": {"changed": 1, "changed_share": 0.5}}
     for column, values in golden.items():
         tolerance = loose.get(name, {}).get(column, 1e-4)
-        assert make.columns(table)[column] == pytest.approx(values, abs=tolerance), column
+        assert common.columns(table)[column] == pytest.approx(values, abs=tolerance), column
 
 
 @pytest.fixture(scope="module")
@@ -80,7 +81,7 @@ def result(tmp_path_factory):
 
 def test_an_old_result_shows_what_it_showed_also_when_saved_again(result, tmp_path):
     result.save(tmp_path / "again")
-    assert make.contents(result) == make.contents(lexshift.load(tmp_path / "again")) == recorded("result")
+    assert common.contents(result) == common.contents(lexshift.load(tmp_path / "again")) == recorded("result")
     result.report(tmp_path / "page.html")
     assert "Compass" in (tmp_path / "page.html").read_text()
     with pytest.raises(InputError, match="kept no runs"):

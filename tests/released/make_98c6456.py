@@ -1,35 +1,37 @@
-"""Write the fixtures of a release: `python tests/released/make.py FOLDER`, with that release installed.
+"""Wrote the fixtures of the release 98c6456: in `tests/`, `python -m released.make_98c6456 FOLDER`.
 
-The text is invented. Everything goes through the public interface except `hashes`, which only the release
-98c6456 can give: it keyed its runs by its source code, and later releases need those hashes to find them.
+It runs only with that release installed. Everything goes through the public interface except `hashes`:
+that release keyed its runs by its source code, and later ones need those hashes to find them.
 """
 
 import dataclasses
 import inspect
 import json
-import os
-import random
-import subprocess
 import sys
-import tarfile
 import tempfile
 from contextlib import chdir
 from importlib import import_module
-from itertools import product
 from pathlib import Path
 
-import pandas as pd
 import typer
 import yaml
+from released.common import (
+    CHANGED,
+    SMALL,
+    TARGETS,
+    TWO_PERIODS,
+    columns,
+    contents,
+    golden_table,
+    letters,
+    pack,
+    shell,
+)
 
 import lexshift
 import lexshift.cli
 import lexshift.models
 
-CHANGED = ["cloud", "mouse", "stream"]
-TARGETS = [*CHANGED, "bread", "river", "wall", "moon", "door"]
-TWO_PERIODS = "1900-1909,2000-2009"
-SMALL = {"dim": 12, "params": {"twec.sampling": 0.01}, "jobs": 1}
 GOLDEN = {
     **{name: {"model": name} for name in (*lexshift.models.MODELS, "ensemble")},
     "twec cbow": {"model": "twec", "params": {"twec.architecture": "cbow"}},
@@ -49,59 +51,6 @@ IMPORTS = [  # those of the model in CONTRIBUTING.md
     "lexshift.models.space:Space",
     "lexshift.models.vocabulary:Vocabulary",
 ]
-
-
-def letters():
-    """Dated documents on twelve topics. The words in `CHANGED` move to another topic after 1950."""
-    rng = random.Random(0)
-    words = ["".join(parts) for parts in product("bdgklmnprstv", "aeiou", "lmnrst", "a")]
-    topics = [words[start : start + 30] for start in range(0, len(words), 30)]
-
-    def sentence(year):
-        topic = rng.randrange(len(topics))
-        tokens = [*rng.choices(topics[topic], k=rng.randint(5, 8)), *rng.choices(["the", "of", "and"], k=2)]
-        target = (topic - 9) if year >= 2000 and topic >= 9 else topic
-        if target < len(TARGETS) and (year < 2000 or topic >= len(CHANGED)) and rng.random() < 0.7:
-            tokens.append(TARGETS[target])
-        if rng.random() < 0.04:
-            tokens.append("telegram" if year < 1950 else "café")
-        rng.shuffle(tokens)
-        return " ".join(tokens).capitalize() + "."
-
-    years = [decade + year for decade in (1900, 1950, 2000) for year in range(10) for _ in range(2)]
-    return pd.DataFrame(
-        {"year": years, "text": [" ".join(sentence(year) for _ in range(40)) for year in years]}
-    )
-
-
-def golden_table(text, choice):
-    """The targets' table for one entry of `GOLDEN`."""
-    has_vectors = choice["model"] not in ("frequency", "count", "collocation", "majority")
-    options = {"threshold": "mu", "runs": 2, "jobs": 1, **({"dim": 12} if has_vectors else {}), **choice}
-    return lexshift.detect(text, periods=TWO_PERIODS, targets=TARGETS, **options).table
-
-
-def contents(result):
-    """All that a result shows through its public attributes."""
-    return {
-        "tables": {name: columns(getattr(result, name)) for name in ("table", "appeared", "vanished")},
-        "periods": list(result.periods),
-        "settings": result.settings,
-        "evidence": {word: evidence(result.explain(word)) for word in ("cloud", "bread", "café")},
-        "vectors": {period: vectors["cloud"].tolist() for period, vectors in result.vectors.items()},
-    }
-
-
-def evidence(explanation):
-    periods = [
-        [usage.count, usage.contexts, [n.word for n in usage.neighbours], [e.text for e in usage.examples]]
-        for usage in explanation.periods
-    ]
-    return {"rank": explanation.rank, "gained": explanation.gained, "lost": explanation.lost, "by": periods}
-
-
-def columns(table):
-    return {name: [None if pd.isna(v) else v for v in values.tolist()] for name, values in table.items()}
 
 
 def interface():
@@ -160,10 +109,6 @@ def hashes():
 def make_project(text):
     """In the current folder: a project after `dvc repro`, and after a `lexshift run` with other settings."""
 
-    def shell(*command):
-        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        subprocess.run(command, check=True, env=os.environ | {"PATH": path, "LEXSHIFT_JOBS": "1"})
-
     text.to_csv("letters.csv", index=False)
     for name, values in (("gold", (1, 0)), ("graded", (0.9, 0.1))):
         lines = [f"{word}\t{values[word not in CHANGED]}\n" for word in TARGETS]
@@ -181,18 +126,6 @@ def make_project(text):
         Path("params.yaml").write_text(yaml.safe_dump(params, sort_keys=False))
         shell("dvc", "repro")
         shell("lexshift", "run", "letters", "--model", "dwe", "--dim", "8", "--threshold", "mu")
-
-
-def pack(folder, archive):
-    """An archive, so that neither git nor DVC takes the old project's files for this repository's own."""
-
-    def anonymous(member):
-        if ".git" in Path(member.name).parts or member.name.endswith(".dvc/tmp"):
-            return None
-        return member.replace(uid=0, gid=0, uname="", gname="", deep=False)
-
-    with tarfile.open(archive, "w:xz") as tar:
-        tar.add(folder, filter=anonymous)
 
 
 def main(out):
