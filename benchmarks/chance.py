@@ -20,14 +20,14 @@ from calibration import SETS, SHARES, plantings, print_table, real_periods
 from common import show
 
 import lexshift
+from lexshift.change.chance import chance_test
+from lexshift.change.confirmation import FIRST_LEVEL
+from lexshift.change.search import Search
 from lexshift.corpus import Corpus
 from lexshift.corpus.edit import REMOVE, edited
 from lexshift.datasets.planting import Planting, plant
 from lexshift.engine.settings import Settings
 from lexshift.engine.trial import trial, with_correctness
-from lexshift.scoring.chance import chance_test
-from lexshift.scoring.confirmation import FIRST_LEVEL
-from lexshift.scoring.search import Search
 
 FIRST_SEED = 3000
 ONE_RUN = {"runs": 1, "jobs": 1}

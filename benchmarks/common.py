@@ -7,11 +7,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from lexshift.change.thresholds import Threshold
 from lexshift.corpus import Corpus
 from lexshift.engine.analysis import analyse
 from lexshift.engine.cache import RunCache
 from lexshift.engine.settings import Settings
-from lexshift.scoring.thresholds import Threshold
 
 FIVE_MODELS = ("tri", "dwe", "twec", "op", "tr")
 

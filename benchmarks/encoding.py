@@ -18,16 +18,16 @@ from pathlib import Path
 import numpy as np
 from common import hardware, show
 
+from lexshift.change.evaluation import spearman
 from lexshift.datasets.card import load_card
 from lexshift.datasets.dataset import Dataset
 from lexshift.encoders import weights
 from lexshift.encoders.base import unit
-from lexshift.encoders.sampling import candidate_uses, joined
-from lexshift.encoders.vectors import UseVectors
 from lexshift.models.contextual import Contextual, distance
 from lexshift.project.folders import Project
 from lexshift.project.runner import prepared_dataset
-from lexshift.scoring.evaluation import spearman
+from lexshift.uses.sampling import candidate_uses, joined
+from lexshift.uses.table import UseTable
 
 TOGETHER = 20  # words
 
@@ -71,7 +71,7 @@ def speed(data: Dataset, model: Contextual) -> None:
     show("speed-up", seconds["plain loop"] / seconds["lexshift"])
 
 
-def memory(data: Dataset, vectors: UseVectors) -> None:
+def memory(data: Dataset, vectors: UseTable) -> None:
     uses = data.corpus.uses(int(data.corpus.counts.sum(axis=0).argmax()))
     show("uses", "peak MB")
     for size in (500, 2_000, 8_000):

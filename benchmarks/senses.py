@@ -15,6 +15,8 @@ import numpy as np
 import pandas as pd
 from common import show
 
+from lexshift.change.evaluation import binary_metrics, spearman
+from lexshift.change.thresholds import Threshold
 from lexshift.compare.statistics import interval, resampled_accuracy, resampled_spearman
 from lexshift.datasets.card import load_card
 from lexshift.datasets.dataset import Dataset
@@ -24,9 +26,7 @@ from lexshift.engine.settings import Settings, parse_assignments
 from lexshift.errors import InputError
 from lexshift.project.folders import Project
 from lexshift.project.runner import prepared_dataset
-from lexshift.scoring.evaluation import binary_metrics, spearman
-from lexshift.scoring.sense_evaluation import Gold, agreements
-from lexshift.scoring.thresholds import Threshold
+from lexshift.uses.evaluation import Gold, agreements
 
 THRESHOLDS = ("mu-sigma", "mu", "mu+sigma", "calibrated", "confirmed", "senses", "optimal")
 

@@ -27,8 +27,9 @@ LAYERS = [  # from the top down
         "explain",
     ),
     *(
-        "scoring",
+        "change",
         "models",
+        "uses",
         "encoders",
         "corpus",
         "readers",

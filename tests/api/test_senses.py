@@ -5,13 +5,13 @@ import pytest
 
 import lexshift
 from corpora import CHANGED, STABLE, TARGETS, corpus_of, topical
+from lexshift.change.calibration import q_values
+from lexshift.change.search import Search
 from lexshift.encoders import weights
 from lexshift.engine.jobs import code_of, plan
 from lexshift.engine.settings import Settings
 from lexshift.errors import InputError, LexshiftWarning
 from lexshift.models import Contextual
-from lexshift.scoring.calibration import q_values
-from lexshift.scoring.search import Search
 
 CONTEXTUAL = {"model": "contextual", "encoder": "corpus", "runs": 2, "jobs": 1}
 STATIC = {"model": "tri", "dim": 40, "runs": 1, "threshold": "calibrated"}

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from standins import BENCHMARKS, stand_in
 
+from lexshift.change.run import Run
 from lexshift.compare import publish
 from lexshift.corpus.builder import Passage, encode
 from lexshift.datasets.dataset import Dataset
@@ -18,7 +19,6 @@ from lexshift.engine.settings import Settings
 from lexshift.project import evaluate
 from lexshift.project.folders import Project
 from lexshift.project.tracking.log import log_records
-from lexshift.scoring.run import Run
 
 RUNS = 2
 ODD_TEXT = r"=1+1 [bold]50%_a|b & $x^2$ \input{z} <i>ж" + "\x1b[31m"

@@ -11,6 +11,7 @@ import pytest
 from scipy.stats import spearmanr
 from sklearn.metrics import accuracy_score, f1_score, precision_score, recall_score
 
+from lexshift.change.run import Run
 from lexshift.corpus.builder import Passage, encode
 from lexshift.datasets.dataset import Dataset
 from lexshift.engine.jobs import RunIndex, plan
@@ -20,7 +21,6 @@ from lexshift.errors import LexshiftWarning
 from lexshift.project.evaluate import write_record
 from lexshift.project.records import Record
 from lexshift.render.histogram import save_histogram
-from lexshift.scoring.run import Run
 
 Trained = namedtuple("Trained", "dataset result")
 USES = {

@@ -6,12 +6,12 @@ from playwright.sync_api import expect
 from render.topics import result_of, topic_corpus, with_ranking
 
 from lexshift import Result
+from lexshift.change.search import Search
 from lexshift.corpus.builder import Passage
 from lexshift.models import TR, TRI, Frequency, Majority
 from lexshift.render.charts import histogram
 from lexshift.render.page import write_page
 from lexshift.render.selection import shifts_outside_ranking
-from lexshift.scoring.search import Search
 
 ODD_WORDS = [
     "<script>alert(1)</script>",

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from lexshift.change.measures import Measure
+from lexshift.change.search import Search
 from lexshift.corpus.builder import Passage, encode
 from lexshift.engine.result import Result
-from lexshift.scoring.measures import Measure
-from lexshift.scoring.search import Search
 
 TOPICS = ("sea", "law", "farm", "war", "art", "bank", "sky", "road")
 _WORDS = 40

@@ -9,7 +9,7 @@ import numpy as np
 
 from lexshift.annotation.store import Annotations
 from lexshift.corpus.uses import Use
-from lexshift.scoring.senses import Senses, shares_with_intervals
+from lexshift.uses.senses import Senses, shares_with_intervals
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,9 @@ from dataclasses import replace
 from typing import Any
 
 from lexshift.api.reading import read_corpus, with_targets
+from lexshift.change.search import Search
+from lexshift.change.targets import check_targets
+from lexshift.change.thresholds import Fit, Threshold
 from lexshift.datasets.usage_gold import marked_lemmas
 from lexshift.engine.analysis import analyse
 from lexshift.engine.cache import resumable_cache
@@ -16,9 +19,6 @@ from lexshift.engine.settings import Settings
 from lexshift.errors import InputError
 from lexshift.files import digest
 from lexshift.models import Model
-from lexshift.scoring.search import Search
-from lexshift.scoring.targets import check_targets
-from lexshift.scoring.thresholds import Fit, Threshold
 
 DEFAULTS = Settings(models=("twec",), thresholds=("confirmed",), runs=3)
 _LEADING_WORDS = 30

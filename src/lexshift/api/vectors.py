@@ -9,6 +9,10 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from lexshift.change.search import Search
+from lexshift.change.targets import check_targets
+from lexshift.change.thresholds import Fit, Threshold
+from lexshift.change.verdicts import Words, apply_threshold
 from lexshift.corpus.edit import without_text
 from lexshift.engine.inputs import WordList, word_list
 from lexshift.engine.settings import Settings
@@ -17,10 +21,6 @@ from lexshift.models.alignment import Alignment, align
 from lexshift.models.space import Space, keyed_vectors
 from lexshift.readers.spelling import normal_form
 from lexshift.readers.vectors import read_vectors
-from lexshift.scoring.labels import Words, apply_threshold
-from lexshift.scoring.search import Search
-from lexshift.scoring.targets import check_targets
-from lexshift.scoring.thresholds import Fit, Threshold
 
 if TYPE_CHECKING:
     import pandas as pd

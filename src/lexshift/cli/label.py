@@ -27,9 +27,9 @@ def label(
     """Label any system's scores: prints each word, a tab, and 1 if it changed or else 0."""
     import numpy as np
 
+    from lexshift.change.run import Floats
+    from lexshift.change.thresholds import Threshold, oracle
     from lexshift.readers.wordlists import read_labels
-    from lexshift.scoring.run import Floats
-    from lexshift.scoring.thresholds import Threshold, oracle
 
     def as_change(values: dict[str, float]) -> Floats:
         return np.array([value if distance else 1 - value for value in values.values()])
@@ -67,8 +67,8 @@ def score(
     """Score answers against gold: accuracy, precision, recall and F1 for labels, and Spearman if graded."""
     import numpy as np
 
+    from lexshift.change.evaluation import binary_metrics, spearman
     from lexshift.readers.wordlists import read_gold, read_labels, read_scores
-    from lexshift.scoring.evaluation import binary_metrics, spearman
 
     truth = read_gold(gold)
     is_binary, metrics = set(truth.values()) <= {0, 1}, dict[str, float | None]()

@@ -34,10 +34,10 @@ def plant(
 ) -> None:
     """Plant senses in your own text, and see which model finds what at its size."""
     from lexshift.api import read_corpus
+    from lexshift.change.thresholds import Threshold
     from lexshift.engine.settings import Settings, parse_assignments
     from lexshift.engine.trial import accuracy_table, strength_table, trial
     from lexshift.render.sheets import sheet
-    from lexshift.scoring.thresholds import Threshold
 
     flag.check_outputs([out], inputs=sources, reading=reading)
     defaults = Settings().updated({"models": _MODELS, "thresholds": _THRESHOLDS, "runs": 1})

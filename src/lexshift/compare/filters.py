@@ -5,11 +5,11 @@ from contextlib import suppress
 from importlib.metadata import entry_points
 from importlib.util import find_spec
 
+from lexshift.change.thresholds import Threshold
 from lexshift.engine.registry import model_name
 from lexshift.errors import InputError, listed, unknown
 from lexshift.project.records import GIVEN
 from lexshift.project.tracking.query import TrackedRun
-from lexshift.scoring.thresholds import Threshold
 
 _ENTRY_PARAMS = {"dataset", "data_hash", "model"}
 _ALIASES: dict[str, Callable[[str], str]] = {

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from lexshift.scoring.run import Floats
+from lexshift.change.run import Floats
 
 LEVEL = 0.05
 RESAMPLES = 2_000

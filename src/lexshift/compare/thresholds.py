@@ -5,10 +5,10 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from lexshift.change.run import Floats
 from lexshift.compare import statistics
 from lexshift.compare.comparison import BASELINES, Comparison
 from lexshift.compare.standings import PAIR, verdicts
-from lexshift.scoring.run import Floats
 
 ALL_MODELS, ALL_DATASETS = "all models", "all datasets"
 

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import Any, TypeVar
 
+from lexshift.change.targets import check_targets
 from lexshift.corpus.read import build_corpus
 from lexshift.corpus.terms import names_of, with_terms
 from lexshift.datasets.card import Card
@@ -18,7 +19,6 @@ from lexshift.fingerprint import fingerprint
 from lexshift.progress import note
 from lexshift.readers.spelling import normal_form
 from lexshift.readers.usage import usage_tops
-from lexshift.scoring.targets import check_targets
 
 Value = TypeVar("Value")
 

@@ -21,7 +21,7 @@ class Encoder(ABC):
     @property
     @abstractmethod
     def cut(self) -> float:
-        """How far apart two senses lie at the least; see `models.clustering`."""
+        """How far apart two senses lie at the least; see `uses.clustering`."""
 
     @property
     def memory(self) -> int:

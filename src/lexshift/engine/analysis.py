@@ -3,6 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from lexshift.change.calibration import check_comparable
+from lexshift.change.ensemble import combine
+from lexshift.change.run import smaller_count
+from lexshift.change.search import Search
+from lexshift.change.thresholds import Threshold
+from lexshift.change.verdicts import Words
 from lexshift.corpus.corpus import Corpus
 from lexshift.engine.cache import RunCache
 from lexshift.engine.executor import train
@@ -12,12 +18,6 @@ from lexshift.engine.result import Result
 from lexshift.engine.settings import Settings
 from lexshift.errors import InputError
 from lexshift.progress import note
-from lexshift.scoring.calibration import check_comparable
-from lexshift.scoring.ensemble import combine
-from lexshift.scoring.labels import Words
-from lexshift.scoring.run import smaller_count
-from lexshift.scoring.search import Search
-from lexshift.scoring.thresholds import Threshold
 
 _PLAIN_THRESHOLD = "mu-sigma"
 

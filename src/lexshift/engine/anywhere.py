@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from lexshift.change.calibration import can_compare, p_values, standardise_among
+from lexshift.change.chance import Chance, chance_test
+from lexshift.change.confirmation import confirm
+from lexshift.change.measures import Measure
+from lexshift.change.run import DICTIONARY_MIN_COUNT, Floats, Ids
+from lexshift.change.thresholds import Threshold
+from lexshift.change.verdicts import Words
 from lexshift.corpus.corpus import Corpus
 from lexshift.models.space import Space
-from lexshift.scoring.calibration import can_compare, p_values, standardise_among
-from lexshift.scoring.chance import Chance, chance_test
-from lexshift.scoring.confirmation import confirm
-from lexshift.scoring.labels import Words
-from lexshift.scoring.measures import Measure
-from lexshift.scoring.run import DICTIONARY_MIN_COUNT, Floats, Ids
-from lexshift.scoring.thresholds import Threshold
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -13,13 +13,13 @@ from typing import Any
 
 from filelock import FileLock
 
+from lexshift.change.run import Run
 from lexshift.engine.formats import RUN, VECTORS, read_run, read_spaces, write_run, write_spaces
 from lexshift.engine.jobs import Job, RunIndex
 from lexshift.errors import DamagedError, warn
 from lexshift.files import Format, atomic, write_json
 from lexshift.models.space import Space
 from lexshift.progress import redirected
-from lexshift.scoring.run import Run
 
 INDEX = "index.json"
 

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from lexshift.change.run import Run
 from lexshift.corpus.corpus import Corpus
 from lexshift.engine.ranking import Ranking
 from lexshift.explain.drift import Drift
 from lexshift.files import Draft, Format
 from lexshift.models.space import Space
-from lexshift.scoring.run import Run
 
 if TYPE_CHECKING:
     import pandas as pd

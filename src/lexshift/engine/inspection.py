@@ -11,6 +11,7 @@ from lexshift.annotation.shares import Part, Shares
 from lexshift.annotation.sheet import COLUMNS, LABEL, blind_id, read_sheet
 from lexshift.annotation.store import Annotations
 from lexshift.annotation.summary import Summary
+from lexshift.change.run import Ids
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.uses import Uses
 from lexshift.corpus.where import value_key
@@ -18,7 +19,6 @@ from lexshift.errors import InputError, unknown, warn
 from lexshift.explain.concordance import Concordance, Side
 from lexshift.progress import note
 from lexshift.readers.document import column_key
-from lexshift.scoring.run import Ids
 
 if TYPE_CHECKING:
     import pandas as pd

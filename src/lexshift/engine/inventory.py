@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
+from lexshift.change.run import Ids
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.uses import Uses
 from lexshift.engine.cache import RunCache
 from lexshift.engine.jobs import RunIndex
 from lexshift.errors import counted
 from lexshift.files import Format
-from lexshift.models.clustering import ROW, Clusters, by_word, centres
 from lexshift.models.contextual import Contextual
 from lexshift.progress import progress
-from lexshift.scoring.run import Ids
-from lexshift.scoring.senses import Senses
+from lexshift.uses.clustering import ROW, Clusters, by_word, centres
+from lexshift.uses.senses import Senses
 
 if TYPE_CHECKING:
     import pandas as pd

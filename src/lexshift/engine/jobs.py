@@ -11,16 +11,16 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 from threadpoolctl import threadpool_limits
 
+from lexshift.change.calibration import check_comparable, standardise
+from lexshift.change.measures import Measure
+from lexshift.change.run import Run
+from lexshift.change.search import Search
 from lexshift.corpus.corpus import Corpus
 from lexshift.engine.revisions import revision, telling_parameters
 from lexshift.engine.settings import Settings
 from lexshift.files import digest
 from lexshift.models.base import Model
 from lexshift.models.space import Space
-from lexshift.scoring.calibration import check_comparable, standardise
-from lexshift.scoring.measures import Measure
-from lexshift.scoring.run import Run
-from lexshift.scoring.search import Search
 
 
 @dataclass(frozen=True)

@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from lexshift.change.calibration import standardise
+from lexshift.change.chance import Chance
+from lexshift.change.confirmation import chance_notes
+from lexshift.change.run import Floats, Ids, dictionary
+from lexshift.change.thresholds import Threshold
+from lexshift.change.verdicts import Words, count_columns
 from lexshift.corpus.controls import imbalances
 from lexshift.corpus.corpus import Corpus
 from lexshift.engine.anywhere import changes_anywhere
 from lexshift.explain.timeline import shifts
-from lexshift.scoring.calibration import standardise
-from lexshift.scoring.chance import Chance
-from lexshift.scoring.confirmation import chance_notes
-from lexshift.scoring.labels import Words, count_columns
-from lexshift.scoring.run import Floats, Ids, dictionary
-from lexshift.scoring.thresholds import Threshold
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,7 +30,7 @@ class Ranking:
 
     Attributes
     ----------
-    table : `Labels.table`. With more than two periods it also has `change_period` and `change_p`, and under
+    table : `Verdicts.table`. With more than two periods it also has `change_period` and `change_p`, and under
         `confirmed` the columns of `changes_anywhere`, which then order it.
     appeared, vanished : words that only the last or only the first period really has, commonest first,
         as `word`, `count_1`, `count_2`... Empty when targets were given. With more than two periods,

@@ -1,10 +1,10 @@
 """Every model that can be named: lexshift's own, the ensemble, and those of users' packages."""
 
 from lexshift import plugins
+from lexshift.change.ensemble import Ensemble
 from lexshift.errors import InputError, unknown
 from lexshift.models import MODELS
 from lexshift.models.base import Model, Scorer
-from lexshift.scoring.ensemble import Ensemble
 
 _ENTRY_POINTS = "lexshift.models"
 _ALIASES = {"op-sgns": "op", "tr-sgns": "tr"}

@@ -11,6 +11,11 @@ import numpy as np
 
 from lexshift.annotation.store import beside
 from lexshift.annotation.summary import Summary
+from lexshift.change.evaluation import retrieval_metrics
+from lexshift.change.run import Floats, Ids, Run
+from lexshift.change.search import Search
+from lexshift.change.thresholds import Fit, Threshold
+from lexshift.change.verdicts import Verdicts, Words, apply_threshold
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.uses import Uses
 from lexshift.engine import formats
@@ -28,12 +33,7 @@ from lexshift.files import Verify, digest
 from lexshift.fingerprint import fingerprint
 from lexshift.models.space import Space, keyed_vectors
 from lexshift.readers.spelling import normal_form
-from lexshift.scoring.evaluation import retrieval_metrics
-from lexshift.scoring.labels import Labels, Words, apply_threshold
-from lexshift.scoring.run import Floats, Ids, Run
-from lexshift.scoring.search import Search
-from lexshift.scoring.senses import Senses
-from lexshift.scoring.thresholds import Fit, Threshold
+from lexshift.uses.senses import Senses
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -369,7 +369,7 @@ class Result:
 
     def label(
         self, threshold: Threshold, pool: Sequence[Floats] = (), gold: Mapping[str, int] | None = None
-    ) -> Labels:
+    ) -> Verdicts:
         """Apply a threshold to each run; see `apply_threshold`. Only an oracle is shown the gold."""
         oracle_gold = gold if threshold.is_oracle else None
         return apply_threshold(

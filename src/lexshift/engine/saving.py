@@ -5,12 +5,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from lexshift.change.search import Search
 from lexshift.corpus.corpus import Corpus
 from lexshift.engine import formats
 from lexshift.engine.inventory import Inventory
 from lexshift.errors import InputError
 from lexshift.files import MANIFEST, Verify, atomic
-from lexshift.scoring.search import Search
 
 if TYPE_CHECKING:
     from lexshift.engine.result import Result

@@ -10,12 +10,12 @@ from pydantic_core import to_jsonable_python
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
+from lexshift.change.measures import Measure
+from lexshift.change.thresholds import Threshold
 from lexshift.engine.registry import model_class, model_name, model_names
 from lexshift.errors import InputError, invalid, unknown, warn
 from lexshift.models.base import Names, Positive, Scorer, Seed, Whole, split_names
 from lexshift.models.contextual import Contextual
-from lexshift.scoring.measures import Measure
-from lexshift.scoring.thresholds import Threshold
 
 _MODEL_FLAGS = ("dim", "window", "epochs", "min_count", "threads")
 _SENSE_FINDER = model_name(Contextual)

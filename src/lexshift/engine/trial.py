@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from lexshift.change.thresholds import Threshold
 from lexshift.corpus.corpus import Corpus
 from lexshift.datasets.planting import Planted, Planting, plant
 from lexshift.engine.analysis import analyse
@@ -15,7 +16,6 @@ from lexshift.engine.cache import RunCache
 from lexshift.engine.result import Result
 from lexshift.engine.settings import Settings
 from lexshift.progress import note
-from lexshift.scoring.thresholds import Threshold
 
 SEARCH = "search"
 """In a threshold's place: a search of the whole dictionary, as `detect` makes one without targets."""

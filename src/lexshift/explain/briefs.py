@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lexshift.change.run import DICTIONARY_MIN_COUNT, Ids
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.uses import Use
 from lexshift.explain.evidence import ends
 from lexshift.explain.neighbours import candidates, nearest, presentable
 from lexshift.models.space import Space
-from lexshift.scoring.run import DICTIONARY_MIN_COUNT, Ids
 
 _NEIGHBOURS, _SENTENCES, _DRAWN = 8, 2, 12
 _READABLE_TOKENS = 8, 32

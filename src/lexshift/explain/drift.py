@@ -8,9 +8,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from lexshift.change.run import DICTIONARY_MIN_COUNT, Ids
 from lexshift.corpus.corpus import Corpus
 from lexshift.models.space import Space, blocks
-from lexshift.scoring.run import DICTIONARY_MIN_COUNT, Ids
 
 Array = NDArray[np.float32]
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from lexshift.change.run import DICTIONARY_MIN_COUNT, Ids
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.suggestions import nearest_spellings
 from lexshift.errors import InputError
@@ -14,7 +15,6 @@ from lexshift.explain.neighbours import candidates, nearest, presentable
 from lexshift.explain.timeline import Timeline, timelines
 from lexshift.explain.usage import Contrast, choose_examples, distinctive, samples
 from lexshift.models.space import Space
-from lexshift.scoring.run import DICTIONARY_MIN_COUNT, Ids
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,7 +10,7 @@ from lexshift.errors import counted, printable
 from lexshift.explain.quotation import Example, quoted
 from lexshift.explain.senses import heading, shares, summary
 from lexshift.explain.timeline import Timeline
-from lexshift.scoring.senses import Senses
+from lexshift.uses.senses import Senses
 
 FEW_USES = 20
 """What rests on fewer uses in a period is shown as weak, and makes no headline."""

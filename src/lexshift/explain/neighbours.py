@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from lexshift.change.run import DICTIONARY_MIN_COUNT, Ids
 from lexshift.corpus.corpus import Corpus
 from lexshift.models.space import Space, blocks
-from lexshift.scoring.run import DICTIONARY_MIN_COUNT, Ids
 
 _TOKENS_PER_USE = 100_000
 _HIGHEST_FLOOR = 50

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lexshift.errors import counted
-from lexshift.scoring.senses import Sense, Senses
+from lexshift.uses.senses import Sense, Senses
 
 _MOST_PERIODS = 12
 

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lexshift.change.run import DICTIONARY_MIN_COUNT, Floats, Ids
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.uses import Uses
 from lexshift.explain.explanation import FEW_USES
 from lexshift.models.space import Space
-from lexshift.scoring.run import DICTIONARY_MIN_COUNT, Floats, Ids
 
 _COMPARABLE_WORDS, _FEWEST_COMPARABLE = 200, 40
 

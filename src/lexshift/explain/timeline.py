@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lexshift.change.run import DICTIONARY_MIN_COUNT, Floats, Ids
 from lexshift.corpus.corpus import Corpus
 from lexshift.explain.drift import BLOCK_WORDS, Array, Drift, evenly
 from lexshift.models.space import Space, blocks, normalise
-from lexshift.scoring.run import DICTIONARY_MIN_COUNT, Floats, Ids
 
 PERMUTATIONS = 499
 LEAST_Z = 1.0

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lexshift.change.run import Floats, Ids
 from lexshift.corpus.corpus import Corpus
 from lexshift.explain.quotation import Example, quote
 from lexshift.models.space import Space
-from lexshift.scoring.run import Floats, Ids
 
 SAMPLED_USES = 1000
 _STEPS = np.array([-4, -3, -2, -1, 1, 2, 3, 4])

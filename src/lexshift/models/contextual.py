@@ -11,14 +11,14 @@ from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.uses import Uses
 from lexshift.encoders import corpus as corpus_encoder
 from lexshift.encoders.base import Encoder, Vectors
-from lexshift.encoders.sampling import Ids, ordinary_words, sample_of_ends, sample_uses
 from lexshift.encoders.transformer import Transformer
-from lexshift.encoders.vectors import UseVectors
 from lexshift.errors import InputError
 from lexshift.models.base import Model, Positive, Real, Whole, Window
-from lexshift.models.clustering import ROW, Clusters, cluster
 from lexshift.models.vocabulary import Vocabulary
 from lexshift.progress import Advance
+from lexshift.uses.clustering import ROW, Clusters, cluster
+from lexshift.uses.sampling import Ids, ordinary_words, sample_of_ends, sample_uses
+from lexshift.uses.table import UseTable
 
 _PEER_USES = 20  # for a transformer; PRT then comes out a little high for them
 _ALL_CORES = 2**16
@@ -95,9 +95,9 @@ class Contextual(Model):
     def _is_costly(self) -> bool:
         return isinstance(self._encoder(), Transformer)
 
-    def use_vectors(self, corpus: Corpus) -> UseVectors:
+    def use_vectors(self, corpus: Corpus) -> UseTable:
         """What gives this model's vector for any use of the corpus."""
-        return UseVectors(corpus, self._encoder())
+        return UseTable(corpus, self._encoder())
 
     def cluster(self, corpus: Corpus, ids: Sequence[int]) -> Iterator[Clusters]:
         """The senses of each of these words, as `fit` would find them."""

@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from lexshift.change.run import Floats
+from lexshift.change.thresholds import Threshold
+from lexshift.change.verdicts import Verdicts, Words
 from lexshift.datasets.dataset import Dataset
 from lexshift.engine.registry import built_in
 from lexshift.engine.result import Result
@@ -19,9 +22,6 @@ from lexshift.project import metrics
 from lexshift.project.records import FORMAT, GIVEN, Entry, Record
 from lexshift.render.histogram import save_histogram
 from lexshift.render.sheets import sheet
-from lexshift.scoring.labels import Labels, Words
-from lexshift.scoring.run import Floats
-from lexshift.scoring.thresholds import Threshold
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,7 +43,7 @@ def evaluation_stamp(settings: Settings) -> dict[str, Any]:
     return {
         "thresholds": [[name, Threshold.parse(name).revision] for name in settings.thresholds],
         "search_min_count": settings.search_min_count,
-        "code": fingerprint("project", "engine", "scoring", "render"),
+        "code": fingerprint("project", "engine", "change", "uses", "render"),
     }
 
 
@@ -75,7 +75,7 @@ def write_record(
 
 def _apply_thresholds(
     dataset: Dataset, result: Result, thresholds: Sequence[str], pool: Sequence[Floats]
-) -> dict[Threshold, Labels]:
+) -> dict[Threshold, Verdicts]:
     """One list of thresholds serves all datasets and models, so some are expected not to apply."""
     labelled = {}
     for threshold in [AS_GIVEN] if _has_only_labels(result) else map(Threshold.parse, thresholds):
@@ -154,7 +154,7 @@ def _model_entry(dataset: Dataset, result: Result) -> Entry:
 def _threshold_entry(
     parent: Entry,
     threshold: Threshold,
-    labels: Labels,
+    labels: Verdicts,
     figures: metrics.Figures,
     pool: Pool,
     files: dict[str, str],
@@ -185,7 +185,7 @@ def _threshold_entry(
     )
 
 
-def _most_changed(labels: Labels) -> list[str]:
+def _most_changed(labels: Verdicts) -> list[str]:
     """The head of the ranking; nothing where all scores are equal."""
     scores = labels.scores.mean(axis=0)
     ranked = [place for place in np.argsort(-scores, kind="stable") if np.isfinite(scores[place])]
@@ -204,7 +204,7 @@ def _as_shown(result: Result, threshold: Threshold, scores: Floats) -> Floats:
 
 
 def _draw_histograms(
-    name: str, result: Result, labelled: dict[Threshold, Labels], folder: Path
+    name: str, result: Result, labelled: dict[Threshold, Verdicts], folder: Path
 ) -> dict[Threshold, str]:
     """One picture for the thresholds that cut the raw scores, and one for those that standardise them."""
     files = {t: "histogram-calibrated.png" if t.is_calibrated else "histogram.png" for t in labelled}

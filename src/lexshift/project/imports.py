@@ -9,6 +9,9 @@ from typing import Literal, Self
 import numpy as np
 from pydantic import BaseModel, FiniteFloat, ValidationError
 
+from lexshift.change.run import DICTIONARY_MIN_COUNT, Run, dictionary, smaller_count
+from lexshift.change.search import Search
+from lexshift.change.verdicts import Words
 from lexshift.datasets.dataset import Dataset
 from lexshift.engine.jobs import RunIndex, file_name
 from lexshift.engine.registry import model_name
@@ -19,9 +22,6 @@ from lexshift.files import digest, write_json
 from lexshift.project.folders import Project
 from lexshift.project.records import CONSTANT_ANSWERS, RESERVED_NAMES
 from lexshift.readers.spelling import normal_form
-from lexshift.scoring.labels import Words
-from lexshift.scoring.run import DICTIONARY_MIN_COUNT, Run, dictionary, smaller_count
-from lexshift.scoring.search import Search
 
 _LONGEST_NAME = 64
 _SHARE_OF_DICTIONARY = 0.5  # a system that scores this much of it can be calibrated

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from lexshift.change.evaluation import FREQUENCY_BANDS, binary_metrics, frequency_bands, spearman
+from lexshift.change.run import Floats, Ids, Run, dictionary, smaller_count
+from lexshift.change.verdicts import Verdicts, Words
 from lexshift.corpus.corpus import Corpus
 from lexshift.datasets.dataset import Dataset
-from lexshift.scoring.evaluation import FREQUENCY_BANDS, binary_metrics, frequency_bands, spearman
-from lexshift.scoring.labels import Labels, Words
-from lexshift.scoring.run import Floats, Ids, Run, dictionary, smaller_count
-from lexshift.scoring.sense_evaluation import sense_metrics
+from lexshift.uses.evaluation import sense_metrics
 
 FACTORS = np.arange(-25, 26) / 10
 """The k of `mu - k sigma` at which accuracy is recorded."""
@@ -82,7 +82,7 @@ def factor_figures(dataset: Dataset, runs: Sequence[Run]) -> Figures:
     )
 
 
-def threshold_figures(dataset: Dataset, labels: Labels, cuts: Floats) -> Figures:
+def threshold_figures(dataset: Dataset, labels: Verdicts, cuts: Floats) -> Figures:
     figures = Figures()
     figures.add_by_seed("cut", cuts)
     figures.add_by_seed("share_changed", labels.changed.mean(axis=1))

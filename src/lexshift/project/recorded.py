@@ -6,6 +6,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from lexshift.change.thresholds import Threshold
 from lexshift.datasets.dataset import Dataset
 from lexshift.engine.analysis import analyse
 from lexshift.engine.jobs import file_name
@@ -18,7 +19,6 @@ from lexshift.project import imports
 from lexshift.project.evaluate import Pool, evaluation_stamp, write_record
 from lexshift.project.folders import Project
 from lexshift.project.records import FORMAT
-from lexshift.scoring.thresholds import Threshold
 
 
 def record_of(

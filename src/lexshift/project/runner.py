@@ -7,6 +7,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from lexshift.change.targets import check_targets
+from lexshift.change.thresholds import Threshold
 from lexshift.datasets import dataset as prepared
 from lexshift.datasets.card import Card
 from lexshift.datasets.dataset import Dataset
@@ -20,8 +22,6 @@ from lexshift.project.folders import Project
 from lexshift.project.recorded import keep_page, record_of
 from lexshift.project.records import Record
 from lexshift.project.stored import remember
-from lexshift.scoring.targets import check_targets
-from lexshift.scoring.thresholds import Threshold
 
 
 def prepared_dataset(project: Project, card: Card) -> tuple[Dataset, Path]:

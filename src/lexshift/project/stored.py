@@ -6,6 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from lexshift.change.search import Search
+from lexshift.change.thresholds import Threshold
 from lexshift.corpus.corpus import Corpus
 from lexshift.datasets.dataset import Dataset
 from lexshift.engine.analysis import open_result
@@ -19,8 +21,6 @@ from lexshift.engine.settings import Settings
 from lexshift.errors import DamagedError, InputError, unknown
 from lexshift.files import Verify, write_json
 from lexshift.project.folders import Project
-from lexshift.scoring.search import Search
-from lexshift.scoring.thresholds import Threshold
 
 _NOTE_VERSION = 2
 _BEST_EVIDENCE = ("twec", "ensemble", "tr-all", "op")

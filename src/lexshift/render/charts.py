@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lexshift.annotation.shares import Part, Shares
+from lexshift.change.run import Floats
 from lexshift.explain.explanation import FEW_USES, Explanation
-from lexshift.scoring.run import Floats
 
 _GUTTER = 3  # for the figures on a timeline's left
 _MOST_TICKS, _TICK_CHARS, _LEGEND_CHARS = 24, 16, 42

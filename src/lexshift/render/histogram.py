@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from lexshift.change.run import Floats
 from lexshift.render.names import proper
-from lexshift.scoring.run import Floats
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

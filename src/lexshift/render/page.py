@@ -14,6 +14,7 @@ import numpy as np
 
 from lexshift.annotation.shares import Shares
 from lexshift.annotation.summary import Summary
+from lexshift.change.confirmation import CHANCE_LEVEL
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.units import Units
 from lexshift.engine.inspection import Inspection
@@ -31,7 +32,6 @@ from lexshift.render import charts
 from lexshift.render.citation import references
 from lexshift.render.payload import payload
 from lexshift.render.selection import as_read, leading_words, newcomers, shifts_outside_ranking
-from lexshift.scoring.confirmation import CHANCE_LEVEL
 
 MOST_BYTES = 7_900_000
 """What mail carries with ease. The words' sentences are made fewer and shorter to stay within it."""

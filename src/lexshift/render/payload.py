@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from lexshift.change.run import Ids
 from lexshift.engine.result import Result
 from lexshift.explain.briefs import End, briefs
 from lexshift.explain.explanation import FEW_USES
 from lexshift.explain.quotation import quoted
 from lexshift.progress import progress
 from lexshift.render.selection import as_read
-from lexshift.scoring.run import Ids
 
 _LISTED_WORDS = 20_000
 _UNRANKED_BRIEFS = 1000

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.uses import Use, Uses
 from lexshift.encoders.base import Vectors
-from lexshift.models.clustering import NO_SENSE, Clusters, by_word, cluster
+from lexshift.uses.clustering import NO_SENSE, Clusters, by_word, cluster
 
 Kind = Literal["gained", "lost", "both", "shifted", "same"]
 Counts = NDArray[np.int64]

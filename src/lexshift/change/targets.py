@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from lexshift.change.run import smaller_count
+from lexshift.change.verdicts import Words
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.suggestions import nearest_spellings
 from lexshift.errors import InputError, listed, warn
 from lexshift.readers.spelling import plain_form
 from lexshift.readers.words import words_in
-from lexshift.scoring.labels import Words
-from lexshift.scoring.run import smaller_count
 
 TRUSTED_COUNT = 20
 _SUGGESTED_TARGETS = 10  # each suggestion searches the whole vocabulary

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.stats import spearmanr
 from sklearn import metrics
 
-from lexshift.scoring.evaluation import binary_metrics, frequency_bands, retrieval_metrics, spearman
+from lexshift.change.evaluation import binary_metrics, frequency_bands, retrieval_metrics, spearman
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=60)
 

@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lexshift.change.run import Floats, Ids
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.units import Units
 from lexshift.models.space import normalise
-from lexshift.scoring.run import Floats, Ids
 
 WINDOW = 5
 _STEPS = np.array([step for step in range(-WINDOW, WINDOW + 1) if step])

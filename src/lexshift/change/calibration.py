@@ -8,9 +8,9 @@ quartiles and clipped fits, which the words that did change hardly move. No gold
 import numpy as np
 from numpy.typing import NDArray
 
+from lexshift.change.run import DICTIONARY_MIN_COUNT, Floats, Ids, Run, dictionary
 from lexshift.corpus.corpus import Corpus
 from lexshift.errors import InputError
-from lexshift.scoring.run import DICTIONARY_MIN_COUNT, Floats, Ids, Run, dictionary
 
 TARGET_LEVEL = 0.15
 """A chosen target has changed if its p-value is at most this."""

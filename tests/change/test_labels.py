@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from corpora import corpus_of
+from lexshift.change.run import Run
+from lexshift.change.thresholds import Threshold
+from lexshift.change.verdicts import Words, apply_threshold
 from lexshift.errors import InputError
-from lexshift.scoring.labels import Words, apply_threshold
-from lexshift.scoring.run import Run
-from lexshift.scoring.thresholds import Threshold
 
 SCORED = ["a", "b", "c", "d", "x", "y", "rare"]
 TARGETS = ["a", "nowhere", "b", "c", "gone", "d"]

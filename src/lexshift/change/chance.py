@@ -15,15 +15,15 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
+from lexshift.change.calibration import q_values
+from lexshift.change.contexts import Company, Embedding, Matrix, companies, embed
+from lexshift.change.run import DICTIONARY_MIN_COUNT, Floats, Ids
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.units import Units
 from lexshift.errors import counted
 from lexshift.kernels.padding import padded_zeros
-from lexshift.models.clustering import Clusters, by_word
 from lexshift.progress import progress
-from lexshift.scoring.calibration import q_values
-from lexshift.scoring.contexts import Company, Embedding, Matrix, companies, embed
-from lexshift.scoring.run import DICTIONARY_MIN_COUNT, Floats, Ids
+from lexshift.uses.clustering import Clusters, by_word
 
 FEWEST_UNITS = 3
 SHUFFLES = 400

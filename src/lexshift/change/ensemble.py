@@ -6,10 +6,10 @@ from functools import reduce
 
 import numpy as np
 
+from lexshift.change.calibration import standardise
+from lexshift.change.run import Run
 from lexshift.corpus.corpus import Corpus
 from lexshift.models.base import Names, Scorer
-from lexshift.scoring.calibration import standardise
-from lexshift.scoring.run import Run
 
 
 @dataclass(kw_only=True, eq=False)

@@ -9,12 +9,12 @@ import pytest
 from scipy.stats import false_discovery_control
 
 import lexshift
+from lexshift.change.chance import Votes, chance_test, p_value, statistics, votes_of
+from lexshift.change.confirmation import confirm
+from lexshift.change.contexts import companies, embed
 from lexshift.corpus import controls
 from lexshift.corpus.units import Units
 from lexshift.errors import InputError, LexshiftWarning
-from lexshift.scoring.chance import Votes, chance_test, p_value, statistics, votes_of
-from lexshift.scoring.confirmation import confirm
-from lexshift.scoring.contexts import companies, embed
 
 WORDS = np.array(["".join(parts) for parts in product("bdgklmnprstv", "aeiou", "lmnrst", "a")])
 TOPICS = WORDS.reshape(12, 30)

@@ -4,8 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.corpus.uses import Uses
-from lexshift.encoders.base import Vectors
-from lexshift.models.space import normalise
+from lexshift.encoders.base import Vectors, unit
 
 Numbers = NDArray[np.int64]
 
@@ -28,7 +27,7 @@ _MOST_OF_ONE_DOCUMENT = 0.8
 
 def cluster(uses: Uses, vectors: Vectors, cut: float) -> Clusters:
     """Cluster one word's uses, whatever their periods, into senses that lie more than `cut` apart."""
-    vectors = normalise(vectors.copy())
+    vectors = unit(vectors)
     groups = _merged(vectors, _small_groups(vectors), cut)
     own_habits = [group for group in np.unique(groups) if _is_one_documents(uses.select(groups == group))]
     is_left_out = np.isin(groups, own_habits)
@@ -50,7 +49,7 @@ def by_word(clusters: Clusters) -> dict[int, Clusters]:
 def centres(vectors: Vectors, senses: NDArray[np.integer]) -> Vectors:
     """The direction of each sense, from the unit vectors of its uses."""
     members = senses == np.arange(1, senses.max(initial=0) + 1)[:, None]
-    return normalise(members.astype(np.float32) @ vectors)
+    return unit(members.astype(np.float32) @ vectors)
 
 
 def _small_groups(vectors: Vectors) -> Numbers:

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from lexshift.change.fields import centre_cosines, semantic_fields
+from lexshift.change.run import DICTIONARY_MIN_COUNT, Floats, Ids, Run
 from lexshift.corpus.corpus import Corpus
 from lexshift.errors import unknown
 from lexshift.models.base import Model, Share, Whole
 from lexshift.models.space import Space, blocks, cosines, normalise
-from lexshift.scoring.fields import centre_cosines, semantic_fields
-from lexshift.scoring.run import DICTIONARY_MIN_COUNT, Floats, Ids, Run
 
 _QUERY_ROWS = 256
 _GATHERED_VECTORS = 8192

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lexshift.scoring.run import Floats, Ids
+from lexshift.change.run import Floats, Ids
 
 Mask = NDArray[np.bool_]
 

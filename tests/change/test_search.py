@@ -1,8 +1,8 @@
 import pytest
 
+from lexshift.change.search import Search
 from lexshift.corpus.builder import Passage, encode
 from lexshift.errors import InputError
-from lexshift.scoring.search import Search
 
 FILLERS = [f"{a}{b}o" for a in "bdgklm" for b in "aeiou"]
 

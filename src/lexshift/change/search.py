@@ -8,9 +8,9 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from lexshift.change.run import DICTIONARY_MIN_COUNT, Ids
 from lexshift.corpus.corpus import Corpus
 from lexshift.errors import InputError, unknown
-from lexshift.scoring.run import DICTIONARY_MIN_COUNT, Ids
 
 Mask = NDArray[np.bool_]
 

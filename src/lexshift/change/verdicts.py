@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from lexshift.change.calibration import DISCOVERY_LEVEL, TARGET_LEVEL, p_values, q_values, standardise
+from lexshift.change.chance import Chance, chance_test, with_senses
+from lexshift.change.confirmation import confirm
+from lexshift.change.run import Floats, Ids, Run, dictionary
+from lexshift.change.search import Search
+from lexshift.change.thresholds import Decision, Threshold, oracle
 from lexshift.corpus.corpus import Corpus
 from lexshift.errors import InputError
-from lexshift.scoring.calibration import DISCOVERY_LEVEL, TARGET_LEVEL, p_values, q_values, standardise
-from lexshift.scoring.chance import Chance, chance_test, with_senses
-from lexshift.scoring.confirmation import confirm
-from lexshift.scoring.run import Floats, Ids, Run, dictionary
-from lexshift.scoring.search import Search
-from lexshift.scoring.senses import came_or_went, gained_or_lost
-from lexshift.scoring.thresholds import Decision, Threshold, oracle
+from lexshift.uses.senses import came_or_went, gained_or_lost
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -63,7 +63,7 @@ class Words:
 
 
 @dataclass(frozen=True)
-class Labels:
+class Verdicts:
     """What a threshold made of each run, in arrays of shape (runs, words).
 
     A word without a score has NaN, and is not changed.
@@ -125,7 +125,7 @@ def apply_threshold(
     *,
     pool: Sequence[Floats] = (),
     oracle_gold: Mapping[str, int] | None = None,
-) -> Labels:
+) -> Verdicts:
     """Label the words once for each run.
 
     `pool` holds every dataset's target scores, of shape (runs, targets), for a `:pooled` threshold.
@@ -170,7 +170,7 @@ def apply_threshold(
         if run.from_similarity and not threshold.is_oracle:
             changed[index] &= run.scores_of(words.ids) > _ROUNDING_ERROR
     cosines = np.array([run.cosines_of(words.ids) for run in runs])
-    return Labels(words, cosines, scores, changed, cuts, p, q, chance and chance.of_first(len(words.ids)))
+    return Verdicts(words, cosines, scores, changed, cuts, p, q, chance and chance.of_first(len(words.ids)))
 
 
 def _samples(corpus: Corpus, run: Run, threshold: Threshold, pool: Sequence[Floats]) -> list[Floats]:

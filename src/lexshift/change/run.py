@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.corpus.corpus import Corpus
-from lexshift.models.clustering import Clusters
+from lexshift.uses.clustering import Clusters
 
 Floats = NDArray[np.float64]
 Ids = NDArray[np.int64]
@@ -19,7 +19,7 @@ class Run:
     """A score for each of the corpus's words `ids`, which is sorted. Higher means more change.
 
     With `from_similarity`, a score is 1 minus a similarity: the cosine, or the measure asked for.
-    Calibration uses `fields` and `centre_cosines`, which `scoring.fields` gives if there are enough vectors.
+    Calibration uses `fields` and `centre_cosines`, which `change.fields` gives if there are enough vectors.
     A model that scores single uses has `peers`, the random words among `ids` that stand for the dictionary,
     and `clusters`, the senses of the other words.
     """

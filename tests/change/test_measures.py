@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from corpora import CHANGED, STABLE, TARGETS, corpus_of, topical
+from lexshift.change.measures import MEASURES, Measure
 from lexshift.models import MODELS, TRI
 from lexshift.models.space import Space
-from lexshift.scoring.measures import MEASURES, Measure
 
 
 def cos(a, b):

@@ -8,14 +8,14 @@ import numpy as np
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.uses import Uses
 from lexshift.encoders.base import Encoder, Vectors, unit
-from lexshift.encoders.sampling import joined, ordinary_words, sample_of_ends
 from lexshift.errors import InputError
+from lexshift.uses.sampling import joined, ordinary_words, sample_of_ends
 
 _BACKGROUND_WORDS, _BACKGROUND_USES = 40, 3
 _TOGETHER = 400  # uses; enough to sort into batches of one length
 
 
-class UseVectors:
+class UseTable:
     """Unit vectors for uses of one corpus.
 
     Raw vectors share a large part that tells of the language and the genre, and a few dimensions outweigh

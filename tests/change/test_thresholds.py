@@ -7,8 +7,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy import optimize, special
 
+from lexshift.change.thresholds import NAMES, Threshold, oracle
 from lexshift.errors import InputError
-from lexshift.scoring.thresholds import NAMES, Threshold, oracle
 
 FEWEST = {"mu-sigma": 3, "mu": 3, "mu+sigma": 3, "mu-0.5sigma": 3, "median": 2, "gamma": 3, "gmm": 4}
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=60)

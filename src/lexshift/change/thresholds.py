@@ -17,8 +17,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexshift import plugins
+from lexshift.change.run import Floats
 from lexshift.errors import InputError, unknown
-from lexshift.scoring.run import Floats
 
 _NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?"
 _GAUSSIAN = re.compile(rf"mu(?:([+-])({_NUMBER})?\*?sigma)?")

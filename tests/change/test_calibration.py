@@ -6,15 +6,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import norm, spearmanr
 
+from lexshift.change.calibration import TARGET_LEVEL, check_comparable, p_values, q_values, standardise
+from lexshift.change.ensemble import combine
+from lexshift.change.fields import centre_cosines, semantic_fields
+from lexshift.change.run import Run
+from lexshift.change.thresholds import Threshold
+from lexshift.change.verdicts import Words, apply_threshold
 from lexshift.corpus.edit import without_text
 from lexshift.errors import InputError
 from lexshift.models.space import Space
-from lexshift.scoring.calibration import TARGET_LEVEL, check_comparable, p_values, q_values, standardise
-from lexshift.scoring.ensemble import combine
-from lexshift.scoring.fields import centre_cosines, semantic_fields
-from lexshift.scoring.labels import Words, apply_threshold
-from lexshift.scoring.run import Run
-from lexshift.scoring.thresholds import Threshold
 
 WORDS = 4000
 IDS = np.arange(WORDS)

@@ -6,14 +6,14 @@ compete on size, so where few words drift at all, as in a short span of time, a 
 
 import numpy as np
 
+from lexshift.change.calibration import DISCOVERY_LEVEL, TARGET_LEVEL
+from lexshift.change.chance import Chance, chance_test
+from lexshift.change.contexts import count_repeats
+from lexshift.change.evaluation import Mask
+from lexshift.change.run import Floats
+from lexshift.change.search import SEARCH_MIN_COUNT
 from lexshift.corpus.corpus import Corpus
 from lexshift.errors import counted, listed
-from lexshift.scoring.calibration import DISCOVERY_LEVEL, TARGET_LEVEL
-from lexshift.scoring.chance import Chance, chance_test
-from lexshift.scoring.contexts import count_repeats
-from lexshift.scoring.evaluation import Mask
-from lexshift.scoring.run import Floats
-from lexshift.scoring.search import SEARCH_MIN_COUNT
 
 CHANCE_LEVEL = 0.2
 """A word is beyond chance if its `chance_q` is at most this."""

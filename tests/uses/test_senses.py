@@ -8,15 +8,15 @@ import pytest
 from scipy.stats import binomtest
 
 from corpora import corpus_of
-from lexshift.encoders.sampling import ordinary_words, sample_uses
-from lexshift.models.clustering import cluster
+from lexshift.change.chance import chance_test, with_senses
+from lexshift.change.run import Run
+from lexshift.change.thresholds import Threshold
+from lexshift.change.verdicts import Words, apply_threshold
 from lexshift.models.contextual import distance
-from lexshift.scoring.chance import chance_test, with_senses
-from lexshift.scoring.labels import Words, apply_threshold
-from lexshift.scoring.run import Run
-from lexshift.scoring.sense_evaluation import sense_metrics
-from lexshift.scoring.senses import Senses, gained_or_lost, shares_with_intervals
-from lexshift.scoring.thresholds import Threshold
+from lexshift.uses.clustering import cluster
+from lexshift.uses.evaluation import sense_metrics
+from lexshift.uses.sampling import ordinary_words, sample_uses
+from lexshift.uses.senses import Senses, gained_or_lost, shares_with_intervals
 
 CUT = 0.5
 FILLER = "the rest of it was much the same as ever"

@@ -7,7 +7,7 @@ import numpy as np
 
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.uses import Uses
-from lexshift.models.clustering import Clusters, by_word
+from lexshift.uses.clustering import Clusters, by_word
 
 _NOISE = -1
 _ONE_SENSE_SHARE = 0.85

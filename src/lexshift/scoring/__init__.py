@@ -1,1 +1,0 @@
-"""From a model's vectors to answers: measures, calibration, thresholds and evaluation. No files, no state."""
