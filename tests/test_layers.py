@@ -36,6 +36,7 @@ LAYERS = [  # from the top down
         "kernels",
         "plugins",
         "fingerprint",
+        "migrations",
         "files",
         "progress",
     ),

@@ -4,10 +4,8 @@ import json
 import re
 import shutil
 import subprocess
-import tarfile
 import zipfile
 from dataclasses import replace
-from pathlib import Path
 from statistics import fmean, median
 
 import pytest
@@ -84,20 +82,8 @@ def test_the_same_bytes_and_only_its_own_files_are_replaced(lab, tmp_path):
     assert lab.publish("no gold", tmp_path / "one").files() == fresh.files() | theirs
     assert fresh.text("plots/accuracy.csv") == "dataset,model,threshold,accuracy\n"
     assert fresh.text("plots/accuracy_by_factor.csv") == "dataset,model,factor,accuracy\n"
-    assert json.loads(fresh.text("metrics.json"))["Figure"] == "cosine_targets_mean"
-
-
-def test_a_released_project_gives_the_files_that_it_had(tmp_path):
-    with tarfile.open(Path(__file__).parents[1] / "released/98c6456/project.tar.xz") as archive:
-        archive.extractall(tmp_path, filter="data")
-    old, new = tmp_path / "project/reports/tables", tmp_path / "new"
-    publish(Project(tmp_path / "project"), new, models=["twec,tr,ensemble,frequency"])  # those of params.yaml
-    assert {p.relative_to(new) for p in new.rglob("*")} >= {p.relative_to(old) for p in old.rglob("*")}
-    assert (new / "figures/histograms_letters.pdf").exists()
-    before, after = (json.loads((folder / "metrics.json").read_bytes()) for folder in (old, new))
-    assert before.items() < after.items()
-    for path in old.rglob("*.csv"):
-        assert (new / path.relative_to(old)).read_bytes() == path.read_bytes(), path
+    called = pytest.approx(float(fresh.row("called_changed")["mu"]))
+    assert json.loads(fresh.text("metrics.json")) == {"share_changed": {"plain": {"tri": {"mu": called}}}}
 
 
 def test_a_file_is_no_folder(lab, tmp_path):
@@ -126,7 +112,7 @@ def test_an_unfinished_run_is_ignored(lab, runs, tmp_path):
     ("filters", "labels"),
     [
         ({"datasets": ["OWN_1"]}, ["tri dim=50", "tri dim=100", "dwe"]),
-        ({"datasets": ["latin-rebuilt"], "models": ["OP-SGNS,tr", "dwe"]}, ["dwe", "op", "tr"]),
+        ({"datasets": ["latin-rebuilt"], "models": ["OP,tr", "dwe"]}, ["dwe", "op", "tr"]),
         ({"datasets": ["own_1"], "params": ["dim=50.0"]}, ["tri"]),
         ({"datasets": ["own_1"], "params": ["tri.dim=50"]}, ["tri", "dwe"]),
         ({"datasets": ["own_1"], "params": ["dim=50", "dim=100", "seeds=10"]}, ["tri dim=50", "tri dim=100"]),

@@ -132,13 +132,8 @@ def test_groups(lab, paper_report):
 def test_what_dvc_reads(lab, paper_report):
     metrics = json.loads(paper_report.text("metrics.json"))
     expected = fmean(fmean(accuracies(lab.scores[d.name, "tri"], d.binary, 1)) for d in benchmarks(lab))
-    assert [key for key, value in metrics.items() if not isinstance(value, dict)] == [
-        "Dataset",
-        "Figure",
-        "tri",
-        "frequency",
-    ]
-    assert (metrics["Dataset"], metrics["tri"]) == ("mean of 5, 1 stand-in", round(expected, 3))
+    assert list(metrics) == ["Best", "accuracy", "f1", "spearman", "spearman_calibrated"]
+    assert fmean(models["tri"]["mu-sigma"] for models in metrics["accuracy"].values()) == near(expected)
     assert f"{LATIN},tri,optimal (oracle)," in paper_report.text("plots/accuracy.csv")
     assert paper_report.text("plots/accuracy_by_factor.csv").count("\ndiacr-ita,tri,") == 51
 
@@ -278,7 +273,6 @@ def test_graded_gold_alone_gives_spearman_and_no_cosine(lab, tmp_path, capsys):
         json.loads(report.text("metrics.json")),
         report.row("spearman")["graded (planted) / scores"],
     )
-    assert (metrics["Figure"], metrics["tri"]) == ("spearman", round(float(value), 3))
     assert metrics["Best"] == {"model": "tri", "spearman": float(value)}
     print_summary([Record.read(lab.project.root / f"record-{lab.records}")])
     screen = capsys.readouterr().out

@@ -90,7 +90,7 @@ def test_what_is_left_out_or_upside_down_is_named(project):
     ("values", "name", "message"),
     [
         (DATA.graded, "TWEC", "already use the name"),
-        (DATA.graded, "accuracy", "already use the name"),
+        (DATA.graded, "all changed", "already use the name"),
         (DATA.graded, " ", "cannot name a system"),
         ({"sun": 0.1, "moon": 0.2}, "x", "none of the words of semeval-latin"),
         ({"mus": "high"}, "x", "line 1"),

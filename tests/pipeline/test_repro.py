@@ -95,15 +95,6 @@ def test_a_lost_store_and_a_damaged_file_are_made_again_without_training(clone):
     assert len(clone.all_runs()) == 9
 
 
-def test_nothing_new_opens_no_mlflow_and_gives_the_same_tables(clone):
-    before = {file: file.read_bytes() for file in clone.path.glob("reports/tables/**/*.*")}
-    shutil.rmtree(clone.path / "reports/tables")
-    output = clone.shell("lexshift", "stage", "compare", env={"PYTHONPROFILEIMPORTTIME": "1"})
-    assert not re.search(r"\| +(mlflow|pandas|numpy)$", output, re.MULTILINE)
-    assert "Accuracy by threshold" in output
-    assert {file: file.read_bytes() for file in clone.path.glob("reports/tables/**/*.*")} == before
-
-
 @pytest.fixture(scope="module")
 def sweep(first):
     """Two queued experiments, and what DVC then shows of each. Both keep TWEC as it is."""
@@ -193,7 +184,7 @@ def test_one_link_in_mlflow_ui_leads_to_the_best_run(clone, sweep, tmp_path):
             assert float(cell.inner_text().rstrip(".…")) == pytest.approx(honest[names[0]][metric], abs=1e-3)
 
 
-def test_mlflow_run_reuses_the_pipelines_runs_and_logs_to_the_project(clone, monkeypatch):
+def test_mlflow_run_reuses_the_pipelines_runs_and_logs_to_the_store_that_it_is_given(clone, monkeypatch):
     shutil.rmtree(clone.path / ".lexshift")
     given = [
         "model=twec",
@@ -204,16 +195,16 @@ def test_mlflow_run_reuses_the_pipelines_runs_and_logs_to_the_project(clone, mon
     ]
     flags = [part for value in given for part in ("-P", value)]
     (elsewhere := Folder(clone.path.with_name("elsewhere"))).path.mkdir()
-    shutil.copy(clone.path / "mlflow.db", elsewhere.path)  # which spares making one
     output = elsewhere.shell("mlflow", "run", "../a clone", "--experiment-name", "paper", *flags)
     monkeypatch.setenv("MLFLOW_EXPERIMENT_NAME", "paper")
     assert "Reusing 2 finished runs" in output
     assert not clone.stored_runs()
-    parent, child = finished_runs(clone.project)
+    parent, child = finished_runs(elsewhere.project)
     assert {"threshold": "median", "runs": "2", "dim": "16"}.items() <= child.params.items()
     assert "<html" in parent.artifact_text("report.html")
     with open_store(elsewhere.project) as store:
-        (launcher,) = store.client.search_runs([store.experiment_id])
+        runs = store.client.search_runs([store.experiment_id])
+    (launcher,) = (run for run in runs if "role" not in run.data.tags)
     assert launcher.info.run_name.startswith(
         "mlflow run: semeval-latin / twec threshold=median runs=2 dwe.tau=1"
     )

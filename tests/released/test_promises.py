@@ -111,7 +111,6 @@ def test_an_old_project_explains_and_compares_even_after_a_model_has_changed(
 
 def test_an_old_project_trains_nothing_and_logs_nothing_twice(project):
     trained, tables = project.stored_runs(), project.tables()
-    metrics = json.loads((project.path / "reports/tables/metrics.json").read_bytes())
     logged = {run.info.run_id for run in project.all_runs()}
     project.lexshift("run", "letters", "--model", "dwe", "--dim", "8", "--threshold", "mu")
     project.lexshift("run", "letters")
@@ -119,13 +118,3 @@ def test_an_old_project_trains_nothing_and_logs_nothing_twice(project):
     assert project.stored_runs() == trained
     assert {run.info.run_id for run in project.all_runs()} == logged
     assert {name: project.tables()[name] for name in tables} == tables
-    assert (
-        flat(metrics).items()
-        <= flat(json.loads((project.path / "reports/tables/metrics.json").read_bytes())).items()
-    )
-
-
-def flat(value, path=()):
-    if not isinstance(value, dict):
-        return {path: value}
-    return {key: leaf for name, inner in value.items() for key, leaf in flat(inner, (*path, name)).items()}

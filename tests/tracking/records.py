@@ -2,6 +2,8 @@
 
 from lexshift.project.records import FORMAT, Entry, Record
 
+_KINDS = {"calibrated": {"calibrated": "true"}, "confirmed": {"calibrated": "true", "tests_chance": "true"}}
+
 
 def write(folder, thresholds=("mu", "optimal"), key="k", dim=8):
     params = {"dataset": "texts", "data_hash": "0123456789", "model": "tri", "dim": str(dim)}
@@ -11,7 +13,7 @@ def write(folder, thresholds=("mu", "optimal"), key="k", dim=8):
         params=params,
         tags={"role": "model", "benchmark": "", "dataset_label": "texts"},
         metrics={"targets": 3},
-        series={"factor": [step / 7 for step in range(1200)]},  # more than MLflow takes in one batch
+        series={"factor": [step / 7 for step in range(1200)]},
         artifacts={},
     )
     children = [
@@ -19,15 +21,17 @@ def write(folder, thresholds=("mu", "optimal"), key="k", dim=8):
             key=f"{key}-{name}",
             name=f"texts / tri / {name}" + " (oracle)" * (name == "optimal"),
             params=params | {"threshold": name},
-            tags=parent.tags | {"role": "threshold", "oracle": str(name == "optimal").lower()},
-            metrics={"accuracy": 0.9 if name == "optimal" else 0.75},
+            tags=parent.tags
+            | {"role": "threshold", "oracle": str(name == "optimal").lower()}
+            | _KINDS.get(name, {}),
+            metrics={"accuracy": {"optimal": 0.9, "confirmed": 0.625}.get(name, 0.75)},
             series={"accuracy_by_word": [1, 0.5, 1]},
             artifacts={"scores.tsv": f"{name}.tsv"},
         )
         for name in thresholds
     ]
     with FORMAT.write(folder) as draft:
-        draft.facts.update(Record(model=parent, thresholds=children).model_dump())
+        draft.facts.update(Record(model=parent, thresholds=children, runs=[]).model_dump())
         for name in thresholds:
             (draft.path / f"{name}.tsv").write_bytes(f"word\nFluß {name}\n".encode())
     return folder

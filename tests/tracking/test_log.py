@@ -1,10 +1,7 @@
 """Logging to a real SQLite store, and reading back."""
 
-import json
 import re
 import shutil
-import tarfile
-from pathlib import Path
 
 import pytest
 from pipeline.projects import Folder
@@ -13,7 +10,8 @@ from tracking import records
 from lexshift.errors import DamagedError, LexshiftError
 from lexshift.project.folders import Project
 from lexshift.project.records import Record
-from lexshift.project.tracking import sqlite, store
+from lexshift.project.tracking import store
+from lexshift.project.tracking.address import sqlite_uri
 from lexshift.project.tracking.launch import describe_launch
 from lexshift.project.tracking.log import log_records
 from lexshift.project.tracking.query import finished_runs
@@ -21,8 +19,10 @@ from lexshift.project.tracking.query import finished_runs
 
 @pytest.fixture(scope="module")
 def empty_store(tmp_path_factory):
-    with store.open_store(project := Project(tmp_path_factory.mktemp("empty"))):
-        return project.root
+    """A database without lexshift's experiment."""
+    folder = tmp_path_factory.mktemp("empty")
+    store.connect(sqlite_uri(folder / "mlflow.db"))
+    return folder
 
 
 @pytest.fixture
@@ -49,7 +49,7 @@ def test_a_record_comes_back_as_it_was_logged(project, record, monkeypatch):
         run = runs[entry.key]
         assert (run.name, run.params) == (entry.name, entry.params)
         assert entry.tags.items() <= run.tags.items()
-        assert entry.metrics.items() <= run.metrics.items()
+        assert entry.metrics == {k: v for k, v in run.metrics.items() if k != "headline_accuracy"}
         assert {name: run.series(name) for name in entry.series} == entry.series
     assert [runs[key].parent_key for key in run_ids] == [None, "k", "k"]
     assert runs["k-mu"].tags["mlflow.parentRunId"] == run_ids["k"]
@@ -67,16 +67,18 @@ def test_a_new_threshold_joins_the_parent_and_nothing_is_logged_twice(project, r
 
 
 def test_an_interrupted_run_is_hidden_and_then_completed(project, record, monkeypatch):
-    def interrupt(*arguments):
-        raise KeyboardInterrupt
+    def interrupt(artifacts, files):
+        if "scores.tsv" in files:
+            raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr("shutil.copyfile", interrupt)
+        patch.setattr("lexshift.project.tracking.artifacts.Artifacts.restore", interrupt)
         log_records(project, [record])
     assert [run.key for run in finished_runs(project)] == ["k"]
     run_ids = log_records(project, [record]).run_ids
     assert [run.info.status for run in Folder(project.root).all_runs()] == ["FINISHED"] * 3
-    assert len(client_of(project).get_metric_history(run_ids["k-mu"], "accuracy_by_word")) == 3
+    assert len(client_of(project).get_metric_history(run_ids["k-mu"], "accuracy")) == 1
+    assert finished_runs(project, ["k"])[0].series("factor")[7] == 1
 
 
 def test_deleted_and_foreign_runs_are_passed_over(project, record):
@@ -95,6 +97,8 @@ def test_lost_artifacts_are_named_and_then_restored(project, record):
     (run,) = finished_runs(project, ["k-mu"])
     with pytest.raises(DamagedError, match=r"has no scores\.tsv"):
         run.artifact_text("scores.tsv")
+    with pytest.raises(DamagedError, match=r"has no series\.json.*lexshift refill"):
+        run.series("accuracy_by_word")
     log_records(project, [record])
     assert "mu" in run.artifact_text("scores.tsv")
 
@@ -106,6 +110,24 @@ def test_a_moved_project_keeps_its_runs_and_artifacts(project, record, tmp_path)
     log_records(moved, [records.write(record, ["gmm"])])
     assert len(list(moved.root.rglob("scores.tsv"))) == 3
     assert not project.root.exists()
+
+
+@pytest.mark.parametrize("name", ["lexshift", "7"])
+def test_an_artifact_location_that_the_user_chose_is_used_and_kept(project, record, tmp_path, name):
+    client, chosen = store.connect(sqlite_uri(project.root / "mlflow.db")), tmp_path / "bigdisk/mlruns" / name
+    number = client.create_experiment("lexshift", chosen.as_uri())
+    log_records(project, [record], "another")  # whose files lie beside the database
+    for _ in range(2):
+        run_id = log_records(project, [record]).run_ids["k-mu"]
+        assert client.get_experiment(number).artifact_location == chosen.as_uri()
+        assert [file.path for file in client.list_artifacts(run_id)] == ["scores.tsv", "series.json"]
+        assert "mu" in (chosen / run_id / "artifacts/scores.tsv").read_text()
+
+
+def test_runs_of_a_newer_format_are_refused(project, record):
+    client_of(project).set_tag(log_records(project, [record]).run_ids["k"], "lexshift.format", "3")
+    with pytest.raises(LexshiftError, match="Upgrade lexshift"):
+        finished_runs(project)
 
 
 def test_a_question_makes_no_store(tmp_path):
@@ -157,12 +179,14 @@ def test_names_tell_a_sweep_apart_and_a_users_edits_stay(project, record, tmp_pa
     assert (given.dataset.name, given.dataset.digest) == ("texts", "0123456789")
 
 
-def test_mlflow_is_not_opened_for_what_it_has(project, record, monkeypatch):
-    other = records.write(record.with_name("other"), key="j", dim=16)
-    logged = log_records(project, [record, other])
-    monkeypatch.setattr("lexshift.project.tracking.log.open_store", None)
-    assert log_records(project, [record, other]) == logged
-    assert log_records(project, [other]).run_ids.items() < logged.run_ids.items()
+def test_the_headline_is_the_recommended_threshold_whenever_it_was_added(project, record):
+    listed = ["optimal"]
+    for added, headline in [("mu", "mu"), ("gmm", "mu"), ("calibrated",) * 2, ("confirmed",) * 2]:
+        log_records(project, [records.write(record, listed := [*listed, added])])
+        parent, child = (finished_runs(project, [key])[0] for key in ("k", f"k-{headline}"))
+        assert parent.tags["headline_threshold"] == headline
+        assert parent.metrics["headline_accuracy"] == child.metrics["accuracy"]
+    assert parent.metrics["headline_accuracy"] == 0.625
 
 
 def test_the_experiment_is_chosen_by_mlflows_variable_and_then_by_params_yaml(project, record, monkeypatch):
@@ -179,36 +203,13 @@ def test_the_experiment_is_chosen_by_mlflows_variable_and_then_by_params_yaml(pr
     assert {run.key for run in finished_runs(project)} == {"k", "k-mu", "k-optimal"}
 
 
-@pytest.mark.parametrize(("name", "kept"), [("calm-owl-42", False), ("my own", True)])
-def test_a_launch_is_written_directly_just_as_mlflow_writes_it(project, record, monkeypatch, name, kept):
-    logged, client, written = log_records(project, [record]), client_of(project), []
-    for _ in ("directly", "by MLflow"):
-        run_id = client.create_run("0", run_name=name).info.run_id
-        describe_launch(run_id, [Record.read(record)], logged, ["runs=2"])
-        run, history = client.get_run(run_id), client.get_metric_history(run_id, "accuracy")
-        written.append(
-            (run.info.run_name, run.data.tags, run.data.metrics, [(p.step, p.value) for p in history])
-        )
-        monkeypatch.setattr(sqlite, "annotate", lambda *_: False)
-    assert written[0] == written[1]
-    assert written[0][::2] == (name if kept else "mlflow run: texts / tri runs=2", {"accuracy": 0.75})
-    assert not sqlite.state(project.root / "absent.db", [run_id])
-
-
-def test_a_released_projects_runs_get_what_is_new(tmp_path):
-    with tarfile.open(Path(__file__).parents[1] / "released/98c6456/project.tar.xz") as archive:
-        archive.extractall(tmp_path, filter="data")
-    folder = Folder(tmp_path / "project")
-    before = {run.info.run_id: run.data for run in folder.all_runs()}
-    folder.lexshift("stage", "evaluate")
-    logged = log_records(folder.project, folder.project.record_folders())
-    after = {run.info.run_id: run for run in folder.all_runs()}
-    assert after.keys() == before.keys() > set(logged.run_ids.values())
-    for run_id, run in after.items():
-        assert before[run_id].metrics.items() <= run.data.metrics.items()
-        assert run.inputs.dataset_inputs[0].dataset.digest == run.data.params["data_hash"]
-        assert ("headline_accuracy" in run.data.metrics) == (run.data.tags["role"] == "model")
-    child = next(run for run in finished_runs(folder.project, logged.run_ids) if run.parent_key)
-    assert json.loads(child.artifact_text("words.json"))["columns"][:3] == ["word", "changed", "gold"]
-    note = child.client.get_experiment(logged.experiment_id).tags["mlflow.note.content"]
-    assert ("Leaderboard" in note, "Show the runs" in note) == (True, False)
+@pytest.mark.parametrize("name", [None, "my own", "first-try-2"])
+def test_a_launch_gets_the_headline_and_keeps_a_name_that_the_user_chose(project, record, name):
+    logged = log_records(project, [records.write(record, ["mu", "optimal", "confirmed"])])
+    client = client_of(project)
+    run_id = client.create_run("0", run_name=name).info.run_id
+    describe_launch(run_id, [Record.read(record)], logged, ["runs=2"])
+    run = client.get_run(run_id)
+    assert run.info.run_name == (name or "mlflow run: texts / tri runs=2")
+    assert run.data.metrics == {"accuracy": 0.625}
+    assert "with the threshold confirmed" in run.data.tags["mlflow.note.content"]

@@ -1,8 +1,6 @@
 """Tracking stores that are servers: MLflow's own, with the artifacts that it proxies, and PostgreSQL."""
 
 import shutil
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -56,20 +54,7 @@ def test_a_server_that_is_down_and_then_up(tmp_path, monkeypatch):
             shown = requests.get(f"{uri}/get-artifact", {"run_uuid": run, "path": "scores.tsv"}, timeout=60)
             assert shown.content.decode() == text
 
-    def locations(mistake=None):
-        """Where the server's artifacts are said to be, after a command in its folder has read them."""
-        with closing(sqlite3.connect(server.path / "mlflow.db")) as database:
-            if mistake:
-                with database:
-                    database.execute(
-                        "UPDATE experiments SET artifact_location = ? WHERE name = 'lexshift'", [mistake]
-                    )
-            assert finished_runs(server.project, [child.key])[0].artifact_text("scores.tsv") == scores
-            both = "SELECT artifact_location FROM experiments UNION SELECT artifact_uri FROM runs"
-            return {location.partition("/")[0] for (location,) in database.execute(both)}
-
-    # The first release wrote such a path.
-    assert locations() == locations((server.path / "mlartifacts/1").as_uri()) == {"mlflow-artifacts:"}
+    assert finished_runs(server.project, [child.key])[0].artifact_text("scores.tsv") == scores
 
 
 def test_postgresql_that_is_down_and_then_up(tmp_path, monkeypatch):

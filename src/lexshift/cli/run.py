@@ -65,7 +65,7 @@ def run(
 
 
 def print_summary(records: Sequence["Record"]) -> None:
-    """A row for each model. With graded gold alone there is no cosine, which would pass for its score."""
+    """Print a row for each model. With graded gold alone, the cosine is left out: it looks like a result."""
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -81,9 +81,8 @@ def print_summary(records: Sequence["Record"]) -> None:
         figures = record.model.metrics
         row = {name: figures.get(key) for key, name in (cosine | own).items()}
         for entry in record.thresholds:
-            row[entry.params["threshold"] + " (oracle)" * (entry.tags["oracle"] == "true")] = entry.metrics[
-                metric
-            ]
+            heading = entry.params["threshold"] + " (oracle)" * (entry.tags["oracle"] == "true")
+            row[heading] = entry.metrics[metric]
         rows.append({heading: f"{value:.3f}" for heading, value in row.items() if value is not None})
     headings = sorted(
         dict.fromkeys(name for row in rows for name in row), key=lambda name: name.endswith("(oracle)")

@@ -6,7 +6,6 @@ Each is a process of its own, and imports only what it needs.
 
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
@@ -84,23 +83,17 @@ def report(dataset: str) -> None:
 @app.command()
 def compare() -> None:
     """Log the records that MLflow lacks, and build the tables from MLflow."""
-    from lexshift.project.kept_tables import kept_tables
+    from lexshift.compare import publish
     from lexshift.project.records import Record
     from lexshift.project.tracking.log import log_records
 
     project = Project.find()
-    folders, out = project.record_folders(), project.reports / "tables"
+    folders = project.record_folders()
     records = list(map(Record.read, folders))
     _write_pages(project, [r.model for r in records if r.runs and not project.page(r.model.key).exists()])
     logged = log_records(project, folders)
-
-    def make(folder: Path) -> str:
-        from lexshift.compare import build_report
-
-        return build_report(project, folder, keys=logged.run_ids.keys())[0]
-
-    print(kept_tables(project, [logged.run_ids, [r.model_dump() for r in records]], out, make), end="")
-    note(f"All tables are in {out / 'report.md'}, and beside it as CSV and LaTeX. {logged.directions}")
+    publish(project, project.reports / "tables", logged.run_ids.keys())
+    note(logged.directions)
 
 
 def _write_pages(project: Project, models: Sequence["Entry"]) -> None:

@@ -11,7 +11,7 @@ from lexshift.compare.standings import CALIBRATED_SPEARMAN, SPEARMAN
 from lexshift.project.records import CONSTANT_ANSWERS, OF_MODEL, OF_THRESHOLD
 from lexshift.render.tables import Cell, Table, number, short
 
-_ORACLE = "The oracle picks its cut by the gold labels: it is no result, and is not tested."
+_ORACLE = "The oracle picks its cut by the gold labels, so it is an upper bound, and is not tested."
 _GIVEN = "A system that gave labels has the same figure under every threshold."
 _INTERVALS = "In brackets, the 95% bootstrap interval over the words."
 _BY_THRESHOLD = ["dataset", "model"], ["threshold"]
@@ -75,7 +75,7 @@ def gold_tables(comparison: Comparison, standings: pd.DataFrame) -> Iterator[Tab
 def differences(pairs: pd.DataFrame) -> Table:
     note = (
         "Models and constant answers are tested in pairs, with Holm's correction in each row, at 5%. "
-        "A difference that is not listed is noise: these words cannot tell the two apart. "
+        "A difference that is not listed is noise: these target words are too few to separate the two. "
         "The oracle is not tested."
     )
     title = "Which differences are more than noise"
@@ -144,7 +144,7 @@ def _with_interval(row: Any) -> Cell:
 
 
 def _rival(cell: Cell, row: Any) -> Cell:
-    """An oracle's figure is no result, and so never the best."""
+    """An oracle has read the gold, so its figure is never marked as the best."""
     return replace(cell, competes="(oracle)" not in row.threshold)
 
 

@@ -70,6 +70,6 @@ def _read_answers(run: TrackedRun) -> tuple[dict[str, int], dict[str, float]]:
 
 
 def _unguarded(text: str) -> str:
-    """Without the apostrophe that `sheet` puts before a formula; a word such as 'tis keeps its own."""
+    """Remove the apostrophe that `sheet` puts before a formula. A word such as 'tis keeps its own."""
     as_written = sheet(pd.DataFrame(columns=[text]), for_spreadsheets=False)
     return text[1:] if sheet(pd.DataFrame(columns=[text[1:]])) == as_written else text

@@ -1,4 +1,4 @@
-"""A caption for each table and figure, for a reader who has nothing else of ours."""
+"""A caption for each table and figure, which can be read without the manual."""
 
 _ACCURACY = "Accuracy in telling changed from stable target words"
 _BOLD = "The best of each column is in bold."
@@ -39,7 +39,7 @@ _CAPTIONS = {
 _INTERVALS = "Whiskers are 95% bootstrap intervals over the words."
 _FIGURES = {
     "accuracy_by_threshold": f"{_ACCURACY}, by model and threshold. {_INTERVALS} The horizontal lines are "
-    "what a constant answer scores. An oracle picks its cut by the gold labels, and is no result.",
+    "what a constant answer scores. An oracle picks its cut by the gold labels, so it is an upper bound.",
     "accuracy_by_factor": f"{_CAPTIONS['accuracy_by_factor']} {_INTERVALS} A star is the best cut, picked by "
     "the gold labels.",
     "spearman": f"{_SPEARMAN}. {_INTERVALS}",

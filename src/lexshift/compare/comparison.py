@@ -37,7 +37,7 @@ class Comparison:
         latest_last = sorted(tracked, key=lambda run: (run.end_time, run.key))
         parents = {run.key for run in latest_last if "threshold" not in run.params}
         runs = pd.DataFrame(_describe(run) for run in latest_last if (run.parent_key or run.key) in parents)
-        # A card may declare its benchmark later.
+        # A dataset's card may have named its benchmark only after the first runs were logged.
         runs["benchmark"] = runs.groupby(["dataset", "version"]).benchmark.transform("last")
         _add_labels(runs)
         runs = runs.drop_duplicates(["dataset", "model", "threshold"], keep="last")
@@ -79,7 +79,7 @@ def average(
 ) -> pd.DataFrame:
     """The mean of `figures` over the `members`, which are datasets or models, for each group `by`.
 
-    A group that lacks a member has no mean, and none has if one member is there in two versions.
+    A group that lacks a member has no mean. No group has one if a member is there in two versions.
     """
     groups = rows[rows[over].isin(members[over])].dropna(subset=figures).groupby(by, sort=False)[figures]
     is_whole = (groups.size() == len(members)) & members[f"{over}_name"].is_unique
@@ -99,10 +99,7 @@ def _describe(run: TrackedRun) -> dict[str, object]:
         "threshold_name": threshold,
         "pool": run.params.get("pooled_over", ""),
         "is_given": threshold == GIVEN,
-        # The first release had one calibrated threshold, and no tag to say so.
-        "is_calibrated": run.tags.get("calibrated") == "true"
-        or bool(re.fullmatch(r"calibrated(:[\d.e-]+)?", threshold)),
-        **{f"is_{tag}": run.tags.get(tag) == "true" for tag in ("stand_in", "planted", "oracle")},
+        **{f"is_{tag}": run.tags.get(tag) == "true" for tag in ("stand_in", "oracle", "calibrated")},
     }
 
 
@@ -116,7 +113,7 @@ def _add_labels(runs: pd.DataFrame) -> None:
 
 
 def _with_given_labels(runs: pd.DataFrame) -> pd.DataFrame:
-    """A system's own labels stand under each threshold of their dataset, to be tested against the others'."""
+    """Repeat imported labels under each threshold of their dataset, to test them against each model."""
     columns = ["threshold", "threshold_name", "pool"]
     others = runs[(runs.threshold != "") & ~runs.is_oracle & ~runs.is_given]
     is_spread = runs.is_given & runs.dataset.isin(others.dataset)

@@ -74,7 +74,7 @@ def by_group(comparison: Comparison, kind: str) -> list[Table]:
             f"accuracy_by_{kind}",
             f"Accuracy by {name}",
             accuracy,
-            [f"{note} Mind how few words some groups hold."],
+            [f"{note} Some groups hold very few words."],
         ),
     ]
 

@@ -1,21 +1,16 @@
 """Choose among tracked runs by dataset, model, threshold and parameter."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from importlib.metadata import entry_points
 from importlib.util import find_spec
 
 from lexshift.change.thresholds import Threshold
-from lexshift.engine.registry import model_name
 from lexshift.errors import InputError, listed, unknown
 from lexshift.project.records import GIVEN
 from lexshift.project.tracking.query import TrackedRun
 
 _ENTRY_PARAMS = {"dataset", "data_hash", "model"}
-_ALIASES: dict[str, Callable[[str], str]] = {
-    "model": model_name,
-    "threshold": lambda text: Threshold.parse(text).name,
-}
 
 
 def select(
@@ -52,23 +47,23 @@ def select(
 
 
 def _tracked_name(runs: Sequence[TrackedRun], key: str, name: str) -> str:
-    """The name as MLflow has it: itself, in another case, or what it is an alias of (op-sgns is op)."""
+    """The name as MLflow has it, which may differ in case, or in a threshold's spelling (μ-σ)."""
     known = sorted({run.params[key] for run in runs if key in run.params})
     by_case = {tracked.lower(): tracked for tracked in known}
     match = name if name in known else by_case.get(name.lower())
-    if match is None and key in _ALIASES and not _is_plug_in(key, name):
+    if match is None and key == "threshold" and not _is_plug_in(name):
         with suppress(InputError):
-            match = _ALIASES[key](name)
+            match = Threshold.parse(name).name
     if match is None or match not in known:
         raise unknown(f"tracked {key}", name, known)
     return match
 
 
-def _is_plug_in(key: str, name: str) -> bool:
-    """Whether looking up this name could import a user's package, which a comparison never does."""
+def _is_plug_in(name: str) -> bool:
+    """Whether parsing this threshold could import a user's package, which a comparison never does."""
     package = name.partition(":")[0].partition(".")[0]
     is_installed = ":" in name and package.isidentifier() and find_spec(package) is not None
-    return is_installed or name.lower() in map(str.lower, entry_points(group=f"lexshift.{key}s").names)
+    return is_installed or name.lower() in map(str.lower, entry_points(group="lexshift.thresholds").names)
 
 
 def _assignments(texts: Sequence[str]) -> dict[str, list[str]]:

@@ -16,7 +16,7 @@ from lexshift.render.sheets import sheet
 from lexshift.render.tables import Table
 
 INDEX = ".lexshift-report.json"
-"""What was written last time, with checksums: nothing else is ever deleted."""
+"""Lists the files of the last report with their checksums. No other file is ever deleted."""
 
 _VERSION = 1
 

@@ -25,17 +25,18 @@ def dvc_metrics(comparison: Comparison) -> dict[str, Any]:
     for metric in OF_MODEL:
         add(metric, comparison.model_runs, metric, "dataset", "model")
     add("spearman_calibrated", cuts[cuts.is_calibrated], "spearman", "dataset", "model")
-    return _one_figure_a_model(comparison) | ({"Best": found} if (found := best(comparison)) else {}) | nested
+    add("share_changed", cuts[cuts.accuracy.isna()], "share_changed", "dataset", "model", "threshold")
+    return ({"Best": found} if (found := best(comparison)) else {}) | nested
 
 
 def best(comparison: Comparison) -> dict[str, str | float]:
     """The model and threshold with the highest mean accuracy, oracles aside; without labels, by Spearman."""
-    honest = comparison.threshold_runs[~comparison.threshold_runs.is_oracle]
-    honest = honest.assign(threshold=honest.threshold.mask(honest.is_given, GIVEN))
+    rivals = comparison.threshold_runs[~comparison.threshold_runs.is_oracle]
+    rivals = rivals.assign(threshold=rivals.threshold.mask(rivals.is_given, GIVEN))
     for metric, runs, datasets, labels in (
         (
             "accuracy",
-            honest.drop_duplicates(["dataset", "model", "threshold"]),
+            rivals.drop_duplicates(["dataset", "model", "threshold"]),
             comparison.with_gold,
             ["model", "threshold"],
         ),
@@ -45,28 +46,6 @@ def best(comparison: Comparison) -> dict[str, str | float]:
             winner = means.loc[means[metric].round(9).idxmax()]
             return {label: winner[label] for label in labels} | {metric: _as_in_csv(winner[metric])}
     return {}
-
-
-def _one_figure_a_model(comparison: Comparison) -> dict[str, str | float]:
-    """The first threshold's accuracy, or else Spearman. Only where there is no gold at all, the cosine."""
-    datasets, runs = comparison.with_gold, comparison.threshold_runs
-    if len(datasets) and len(runs):
-        threshold = comparison.thresholds.threshold.iloc[0]
-        runs, metric, name = runs[runs.threshold == threshold], "accuracy", f"{threshold} accuracy"
-    elif len(comparison.with_graded):
-        datasets, runs, metric, name = comparison.with_graded, comparison.model_runs, "spearman", "spearman"
-    else:
-        datasets, runs = comparison.datasets.query("targets > 0"), comparison.model_runs
-        name = metric = "cosine_targets_mean" if len(datasets) else "cosine_dictionary_mean"
-        datasets = datasets if len(datasets) else comparison.datasets
-    kinds = {"planted": datasets.is_planted.sum(), "stand-in": datasets.is_stand_in.sum()}
-    mean_of = ", ".join([f"mean of {len(datasets)}", *(f"{n} {kind}" for kind, n in kinds.items() if n)])
-    means = average(runs.assign(value=runs.get(metric)), "dataset", datasets, ["model"], ["value"])
-    return {
-        "Dataset": datasets.dataset.iloc[0] if len(datasets) == 1 else mean_of,
-        "Figure": name,
-        **{row.model: round(row.value, 3) for row in means.itertuples()},
-    }
 
 
 def _as_in_csv(value: float) -> float:

@@ -9,7 +9,6 @@ import pandas as pd
 from lexshift.compare import captions, statistics
 from lexshift.compare.comparison import BASELINES, Comparison
 from lexshift.compare.standings import CALIBRATED_SPEARMAN, SPEARMAN
-from lexshift.errors import DamagedError, warn
 from lexshift.files import digest
 from lexshift.render import figures
 from lexshift.render.figures import Picture
@@ -29,9 +28,7 @@ def pictures(comparison: Comparison, standings: pd.DataFrame, curves: pd.DataFra
     if len(accuracy):
         gold = comparison.with_gold
         panels = [_panel(comparison, accuracy, gold)]
-        if (
-            panels[0][1].model.nunique() < accuracy.model.nunique()
-        ):  # not all can be averaged over the datasets
+        if panels[0][1].model.nunique() < accuracy.model.nunique():  # some model lacks a dataset
             panels += [_panel(comparison, accuracy, gold.loc[[index]]) for index in gold.index]
         panels = [panel for panel in panels if len(panel[1])]
         thresholds = list(comparison.thresholds.threshold)
@@ -74,11 +71,7 @@ def _histograms(comparison: Comparison) -> Iterator[Picture]:
     runs = comparison.threshold_runs[~comparison.threshold_runs.is_given]
     for data in comparison.datasets.itertuples():
         models = runs[runs.dataset == data.dataset].groupby("model", sort=False)
-        try:
-            panels = [_histogram(model, cuts) for model, cuts in models]
-        except DamagedError as error:
-            warn(f"The histograms of {data.dataset} are left out. {error}")
-            continue
+        panels = [_histogram(model, cuts) for model, cuts in models]
         is_alone = (comparison.datasets.dataset_name == data.dataset_name).sum() == 1
         name = f"histograms_{data.dataset_name}" + ("" if is_alone else f"_{digest(data.dataset)[:8]}")
         for page, start in enumerate(range(0, len(panels), _HISTOGRAMS_A_FIGURE), 1):
@@ -89,15 +82,13 @@ def _histograms(comparison: Comparison) -> Iterator[Picture]:
 
 
 def _histogram(model: str, cuts: pd.DataFrame) -> Histogram:
-    """Of the model's own scores, unless all its thresholds calibrate them."""
+    """A histogram of the model's own scores, unless all its thresholds calibrate them."""
     cuts = cuts if cuts.is_calibrated.all() else cuts[~cuts.is_calibrated]
     run, is_calibrated = cuts.run.iloc[0], bool(cuts.is_calibrated.iloc[0])
     scores = pd.read_csv(
         io.StringIO(run.artifact_text("scores.tsv")), sep="\t", usecols=["score"]
     ).score.dropna()
-    # The first release had no such tag, and logged cosines for just the models that score by similarity.
-    has_cosines = not is_calibrated and any(key.startswith("cosine_") for key in run.metrics)
-    is_similarity = run.tags.get("cut_is", "similarity" if has_cosines else "score") == "similarity"
+    is_similarity = run.tags["cut_is"] == "similarity"
     return Histogram(
         title=model,
         values=(1 - scores if is_similarity else scores).to_numpy(),

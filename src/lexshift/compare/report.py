@@ -3,9 +3,10 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from lexshift.compare import accuracy, captions, description, published
+from lexshift.compare import accuracy, captions, description, pictures, published
 from lexshift.compare.comparison import PAPER_THRESHOLDS, Comparison
 from lexshift.compare.filters import select
+from lexshift.compare.folder import write_folder
 from lexshift.compare.headline import best
 from lexshift.compare.standings import standings_and_pairs
 from lexshift.compare.thresholds import threshold_pairs
@@ -31,27 +32,10 @@ def publish(
     everything: bool = False,
     **filters: Sequence[str],
 ) -> None:
-    """Print what `build_report` gives, and say where the rest is."""
-    text, tables = build_report(project, out, keys, everything=everything, **filters)
-    print(text, end="", flush=True)
-    if out:
-        note(f"All {tables} tables are in {out / 'report.md'}, and beside it as CSV and LaTeX.")
-    elif not everything:
-        note(f"--all prints all {tables} tables; --out DIR writes them, with the figures.")
-
-
-def build_report(
-    project: Project,
-    out: Path | None,
-    keys: Collection[str] | None = None,
-    *,
-    everything: bool = False,
-    **filters: Sequence[str],
-) -> tuple[str, int]:
-    """Write all tables and figures in `out`. Return the main tables as text, and the number of all.
+    """Print the main tables, or with `everything` all of them, and write all tables and figures in `out`.
 
     They are made from the finished runs in MLflow, or those with these `keys`, that pass the `filters` of
-    `select`. With `everything`, the text has every table. The same runs give the same bytes.
+    `select`. The same runs give the same bytes.
     """
     if out and out.exists() and not out.is_dir():
         raise InputError(f"{out} is a file. Give --out a folder.")
@@ -78,20 +62,20 @@ def build_report(
     tables = {table.name: table for table in made if not table.cells.empty}
     tables = {name: tables[name] for name in _FIRST if name in tables} | tables
     if out:
-        from lexshift.compare.folder import write_folder
-        from lexshift.compare.pictures import pictures
-
         for table in tables.values():
             table.caption = captions.of_table(table.name) or table.caption
         tests = {"csv/pairs.csv": pairs, "csv/threshold_pairs.csv": of_thresholds}
         plotted = comparison.threshold_runs[["dataset", "model", "threshold", "accuracy"]].dropna()
         sheets = {path: frame for path, frame in tests.items() if len(frame)}
         sheets |= {"plots/accuracy.csv": plotted, "plots/accuracy_by_factor.csv": curves}  # DVC needs these
-        write_folder(
-            out, comparison, list(tables.values()), list(pictures(comparison, standings, curves)), sheets
-        )
+        figures = list(pictures.pictures(comparison, standings, curves))
+        write_folder(out, comparison, list(tables.values()), figures, sheets)
     shown = tables.values() if everything else _summary(comparison, tables)
-    return "".join(table.for_terminal() for table in shown) + _winner(comparison), len(tables)
+    print("".join(table.for_terminal() for table in shown) + _winner(comparison), end="", flush=True)
+    if out:
+        note(f"All {len(tables)} tables are in {out / 'report.md'}, and beside it as CSV and LaTeX.")
+    elif not everything:
+        note(f"--all prints all {len(tables)} tables; --out DIR writes them, with the figures.")
 
 
 def _winner(comparison: Comparison) -> str:
@@ -103,7 +87,7 @@ def _winner(comparison: Comparison) -> str:
 
 
 def _summary(comparison: Comparison, tables: dict[str, Table]) -> list[Table]:
-    """About a screen, with the accuracy last, where the eye is when a long command ends."""
+    """The main tables, which fill about a screen. Accuracy comes last, so that it stays in view."""
     names = ["cosine_targets" if "cosine_targets" in tables else "cosine_dictionary", "most_changed"]
     gold = comparison.with_gold.dataset
     if len(gold) > _MOST_DATASETS_IN_FULL and PAPER_THRESHOLDS[0] in comparison.order["threshold"]:

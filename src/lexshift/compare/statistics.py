@@ -41,7 +41,8 @@ def interval(resampled: Floats) -> tuple[float, float]:
 
 
 def interval_of_mean(datasets: Sequence[Floats]) -> tuple[float, float]:
-    """Of the mean accuracy, with each dataset's words resampled apart. Rolling unpairs those of one size."""
+    """The interval of the mean accuracy, with each dataset's words resampled independently."""
+    # Datasets of one size share their resamples, so these are shifted against each other.
     resampled = [np.roll(resampled_accuracy(correct), place) for place, correct in enumerate(datasets)]
     return interval(np.mean(resampled, axis=0))
 
@@ -65,7 +66,7 @@ def bootstrap_p(difference: float, resampled: Floats, words: int) -> float:
 
 
 def holm(p: Floats) -> Floats:
-    """Corrected so that the chance of any false finding among them all stays below the level."""
+    """Holm's correction of p-values, which controls the family-wise error rate."""
     order, corrected = np.argsort(p, kind="stable"), np.empty(len(p))
     corrected[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
     return np.minimum(corrected, 1)

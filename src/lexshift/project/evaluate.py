@@ -166,6 +166,7 @@ def _threshold_entry(
         "role": "threshold",
         "oracle": str(threshold.is_oracle).lower(),
         "calibrated": str(threshold.is_calibrated).lower(),
+        "tests_chance": str(threshold.tests_chance).lower(),
         "mlflow.loggedArtifacts": json.dumps([{"path": _WORD_TABLE, "type": "table"}]),
         "most_changed": json.dumps(_most_changed(labels), ensure_ascii=False),
     }

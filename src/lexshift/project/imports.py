@@ -20,7 +20,7 @@ from lexshift.engine.settings import Settings
 from lexshift.errors import InputError, invalid, listed, warn
 from lexshift.files import digest, write_json
 from lexshift.project.folders import Project
-from lexshift.project.records import CONSTANT_ANSWERS, RESERVED_NAMES
+from lexshift.project.records import CONSTANT_ANSWERS
 from lexshift.readers.spelling import normal_form
 
 _LONGEST_NAME = 64
@@ -131,7 +131,7 @@ def _check_name(name: str) -> None:
     if not name or len(name) > _LONGEST_NAME or not name.isprintable():
         raise InputError(f"{name!r} cannot name a system. Use 1 to {_LONGEST_NAME} printable characters.")
     try:
-        is_taken = name in (*RESERVED_NAMES, *CONSTANT_ANSWERS) or (":" not in name and model_name(name))
+        is_taken = name in CONSTANT_ANSWERS or (":" not in name and model_name(name))
     except InputError:
         return
     if is_taken:

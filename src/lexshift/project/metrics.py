@@ -46,7 +46,7 @@ def dataset_figures(dataset: Dataset) -> Figures:
 
 
 def cosine_figures(dataset: Dataset, runs: Sequence[Run], *, of_dictionary: bool) -> Figures:
-    """The mean and deviation over words, each taken in every run and then averaged, as the paper does."""
+    """The cosines' mean and deviation over words. As in the paper, each is then averaged over the runs."""
     corpus, figures = dataset.corpus, Figures()
     populations = {"targets": Words.of_targets(corpus, dataset.targets).ids}
     if of_dictionary:
@@ -92,7 +92,7 @@ def threshold_figures(dataset: Dataset, labels: Verdicts, cuts: Floats) -> Figur
         for name in by_seed[0]:
             figures.add_by_seed(name, [metrics[name] for metrics in by_seed])
         correct = (labels.changed[:, places] == gold).mean(axis=0)
-        figures.series["accuracy_by_word"] = correct.tolist()  # what intervals and paired tests resample
+        figures.series["accuracy_by_word"] = correct.tolist()  # for intervals and paired tests
         for group, members in _groups(dataset.corpus, labels.words.ids[places]):
             figures.metrics |= {
                 f"accuracy/{group}_mean": correct[members].mean(),
@@ -103,7 +103,7 @@ def threshold_figures(dataset: Dataset, labels: Verdicts, cuts: Floats) -> Figur
 
 
 def spearman_figures(dataset: Dataset, scores: Floats) -> Figures:
-    """`scores` has the shape (runs, targets). The long series are what intervals resample."""
+    """`scores` has the shape (runs, targets). The bootstrap intervals resample the series."""
     figures = Figures()
     if not dataset.graded:
         return figures

@@ -3,16 +3,16 @@
 Records hold no time and no path, so the same experiment always gives the same bytes.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Self
+from typing import Protocol, Self, TypeVar
 
 from pydantic import BaseModel
 
 from lexshift.files import Format
+from lexshift.migrations.records import upgraded
 
-FORMAT = Format("lexshift record", 2)
-"""Version 1 lacks `Record.runs` and the table of words."""
+FORMAT = Format("lexshift record", 3)
 
 OF_THRESHOLD = {"accuracy": "Accuracy", "precision": "Precision", "recall": "Recall", "f1": "F1"}
 OF_MODEL = {"spearman": "Spearman", "ari": "ARI"}
@@ -21,8 +21,6 @@ OF_MODEL = {"spearman": "Spearman", "ari": "ARI"}
 GIVEN = "as-given"
 """The one threshold of a system that was imported as labels."""
 CONSTANT_ANSWERS = ("all changed", "all stable")
-RESERVED_NAMES = ("Dataset", "Figure", "Best", *OF_THRESHOLD, *OF_MODEL, "spearman_calibrated")
-"""Keys of `metrics.json`, where they stand beside the models' names."""
 
 _NOT_OF_THE_MODEL = ("dataset", "data_hash", "model", "threshold", "pooled_over")
 
@@ -30,7 +28,8 @@ _NOT_OF_THE_MODEL = ("dataset", "data_hash", "model", "threshold", "pooled_over"
 class Entry(BaseModel):
     """What one tracked run holds. Two entries with the same `key` are the same result.
 
-    `series` are metrics with steps, from 0. `artifacts` maps an artifact's name to a file beside the record.
+    `series` are arrays, which are logged as one artifact. `artifacts` maps the name of each other artifact to
+    a file beside the record.
     """
 
     key: str
@@ -43,11 +42,11 @@ class Entry(BaseModel):
 
 
 class Record(BaseModel):
-    """The parent entry for the model, and a child for each threshold. `runs` holds the runs' keys."""
+    """The parent entry for the model, and a child for each threshold. `runs` has the training runs' keys."""
 
     model: Entry
     thresholds: list[Entry]
-    runs: list[str] = []
+    runs: list[str]
 
     @property
     def entries(self) -> list[Entry]:
@@ -55,7 +54,25 @@ class Record(BaseModel):
 
     @classmethod
     def read(cls, folder: Path) -> Self:
-        return cls.model_validate(FORMAT.read(folder))
+        manifest = FORMAT.open(folder)
+        return cls.model_validate(upgraded(manifest.facts, manifest.version))
+
+
+class _HasTags(Protocol):
+    @property
+    def tags(self) -> Mapping[str, str]: ...
+
+
+_Run = TypeVar("_Run", bound=_HasTags)
+
+
+def recommended(thresholds: Iterable[_Run]) -> _Run | None:
+    """The threshold that tests against chance, or else a calibrated one, or else the first; no oracle."""
+    return max(
+        (run for run in thresholds if run.tags["oracle"] == "false"),
+        key=lambda run: [run.tags.get(tag) == "true" for tag in ("tests_chance", "calibrated")],
+        default=None,
+    )
 
 
 def model_params(params: Mapping[str, str]) -> tuple[tuple[str, str], ...]:
@@ -68,17 +85,8 @@ def model_labels(entries: Sequence[Mapping[str, str]]) -> list[str]:
     shared: dict[str, set[tuple[str, str]]] = {}
     for params in entries:
         shared[params["model"]] = shared.get(params["model"], set(params.items())) & set(params.items())
-    return [
-        " ".join(
-            [
-                name,
-                *(
-                    f"{key}={value}"
-                    for key, value in model_params(params)
-                    if (key, value) not in shared[name]
-                ),
-            ]
-        )
-        for params in entries
-        for name in [params["model"]]
-    ]
+    labels = []
+    for params in entries:
+        own = [f"{k}={v}" for k, v in model_params(params) if (k, v) not in shared[params["model"]]]
+        labels.append(" ".join([params["model"], *own]))
+    return labels

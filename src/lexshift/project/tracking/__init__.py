@@ -1,12 +1,8 @@
-"""The only code that talks to MLflow.
-
-`address` says where results go, and `store` opens that place. `log` writes records, `display` makes the UI
-show them well, `launch` serves `mlflow run`, and `query` reads them back. `sqlite` spares MLflow's import.
-"""
+"""The only code that talks to MLflow, which it does through MLflow's client."""
 
 import os
 
-# MLflow reads some of these when it is imported. A user's own values stand.
+# MLflow reads some of these when it is imported. Values that the user has set are kept.
 for _name, _value in {
     "MLFLOW_DISABLE_TELEMETRY": "true",
     "MLFLOW_DISABLE_AGENT_HINT": "true",

@@ -1,61 +1,47 @@
-"""An MLflow run's files, wherever the store keeps them."""
+"""An MLflow run's files."""
 
-import filecmp
-import shutil
 import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
-if TYPE_CHECKING:
-    from mlflow import MlflowClient
+from mlflow import MlflowClient
 
-_SERVED = "mlflow-artifacts:/"
+from lexshift.files import atomic
 
-
-def local_folder(artifact_uri: str, database: Path | None) -> Path | None:
-    """The folder on this machine that an artifact address means, if it means one."""
-    from urllib.request import url2pathname
-
-    if artifact_uri.startswith("file:"):
-        return Path(url2pathname(urlsplit(artifact_uri).path))
-    if database and artifact_uri.startswith(_SERVED):  # where a server on this database keeps them
-        return database.parent / "mlartifacts" / urlsplit(artifact_uri).path.lstrip("/")
-    return Path(artifact_uri) if Path(artifact_uri).is_absolute() else None
+SERIES = "series.json"
+"""The artifact that holds a run's arrays, such as its accuracy for each word."""
 
 
 @dataclass(frozen=True)
 class Artifacts:
-    """`folder` holds the files if they are on this machine. Otherwise MLflow carries them."""
+    """The client carries the files, unless their stored address misleads it. They are then in `folder`."""
 
-    client: "MlflowClient"
+    client: MlflowClient
     run_id: str
     folder: Path | None
 
     def read(self, name: str) -> bytes | None:
-        if self.folder:
-            return (self.folder / name).read_bytes() if (self.folder / name).is_file() else None
         if name not in self._sizes():
             return None
+        if self.folder:
+            return (self.folder / name).read_bytes()
         with tempfile.TemporaryDirectory(prefix="lexshift-") as folder:
             return Path(self.client.download_artifacts(self.run_id, name, folder)).read_bytes()
 
-    def restore(self, files: Mapping[str, Path]) -> None:
-        """Put these files there under these names, unless they are there already and unaltered."""
-        if self.folder:
-            for name, file in files.items():
-                if not ((kept := self.folder / name).is_file() and filecmp.cmp(file, kept, shallow=False)):
-                    self.folder.mkdir(parents=True, exist_ok=True)
-                    shutil.copyfile(file, kept)
+    def restore(self, files: Mapping[str, bytes]) -> None:
+        """Log those of the files that the run lacks, or has in another size."""
+        sizes = self._sizes()
+        if not (lost := [name for name, content in files.items() if sizes.get(name) != len(content)]):
             return
-        sizes = self._sizes() if files else {}
-        if lost := {name: file for name, file in files.items() if sizes.get(name) != file.stat().st_size}:
-            with tempfile.TemporaryDirectory(prefix="lexshift-") as named:
-                for name, file in lost.items():
-                    shutil.copyfile(file, Path(named, name))
-                self.client.log_artifacts(self.run_id, named)
+        with tempfile.TemporaryDirectory(prefix="lexshift-") as folder:
+            for name in lost:
+                with atomic(Path(self.folder or folder, name)) as draft:
+                    draft.write_bytes(files[name])
+            if not self.folder:
+                self.client.log_artifacts(self.run_id, folder)
 
     def _sizes(self) -> dict[str, int | None]:
+        if self.folder:
+            return {file.name: file.stat().st_size for file in self.folder.glob("*")}
         return {file.path: file.file_size for file in self.client.list_artifacts(self.run_id)}

@@ -1,29 +1,26 @@
-"""What MLflow's UI shows of the runs: a leaderboard, and each run's name, dataset and description.
-
-All of it is worked out from the runs themselves, so those of an earlier lexshift get it too.
-"""
+"""What MLflow's UI shows of the runs: a leaderboard, and each run's name, dataset and description."""
 
 import json
 import re
+import time
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Run, RunTag
 
 from lexshift.files import digest
-from lexshift.project.records import OF_MODEL, OF_THRESHOLD, model_labels
+from lexshift.migrations.mlflow_runs import users_description
+from lexshift.project.records import OF_MODEL, OF_THRESHOLD, model_labels, recommended
 from lexshift.project.tracking.address import DATABASE, Address, without_password
 from lexshift.project.tracking.store import KEY_TAG, RECORD_TAG, Store
-
-if TYPE_CHECKING:
-    from mlflow.entities import Run
 
 DVC_TAG = "dvc.experiment"
 NAME_TAG, NOTE_TAG = "mlflow.runName", "mlflow.note.content"
 LONGEST_NAME = 250
 
 _VIEWS = {"leaderboard": ("Leaderboard", "accuracy"), "spearman": ("Leaderboard by Spearman", "spearman")}
-# The UI always shows the first two. They are narrow, so that the figures fit beside its panels on a laptop.
+# The UI always shows the first two columns. All are narrow, so that the figures fit on a laptop's screen.
 _COLUMN_WIDTHS = {
     "attributes.`Run Name`": 280,
     "runDateAndNestInfo": 50,
@@ -31,8 +28,6 @@ _COLUMN_WIDTHS = {
     **{f"params.`{name}`": 115 for name in ("dataset", "model", "threshold")},
     f"tags.`{DVC_TAG}`": 130,
 }
-_FIRST_RELEASES_NOTE = re.compile(r"\*\*\[Show the runs\].*one for each threshold\.")
-_SERIES = "Metrics named `..._by_...`, and `factor`, are series: their last value is no result."
 _HEADLINE = ("accuracy", "f1")
 
 
@@ -58,17 +53,13 @@ def add_leaderboard(store: Store) -> None:
             f"accuracy, without oracles. Or [by Spearman]({_link(number, 'spearman')})."
         )
         if _link(number, "leaderboard") not in (theirs := tags.get(NOTE_TAG, "")):
-            client.set_experiment_tag(
-                number, NOTE_TAG, f"{ours}\n\n{_FIRST_RELEASES_NOTE.sub('', theirs)}".strip()
-            )
+            client.set_experiment_tag(number, NOTE_TAG, f"{ours}\n\n{users_description(theirs)}".strip())
         for key in lacking:
             client.set_experiment_tag(number, key, wanted[key])
 
 
-def describe_runs(store: Store, runs: Sequence["Run"]) -> None:
+def describe_runs(store: Store, runs: Sequence[Run]) -> None:
     """Bring one dataset's finished runs up to date. A name or a description that a user has edited stays."""
-    from mlflow.entities import Metric, RunTag
-
     runs = sorted(runs, key=lambda run: run.info.end_time)
     children: dict[str, list[Run]] = {}
     for run in runs:
@@ -81,12 +72,11 @@ def describe_runs(store: Store, runs: Sequence["Run"]) -> None:
             tags |= {NAME_TAG: name, "lexshift.name": name}
         if NOTE_TAG not in has or digest(has[NOTE_TAG]) == has.get("lexshift.note"):
             tags |= {NOTE_TAG: note, "lexshift.note": digest(note)}
-        first = next((child.data for child in own if child.data.tags["oracle"] == "false"), None)
-        if first and "accuracy" in first.metrics and "headline_threshold" not in has:
-            tags["headline_threshold"] = first.params["threshold"]
-            metrics = {f"headline_{key}": first.metrics[key] for key in _HEADLINE if key in first.metrics}
+        if headline := recommended(child.data for child in own):
+            tags["headline_threshold"] = headline.params["threshold"]
+            metrics = {f"headline_{k}": headline.metrics[k] for k in _HEADLINE if k in headline.metrics}
         if changed := [RunTag(*tag) for tag in tags.items() if tag not in has.items()]:
-            points = [Metric(key, value, run.info.end_time, 0) for key, value in metrics.items()]
+            points = [Metric(key, value, int(time.time() * 1000), 0) for key, value in metrics.items()]
             store.client.log_batch(run.info.run_id, points, tags=changed, synchronous=True)
         if not (run.inputs and run.inputs.dataset_inputs):
             _log_dataset(store, run)
@@ -113,13 +103,13 @@ def _view(name: str, metric: str) -> str:
     return json.dumps({"name": name, "createdAt": 0, "state": json.dumps(state)})
 
 
-def _name(run: "Run", dataset: str, model: str = "") -> str:
+def _name(run: Run, dataset: str, model: str = "") -> str:
     params = run.data.params
     name = " / ".join(filter(None, [dataset, model or params["model"], params.get("threshold")]))
     return name + " (oracle)" * (run.data.tags.get("oracle") == "true")
 
 
-def _names(runs: Sequence["Run"]) -> list[str]:
+def _names(runs: Sequence[Run]) -> list[str]:
     """As in the tables, a name has the parameters and the version of the data where those differ."""
     params = [run.data.params for run in runs]
     has_versions = len({each["data_hash"] for each in params}) > 1
@@ -127,7 +117,7 @@ def _names(runs: Sequence["Run"]) -> list[str]:
         _name(run, run.data.tags["dataset_label"] + f" @{each['data_hash'][:8]}" * has_versions, model)
         for run, each, model in zip(runs, params, model_labels(params), strict=True)
     ]
-    uses = Counter(names)  # those that differ only in their code, or in a threshold's pool
+    uses = Counter(names)  # runs that differ only in their code, or in a threshold's pool, share a name
     marks = [f" #{run.data.tags[KEY_TAG][:6]}" for run in runs]
     return [
         name[: LONGEST_NAME - len(mark)] + mark if uses[name] > 1 or len(name) > LONGEST_NAME else name
@@ -135,24 +125,22 @@ def _names(runs: Sequence["Run"]) -> list[str]:
     ]
 
 
-def _note(run: "Run", children: Sequence["Run"]) -> str:
-    """A run's figures, and for a model those of its thresholds."""
+def _note(run: Run, children: Sequence[Run]) -> str:
+    """A table of a threshold run's figures or, for a model run, of its thresholds' figures."""
     rows = children or [run]
     headings = {**OF_THRESHOLD, **OF_MODEL, "share_changed": "Share called changed"}
     shown = [key for key in headings if any(key in row.data.metrics for row in rows)]
     if not shown:
-        return _SERIES
+        return ""
     lines = [["Threshold", *(headings[key] for key in shown)], ["---"] * (len(shown) + 1)]
     for row in rows[:30]:  # MLflow limits a tag's length
         metrics, is_oracle = row.data.metrics, row.data.tags.get("oracle") == "true"
         threshold = as_markdown(row.data.params.get("threshold", "none")[:60]) + " (oracle)" * is_oracle
         lines.append([threshold, *(f"{metrics[key]:.3f}" if key in metrics else "" for key in shown)])
-    return "\n".join([*(f"| {' | '.join(line)} |" for line in lines), "", _SERIES])
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def _log_dataset(store: Store, run: "Run") -> None:
-    from mlflow.entities import Dataset, DatasetInput, InputTag
-
+def _log_dataset(store: Store, run: Run) -> None:
     params, metrics = run.data.params, run.data.metrics
     sizes = {key: int(value) for key, value in metrics.items() if key.startswith(("tokens_", "gold_words"))}
     profile = json.dumps({"num_rows": int(metrics.get("targets", 0)), **dict(sorted(sizes.items()))})
