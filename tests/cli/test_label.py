@@ -21,6 +21,7 @@ FILES = {
     "nan": "a\t0.1\nb\tnan\nc\t0.3\n",
     "empty": "",
     "detected": "word\tsimilarity\tscore\tchanged\na\t0.1\t0.9\t1\nb\t0.8\t0.2\t0\nc\t0.9\t0.1\t0\n",
+    "searched": "word,score,changed,count_1\na,4.2,1,50\nb,0.3,0,50\nrare,,0,1\nc,-0.5,0,50\n",
     "distances": "word,distance\na,0.9\nb,0.2\nc,0.1\n",
     "similarities": "word,similarity\na,0.9\nb,0.2\nc,0.1\n",
     "euclidean": "a\t12\nb\t3\nc\t1\n",
@@ -58,19 +59,18 @@ def test_label_prints_each_word_as_it_was_given(lexshift):
         ("cosines --threshold mu:pooled --pool others", "1110"),
         ("cosines --threshold mu:pooled --pool others --pool ./cosines --pool cosines", "1110"),
         ("equal --threshold mu+sigma", "0000"),
+        ("detected", "100"),
         ("detected --distance", "100"),
+        ("searched", "1000"),
+        ("distances", "100"),
+        ("similarities --threshold mu", "011"),
+        ("euclidean", "100"),
         ("distances --distance", "100"),
         ("euclidean --distance", "100"),
     ],
 )
 def test_label_applies_the_threshold(lexshift, options, expected):
     assert labels(lexshift(f"label {options}")) == expected
-
-
-@pytest.mark.parametrize("options", ["detected", "distances", "euclidean", "similarities --distance"])
-def test_label_warns_when_the_scores_seem_to_run_the_other_way(lexshift, options):
-    with pytest.warns(LexshiftWarning, match="--distance"):
-        lexshift(f"label {options}")
 
 
 def test_the_oracle_is_called_one(lexshift):
@@ -85,8 +85,7 @@ def test_score_matches_words_by_name_and_suits_the_gold(lexshift):
     with pytest.warns(LexshiftWarning, match="do not count: plane_nn, Fluß"):
         assert json.loads(lexshift("score labels short"))["accuracy"] == 0
     assert json.loads(lexshift("score short annotated"))["accuracy"] == 0
-    with pytest.warns(LexshiftWarning, match="reverse Spearman's sign"):
-        lexshift("score similarities distances")
+    assert json.loads(lexshift("score similarities distances")) == pytest.approx({"spearman": -1})
 
 
 @pytest.mark.parametrize(
@@ -95,6 +94,7 @@ def test_score_matches_words_by_name_and_suits_the_gold(lexshift):
         ("label absent", "absent"),
         ("label empty", "empty"),
         ("label nan", "nan, line 2"),
+        ("label similarities --distance", "Leave out --distance"),
         ("label short", "at least 3"),
         ("label cosines --threshold mean", "Did you mean 'median'"),
         ("label cosines --threshold calibrated", "Try mu"),

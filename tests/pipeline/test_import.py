@@ -1,6 +1,7 @@
 """`lexshift import`: an outside system among our models."""
 
 import json
+import warnings
 
 import pytest
 from pipeline.projects import Folder, new_project
@@ -77,6 +78,16 @@ def test_a_system_that_scores_the_dictionary_is_calibrated(project):
         if run.params["model"] == "whole"
     }
     assert runs["calibrated"].metrics["recall"] == 1
+
+
+def test_a_table_from_detect_needs_no_flag(project):
+    rows = "".join(f"{word}\t{1 - value}\t{value}\t0\n" for word, value in DATA.graded.items())
+    (project.path / "table.tsv").write_text(f"word\tsimilarity\tscore\tchanged\n{rows}rare\t\t\t0\n")
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        project.lexshift("import", "table.tsv", "--dataset", "semeval-latin", "--name", "ours")
+    assert not [warning for warning in caught if "table.tsv" in str(warning.message)]
+    (kept,) = project.path.glob("data/imported/*/ours.json")
+    assert (Answers.read(kept).kind, Answers.read(kept).values) == ("distances", DATA.graded)
 
 
 def test_what_is_left_out_or_upside_down_is_named(project):

@@ -31,7 +31,7 @@ BAD_FILES = {
     "blank.txt": (b" \n\n", "is empty"),
     "noise.txt": (random.Random(0).randbytes(5000), "is not text"),
     "zero.txt": (b"The\nplane\0" + TEXT, "line 2: zero bytes"),
-    "short.csv": ('word,note\nplane,"flat, or\nflying"\0\ncafé,x\nMühle,y\n'.encode(), "is not text"),
+    "short.csv": ('word,note\nplane,"flat, or\nflying"\0\ncafé,x\nMühle,y\n'.encode(), "line 3: zero bytes"),
     "page.xml": (b"<p>The plane</p>", "markup.*--format html"),
     "cut.xml": (b"<TEI><text><body>\n<p>The plane", "line 2: not well-formed"),
     "bare.xml": (b"<TEI><teiHeader/></TEI>", "no text in a <body>"),

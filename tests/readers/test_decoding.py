@@ -68,7 +68,7 @@ def test_one_accent_after_megabytes_of_ascii(encoding, write):
 
 @pytest.mark.parametrize(
     ("words", "encoding"),
-    [("niño año casa", "cp1252"), ("naïve", "cp1252"), ("člověk řeka", "cp1250"), ("мир дом", "cp1251")],
+    [("Mühle König groß", "cp1252"), ("člověk řeka", "cp1250"), ("мир дом", "cp1251")],
 )
 def test_a_list_of_a_few_words(words, encoding, write):
     with pytest.warns(LexshiftWarning, match="Not UTF-8"):

@@ -114,7 +114,8 @@ def test_nothing_is_fetched(read, write, sentences, said):
             corpus = read(write("a.xml", prolog + tei(body)), ["the"])
         server.shutdown()
     assert (sentences(corpus), requests) == (["the end"], [])
-    assert "never fetched" in warnings[0] and "other.txt" in warnings[0] and "&odd;" in warnings[1]
+    assert "&a; in a.xml, &b; in a.xml, &odd; in a.xml" in warnings[0]
+    assert "never fetched" in warnings[1] and f"{address}/d" in warnings[1]
 
 
 def test_entities_that_multiply_are_refused(read, write):

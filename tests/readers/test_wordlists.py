@@ -121,3 +121,8 @@ def test_a_quoted_note_may_span_lines(separator, write):
 def test_stray_quotes_do_not_tie_words_together(write):
     words = ['"', "the", 'inch"', '"so', "end"]
     assert read_words(write("stop.txt", "\n".join(words))) == words
+
+
+def test_a_phrase_may_end_in_a_number(write):
+    words = ["apollo 11", "climate change", "plane"]
+    assert read_words(write("a.txt", "\n".join(words))) == words

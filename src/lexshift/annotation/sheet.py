@@ -4,7 +4,7 @@ import re
 import unicodedata
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,10 +14,9 @@ from lexshift.corpus.uses import Use
 from lexshift.errors import InputError, counted, listed, unknown, warn
 from lexshift.explain.concordance import Concordance
 from lexshift.files import digest
-from lexshift.readers import decoding
 from lexshift.readers.document import column_key
 from lexshift.readers.remarks import Remarks, quoted
-from lexshift.readers.rows import Row, separated_rows, sheets
+from lexshift.readers.rows import open_table
 from lexshift.readers.sources import single_file
 
 LABEL = "label"
@@ -25,7 +24,6 @@ LABEL = "label"
 COLUMNS = ("id", "word", "period", "document", "left", "match", "right", "sense", "date")
 """Those that every concordance has."""
 _NOTES = ("note", "notes", "comment", "comments")
-_HEADER = re.compile(r'(?im)^(?:.*[\t;,])?[" ]*id[" ]*([\t;,])|([\t;,])[" ]*id[" ]*$')
 
 _Labelled = tuple[str, dict[str, str], dict[str, str]]
 """A row's place, its cells by `column_key`, and its labels by column."""
@@ -89,8 +87,9 @@ def _ids_in(corpus: Corpus, typed: str, wanted: set[str]) -> tuple[str, dict[str
 def _labelled_rows(path: Path, corpus: Corpus, columns: Sequence[str], by: str) -> list[_Labelled]:
     ours = {*COLUMNS, *_NOTES, *(column_key(p + name) for name in corpus.columns for p in ("", "document"))}
     found, others, has_header = list[_Labelled](), dict[str, None](), False
-    for place, rows in _tables(path):
-        header = next((cells for _, cells in rows if {"id", "word"} <= set(map(column_key, cells))), None)
+    file = single_file(path, Remarks())
+    for _, place, rows in open_table(file, _is_header):
+        header = next((cells for _, cells in rows if _is_header(cells)), None)
         if header is None:
             continue
         has_header, keys = True, list(map(column_key, header))
@@ -106,6 +105,7 @@ def _labelled_rows(path: Path, corpus: Corpus, columns: Sequence[str], by: str) 
             if labels:
                 named = dict.fromkeys(keys, "") | dict(zip(keys, cells, strict=False))
                 found.append((f"{place}, row {line}", named, labels))
+    file.remarks.warn()
     if not has_header:
         raise InputError(f"{path} has no columns `id` and `word`. Label a sheet that `lexshift uses` wrote.")
     hint = f"If {listed(list(map(quoted, others)))} holds labels, name it with --columns." if others else ""
@@ -132,15 +132,8 @@ def _label_columns(header: Sequence[str], columns: Sequence[str], by: str, place
     return stored
 
 
-def _tables(path: Path) -> Iterator[tuple[str, Iterator[Row]]]:
-    file = single_file(path, Remarks())
-    if file.suffix in (".xlsx", ".xlsm"):
-        yield from ((f"{path}, sheet {title}", rows) for title, rows in sheets(file))
-    else:
-        text = decoding.whole(decoding.blocks(file), file)
-        if header := _HEADER.search(text):
-            yield str(path), separated_rows(text.split("\n"), header[1] or header[2], file)
-    file.remarks.warn()
+def _is_header(cells: Sequence[str]) -> bool:
+    return {"id", "word"} <= set(map(column_key, cells))
 
 
 def _label(cells: Sequence[str]) -> str:

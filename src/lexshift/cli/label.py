@@ -3,11 +3,15 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from lexshift.errors import InputError, listed, warn
+from lexshift.progress import note
+
+if TYPE_CHECKING:
+    from lexshift.readers.wordlists import Scores
 
 
 def label(
@@ -16,7 +20,7 @@ def label(
         str, typer.Option(help="Such as mu-sigma, mu, median, gmm or fixed:0.7.")
     ] = "mu-sigma",
     distance: Annotated[
-        bool, typer.Option("--distance", help="High scores mean change, not low ones.")
+        bool, typer.Option("--distance", help="High scores mean change. Not needed if a header says so.")
     ] = False,
     pool: Annotated[
         list[Path] | None, typer.Option(help="Another dataset's scores, for :pooled. Repeatable.")
@@ -31,10 +35,12 @@ def label(
     from lexshift.change.thresholds import Threshold, oracle
     from lexshift.readers.wordlists import read_labels
 
-    def as_change(values: dict[str, float]) -> Floats:
-        return np.array([value if distance else 1 - value for value in values.values()])
+    def as_change(path: Path) -> Floats:
+        _, values, is_distance = directed_scores(path, distance)
+        return np.array([value if is_distance else 1 - value for value in values.values()])
 
-    rule, values = Threshold.parse(threshold), scores_as_asked(scores, distance)
+    rule, (words, values, is_distance) = Threshold.parse(threshold), directed_scores(scores, distance)
+    change = np.array([value if is_distance else 1 - value for value in values.values()])
     for flag, given, needed in (
         ("--pool", pool, rule.is_pooled),
         ("--dictionary", dictionary, rule.population == "dictionary"),
@@ -46,16 +52,16 @@ def label(
             )
     if gold:
         labels = read_labels(gold)
-        answers = _answers_for(labels, values, scores, gold)
-        changed = as_change(values) > oracle(as_change(answers), np.array(list(labels.values()), bool)).cut
+        answers = _answers_for(labels, dict(zip(values, change, strict=True)), scores, gold)
+        changed = change > oracle(np.array([*answers.values()]), np.array([*labels.values()], bool)).cut
         warn("optimal is an oracle: it chose its cut by the gold labels.")
     else:
         others = {path.resolve(): path for path in pool or () if path.resolve() != scores.resolve()}
-        samples = [as_change(scores_as_asked(dictionary, distance) if dictionary else values)]
-        samples += [as_change(scores_as_asked(path, distance)) for path in others.values()]
-        changed = rule.decide(as_change(values), from_similarity=not distance, samples=samples).changed
-    for word, is_changed in zip(values, changed, strict=True):
-        print(f"{word}\t{int(is_changed)}")
+        samples = [as_change(dictionary) if dictionary else change, *map(as_change, others.values())]
+        changed = rule.decide(change, from_similarity=not is_distance, samples=samples).changed
+    verdicts = dict(zip(values, changed, strict=True))
+    for word in words:  # A word without a score is stable, as it is for `detect`.
+        print(f"{word}\t{int(verdicts.get(word, False))}")
 
 
 def score(
@@ -81,10 +87,9 @@ def score(
         found = np.array(list(_answers_for(labels, given_labels, answers, gold).values()))
         metrics |= binary_metrics(found == 1, np.array(list(labels.values())) == 1)
     if not is_binary:
-        given, is_distance = read_scores(answers)
-        if is_distance is False:
-            warn(f"{answers} seems to hold similarities. If low means changed, reverse Spearman's sign.")
-        found = np.array(list(_answers_for(truth, given, answers, gold).values()))
+        _, given, is_distance = read_scores(answers)
+        sign = -1 if is_distance is False else 1  # A low similarity means change, as a high gold value does.
+        found = sign * np.array(list(_answers_for(truth, given, answers, gold).values()))
         if (correlation := spearman(found, np.array(list(truth.values())))) is not None:
             metrics["spearman"] = correlation
     if not metrics:
@@ -92,18 +97,20 @@ def score(
     print(json.dumps(metrics))
 
 
-def scores_as_asked(path: Path, distance: bool) -> dict[str, float]:
-    """Scores read the wrong way round give the opposite labels, so heed what the file says of itself."""
+def directed_scores(path: Path, distance: bool) -> "Scores":
+    """Read scores, and settle which way they run: by the file's header, `--distance`, or their range."""
     from lexshift.readers.wordlists import read_scores
 
-    values, is_distance = read_scores(path)
-    if is_distance is None and max(values.values()) > 1.001:  # no cosine is
-        is_distance = True
-    if is_distance and not distance:
-        warn(f"{path} seems to hold distances, not similarities. If high means changed, add --distance.")
-    elif is_distance is False and distance:
-        warn(f"{path} seems to hold similarities. If low means changed, leave out --distance.")
-    return values
+    scores = read_scores(path)
+    if scores.is_distance is False and distance:
+        raise InputError(f"{path} holds similarities, as its header says. Leave out --distance.")
+    if scores.is_distance is None and not distance and max(scores.values.values()) > 1.001:
+        note(
+            f"{path} has scores above 1, which no cosine has, so high scores were taken to mean change. "
+            "If low scores do, name their column `similarity`."
+        )
+        distance = True
+    return scores._replace(is_distance=bool(scores.is_distance or distance))
 
 
 def _answers_for(

@@ -16,11 +16,11 @@ def import_answers(
     dataset: Annotated[str, typer.Option(help="The dataset's name, or a folder in SemEval's layout.")],
     name: Annotated[str, typer.Option(help="What the tables call the system.")],
     distance: Annotated[
-        bool, typer.Option("--distance", help="High scores mean change, not low ones.")
+        bool, typer.Option("--distance", help="High scores mean change. Not needed if a header says so.")
     ] = False,
 ) -> None:
     """Make an outside system's scores or labels a tracked model, to compare with the others."""
-    from lexshift.cli.label import scores_as_asked
+    from lexshift.cli.label import directed_scores
     from lexshift.cli.run import print_summary
     from lexshift.datasets.card import load_card
     from lexshift.project.folders import Project
@@ -32,11 +32,12 @@ def import_answers(
 
     project = Project.find()
     settings = project.settings()
-    answers = Answers.of(name, scores_as_asked(scores, distance), distance=distance)
+    given = directed_scores(scores, distance)
+    answers = Answers.of(name, given.values, distance=bool(given.is_distance))
     data, _ = prepared_dataset(project, load_card(dataset, project.cards))
     folder = record_of(project, data, answers.result(data, settings), settings)
     record = Record.read(folder)
-    if record.model.metrics.get("spearman", 0) < _CLEARLY_REVERSED:
+    if record.model.metrics.get("spearman", 0) < _CLEARLY_REVERSED and given.is_distance == distance:
         remedy = "leave out" if distance else "add"
         warn(f"{scores} ranks against the gold. If it was read the wrong way round, {remedy} --distance.")
     if project.has_pipeline:

@@ -54,9 +54,8 @@ class Source(BaseModel):
     """A folder or zip archive in a benchmark's `layout`, from the project's root."""
     url: Address | None = None
     """The address of a zip archive in a benchmark's `layout`."""
-    # Left out at their defaults, so that the cards from before these keys keep their hashes.
-    layout: Annotated[Literal["semeval", "usage"], Field(exclude_if=lambda v: v == "semeval")] = "semeval"
-    part: Annotated[str, Field(exclude_if=lambda v: not v)] = ""
+    layout: Literal["semeval", "usage"] = "semeval"
+    part: str = ""
     """The name of the folder to take, where an archive holds several datasets in the usage layout."""
     sha256: Annotated[str, Field(pattern="^[0-9a-fA-F]{64}$")] | None = None
     """The checksum that the archive must have."""

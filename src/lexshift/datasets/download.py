@@ -1,5 +1,6 @@
 """Download a file once, with progress and retries."""
 
+import sys
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
@@ -8,7 +9,7 @@ from urllib.parse import urlsplit
 
 from lexshift.errors import InputError, LexshiftError
 from lexshift.files import digest
-from lexshift.progress import progress
+from lexshift.progress import note
 
 RETRIES = 3
 TIMEOUT_SECONDS = 30.0
@@ -30,23 +31,14 @@ def download(url: str, downloads: Path, read: Callable[[Path], Content], offline
 
     name = f"{digest(url)[:8]}-{file_name(url)}"
     cache = pooch.Pooch(downloads, "", registry={name: None}, urls={name: url}, retry_if_failed=RETRIES)
+    headers = {"User-Agent": f"lexshift/{version('lexshift')}"}  # Some hosts refuse the default one.
+    transfer = pooch.HTTPDownloader(sys.stderr.isatty(), 1 << 16, headers=headers, timeout=TIMEOUT_SECONDS)
+    if not (downloads / name).exists():
+        note(f"Downloading {url}")
     try:
-        return read(Path(cache.fetch(name, downloader=_transfer)))
+        return read(Path(cache.fetch(name, downloader=transfer)))
     except requests.RequestException as error:
         raise LexshiftError(f"Could not download {url}: {error}. {offline}") from None
     except InputError as error:
         (downloads / name).unlink(missing_ok=True)
         raise InputError(f"{error} Running the command again downloads it afresh. {offline}") from None
-
-
-def _transfer(url: str, path: str, _: object) -> None:
-    """One try. pooch's own downloader would need an adapter longer than this to show our progress."""
-    import requests
-
-    headers = {"User-Agent": f"lexshift/{version('lexshift')}"}  # some hosts refuse the default one
-    with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS) as response:
-        response.raise_for_status()
-        size = int(response.headers.get("Content-Length", 0)) or None
-        with Path(path).open("wb") as file, progress(f"Downloading {url}", size) as advance:
-            for chunk in response.iter_content(1 << 16):
-                advance(file.write(chunk))

@@ -1,15 +1,13 @@
 """Train the jobs that a cache lacks: here, over this machine's cores, or on a Dask cluster."""
 
 import os
-import tempfile
 import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
-import numpy as np
 import psutil
 
 from lexshift.engine.cache import RunCache
@@ -87,11 +85,11 @@ def _memory_limits() -> Iterator[int]:
 def _train_in_processes(jobs: Sequence[Job], cache: RunCache, workers: int, advance: Advance) -> None:
     from joblib import Parallel, delayed, parallel_config
 
-    with _progress_board(len(jobs), advance) as board, parallel_config("loky", inner_max_num_threads=1):
+    with parallel_config("loky", inner_max_num_threads=1):
+        pool = Parallel(workers, batch_size=1, max_nbytes=None, return_as="generator_unordered")
         try:
-            Parallel(workers, batch_size=1, max_nbytes=None)(
-                delayed(_work)(job, cache, board, slot, os.getpid()) for slot, job in enumerate(jobs)
-            )
+            for _ in pool(delayed(_work)(job, cache, os.getpid()) for job in jobs):
+                advance(1)
         except BrokenExecutor:
             raise LexshiftError(
                 "A worker was killed, most likely for lack of memory. The runs that had finished are kept: "
@@ -99,41 +97,11 @@ def _train_in_processes(jobs: Sequence[Job], cache: RunCache, workers: int, adva
             ) from None
 
 
-@contextmanager
-def _progress_board(slots: int, advance: Advance) -> Iterator[Path]:
-    """A mapped file in which each job keeps the share of it that is done, and a thread that shows the sum."""
-    with tempfile.TemporaryDirectory(prefix="lexshift-") as folder:
-        path = Path(folder, "progress")
-        path.write_bytes(bytes(8 * slots))
-        stop = threading.Event()
-
-        def watch() -> None:
-            shown = 0.0
-            while not stop.wait(_POLL_SECONDS):
-                done = float(np.fromfile(path).sum())
-                advance(done - shown)
-                shown = done
-
-        watcher = threading.Thread(target=watch, daemon=True)
-        watcher.start()
-        try:
-            yield path
-        finally:
-            stop.set()
-            watcher.join()
-
-
-def _work(job: Job, cache: RunCache, board: Path, slot: int, parent: int) -> None:
+def _work(job: Job, cache: RunCache, parent: int) -> None:
     if not any(thread.name == "orphan-watch" for thread in threading.enumerate()):
         threading.Thread(target=_exit_when_orphaned, args=(parent,), name="orphan-watch", daemon=True).start()
-    shares = np.memmap(board, np.float64, mode="r+")
-
-    def advance(share: float) -> None:
-        shares[slot] += share
-
-    with redirected(advance):
+    with redirected(lambda share: None):  # Only the parent process draws a progress bar.
         cache.finish(job)
-    shares[slot] = 1
 
 
 def _exit_when_orphaned(parent: int) -> None:

@@ -1,4 +1,4 @@
-"""What the formats with ready-made tokens share: their columns, and the way from sentences to documents."""
+"""Code that all formats with ready-made tokens share: columns, and grouping sentences into documents."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -25,12 +25,12 @@ Token = tuple[str, str, str]
 """Form, tag and lemma."""
 
 
-class Sentence(NamedTuple):
+class AnnotatedSentence(NamedTuple):
     document: int  # 0 in a file that marks no documents
-    fields: dict[str, str]  # by their names as written
+    fields: dict[str, str]  # under the names that the file gives them
     tokens: list[Token]
     wording: str = ""
-    written: Sequence[str] = ()  # each token as the wording has it; "" if it is fused with the one before
+    written: Sequence[str] = ()  # each token as written, or "" if it is fused with the token before it
 
 
 class Columns(NamedTuple):
@@ -56,7 +56,7 @@ class Columns(NamedTuple):
         return cls(form, tag, lemma, number)
 
     def __str__(self) -> str:
-        """As `--columns` takes them."""
+        """The columns in the form that `--columns` takes."""
         names = dict(zip(self, ("word", "tag", "lemma", "id"), strict=True))
         return ",".join(names.get(at, "_") for at in range(max(at or 0 for at in self) + 1))
 
@@ -89,7 +89,9 @@ def is_of_sentence(key: str) -> bool:
     return key in ("id", "xmlid", "n") or key.startswith(("sent", "text", "newpar", "translit"))
 
 
-def annotated_documents(sentences: Iterable[Sentence], file: File, prose: Prose) -> Iterator[Document]:
+def annotated_documents(
+    sentences: Iterable[AnnotatedSentence], file: File, prose: Prose
+) -> Iterator[Document]:
     reading = prose.reading
     date_names = [column_key(reading.date_column)] if reading.date_column else (*DATE_NAMES, "when", "from")
     filled = (sentence for sentence in sentences if sentence.tokens)
@@ -103,7 +105,7 @@ def annotated_documents(sentences: Iterable[Sentence], file: File, prose: Prose)
         yield Document(name, token_batches(group, prose), date, fields, is_lemma, list(cells), number > 0)
 
 
-def token_batches(sentences: Iterable[Sentence], prose: Prose) -> Iterator[Tokens]:
+def token_batches(sentences: Iterable[AnnotatedSentence], prose: Prose) -> Iterator[Tokens]:
     reading = prose.reading
     words, wording, tags, spans, size = [], [], [], [], 0
     for sentence in sentences:
@@ -122,7 +124,7 @@ def token_batches(sentences: Iterable[Sentence], prose: Prose) -> Iterator[Token
         tags.append(kept_tags)
         text = sentence.wording
         found = list(compress(form_spans(text, sentence.written), is_kept))
-        if not text or NOT_FOUND in found:  # then the forms themselves are the wording
+        if not text or NOT_FOUND in found:  # Then the tokens stand for the sentence's text.
             text = " ".join(all_forms)
             found = list(compress(form_spans(text, all_forms), is_kept))
         wording.append(text)

@@ -6,7 +6,7 @@ from unicodedata import normalize
 
 from lexshift.errors import InputError
 from lexshift.readers import limits
-from lexshift.readers.annotated import Columns, Sentence, Token, is_of_sentence
+from lexshift.readers.annotated import AnnotatedSentence, Columns, Token, is_of_sentence
 from lexshift.readers.document import DATE_NAMES, column_key
 from lexshift.readers.options import Reading
 from lexshift.readers.remarks import quoted
@@ -28,7 +28,9 @@ def looks_like_conllu(head: str) -> bool:
     return numbered > 0.8 * len(rows) or bool(_DECLARED.search(head))
 
 
-def conllu_sentences(lines: Iterable[str], head: str, file: File, reading: Reading) -> Iterator[Sentence]:
+def conllu_sentences(
+    lines: Iterable[str], head: str, file: File, reading: Reading
+) -> Iterator[AnnotatedSentence]:
     declared = _DECLARED.search(head)
     names = reading.columns or (declared[1].split() if declared else ())
     columns = Columns.named(names, file) if names else _STANDARD
@@ -55,9 +57,9 @@ def conllu_sentences(lines: Iterable[str], head: str, file: File, reading: Readi
                     "between. Mend the line, or use --columns or --format."
                 )
             token = columns.token(cells)
-            if "-" in place:  # 1-2 is how the words below it are written together
+            if "-" in place:  # The line 1-2 shows how words 1 and 2 are written as one.
                 fused, fused_until = token[0], place.partition("-")[2]
-            elif place.isdigit() and token[0]:  # 1.1 is not in the text
+            elif place.isdigit() and token[0]:  # An empty node such as 1.1 is not in the text.
                 tokens.append(token)
                 written.append(normalize("NFC", fused if fused_until else token[0]))
                 fused, fused_until = "", "" if place == fused_until else fused_until
@@ -65,10 +67,10 @@ def conllu_sentences(lines: Iterable[str], head: str, file: File, reading: Readi
 
 
 class _Comments:
-    """Sorts comments into those of the file, of a document and of one sentence, which the format does not.
+    """Decides whether a comment describes the file, a document or one sentence. The format does not say.
 
-    Those above a document's first sentence describe the document, unless they name a speaker or later
-    sentences have their own. A date, author or title holds until the next.
+    Comments above a document's first sentence describe the document, unless they name a speaker or later
+    sentences repeat them. A date, author or title applies until another one is given.
     """
 
     def __init__(self) -> None:
@@ -96,7 +98,7 @@ class _Comments:
             self._of_file |= {_OF_DOCUMENT.sub("", name): value for name, value in self._pending.items()}
             self._of_document, self._pending = self._of_file, {}
 
-    def sentence(self, tokens: list[Token], written: list[str]) -> Sentence:
+    def sentence(self, tokens: list[Token], written: list[str]) -> AnnotatedSentence:
         if self._opens:
             self._document, self._of_document = self._document + 1, self._of_file
         own = {}
@@ -112,6 +114,6 @@ class _Comments:
                 self._of_document = {
                     other: cell for other, cell in self._of_document.items() if other != name
                 }
-        sentence = Sentence(self._document, self._of_document | own, tokens, self._wording, written)
+        sentence = AnnotatedSentence(self._document, self._of_document | own, tokens, self._wording, written)
         self._wording, self._pending, self._opens, self._is_first = "", {}, False, False
         return sentence

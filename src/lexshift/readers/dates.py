@@ -36,7 +36,7 @@ def year_of(written: str) -> int | None:
 
 
 def has_short_year(written: str) -> bool:
-    """Whether a date is like 3/4/60, whose century is anyone's guess."""
+    """Whether a date is like 3/4/60, which does not give its century."""
     return bool(_SHORT_YEAR.match(written.strip()))
 
 

@@ -12,14 +12,14 @@ from lexshift.readers.options import Reading
 from lexshift.readers.sources import File, NotTextError
 
 _SAMPLE_CHUNKS = 16
-_HEAD_START = 0.02
-"""A few words fit several encodings about equally well. Then Windows-1252, the commonest, is taken."""
 _CONVERT = "Convert it to plain text or a table, or unpack it if it is an archive."
 _EMPTY_CELL = r"(?<![^\t\n])\0(?![^\t\r\n])"
 """Some databases write a zero byte for a missing value."""
 _DECLARED = re.compile(
     rb"""\s*<.{0,1024}?\b(?:encoding|charset)\s*=\s*["']?([\w-]+)""", re.DOTALL | re.IGNORECASE
 )
+_PLAIN_START = re.compile(rb"\A(?:[\t-\r -~]{4})*")
+"""chardet weighs only the start of what it is shown, and plain ASCII says nothing about an encoding."""
 _BAD = "\udfff"
 """Stands for a byte that could not be decoded. It is half a character, so no valid text holds it."""
 codecs.register_error("lexshift", lambda error: (_BAD * (error.end - error.start), error.end))
@@ -84,7 +84,7 @@ def whole(text: Iterable[str], place: object) -> str:
 
 
 def _decoded(file: File, named: str | None) -> Iterator[tuple[str, str]]:
-    """Pairs of encoding and text. ASCII says nothing of the encoding, so it is named where ASCII ends."""
+    """Yield pairs of encoding and text. The encoding is chosen at the first chunk that is not plain ASCII."""
     chunks, declared = file.chunks(), None
     for number, chunk in enumerate(chunks):
         declared = declared if number else _declared(chunk)
@@ -92,12 +92,12 @@ def _decoded(file: File, named: str | None) -> Iterator[tuple[str, str]]:
             yield "ascii", chunk.decode()
             continue
         sample = [chunk, *islice(chunks, _SAMPLE_CHUNKS - 1)]
-        encoding = _encoding_of(b"".join(sample), file, named, declared)
+        encoding = _encoding_of(re.sub(_EMPTY_CELL.encode(), b"", b"".join(sample)), file, named, declared)
         if encoding is None and number == 0:
             raise NotTextError(file, "is not text", _CONVERT)
-        encoding = encoding or "utf-8"  # text that turns binary is damaged: `blocks` finds the line
+        encoding = encoding or "utf-8"  # Text that turns binary is damaged, and `blocks` finds the line.
         try:
-            "a".encode(encoding)  # unlike a look-up, this refuses codecs such as base64
+            "a".encode(encoding)  # Unlike a look-up, this refuses codecs such as base64.
             for text in codecs.iterdecode(chain(sample, chunks), encoding, "lexshift"):
                 yield encoding, text
         except (LookupError, UnicodeError):
@@ -107,7 +107,7 @@ def _decoded(file: File, named: str | None) -> Iterator[tuple[str, str]]:
 
 
 def _declared(start: bytes) -> str | None:
-    """The codec that XML or HTML names at its start. Editors save in another without a word, so not a UTF."""
+    """The encoding that XML or HTML declares, unless it is a UTF, which editors leave in place on saving."""
     try:
         name = codecs.lookup(found[1].decode()).name if (found := _DECLARED.match(start)) else "utf"
     except LookupError:
@@ -116,37 +116,19 @@ def _declared(start: bytes) -> str | None:
 
 
 def _encoding_of(sample: bytes, file: File, named: str | None, declared: str | None) -> str | None:
-    """The name of the sample's codec, or None if it is not text."""
-    if b"\0" in sample and b"\0" not in (filled := re.sub(_EMPTY_CELL.encode(), b"", sample)):
-        sample = filled
-    if not named and _is_utf8(sample):
+    """The name of the sample's encoding, or None if the sample is not text."""
+    text = sample.decode(errors="lexshift")
+    faults = text.count(_BAD) + text.count("\0")
+    # UTF-8 with a few bad bytes stays UTF-8, so that the message can give the line of the first.
+    if not named and faults <= len(text) - text.count(_BAD) - len(text.encode("ascii", "ignore")):
         return "utf-8"
-    if declared and not named:
-        return declared
     import chardet
 
-    # chardet weighs only the first 16 kB that it is shown, so it is shown those where ASCII ends.
-    # Spaces in front keep it from taking a text that starts with "BMW" or "OTTO" for a picture or a font.
-    plain = len(re.split(rb"[^\x01-\x7f]", sample, maxsplit=1)[0])
-    shown = sample[:8] if named else b"    " * (plain > 2) + sample[plain // 1024 * 1024 :]
     era = chardet.EncodingEra.MODERN_WEB
-    ranking = chardet.detect_all(shown, ignore_threshold=True, encoding_era=era, compat_names=False)
-    best = max(ranking, key=lambda one: one["confidence"] + _HEAD_START * (one["encoding"] == "cp1252"))
-    encoding = best["encoding"]
-    if encoding in ("utf-8-sig", "utf-16", "utf-32"):  # the file declares it, by a byte-order mark
-        return encoding
-    if encoding and encoding.endswith(("-le", "-be")):
-        # Short binary files pass with chardet for UTF-16 without a mark. Text has spaces, and no controls.
-        text = sample.decode(encoding, "ignore")
-        encoding = encoding if re.search("[ \n]", text) and not re.search("[\0-\b]", text) else None
-    if not named and encoding not in (None, "ascii", "utf-8"):
-        remark = f"Not UTF-8, so read as {encoding.replace('cp125', 'Windows-125')}"
+    guess = chardet.detect(_PLAIN_START.sub(b"", sample), encoding_era=era, compat_names=False)["encoding"]
+    if guess in ("utf-8-sig", "utf-16", "utf-32"):  # These have a byte-order mark.
+        return guess
+    if guess and not (named or declared):
+        remark = f"Not UTF-8, so read as {guess.replace('cp125', 'Windows-125')}"
         file.remarks.add(f"{remark} (if that is wrong, save as UTF-8 or use --encoding)", file.name)
-    return named or encoding
-
-
-def _is_utf8(sample: bytes) -> bool:
-    """Whether valid characters beyond ASCII outweigh faults. For one fault, chardet rules UTF-8 out."""
-    text = sample.decode(errors="ignore")
-    faults = len(sample.decode(errors="replace")) - len(text)
-    return "\0" not in text and faults <= len(text) - len(text.encode("ascii", "ignore"))
+    return named or declared or guess

@@ -40,7 +40,7 @@ class Tokens(NamedTuple):
 class Mark(NamedTuple):
     """Characters `start` up to `end` of a sentence are one token, `word`: a lemma, say, or a phrase.
 
-    An `id` makes it a marked use. With an empty `word` they are no token, though they stay in the wording.
+    A mark with an `id` is a marked use. If `word` is empty, the characters give no token.
     """
 
     start: int
@@ -81,11 +81,11 @@ Batch = list[str] | Tokens
 class Document:
     """A file, a table's row, or a marked part of an annotated file.
 
-    `batches` is lazy, so a document that is not wanted is never tokenised; it must be read before the next
-    document is asked for. `fields` are its columns or attributes, by `column_key`, and `columns` are
-    their names as the user wrote them. `keeps_case` marks tokens that came ready-made, and `is_part`
-    a document that shares its file with others. `period` is the one that the input itself names, if any.
-    `doubt` says why its name gave no date.
+    `batches` is lazy, so an unwanted document is never tokenised. Read the batches before asking for the
+    next document. `fields` holds the document's columns or attributes under their `column_key`, and
+    `columns` has their names as the user wrote them. `keeps_case` is true for ready-made tokens. `is_part`
+    is true if the file holds other documents too. `period` is set if the input itself names a period.
+    `doubt` explains why the file's name gave no date.
     """
 
     name: str
@@ -109,7 +109,7 @@ class Document:
 
 
 def cited(name: str, fields: Mapping[str, str]) -> str:
-    """A document's name, with what identifies it to a reader: its author and title, say."""
+    """A document's name, followed by fields that identify it to a reader, such as author and title."""
     labels = [" ".join(fields[key].split())[:60] for key in _IDENTIFYING if fields.get(key)]
     return f"{name} ({', '.join(labels[:3])})" if labels else name
 

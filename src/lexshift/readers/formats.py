@@ -1,4 +1,4 @@
-"""From sources of any kind to their documents."""
+"""Tell the format of each file in a source, and read its documents."""
 
 import re
 import sys
@@ -21,13 +21,7 @@ from lexshift.readers.prose import Prose
 from lexshift.readers.remarks import Remarks, quoted
 from lexshift.readers.sentences import pieces, within_limit
 from lexshift.readers.sources import CHUNK_BYTES, File, NotTextError, files_in, is_collection
-from lexshift.readers.tables import (
-    TEXT_NAMES,
-    best_separator,
-    looks_like_table,
-    table_documents,
-    under_header,
-)
+from lexshift.readers.tables import TEXT_NAMES, looks_like_table, table_documents, text_records, under_header
 from lexshift.readers.usage import usage_documents, usage_tops
 from lexshift.readers.vertical import looks_like_vertical, vertical_sentences
 
@@ -121,7 +115,7 @@ class Reader:
             yield sheet.joined(document, file) if sheet else document
 
     def _folder(self, label: str) -> str:
-        """Among several folders, a folder's own name tells its files apart, and may date them."""
+        """With several source folders, each folder's name precedes its files' names, and may date them."""
         source = self._sources[label]
         return f"{label}/" if len(self._sources) > 1 and isinstance(source, Path) and source.is_dir() else ""
 
@@ -183,8 +177,8 @@ class Reader:
             documents = table_documents(rows.parquet_records(file), file.name, file, self.prose)
         elif kind == "xlsx":
             documents = self._of_parts(
-                (f"{file.name}, sheet {title}", self._of_sheet(cells, file, title, is_first=index == 0))
-                for index, (title, cells) in enumerate(rows.sheets(file))
+                (f"{file.name}, sheet {sheet.title}", self._of_sheet(sheet, file, is_first=not index))
+                for index, sheet in enumerate(rows.sheets(file))
             )
         elif kind in ("docx", "pdf"):
             text = iter(layouts.word_text(file) if kind == "docx" else layouts.pdf_text(file))
@@ -212,11 +206,12 @@ class Reader:
                 self.remarks.add("No lemmas, so the words were read as written (see --lemmatize)", file.name)
             return [Document(file.name, prose.sentences(blocks, file.name, file))]
         if kind == "html":
-            page = layouts.Html(head, file)
-            if date := page.fields.get("date", ""):
+            fields, paragraphs = layouts.html_page(decoding.whole(blocks, file), file)
+            if date := fields.get("date", ""):
                 self.remarks.found("Dates", "the page's <meta>")
-            sentences = prose.sentences(page.text(rest), file.name, file)
-            return [Document(cited(file.name, page.fields), sentences, date, dict(page.fields))]
+            return [
+                Document(cited(file.name, fields), prose.sentences(paragraphs, file.name, file), date, fields)
+            ]
         if kind == "tei":
             return tei.tei_documents(blocks, head, file, prose)
         if kind == "jsonl":
@@ -225,12 +220,10 @@ class Reader:
         if kind in ("conllu", "vertical"):
             read = conllu_sentences if kind == "conllu" else vertical_sentences
             return annotated_documents(read(lines, head, file, reading), file, prose)
-        separator = best_separator(head, reading, "\t,;|" if kind == "tsv" else ",\t;|")
-        records = under_header(rows.separated_rows(lines, separator, file), file, reading)
-        return table_documents(records, file.name, file, prose)
+        return table_documents(text_records(lines, file, reading), file.name, file, prose)
 
     def _format_of(self, head: str, file: File, by_suffix: str | None) -> str:
-        """The format by `--columns`, the suffix, or else the file's start: many things are called `.txt`."""
+        """Tell the format from `--columns`, the suffix, or the first lines, since `.txt` may be anything."""
         if (keys := list(map(column_key, self._reading.columns))) and by_suffix in (None, "csv", "tsv"):
             if (
                 self._reading.text_column
@@ -259,12 +252,11 @@ class Reader:
             raise NotTextError(file, "is markup or code", remedy)
         return "text"
 
-    def _of_sheet(
-        self, cells: Iterator[rows.Row], file: File, title: str, is_first: bool
-    ) -> Iterator[Document]:
-        name, place = file.name if is_first else f"{file.name}, sheet {title}", f"{file}, sheet {title}"
-        for document in table_documents(under_header(cells, place, self._reading), name, place, self.prose):
-            yield replace(document, fields={"sheet": title} | document.fields)
+    def _of_sheet(self, sheet: rows.Grid, file: File, is_first: bool) -> Iterator[Document]:
+        name = file.name if is_first else f"{file.name}, sheet {sheet.title}"
+        records = under_header(sheet.rows, sheet.place, self._reading)
+        for document in table_documents(records, name, sheet.place, self.prose):
+            yield replace(document, fields={"sheet": sheet.title} | document.fields)
 
     def _of_sentences(self, sentences: Iterable[Any], label: str) -> Iterator[Document]:
         for is_text, run in groupby(sentences, lambda sentence: isinstance(sentence, str)):

@@ -1,12 +1,13 @@
-"""Formats that lay text out for the eye: HTML, Word and PDF. Each reader gives blocks of running text."""
+"""Read HTML, Word and PDF. Each reader gives blocks of running text."""
 
 import zipfile
-from collections.abc import Iterable, Iterator
-from html.parser import HTMLParser
+from collections.abc import Iterator
 from itertools import groupby
 
+from lxml import etree
+
 from lexshift.errors import counted, listed
-from lexshift.readers import limits
+from lexshift.readers import limits, markup
 from lexshift.readers.sentences import LINE_END, paragraph
 from lexshift.readers.sources import File, NotTextError
 
@@ -22,68 +23,23 @@ _META = {
 _WORD_RUNS = './/w:r[not(ancestor::w:moveFrom or ancestor::w:del or ancestor::*[local-name()="Fallback"])]'
 
 
-class Html(HTMLParser):
-    """A page's text without scripts and menus. `fields` are the title, author and date in `head`."""
-
-    def __init__(self, head: str, file: File) -> None:
-        super().__init__()
-        self.fields: dict[str, str] = {}
-        self._file, self._size = file, 0
-        self._skipped: list[str] = []
-        self._parts: list[str] = []
-        self._ready: list[str] = []
-        self.feed(head)
-
-    def text(self, rest: Iterable[str]) -> Iterator[str]:
-        """The paragraphs, given the blocks that follow the head."""
-        for block in rest:
-            yield from self._ready
-            self._ready, self._size = [], self._size + len(block)
-            limits.check_record(self._size, self._file, self.getpos()[0])
-            self.feed(block)
-        self.close()
-        self._divide("p")
-        yield from self._ready
-        if self._skipped:
-            self._file.remarks.add(
-                f"All was left out after a <{self._skipped[0]}> that is never closed", self._file.name
-            )
-
-    def parse_marked_section(self, i: int, report: int = 1) -> int:
-        return self.parse_bogus_comment(i)  # as browsers do; the inherited method fails on `<![x`
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        attributes = {name: value or "" for name, value in attrs}
-        if tag == "meta" and (
-            key := _META.get(attributes.get("name", attributes.get("property", "")).lower())
-        ):
-            self.fields.setdefault(key, attributes.get("content", ""))
-        if tag in _NOT_TEXT:
-            self._skipped.append(tag)
-        else:
-            self._divide(tag)
-
-    def handle_endtag(self, tag: str) -> None:
-        if tag in self._skipped:
-            del self._skipped[self._skipped.index(tag) :]
-        elif tag == "ruby" and "rt" in self._skipped:  # its end tag is optional
-            self.handle_endtag("rt")
-        elif tag != "br":
-            self._divide(tag)
-
-    def handle_data(self, data: str) -> None:
-        if not self._skipped:
-            self._parts.append(data)
-        elif self._skipped == ["title"]:
-            self.fields.setdefault("title", " ".join(data.split()))
-
-    def _divide(self, tag: str) -> None:
-        if tag in ("br", "sup"):  # a raised number is a note's, and no part of the word before
-            self._parts.append(LINE_END)
-        elif tag not in _INLINE:
-            if text := paragraph(self._parts):
-                self._ready.append(f"{text}\n\n")
-            self._parts, self._size = [], 0
+def html_page(text: str, file: File) -> tuple[dict[str, str], list[str]]:
+    """A page's title, author and date, and its paragraphs without scripts and menus."""
+    page = markup.html_tree(text, file)
+    fields = {"title": " ".join(page.findtext(".//title", "").split())}
+    for meta in page.iter("meta"):
+        if key := _META.get(meta.get("name", meta.get("property", "")).lower()):
+            fields.setdefault(key, meta.get("content", ""))
+    etree.strip_elements(page, *_NOT_TEXT, with_tail=False)
+    paragraphs: list[list[str]] = [[]]
+    for event, element in etree.iterwalk(page, ("start", "end")):
+        if element.tag in ("br", "sup"):  # A raised number is no part of the word before it.
+            paragraphs[-1].append(LINE_END)
+        elif element.tag not in _INLINE:
+            paragraphs.append([])
+        paragraphs[-1].append((element.text if event == "start" else element.tail) or "")
+    texts = [f"{text}\n\n" for text in map(paragraph, paragraphs) if text]
+    return {key: cell for key, cell in fields.items() if cell}, texts
 
 
 def word_text(file: File) -> list[str]:

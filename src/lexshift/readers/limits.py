@@ -12,7 +12,7 @@ MAX_VOCABULARY = 20_000_000
 """Distinct spellings in a corpus."""
 
 MAX_VOCABULARY_CHARS = 400_000_000
-"""Their lengths added up."""
+"""The total length of the distinct spellings."""
 
 MAX_PERIODS = 1_000
 

@@ -3,14 +3,14 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from lexshift.errors import InputError, counted, listed, warn
-from lexshift.readers import decoding, rows
+from lexshift.readers import rows
 from lexshift.readers.document import Document, cited, column_key, date_key
 from lexshift.readers.options import Reading
 from lexshift.readers.remarks import Remarks, quoted
@@ -19,11 +19,10 @@ from lexshift.readers.sources import File, single_file
 
 _FILE_NAMES = ("path", "filepath", "file", "filename", "fileid", "id", "docid", "textid", "name")
 _SUFFIX = re.compile(r"(\.[a-z][a-z0-9]{1,6})?(\.(gz|bz2|xz|zst))?$")
-_HEADER_WITHIN_ROWS = 50
 
 
 class _Name(NamedTuple):
-    """A path, whatever its case, its slashes and the way that its accents are stored."""
+    """A path in a normal form that ignores case, the kind of slash, and how accents are stored."""
 
     folders: list[str]  # the nearest first
     forms: tuple[str, str, str]  # of the last part, from the most exact to the least
@@ -69,7 +68,7 @@ class Sheet:
         self._without_row: dict[str, str] = {}
 
     def joined(self, document: Document, file: File) -> Document:
-        """With its file's row. The row outranks what the file says of itself, but not of one of its parts."""
+        """Add the file's row to a document. The row overrides a whole file's metadata, but not a part's."""
         if (line := self._lines.get(file.place)) is None:
             self._without_row[file.place] = file.name
             return document
@@ -100,14 +99,9 @@ class Sheet:
             warn(f"{self._file} has {counted(len(unused), 'row')} without a file: {listed(unused, 5)}.")
 
     def _best_join(self) -> tuple[list[Row], int, Matches]:
-        """Of all ways to read the sheet, and all its columns, the one that names the most files."""
-        joins, failure = [], None
-        for lazy in self._tables():
-            try:
-                table = list(lazy)
-            except InputError as error:  # perhaps only because the separator is another
-                failure = failure or error
-                continue
+        """The table and column that name the most files, and the rows that name each file."""
+        joins = []
+        for table in (list(grid.rows) for grid in rows.open_table(self._file)):
             for column in range(max((len(cells) for _, cells in table), default=0)):
                 cells = [cells[column] if column < len(cells) else "" for _, cells in table]
                 if matches := _matches(cells, self._names):
@@ -117,7 +111,7 @@ class Sheet:
                     is_exact = all(len(found) == 1 for found in matches.values())
                     joins.append(((len(matches), -rank, is_exact), table, column, matches))
         if not joins:
-            raise failure or InputError(
+            raise InputError(
                 f"No column of {self._file} names any of the files, such as "
                 f"{listed([Path(place).name for place in self._names], 3) or 'none'}. "
                 "Add a column with each file's name, with or without its folders and its suffix."
@@ -129,23 +123,8 @@ class Sheet:
             )
         return table, column, matches
 
-    def _tables(self) -> Iterator[Iterable[Row]]:
-        file = self._file
-        if file.suffix in (".xlsx", ".xlsm"):
-            yield from (cells for _, cells in rows.sheets(file))
-        elif file.suffix in (".parquet", ".pq"):
-            yield _as_rows(rows.parquet_records(file))
-        else:
-            text = decoding.whole(decoding.blocks(file), file)
-            if file.suffix in (".json", ".jsonl", ".ndjson"):
-                yield _as_rows(rows.json_records(text, [text], file))
-            else:
-                lines = text.split("\n")
-                separators = sorted(",\t;|", key=lambda separator: -text.count(separator))
-                yield from (rows.separated_rows(lines, separator, file) for separator in separators)
-
     def _header_at(self, table: list[Row], column: int, first_match: int) -> int:
-        """Titles may stand above the header, and rows without a file below it."""
+        """Find the header, which may have titles above it and rows that name no file below it."""
 
         def merit(index: int) -> tuple[bool, bool, int]:
             cells = table[index][1]
@@ -155,7 +134,7 @@ class Sheet:
 
         if not first_match:
             raise InputError(f"{self._file} has no header. Add a first row that names the columns.")
-        return max(range(min(first_match, _HEADER_WITHIN_ROWS)), key=merit)
+        return max(range(min(first_match, rows.HEADER_WITHIN_ROWS)), key=merit)
 
     def _one_row_each(self, lines: dict[str, list[int]]) -> dict[str, int]:
         owners: dict[int, str] = {}
@@ -203,10 +182,3 @@ def _shared_folders(one: _Name, other: _Name) -> int:
     return len(
         list(takewhile(lambda pair: pair[0] == pair[1], zip(one.folders, other.folders, strict=False)))
     )
-
-
-def _as_rows(records: Iterable[rows.Record]) -> Iterator[Row]:
-    table = list(records)
-    names = list({name: None for _, cells in table for name in cells})
-    yield 0, names
-    yield from ((line, [rows.cell_text(cells.get(name)) for name in names]) for line, cells in table)

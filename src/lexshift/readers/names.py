@@ -1,4 +1,4 @@
-"""What a file's path says of its date. Catalogue numbers, serial numbers and random names say nothing."""
+"""Find a year in a file's path, without mistaking catalogue numbers, serial numbers or random names."""
 
 import re
 from collections import Counter
@@ -34,7 +34,7 @@ Slot = tuple[bool, str, int, int]
 
 
 class NameDate(NamedTuple):
-    """A year or, where a name has numbers but gives none, the reason."""
+    """A year, or the reason why the numbers in a name gave no year."""
 
     year: int | None = None
     doubt: str = ""
@@ -47,10 +47,10 @@ def folder_columns(path: str) -> dict[str, str]:
 
 
 class Names:
-    """Dates files by their paths. All the `paths` are needed, since one name cannot show what a number is.
+    """Dates files by their paths. It needs all the `paths`, since one name cannot show what a number means.
 
-    Where the same place in other names holds numbers that are no years, as `letter0001` does beside
-    `letter2015`, that place counts things.
+    A number is a serial number if other names have numbers in the same position that cannot be years.
+    Beside `letter0001`, for example, `letter2015` gets no year.
     """
 
     def __init__(self, paths: Iterable[str], reading: Reading) -> None:
@@ -116,7 +116,7 @@ def _numbers(part: str, is_file: bool) -> Iterator[tuple[Slot, str]]:
 
 
 def _beside_folders(year: int, folders: list[str]) -> NameDate:
-    """A name's year, unless the nearest folder that is named just by a date cannot hold it."""
+    """Accept a name's year unless it contradicts the nearest folder whose whole name is a date."""
     if not (folder := next(filter(None, map(_ONLY_A_DATE.fullmatch, folders)), None)):
         return NameDate(year)
     first = int(folder[1])

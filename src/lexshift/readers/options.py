@@ -50,7 +50,7 @@ class Reading(BaseModel):
     within: str | None = None
     """Compare like with like: give every period the same mix of this column's values, such as genres."""
     unit: str | None = None
-    """Shuffle whole values of this column, such as authors, and keep any one from ruling a period."""
+    """Shuffle whole values of this column, such as authors, and keep any one from dominating a period."""
     text_column: str | None = None
     """The column that holds the text, if its name is not `text` or the like."""
     date_column: str | None = None

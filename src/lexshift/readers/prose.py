@@ -1,4 +1,4 @@
-"""Running text on its way to sentences, without what `--drop` names."""
+"""Remove what `--drop` matches from running text, and split the rest into sentences."""
 
 import re
 from collections import Counter

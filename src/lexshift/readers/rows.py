@@ -4,20 +4,72 @@ import csv
 import json
 import warnings
 import zipfile
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime, time
-from itertools import chain
-from typing import Any
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
 from lexshift.errors import InputError
 from lexshift.readers import decoding, limits
-from lexshift.readers.sources import File, NotTextError, explaining
+from lexshift.readers.sources import CHUNK_BYTES, File, NotTextError, explaining
 
 Row = tuple[int, list[str]]
 """The line on which a row starts, from 1, and its cells."""
 Record = tuple[int, dict[str, Any]]
 """A row's line or number, and its cells by the names of their columns."""
+Merit = Callable[[Sequence[str]], int]
+"""How much a row's cells look like the header that a caller expects; 0 if not at all."""
+
+HEADER_WITHIN_ROWS = 50
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
+
+
+class Grid(NamedTuple):
+    """The rows of a file, or of one sheet in a workbook, before a header has been found in them."""
+
+    title: str
+    place: str
+    rows: Iterator[Row]
+
+
+def open_table(
+    file: File, merit: Merit = lambda _: 0, words: Callable[[str], list[str]] | None = None
+) -> Iterator[Grid]:
+    """Open a workbook, Parquet, JSON or separated text, and yield each table in it.
+
+    For a list of words, pass as `words` a function that turns the text into lines that are ready to split.
+    """
+    if file.suffix in WORKBOOK_SUFFIXES:
+        yield from sheets(file)
+    elif file.suffix in (".parquet", ".pq"):
+        yield Grid("", file.place, _as_rows(parquet_records(file)))
+    elif file.suffix in (".json", ".jsonl", ".ndjson"):
+        text = decoding.whole(decoding.blocks(file), file)
+        yield Grid("", file.place, _as_rows(json_records(text, [text], file)))
+    else:
+        text = decoding.whole(decoding.blocks(file), file)
+        lines = words(text) if words else text.split("\n")
+        yield Grid("", file.place, text_rows(lines, file, merit, words=bool(words)))
+
+
+def text_rows(lines: Iterable[str], place: object, merit: Merit, words: bool = False) -> Iterator[Row]:
+    """Split lines at the separator that gives the best header, and below it the most rows of its width."""
+    rest, head, size = iter(lines), [], 0
+    while size < CHUNK_BYTES and (line := next(rest, None)) is not None:
+        head.append(line)
+        size += len(line) + 1
+
+    def fit(separator: str) -> tuple[int, int]:
+        rows: list[list[str]] = []
+        with suppress(InputError):  # The head may end inside a quoted cell.
+            rows += (cells for _, cells in islice(_split(head, separator, "", words), HEADER_WITHIN_ROWS))
+        widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+        is_table = 2 * widths.total() >= len(rows)
+        return max(((merit(cells), is_table * widths[len(cells)]) for cells in rows), default=(0, 0))
+
+    return _split(chain(head, rest), max("\t;," if words else "\t;,|", key=fit), place, words)
 
 
 def cell_text(value: object) -> str:
@@ -38,7 +90,7 @@ def first_of(wanted: Iterable[str], keys: Sequence[str]) -> str | None:
     return next((name for name in wanted if name in keys), None)
 
 
-def separated_rows(lines: Iterable[str], separator: str, place: object, words: bool = False) -> Iterator[Row]:
+def _split(lines: Iterable[str], separator: str, place: object, words: bool) -> Iterator[Row]:
     """The rows that are not empty. A quoted cell may span lines.
 
     Tab-separated files and lists of `words` often quote nothing, so there a stray quote is part of the text.
@@ -87,8 +139,8 @@ def under(names: list[str], rows: Iterable[Row], place: object) -> Iterator[Reco
         yield line, dict(zip(names, chain(cells, [""] * len(names)), strict=False))
 
 
-def sheets(file: File) -> Iterator[tuple[str, Iterator[Row]]]:
-    """Each visible sheet's name, and its rows that are not empty."""
+def sheets(file: File) -> Iterator[Grid]:
+    """The visible sheets of a workbook, without their empty rows."""
     import openpyxl
     from openpyxl.utils.escape import unescape  # a workbook stores a carriage return as _x000D_
 
@@ -106,7 +158,7 @@ def sheets(file: File) -> Iterator[tuple[str, Iterator[Row]]]:
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
         for sheet in book.worksheets:
             if sheet.sheet_state == "visible":
-                yield sheet.title, rows(sheet)
+                yield Grid(sheet.title, f"{file}, sheet {sheet.title}", rows(sheet))
             else:
                 file.remarks.add("Passed over, as hidden", f"{file.name}, sheet {sheet.title}")
 
@@ -143,6 +195,13 @@ def frame_records(frame: Any) -> Iterator[Record]:
     names = list(map(str, frame.columns))
     for number, cells in enumerate(frame.itertuples(index=False, name=None), 1):
         yield number, dict(zip(names, cells, strict=True))
+
+
+def _as_rows(records: Iterable[Record]) -> Iterator[Row]:
+    table = list(records)
+    names = list({name: None for _, cells in table for name in cells})
+    yield 0, names
+    yield from ((line, [cell_text(cells.get(name)) for name in names]) for line, cells in table)
 
 
 def _are_rows(lines: list[str], separator: str, cells: list[str]) -> bool:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from lexshift.readers import limits
 from lexshift.readers.spelling import HYPHENS
@@ -13,6 +13,7 @@ from lexshift.readers.words import token_too_long, without_tags
 LINE_END, JOIN = "\x01", "\x02"
 """For `paragraph`: where a printed line ends, and where it ends inside a word. XML can hold neither."""
 
+_Token = TypeVar("_Token")
 _STOPS = ".!?…।॥؟۔։።。！？"
 _HYPHEN = f"[-\xad¬{HYPHENS}]"
 _CLOSERS = r"""["'”’»“)\]]*"""
@@ -38,13 +39,13 @@ _FULL_LINE_CHARS = 40  # a shorter line is a heading, unless the next goes on in
 
 
 class Guessed(list[str]):
-    """Sentences from several lines, for which the `rule`, `lines` or `punctuation`, had to be guessed."""
+    """Sentences whose `rule` had to be guessed: they end either at `lines` or at `punctuation`."""
 
     rule: str
 
 
 def paragraph(parts: Iterable[str]) -> str:
-    """The pieces of text in a paragraph of markup as one line, but for a break after a hyphen."""
+    """Join the pieces of a marked-up paragraph into one line. Only a line break after a hyphen is kept."""
     text = " ".join("".join(parts).split())
     if LINE_END in text or JOIN in text:
         text = re.sub(rf"{_HYPHEN}? ?{JOIN}[ {JOIN}{LINE_END}]*", "", text)
@@ -88,8 +89,8 @@ def within_limit(sentences: list[str]) -> list[str]:
     return [" ".join(piece) for sentence in sentences for piece in pieces(sentence.split())]
 
 
-def pieces(tokens: list[str]) -> list[list[str]]:
-    """A sentence of any length as sentences within the limit; none if it is empty."""
+def pieces(tokens: list[_Token]) -> list[list[_Token]]:
+    """Cut a sentence of any length into sentences within the limit. An empty sentence gives none."""
     size = limits.MAX_SENTENCE_TOKENS
     return [tokens[start : start + size] for start in range(0, len(tokens), size)]
 

@@ -44,7 +44,7 @@ FOLDS = {
 
 
 def plain_form(text: str) -> str:
-    """Text without the typographer's choices: ligatures, kinds of apostrophe and hyphen, invisible marks."""
+    """Normalise ligatures, apostrophes and hyphens, and remove invisible characters."""
     if text.isascii():
         return text
     text = _SOMETIMES_APOSTROPHE.sub("'", text) if "\u0313" in text or "‘" in text else text
@@ -52,7 +52,7 @@ def plain_form(text: str) -> str:
 
 
 def normal_form(word: str, fold_case: bool) -> str:
-    """What all spellings of a word have in common, whatever the options."""
+    """The form under which all spellings of a word are counted, before any `--fold` applies."""
     if word.isascii():
         return word.lower() if fold_case else word
     letters = _PRESENTATION_FORM.sub(lambda found: unicodedata.normalize("NFKC", found[0]).strip(), word)
@@ -76,7 +76,7 @@ def folded(word: str, fold: str) -> str:
 
 @dataclass(frozen=True)
 class Speller:
-    """How one corpus makes words of spellings. It is stored, so that typed words go the same way.
+    """How a corpus normalises spellings. It is stored, so that words that the user types are treated alike.
 
     With `dotless_i`, the lower case of `I` is `ı`, as in Turkish. `language` is the one to lemmatise.
     """
@@ -97,7 +97,7 @@ class Speller:
 
     @property
     def respells(self) -> bool:
-        """Whether words may be so unlike their spellings that they cannot stand for them in a quotation."""
+        """Whether normalised words may differ so much from the text that a quotation cannot show them."""
         return bool(self.folds or self.language)
 
     def form(self, spelling: str) -> str:
@@ -117,7 +117,7 @@ class Speller:
         return self.form(spelling)
 
     def words(self, spellings: list[str]) -> list[str]:
-        """`word` for a whole vocabulary, most of which is usually ASCII and needs no thought."""
+        """Apply `word` to a whole vocabulary, with a shortcut for ASCII."""
         if self.language or self.dotless_i:
             return list(map(self.word, spellings))
         plain = str.lower if self.fold_case else str

@@ -13,7 +13,7 @@ from lexshift.readers.limits import check_record
 from lexshift.readers.options import Reading
 from lexshift.readers.prose import Prose
 from lexshift.readers.remarks import quoted
-from lexshift.readers.rows import Record, Row, cell_text, first_of, separated_rows, under
+from lexshift.readers.rows import HEADER_WITHIN_ROWS, Record, Row, cell_text, first_of, text_rows, under
 from lexshift.readers.sentences import pieces
 from lexshift.readers.sources import NotTextError
 
@@ -23,33 +23,28 @@ TEXT_NAMES = (
 )
 _PLACEHOLDER = re.compile(r"\[[^\W\d]+(?: [^\W\d]+){0,2}\]")
 _LONGEST_LINK = 30
-_HEADER_WITHIN_ROWS = 50
-
-
-def best_separator(head: str, reading: Reading, separators: str = ",\t;|") -> str:
-    """The separator that gives the start of a file the best header, or else the widest first row."""
-
-    def merit(separator: str) -> tuple[int, int]:
-        rows: list[Row] = []
-        with suppress(InputError):  # the head may end inside a quoted cell
-            rows += islice(separated_rows(head.split("\n"), separator, ""), _HEADER_WITHIN_ROWS)
-        if reading.columns:
-            return sum(len(cells) == len(reading.columns) for _, cells in rows), 0
-        return (max(_header_merit(cells, reading) for _, cells in rows), len(rows[0][1])) if rows else (0, 0)
-
-    return max(separators, key=merit)
 
 
 def looks_like_table(head: str, reading: Reading) -> bool:
     """Whether a file starts with a header. Prose too may list "date, text", so a date must stand below it."""
-    top = head.split("\n", _HEADER_WITHIN_ROWS)[:_HEADER_WITHIN_ROWS]
-    separator = best_separator("\n".join(line[:300] for line in top[:5]), reading)
+    top = head.split("\n", HEADER_WITHIN_ROWS)[:HEADER_WITHIN_ROWS]
+    if not any(_header_merit(re.split("[\t;,|]", line[:1000]), reading) for line in top):
+        return False
     with suppress(InputError):
-        for _, cells in under_header(separated_rows(top, separator, ""), "", reading):
+        for _, cells in text_records(top, "", reading):
             fields = {column_key(column): cell for column, cell in cells.items()}
             date = fields.get(date_key(list(fields), reading.date_column) or "", "")
             return bool(reading.text_column) or (len(date) < 40 and year_of(date) is not None)
     return False
+
+
+def text_records(lines: Iterable[str], place: object, reading: Reading) -> Iterator[Record]:
+    """The rows of a CSV or TSV file below its header."""
+
+    def merit(cells: Sequence[str]) -> int:
+        return len(cells) == len(reading.columns) if reading.columns else _header_merit(cells, reading)
+
+    return under_header(text_rows(lines, place, merit), place, reading)
 
 
 def under_header(rows: Iterator[Row], place: object, reading: Reading) -> Iterator[Record]:
@@ -60,7 +55,7 @@ def under_header(rows: Iterator[Row], place: object, reading: Reading) -> Iterat
         yield from under(names, (row for row in rows if [column_key(cell) for cell in row[1]] != keys), place)
         return
     head: list[Row] = []
-    for row in islice(rows, _HEADER_WITHIN_ROWS):
+    for row in islice(rows, HEADER_WITHIN_ROWS):
         head.append(row)
         if _header_merit(row[1], reading) == 3:
             break
@@ -78,7 +73,7 @@ def table_documents(records: Iterator[Record], name: str, place: object, prose: 
     """A document for each row that has text. Documents are named after `name`; messages show `place`."""
     reading, remarks = prose.reading, prose.remarks
     head: list[Record] = []
-    for record in islice(records, _HEADER_WITHIN_ROWS):  # a JSON object may lack a key that the next has
+    for record in islice(records, HEADER_WITHIN_ROWS):  # a JSON object may lack a key that the next has
         head.append(record)
         if _text_key(list(map(column_key, record[1])), reading):
             break
@@ -137,7 +132,7 @@ def _text_key(keys: Sequence[str], reading: Reading) -> str | None:
 
 
 def _header_merit(cells: Sequence[str], reading: Reading) -> int:
-    """How much a row is like a header: 3 if it names text and date, 2 text among others, 1 either alone."""
+    """Rate a row as a header: 3 if it names a text and a date, 2 a text and more, 1 only one of them."""
     keys = [column_key(cell) for cell in cells[:1000] if cell]
     has_date = date_key(keys, reading.date_column) is not None
     if _text_key(keys, reading) is None:

@@ -157,4 +157,4 @@ def _is_on_word(text: str, start: int, end: int, lemma: str) -> bool:
 
 
 def _letters(word: str) -> str:
-    return column_key(word).replace("æ", "ae")  # the DURel tool respells it
+    return column_key(word).replace("æ", "ae")  # The DURel tool writes æ as ae.

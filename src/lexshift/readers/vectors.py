@@ -1,6 +1,7 @@
 """Word vectors in word2vec's formats, text and binary, and in GloVe's, which has no header."""
 
 import re
+import tempfile
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -9,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.errors import InputError, counted
-from lexshift.readers import decoding, limits
+from lexshift.readers import decoding
 from lexshift.readers.remarks import Remarks, quoted
-from lexshift.readers.sources import File, single_file
+from lexshift.readers.sources import File, explaining, single_file
 
-Entry = tuple[str, str, NDArray[np.float32]]
-"""Its place, for a message; its key; its vector."""
+VectorEntry = tuple[str, str, NDArray[np.float32]]
+"""A vector's place in the file (for messages), its key, and its numbers."""
 
 _HEADER = re.compile(r"\s*([0-9]{1,12})[ \t]+([0-9]{1,6})\s*")
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|\.\d+)(e[-+]?\d+)?|[-+]?(nan|inf)", re.IGNORECASE)
@@ -36,7 +37,7 @@ def read_vectors(path: Path) -> tuple[list[str], NDArray[np.float32]]:
     header = _HEADER.fullmatch(first_line.decode("latin-1"))
     entries = _text(file)
     if header and _is_binary(body, int(header[2])):
-        entries = _binary(file, len(first_line) + 1, int(header[1]), int(header[2]))
+        entries = _binary(file, int(header[1]), int(header[2]))
     places: dict[str, str] = {}
     rows = bytearray()
     for place, key, vector in entries:
@@ -59,14 +60,14 @@ def read_vectors(path: Path) -> tuple[list[str], NDArray[np.float32]]:
 
 
 def _is_binary(body: bytes, size: int) -> bool:
-    """Told by the first vector, since names such as `early.bin.txt` mislead. As text, it is ASCII."""
+    """Judge by the first vector, which is ASCII in a text file. Names such as `early.bin.txt` mislead."""
     first = body.lstrip().partition(b"\n")[0].decode("latin-1").split()[1:]
     is_text = len(first) >= size and all(map(_NUMBER.fullmatch, first[-size:]))
     numbers = body.partition(b" ")[2][: 4 * size]
     return not is_text and bool(re.search(rb"[^\s -~]", numbers))
 
 
-def _text(file: File) -> Iterator[Entry]:
+def _text(file: File) -> Iterator[VectorEntry]:
     numbered = enumerate(decoding.lines(decoding.blocks(file), file), 1)
     lines: Iterator[tuple[int, str]] = ((number, _spaced(line)) for number, line in numbered if line.strip())
     if (first := next(lines, None)) is None:
@@ -101,23 +102,19 @@ def _text(file: File) -> Iterator[Entry]:
 
 
 def _spaced(line: str) -> str:
-    """With single spaces. Other white space, such as the no-break space, is a key in fastText's files."""
+    """Reduce spaces and tabs to single spaces. A no-break space stays, since fastText has it as a key."""
     return (re.sub("[ \t]+", " ", line) if "\t" in line or "  " in line else line).rstrip(" ")
 
 
-def _binary(file: File, skip: int, n_rows: int, size: int) -> Iterator[Entry]:
-    chunks, data, at = file.chunks(), b"", skip
-    for number in range(1, n_rows + 1):
-        while (space := data.find(b" ", at)) < 0 or len(data) < space + 1 + 4 * size:
-            if (chunk := next(chunks, None)) is None or len(data) - at > limits.MAX_RECORD_CHARS:
-                raise InputError(
-                    f"{file} is cut short or damaged at vector {number:,} of {n_rows:,}. Copy it again."
-                )
-            data, at = (data[at:] + chunk, 0) if data else (chunk, at)
-        key = data[at:space].lstrip(b"\n").decode(errors="replace")
-        if "\ufffd" in key:  # word2vec cuts long words after so many bytes
-            file.remarks.add(f"{file} has keys that are not valid UTF-8", f"{quoted(key)} (vector {number})")
-        yield f"vector {number}", key, np.frombuffer(data, "<f4", size, space + 1).astype(np.float32)
-        at = space + 1 + 4 * size
-    if (data[at:] + next(chunks, b"")).strip():
-        raise InputError(f"{file} goes on after the {n_rows:,} vectors that its header names. Copy it again.")
+def _binary(file: File, n_rows: int, size: int) -> Iterator[VectorEntry]:
+    from gensim.models import KeyedVectors
+
+    # gensim opens only paths, and tells packing by the name, so it is given an unpacked copy.
+    with tempfile.TemporaryDirectory(prefix="lexshift-") as folder, explaining(file):
+        with (copy := Path(folder, "vectors")).open("wb") as stream:
+            stream.writelines(file.chunks())
+        if not 0 < n_rows * (4 * size + 1) < copy.stat().st_size:  # gensim would allocate them all first
+            raise EOFError(f"its header names {counted(n_rows, 'vector')}")
+        loaded = KeyedVectors.load_word2vec_format(copy, binary=True, unicode_errors="replace")
+    for key, row in loaded.key_to_index.items():
+        yield f"vector {row + 1}", key, loaded.vectors[row]

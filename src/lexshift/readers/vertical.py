@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from lexshift.readers import limits
-from lexshift.readers.annotated import Columns, Sentence, Token, is_header, is_of_sentence
+from lexshift.readers.annotated import AnnotatedSentence, Columns, Token, is_header, is_of_sentence
 from lexshift.readers.document import column_key
 from lexshift.readers.options import Reading
 from lexshift.readers.sources import File
@@ -51,7 +51,9 @@ def looks_like_vertical(head: str) -> bool:
     return has_sentences or (is_regular and (has_tags or len(rows) > 2)) or bool(_DECLARED.search(head))
 
 
-def vertical_sentences(lines: Iterable[str], head: str, file: File, reading: Reading) -> Iterator[Sentence]:
+def vertical_sentences(
+    lines: Iterable[str], head: str, file: File, reading: Reading
+) -> Iterator[AnnotatedSentence]:
     rows = _token_rows(head)
     header = rows.pop(0) if rows and is_header(rows[0]) else []
     columns = _columns(head, rows, header, file, reading)
@@ -72,11 +74,11 @@ def vertical_sentences(lines: Iterable[str], head: str, file: File, reading: Rea
                 if len(tokens) < limits.MAX_SENTENCE_TOKENS and tag != "SENT" and form not in stops:
                     continue
         if tokens:
-            yield Sentence(elements.document, elements.fields, tokens)
+            yield AnnotatedSentence(elements.document, elements.fields, tokens)
             tokens = []
         if markup:
             elements.follow(markup)
-    yield Sentence(elements.document, elements.fields, tokens)
+    yield AnnotatedSentence(elements.document, elements.fields, tokens)
 
 
 class _Elements:
@@ -88,7 +90,7 @@ class _Elements:
         self._open: dict[str, dict[str, str]] = {}
 
     def divides(self, markup: re.Match[str], in_sentence: bool) -> bool:
-        """Whether a tag stands between sentences, unlike one around a name, say."""
+        """Whether a tag ends a sentence. An inline tag, such as one around a name, does not."""
         name = markup[2].lower()
         if name in _DOCUMENTS or name in _PARAGRAPHS[:5] or (markup[1] and name in self._open):
             return True
@@ -139,7 +141,7 @@ def _columns(head: str, rows: list[list[str]], header: list[str], file: File, re
 
 
 def _guessed_columns(rows: list[list[str]]) -> tuple[Columns, bool]:
-    """The columns, and whether they leave no doubt. Unlike a tag, a lemma mostly begins as its word."""
+    """Guess the columns, and say if the guess is safe. A lemma, unlike a tag, mostly begins as its word."""
     width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 1
     rows = [row for row in rows if len(row) >= width]
     lettered = [at for at in range(width) if sum(_is_word(row[at]) for row in rows) > len(rows) / 4]
@@ -163,5 +165,5 @@ def _guessed_columns(rows: list[list[str]]) -> tuple[Columns, bool]:
 
 
 def _is_word(cell: str) -> bool:
-    """Unlike a number, or an identifier such as `s12.3`."""
+    """Whether a cell holds a word, and not a number or an identifier such as `s12.3`."""
     return any(map(str.isalpha, cell)) and not re.search(r"\d\W\d|\d{4}", cell)

@@ -5,14 +5,13 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from lexshift.errors import InputError, listed, warn
-from lexshift.readers import decoding
 from lexshift.readers.document import column_key
 from lexshift.readers.remarks import Remarks, quoted
-from lexshift.readers.rows import Row, first_of, separated_rows, sheets
+from lexshift.readers.rows import Row, first_of, open_table
 from lexshift.readers.sources import single_file
 
 _WORD_NAMES = (
@@ -34,6 +33,7 @@ _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|[-+]?(nan|inf|infi
 _NO_VALUE = ("", "na", "n/a", "#n/a", "null", "none", "-", "?", "yes", "no")
 _FORMS_NAMES = ("forms", "variants", "spellings")
 _GROUP = re.compile(r"([^=:\t,;|\"]*\w[^=:\t,;|\"]*?)\s*(?:=|:\s)\s*(.*\w.*)", re.DOTALL)
+_COMMENT = re.compile("^(# .*|```.*|sep=.)$", re.MULTILINE)
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 _HEADER_WITHIN_ROWS = 10
 
@@ -78,16 +78,32 @@ def name_and_forms(entry: str) -> tuple[str, list[str]]:
 
 def read_values(path: Path) -> dict[str, float]:
     """Each word's number, from lines such as `plane_nn 0.88`."""
-    return read_scores(path)[0]
+    return _numbers(path, _SCORE_NAMES)[1]
 
 
-def read_scores(path: Path) -> tuple[dict[str, float], bool | None]:
-    """Each word's score, and whether a high score means change (None if the header does not tell)."""
-    names, values, _ = _numbers(path, _SCORE_NAMES)
-    keys = " ".join(map(column_key, names))
-    if "similarity" in keys:  # `detect` writes a `score` too, which is then the column that was read
-        return values, _column(names, _SCORE_NAMES) is not None
-    return values, True if "distance" in keys else None
+class Scores(NamedTuple):
+    """A system's scores. `words` also has those whose row has no score.
+
+    `is_distance` is True if high scores mean change, False if low ones do, and None if the file does not say.
+    """
+
+    words: list[str]
+    values: dict[str, float]
+    is_distance: bool | None
+
+
+def read_scores(path: Path) -> Scores:
+    """Read a list of scores. In lexshift's own tables, a higher `score` always means more change."""
+    names, values, lines = _numbers(path, (*_SCORE_NAMES, "similarity"))
+    keys = list(map(column_key, names))
+    read = first_of(_SCORE_NAMES, keys) or " ".join(keys)
+    if _is_ours(keys) or "distance" in read:
+        return Scores(list(lines), values, True)
+    return Scores(list(lines), values, False if "similarity" in read else None)
+
+
+def _is_ours(keys: Sequence[str]) -> bool:
+    return "score" in keys and ("changed" in keys or "similarity" in keys)
 
 
 def read_gold(path: Path) -> dict[str, float]:
@@ -120,8 +136,10 @@ def _numbers(path: Path, value_names: Sequence[str]) -> tuple[list[str], dict[st
         word, text = _cell(cells, word_at), _cell(cells, value_at)
         if cells == names:  # lists that were joined repeat their header
             continue
-        if word and not text and len(names) > 2:  # as `detect` writes a target that it did not find
-            warn(f"{path}, line {line}: {word!r} has no {names[value_at]}, and was left out.")
+        if word and not text and len(names) > 2:
+            lines.setdefault(word, line)
+            if not _is_ours(list(map(column_key, names))):  # `detect` lists words that it could not score.
+                warn(f"{path}, line {line}: {word!r} has no {names[value_at]}, and was left out.")
             continue
         if not word or not _is_number(text) or len(cells) > max(len(names), 2):
             raise InputError(
@@ -174,25 +192,23 @@ def _header_at(table: list[Row]) -> int | None:
 
 
 def _table(path: Path, has_groups: bool = False) -> list[Row]:
-    """The rows of a text file, or of a workbook's first sheet that has any."""
+    """The rows of a text file, or of the first sheet in a workbook that has any."""
     file = single_file(Path(path), Remarks())
-    if file.suffix == ".xlsx":
-        return next(filter(None, (_tidy(rows) for _, rows in sheets(file))), [])
-    text = decoding.whole(decoding.blocks(file), file)
+
+    def prepared(text: str) -> list[str]:
+        lines = _COMMENT.sub("", text).split("\n")
+        if has_groups and file.suffix not in _TABLE_SUFFIXES:  # The commas between forms do not part columns.
+            lines = [re.sub("[,;]", " |", line) if _GROUP.fullmatch(line) else line for line in lines]
+        # A space may stand inside a phrase, so spaces part columns only if most lines end in numbers.
+        top = [line.split() for line in lines[:1000] if line.strip()]
+        spaced = [word for word, *rest in top if rest and all(map(_is_number, rest)) and word[-1] not in ",;"]
+        if "\t" not in text and 2 * len(spaced) >= len(top):
+            return ["\t".join(line.split()) for line in lines]
+        return lines
+
+    table = next(filter(None, (_tidy(grid.rows) for grid in open_table(file, words=prepared))), [])
     file.remarks.warn()
-    lines = re.sub(r"(?m)^(# .*|```.*|sep=.)$", "", text).split("\n")
-    if has_groups and file.suffix not in _TABLE_SUFFIXES:  # the commas between forms part no columns
-        lines = [re.sub("[,;]", " |", line) if _GROUP.fullmatch(line) else line for line in lines]
-    # A space may be inside a phrase, so it separates only numbers. It comes before a comma, for `plane 0,5`.
-    for separator in "\t; ,":
-        spaced = [" ".join(line.split()) for line in lines] if separator == " " else lines
-        rows = list(islice(separated_rows(spaced, separator, file, words=True), 1000))
-        split = [cells for _, cells in rows if len(cells) > 1]
-        if separator == " ":
-            split = [cells for cells in split if all(map(_is_number, cells[1:])) and cells[0][-1:] != ","]
-        if split and len(split) >= len(rows) / 2:
-            return _tidy(separated_rows(spaced, separator, file, words=True))
-    return _tidy(separated_rows(lines, "\t", file, words=True))
+    return table
 
 
 def _tidy(rows: Iterable[Row]) -> list[Row]:
