@@ -21,8 +21,8 @@ from common import show
 
 import lexshift
 from lexshift.change.chance import chance_test
-from lexshift.change.confirmation import FIRST_LEVEL
 from lexshift.change.search import Search
+from lexshift.change.thresholds import FIRST_LEVEL
 from lexshift.corpus import Corpus
 from lexshift.corpus.edit import REMOVE, edited
 from lexshift.datasets.planting import Planting, plant
@@ -59,8 +59,8 @@ def random_halves(name: str, table: pd.DataFrame, seed: int) -> Corpus:
     return lexshift.read_corpus(table[["text"]].assign(half=half), group_by="half", tokenized=name == "latin")
 
 
-def called(table: pd.DataFrame, column: str = "changed") -> set[str]:
-    return set(table.word[table[column] == 1])
+def called(table: pd.DataFrame) -> set[str]:
+    return set(table.word[table.changed == 1])
 
 
 def with_senses(corpus: Corpus, seed: int) -> tuple[Corpus, set[str]]:
@@ -156,13 +156,13 @@ def dates(data: Path) -> None:
     )
     rows = found.reindex([corpus.words[word] for word in words])
     year, earliest, latest = (
-        rows[f"anywhere_{name}"].astype(float) - 2001 for name in ("period", "earliest", "latest")
+        rows[f"change_{name}"].astype(float) - 2001 for name in ("period", "earliest", "latest")
     )
     outcome = {"found": year.notna(), "within one": (year - truth).abs() <= 1, "exact": year == truth}
     outcome["in the interval"] = (earliest <= truth) & (truth <= latest)
     kinds = np.resize(["not in the first", "not in the last", "in all"], 30)
     print_table(pd.DataFrame(outcome).groupby(kinds).mean())
-    show("other calls", int(found.anywhere_changed.sum() - year.notna().sum()), "of", len(found))
+    show("other calls", int(found.changed.sum() - year.notna().sum()), "of", len(found))
 
 
 def targets(data: Path) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from lexshift.change.thresholds import Threshold
+from lexshift.change.threshold_names import parse_threshold
 from lexshift.corpus import Corpus
 from lexshift.engine.analysis import analyse
 from lexshift.engine.cache import RunCache
@@ -32,7 +32,7 @@ def label(
     """Take one model the whole way that an experiment does: train, store, load and apply a threshold."""
     settings = settings.updated({"models": name})
     (result,) = analyse(corpus, targets, settings, RunCache(folder), workers=workers)
-    result.label(Threshold.parse("mu-sigma"))
+    result.verdicts(parse_threshold("mu-sigma"))
 
 
 def hardware() -> str:

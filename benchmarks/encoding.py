@@ -19,6 +19,7 @@ import numpy as np
 from common import hardware, show
 
 from lexshift.change.evaluation import spearman
+from lexshift.corpus.uses import Uses
 from lexshift.datasets.card import load_card
 from lexshift.datasets.dataset import Dataset
 from lexshift.encoders import weights
@@ -26,7 +27,7 @@ from lexshift.encoders.base import unit
 from lexshift.models.contextual import Contextual, distance
 from lexshift.project.folders import Project
 from lexshift.project.runner import prepared_dataset
-from lexshift.uses.sampling import candidate_uses, joined
+from lexshift.uses.sampling import sample_uses
 from lexshift.uses.table import UseTable
 
 TOGETHER = 20  # words
@@ -51,16 +52,16 @@ def speed(data: Dataset, model: Contextual) -> None:
             rows.append(states[(spans[:, 0] < use.end) & (spans[:, 1] > use.start)].mean(0).numpy())
         return unit(np.nan_to_num(np.array(rows)))
 
-    ours = model.use_vectors(data.corpus)
+    ours = model.table(data.corpus)
     ours.of(data.corpus.uses(0).select(slice(1)))  # loads the model, and encodes the corpus's background
-    samples = [candidate_uses(data.corpus, data.corpus.find(word)).sample(model.uses) for word in data.graded]
+    samples = [sample_uses(data.corpus, data.corpus.find(word), model.uses) for word in data.graded]
     ways = {"plain loop": plain, "lexshift": ours.of}
     seconds, scores = dict.fromkeys(ways, 0.0), {name: [] for name in ways}
     for start in range(0, len(samples), TOGETHER):
         some = samples[start : start + TOGETHER]
         for name, encode in ways.items():
             began = time.process_time()
-            vectors = encode(joined(some))
+            vectors = encode(Uses.joined(some))
             seconds[name] += time.process_time() - began
             for uses, rows in zip(some, np.split(vectors, np.cumsum(list(map(len, some)))), strict=False):
                 scores[name].append(distance(rows[uses.periods == 0], rows[uses.periods > 0], model.distance))
@@ -94,7 +95,7 @@ def main() -> None:
         model = Contextual(encoder=asked.encoder, layer=asked.layer, uses=asked.uses)
         show(hardware(), asked.encoder)
         if asked.memory:
-            memory(data, model.use_vectors(data.corpus))
+            memory(data, model.table(data.corpus))
         else:
             speed(data, model)
 

@@ -16,12 +16,11 @@ import pandas as pd
 from common import show
 
 from lexshift.change.evaluation import binary_metrics, spearman
-from lexshift.change.thresholds import Threshold
+from lexshift.change.threshold_names import parse_threshold
 from lexshift.compare.statistics import interval, resampled_accuracy, resampled_spearman
 from lexshift.datasets.card import load_card
 from lexshift.datasets.dataset import Dataset
-from lexshift.engine.analysis import analyse
-from lexshift.engine.result import Result
+from lexshift.engine.analysis import Analysis, analyse
 from lexshift.engine.settings import Settings, parse_assignments
 from lexshift.errors import InputError
 from lexshift.project.folders import Project
@@ -35,9 +34,9 @@ def with_interval(value: float, resampled: np.ndarray) -> str:
     return "{:.3f} [{:.2f}, {:.2f}]".format(value, *interval(resampled))
 
 
-def show_scores(data: Dataset, result: Result) -> None:
+def show_scores(data: Dataset, result: Analysis) -> None:
     if data.graded:
-        scores = result.label(Threshold.parse("mu")).scores[:, list(map(data.targets.index, data.graded))]
+        scores = result.verdicts(parse_threshold("mu")).scores[:, list(map(data.targets.index, data.graded))]
         scores = np.where(np.isnan(scores), np.nanmedian(scores), scores)
         gold = np.array(list(data.graded.values()))
         mean = np.mean([spearman(row, gold) for row in scores])
@@ -45,7 +44,7 @@ def show_scores(data: Dataset, result: Result) -> None:
     gold = np.array(list(data.binary.values()), bool)
     for name in THRESHOLDS if data.binary else ():
         try:
-            labels = result.label(Threshold.parse(name), gold=data.binary)
+            labels = result.verdicts(parse_threshold(name), gold=data.binary)
         except InputError:  # such as `senses` under a static model
             continue
         changed = labels.changed[:, list(map(data.targets.index, data.binary))]
@@ -58,7 +57,7 @@ def show_scores(data: Dataset, result: Result) -> None:
         show("changed in the gold", f"{gold.sum()} of {len(gold)}")
 
 
-def show_senses(result: Result, gold: Gold) -> None:
+def show_senses(result: Analysis, gold: Gold) -> None:
     if not gold or (clusters := result.runs[0].clusters) is None:
         return
     words = list(agreements(result.corpus, clusters, gold))

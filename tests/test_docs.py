@@ -16,7 +16,7 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 RESULT_METHODS = (
     *("with_threshold", "explain", "senses", "uses", "annotate", "name_senses", "plot", "report"),
-    *("evaluate", "save", "load"),
+    *("evaluate", "save"),
 )
 
 

@@ -1,9 +1,10 @@
-"""Who may import whom. Imports inside functions count too."""
+"""Who may import whom. Imports inside functions, and those for types alone, count too."""
 
 import ast
 import subprocess
 import sys
 from functools import cache
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -13,36 +14,10 @@ import lexshift
 
 PACKAGE = Path(lexshift.__file__).parent
 LAYERS = [  # from the top down
-    *(
-        "__main__",
-        "cli",
-        "__init__",
-        "api",
-        "compare",
-        "project",
-        "render",
-        "engine",
-        "annotation",
-        "datasets",
-        "explain",
-    ),
-    *(
-        "change",
-        "models",
-        "uses",
-        "encoders",
-        "corpus",
-        "readers",
-        "kernels",
-        "plugins",
-        "fingerprint",
-        "migrations",
-        "files",
-        "progress",
-    ),
-    "errors",
+    *("__main__", "cli", "__init__", "api", "compare", "project", "render", "engine", "annotation"),
+    *("datasets", "explain", "change", "models", "uses", "encoders", "corpus", "migrations", "readers"),
+    *("kernels", "plugins", "fingerprint", "files", "progress", "errors"),
 ]
-UPWARD = {"engine/result imports render"}  # the public methods that write files, such as `Result.report`
 
 
 @cache
@@ -74,7 +49,20 @@ def test_imports_only_point_down():
         # A bare `import lexshift` only finds the package's folder: the interface loads on first use.
         if top == "lexshift" and rest and LAYERS.index(imported) < LAYERS.index(layer):
             upward.add(f"{file} imports {imported}")
-    assert upward == UPWARD
+    assert not upward
+
+
+def test_no_imports_run_in_a_circle():
+    modules = {path.relative_to(PACKAGE).with_suffix("").as_posix() for path in PACKAGE.rglob("*.py")}
+    needs = {file: set() for file in modules}
+    for file, _, (top, *rest) in imports():
+        named = [
+            "/".join([*rest[:size], *end]) for size in range(len(rest), 0, -1) for end in ([], ["__init__"])
+        ]
+        if top == "lexshift":
+            needs[file].update([name for name in named if name in modules][:1])
+    assert "corpus/corpus" in needs["models/base"]
+    TopologicalSorter(needs).prepare()  # its error names the circle
 
 
 @pytest.mark.parametrize(

@@ -12,13 +12,14 @@ import os
 import shutil
 import socket
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
 import psutil
+from filelock import FileLock
 
 from lexshift.errors import DamagedError, InputError, LexshiftError
 
@@ -121,6 +122,13 @@ class Format:
             }
             manifest = {"format": self.name, "version": self.version, "facts": draft.facts, "files": files}
             write_json(path / MANIFEST, {**manifest, "checksum": digest(manifest)})
+
+    def write_once(self, folder: Path, fill: Callable[[Draft], object]) -> None:
+        """Write the folder unless it is there and whole. Other processes wait for the one that writes."""
+        with FileLock(folder.with_name(f"{folder.name}.lock")):
+            if not self.is_whole(folder):
+                with self.write(folder) as draft:
+                    fill(draft)
 
     def read(self, folder: Path, *, verify: Verify = True) -> dict[str, Any]:
         """The folder's facts; see `open`."""

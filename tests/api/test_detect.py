@@ -46,7 +46,7 @@ def test_the_defaults_find_the_changed_words_in_the_dictionary(result):
 def test_every_model_can_label_a_single_target(corpus, model):
     table = lexshift.detect(corpus, targets=["mouse"], model=model, **SMALL).table
     assert (table.word.tolist(), table.changed.tolist()) == (["mouse"], [1])
-    assert table.p[0] < 0.01
+    assert table.score[0] > 2.33
 
 
 def test_tr_says_when_it_turns_to_tr_all(corpus, capsys):
@@ -55,7 +55,7 @@ def test_tr_says_when_it_turns_to_tr_all(corpus, capsys):
         == "tr"
     )
     assert "tr-all" not in capsys.readouterr().err
-    assert lexshift.detect(corpus, model="TR-SGNS", **SMALL).settings["model"] == "tr-all"
+    assert lexshift.detect(corpus, model="TR", **SMALL).settings["model"] == "tr-all"
     assert "using tr-all" in capsys.readouterr().err
 
 
@@ -73,7 +73,9 @@ def test_paths_frames_and_sentences_give_the_same_table(tmp_path):
         lexshift.detect(frame, periods=[(1890, 1910), 2000], **options).table,
     ]
     for table in tables[1:]:
-        pd.testing.assert_frame_equal(table.loc[:, :"q"], tables[0].loc[:, :"q"])  # the documents differ
+        pd.testing.assert_frame_equal(
+            table.loc[:, :"changed_share"], tables[0].loc[:, :"changed_share"]
+        )  # the documents differ
 
 
 def test_a_missing_target_keeps_its_row_and_gets_the_nearest_spelling(corpus):
@@ -92,13 +94,13 @@ def test_rare_and_one_sided_targets_are_named():
         late = [*LATE, ["blog", "rare", "the"]]
         lexshift.detect([*EARLY, ["rare", "of"]], late, targets=["blog", "rare"], model="tri", **SMALL)
     messages = " ".join(str(warning.message) for warning in caught)
-    assert "blog (not in period 1)" in messages and "rare (1)" in messages
+    assert "blog (only in period 2)" in messages and "rare (1)" in messages
 
 
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"targets": ["unicorn"]}, "No target is in both"),
+        ({"targets": ["unicorn"]}, "No target is used in more than one"),
         ({"targets": "mouse"}, "give a list"),
         ({"targets": []}, "list of words"),
         ({"targets": CHANGED, "threshold": "mu-sigma"}, "at least 3 words"),

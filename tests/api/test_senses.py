@@ -5,7 +5,7 @@ import pytest
 
 import lexshift
 from corpora import CHANGED, STABLE, TARGETS, corpus_of, topical
-from lexshift.change.calibration import q_values
+from lexshift.change.calibration import p_values, q_values
 from lexshift.change.search import Search
 from lexshift.encoders import weights
 from lexshift.engine.jobs import code_of, plan
@@ -50,7 +50,7 @@ def test_the_table_and_the_text_say_which_sense_came_and_went(result):
     assert {word[0] for word in gained.contexts} == {"m"}  # the letter of the new topic
     assert {use.period for use in gained.typical} == {"period 2"}
     text = " ".join(str(result.explain("mouse")).split())
-    assert f"{gained.label} (gained in period 2) Shares period 1: 0% (0 of 50; 0%-7%)" in text
+    assert f"{gained.label} (gained) Shares period 1: 0% (0 of 50; 0%-7%)" in text
 
 
 def test_senses_are_saved_and_need_no_encoder_afterwards(corpus, tmp_path, monkeypatch):
@@ -74,7 +74,7 @@ def test_senses_under_a_static_model_are_those_of_contextual(corpus, result):
 
 def test_any_use_gets_the_nearest_sense(corpus, result):
     uses, senses = corpus.uses("mouse"), result.senses("mouse")
-    numbers = result.sense_numbers("mouse", uses)
+    numbers = result.analysis.inventory.nearest("mouse", uses)
     assert len(uses) > len(senses.uses)
     assert np.array_equal(numbers[senses.has_sampled(uses)], senses.numbers)
     gained = next(sense.number for sense in senses.senses if sense.gained)
@@ -87,8 +87,8 @@ def test_a_search_rescores_a_shortlist_and_corrects_for_the_words_passed_over(co
     static = lexshift.detect(corpus, stop_words=["plane_nn"], **STATIC).table
     assert set(table.word) == set(static.word[:12])
     assert (table.word[0], table.changed[0], table.kind[0]) == ("mouse", 1, "both")
-    padded = np.append(table.p, np.ones(len(static) - 12))
-    np.testing.assert_allclose(table.q, q_values(padded)[:12])
+    padded = np.append(p_values(table.score), np.ones(len(static) - 12))
+    assert table.changed.tolist() == (q_values(padded)[:12] <= 0.1).tolist()
 
 
 def test_it_joins_an_ensemble(corpus):
@@ -105,8 +105,8 @@ def test_many_periods_say_when(tmp_path):
     early, late = topical(sentences=500, seed=1), topical(sentences=500, seed=2)
     corpus = corpus_of([early[0], late[0], early[0][::-1], early[1], late[1]], tmp_path / "corpus")
     table = lexshift.detect(corpus, targets=TARGETS, threshold="mu", **CONTEXTUAL).table
-    assert table.kind_period.tolist()[:2] == ["period 4"] * 2
-    assert table.kind_period[2:].isna().all()
+    assert table.change_period.tolist()[:2] == ["period 4"] * 2
+    assert table.change_period[2:].isna().all()
 
 
 def test_a_key_follows_the_wording_the_encoder_and_the_shortlist_but_not_the_device(corpus, monkeypatch):

@@ -6,19 +6,21 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import norm, spearmanr
 
-from lexshift.change.calibration import TARGET_LEVEL, check_comparable, p_values, q_values, standardise
+from lexshift.change.calibration import check_comparable, p_values, q_values, standardise
 from lexshift.change.ensemble import combine
 from lexshift.change.fields import centre_cosines, semantic_fields
 from lexshift.change.run import Run
-from lexshift.change.thresholds import Threshold
-from lexshift.change.verdicts import Words, apply_threshold
+from lexshift.change.threshold_names import parse_threshold
+from lexshift.change.thresholds import TARGET_LEVEL
+from lexshift.change.verdicts import apply_threshold
+from lexshift.change.words import Words
 from lexshift.corpus.edit import without_text
 from lexshift.errors import InputError
 from lexshift.models.space import Space
 
 WORDS = 4000
 IDS = np.arange(WORDS)
-CALIBRATED = Threshold.parse("calibrated")
+CALIBRATED = parse_threshold("calibrated")
 
 
 @pytest.fixture(scope="module")
@@ -116,16 +118,15 @@ def test_a_target_gets_the_same_verdict_alone_as_in_any_list(corpus):
     for index, word in enumerate(words[:10]):
         alone = apply_threshold(corpus, runs, Words.of_targets(corpus, [word]), CALIBRATED)
         assert (alone.changed[:, 0] == together.changed[:, index]).all()
-        assert (alone.p[:, 0] == together.p[:, index]).all()
+        assert (alone.scores[:, 0] == together.scores[:, index]).all()
 
 
 @pytest.mark.parametrize("n_runs", [1, 2, 3, 4])
-def test_the_tables_p_agrees_with_the_majority_of_runs(corpus, n_runs):
+def test_a_word_is_changed_if_its_p_is_low_in_most_runs(corpus, n_runs):
     runs = [run_with(corpus, gaussian(seed) + gaussian(9)) for seed in range(n_runs)]
-    table = apply_threshold(corpus, runs, Words.of_targets(corpus, corpus.words[:300]), CALIBRATED).table(
-        corpus
-    )
-    assert (table.changed == (table.p <= TARGET_LEVEL)).all()
+    verdicts = apply_threshold(corpus, runs, Words.of_targets(corpus, corpus.words[:300]), CALIBRATED)
+    table = verdicts.table(corpus).set_index("word").loc[corpus.words[:300]]
+    assert (table.changed == ((p_values(verdicts.scores) <= TARGET_LEVEL).sum(axis=0) > n_runs / 2)).all()
     assert 0 < table.changed.sum() < 300
 
 

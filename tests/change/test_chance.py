@@ -1,20 +1,23 @@
 """The chance test against plain versions, and `confirmed` and its controls on text whose truth is known."""
 
-from itertools import combinations, permutations, product
-from types import SimpleNamespace
+from itertools import combinations, pairwise, permutations, product
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import false_discovery_control
+from scipy.stats import false_discovery_control, kstest
 
 import lexshift
-from lexshift.change.chance import Votes, chance_test, p_value, statistics, votes_of
-from lexshift.change.confirmation import confirm
-from lexshift.change.contexts import companies, embed
+from lexshift.change.calibration import p_values
+from lexshift.change.chance import chance_test, least_p, p_value, statistics
+from lexshift.change.threshold_names import parse_threshold
+from lexshift.change.thresholds import Scored
 from lexshift.corpus import controls
 from lexshift.corpus.units import Units
+from lexshift.encoders.corpus import CorpusEncoder
 from lexshift.errors import InputError, LexshiftWarning
+from lexshift.uses.table import UseTable
+from lexshift.uses.votes import Votes, voters_of, votes_of
 
 WORDS = np.array(["".join(parts) for parts in product("bdgklmnprstv", "aeiou", "lmnrst", "a")])
 TOPICS = WORDS.reshape(12, 30)
@@ -51,60 +54,66 @@ def corpus(early, late):
     return lexshift.read_corpus(early, late)
 
 
-def called(table, column="changed"):
-    return set(table.word[table[column] == 1])
+def called(table):
+    return set(table.word[table.changed == 1])
 
 
-def test_a_units_vector_is_the_mean_of_its_uses_plain_vectors(corpus):
-    embedding, word = embed(corpus), corpus.find("mouse")
-    (company,) = companies(corpus, embedding, Units(corpus, (0, 1)), np.array([word]))
-    uses = {}
-    for period in (0, 1):
-        for sentence in range(len(corpus.offsets(period)) - 1):
-            if "mouse" in (words := corpus.sentence_words(period, sentence)):
-                rows = embedding.rows[[-1] * 5 + list(map(corpus.find, words)) + [-1] * 5]
-                at = 5 + words.index("mouse")
-                topic = embedding.topical[[*rows[at - 5 : at], *rows[at + 1 : at + 6]]].sum(axis=0)
-                vector = np.concatenate([topic, *embedding.local[rows[[at - 2, at - 1, at + 1, at + 2]]]])
-                uses.setdefault((period, corpus.sentence(period, sentence).document), []).append(vector)
-    np.testing.assert_allclose(company.vectors, [np.mean(own, axis=0) for own in uses.values()], atol=1e-5)
+def made_votes(vectors, strata, edges, splits, scales=None):
+    """`splits` are pairs of indices into `edges`."""
+    vectors, strata = np.array(vectors, np.float32), np.array(strata)
+    for stratum in set(strata):
+        vectors[strata == stratum] -= vectors[strata == stratum].mean(axis=0)
+    periods = np.repeat(np.arange(len(edges) - 1), np.diff(edges))
+    scales = np.array(scales or [1] * len(splits), np.float32)
+    return Votes(vectors, strata, periods, np.array(edges), *np.array(splits).T, scales)
 
-    votes = votes_of(company.units, company.vectors, Units(corpus, (0, 1)), corpus.counts[:, word], 5)
-    centred = company.vectors - company.vectors.mean(axis=0)
+
+def of_every_order(votes):
+    """The plain statistic of each order that keeps the strata. The first is the real one."""
+    bounds = list(zip(votes.edges[votes.first], votes.edges[votes.last], votes.scales, strict=True))
+    return np.array(
+        [
+            max(scale * (votes.vectors[list(order[a:b])].sum(axis=0) ** 2).sum() for a, b, scale in bounds)
+            for order in permutations(range(len(votes.strata)))
+            if np.array_equal(votes.strata[list(order)], votes.strata)
+        ]
+    )
+
+
+def test_a_vote_is_the_direction_of_a_documents_mean_use_in_the_table_of_uses(corpus):
+    units, word, uses = Units(corpus), corpus.find("mouse"), corpus.uses("mouse")
+    (voters,), by_document = voters_of(units, np.array([word])), {}
+    for use, vector in zip(uses, UseTable(corpus, CorpusEncoder()).of(uses), strict=True):
+        by_document.setdefault((use.period, use.document), []).append(vector)
+    means = np.array([np.mean(own, axis=0) for own in by_document.values()])
+    np.testing.assert_allclose(voters.vectors, means, atol=1e-5)
+    assert voters.uses.tolist() == list(map(len, by_document.values()))
+
+    votes = votes_of(units, voters.units, voters.vectors, corpus.counts[:, word])
+    centred = means - means.mean(axis=0)
     directions = centred / np.linalg.norm(centred, axis=1, keepdims=True)
     np.testing.assert_allclose(votes.vectors, directions - directions.mean(axis=0), atol=1e-5)
 
 
 def test_the_counts_behind_the_embedding_are_the_plain_ones():
-    from lexshift.kernels.contexts import count_neighbours
+    from lexshift.kernels.sparse import count_neighbours
 
-    tokens, counts = (
+    tokens, offsets = (
         np.random.default_rng(0).integers(7, size=40).astype(np.int32),
-        np.zeros((5, 3), np.float32),
+        np.array([0, 11, 12, 40]),
     )
-    starts, ends, expected = np.array([0, 11, 12]), np.array([11, 12, 40]), np.zeros((7, 7))
-    count_neighbours(tokens, starts, ends, np.arange(7, dtype=np.int32), 2, counts)
-    for start, end in zip(starts, ends, strict=True):
+    counts, expected = np.zeros((4, 3), np.float32), np.zeros((7, 7))
+    count_neighbours(tokens, offsets, np.arange(7, dtype=np.int32), 1, 2, counts)
+    for start, end in pairwise(offsets):
         for here, there in permutations(range(start, end), 2):
             expected[tokens[here], tokens[there]] += abs(here - there) <= 2
-    assert np.array_equal(counts, expected[:5, :3])
+    assert np.array_equal(counts, expected[1:5, :3])
 
 
 def test_shuffles_draw_evenly_from_the_orders_that_keep_the_strata():
-    vectors, strata = (
-        np.random.default_rng(0).normal(size=(6, 4)).astype(np.float32),
-        np.array([0, 1, 0, 1, 1, 0]),
-    )
-    splits, scales = np.array([2, 3]), np.array([1.0, 0.7], np.float32)
-    every = [
-        max(
-            scale * (vectors[list(order[:split])].sum(axis=0) ** 2).sum()
-            for split, scale in zip(splits, scales, strict=True)
-        )
-        for order in permutations(range(6))
-        if np.array_equal(strata[list(order)], strata)
-    ]
-    real, *drawn = statistics(Votes(vectors, strata, splits, splits, scales), 20_000, 0)
+    vectors = np.random.default_rng(0).normal(size=(7, 4))
+    votes = made_votes(vectors, [0, 1, 0, 1, 1, 0, 1], [0, 2, 4, 7], [(1, 2), (1, 3), (2, 3)], [0.8, 1, 0.7])
+    every, (real, *drawn) = of_every_order(votes), statistics(votes, 20_000, 0)
     assert real == pytest.approx(every[0], rel=1e-5)
     for value in every:
         assert np.isclose(drawn, value, 1e-4).mean() == pytest.approx(
@@ -112,24 +121,44 @@ def test_shuffles_draw_evenly_from_the_orders_that_keep_the_strata():
         )
 
 
+@pytest.mark.parametrize(
+    ("strata", "edges", "splits"),
+    [
+        ([0] * 6, [0, 3, 6], [(1, 2)]),  # the mirror order divides them as well
+        ([0] * 7, [0, 3, 7], [(1, 2)]),
+        ([0, 1] * 4, [0, 4, 8], [(1, 2)]),
+        ([0, 1, 2, 0, 1, 2, 2], [0, 3, 7], [(1, 2)]),
+        ([0] * 7, [0, 3, 4, 7], [(1, 3), (2, 3)]),
+    ],
+)
+def test_the_least_p_is_that_of_the_plainest_possible_difference(strata, edges, splits):
+    noise = np.random.default_rng(0).normal(0, 0.01, (len(strata), 4))
+    votes = made_votes(noise + (np.arange(len(strata)) < edges[1])[:, None], strata, edges, splits)
+    every = of_every_order(votes)
+    assert least_p(votes) == pytest.approx(np.mean(every >= every[0] * 0.9999))
+
+
 def test_the_fitted_tail_follows_the_exact_share_of_all_divisions():
     halves = np.array([np.isin(range(18), half) for half in combinations(range(18), 9)], np.float32)
     ratios = []
     for seed in range(15):
-        vectors = np.random.default_rng(seed).normal(size=(18, 12)).astype(np.float32)
+        vectors = np.random.default_rng(seed).normal(size=(18, 12))
         vectors[:9] += 0.55
-        vectors -= vectors.mean(axis=0)
-        gaps = ((halves @ vectors) ** 2).sum(axis=1)
-        votes = Votes(vectors, np.zeros(18, np.int64), np.array([9]), np.array([1]), np.ones(1, np.float32))
+        votes = made_votes(vectors, [0] * 18, [0, 9, 18], [(1, 2)])
+        gaps = ((halves @ votes.vectors) ** 2).sum(axis=1)
         ratios.append(p_value(votes, seed) / (gaps >= gaps[0] * 0.9999).mean())
     assert 0.7 < np.median(ratios) < 10
     assert min(ratios) > 0.2
 
 
-def test_p_is_uniform_for_unchanged_words_and_does_not_depend_on_the_others(corpus):
+@pytest.mark.parametrize("parts", [{"every": 4}, {"every": 1}, {"group_by": "year"}])
+def test_p_is_uniform_for_unchanged_words_and_does_not_depend_on_the_others(early, late, parts):
+    text = pd.concat([early, late]).assign(year=1900 + np.arange(80) % 8)
+    corpus = lexshift.read_corpus(text, **parts)
     ids = np.array([corpus.find(word) for word in WORDS])
     p = chance_test(corpus, ids).p
-    assert np.quantile(p, [0.05, 0.5]) == pytest.approx([0.05, 0.5], abs=0.07)
+    assert kstest(p, "uniform").statistic < 0.1
+    assert np.mean(p <= 0.05) < 0.09 and np.mean(p <= 0.01) < 0.03 and p.min() > 1e-4
     assert np.array_equal(chance_test(corpus, ids[[7, 3]]).p, p[[7, 3]])
 
 
@@ -138,8 +167,8 @@ def test_confirmed_is_the_default_and_keeps_the_columns_of_calibrated(corpus):
     calibrated = result.with_threshold("calibrated").table
     assert called(result.table) == {"mouse"}
     assert list(result.table) == [*calibrated, "chance_p", "chance_q", "warning"]
-    assert result.table[["word", "score", "p", "q"]].equals(calibrated[["word", "score", "p", "q"]])
-    assert any("words tested differs beyond chance" in note for note in result.ranking.notes)
+    assert result.table[["word", "score"]].equals(calibrated[["word", "score"]])
+    assert any("words tested differ significantly" in note for note in result.ranking.notes)
     assert called(lexshift.detect(corpus, targets=["mouse"], **QUICK).table) == {"mouse"}
 
 
@@ -181,7 +210,7 @@ def test_a_repeated_sentence_is_counted_once_and_takes_no_rank(early, late):
     result = lexshift.detect(early, added, **QUICK)
     assert set(words) <= set(result.with_threshold("calibrated").table.word[:10])
     assert called(result.table) == {"mouse"} and not set(words) & set(result.table.word[:100])
-    assert any("199 repeated sentences" in note for note in result.ranking.notes)
+    assert result.table.warning.str.contains("repeat a passage").sum() == len(words)
 
 
 @pytest.mark.parametrize("threshold", ["confirmed", "calibrated", "mu"])
@@ -206,7 +235,7 @@ def test_within_removes_a_change_of_genre_and_keeps_a_change_of_sense(control):
     assert called(result.table) & {"mouse", "bank"} == ({"mouse"} if control else {"mouse", "bank"})
     assert any("--within genre controls" in note for note in result.ranking.notes) == (not control)
     if control:
-        assert set(Units(result.corpus, (0, 1)).stratum_of) == {0, 1}
+        assert set(Units(result.corpus).stratum_of) == {0, 1}
 
 
 @pytest.mark.parametrize("control", [{}, {"unit": "author"}])
@@ -249,30 +278,27 @@ def test_many_periods_rank_and_date_a_change_wherever_it_lies(tmp_path, monkeypa
     sizes = (8, 14, 14, 4, 14, 14)
     text = pd.concat(documents(size, p, year=1900 + p, guests=guests(p)) for p, size in enumerate(sizes))
     result = lexshift.detect(text, every=1, **QUICK | {"min_count": 10})
-    table, ends = result.table.set_index("word"), result.with_threshold("calibrated").table.set_index("word")
-    assert table.anywhere_period.dropna().to_dict() == {"mouse": "1902", "latecomer": "1904"}
-    assert set(table.index[:2]) == called(result.table, "anywhere_changed")
-    assert table.anywhere_earliest["mouse"] <= "1902" <= table.anywhere_latest["mouse"]
-    assert (table.changed["latecomer"], "latecomer" in ends.index) == (0, False)
-    old = ["score", "p", "count_3", "change_period", "change_p"]
-    pd.testing.assert_frame_equal(table.loc[ends.index, old], ends[old])
+    table = result.table.set_index("word")
+    assert table.change_period.dropna().to_dict() == {"mouse": "1902", "latecomer": "1904"}
+    assert set(table.index[:2]) == called(result.table)
+    assert table.change_earliest["mouse"] <= "1902" <= table.change_latest["mouse"]
+    assert result.with_threshold("calibrated").table.score.equals(result.table.score)
     assert result.vanished[["word", "period"]].to_numpy().tolist() == [["bygone", "1903"]]
     assert result.appeared[["word", "period"]].to_numpy().tolist() == [["latecomer", "1901"]]
 
     result.save(tmp_path / "saved")
-    monkeypatch.delattr("lexshift.explain.drift.Drift.fit")
+    monkeypatch.delattr("lexshift.encoders.corpus._embedding")
     assert "different since 1904" in str(lexshift.load(tmp_path / "saved").explain("latecomer"))
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_confirmed_is_benjamini_and_hochbergs_procedure_among_the_words_beyond_chance(seed):
     random = np.random.default_rng(seed)
-    p, q = random.random(60) ** random.integers(1, 8), random.random(60) ** 6
-    chance, beyond = SimpleNamespace(q=q, rests_on_repeats=np.zeros(60, bool)), q <= 0.2
-    in_search, in_list = (confirm(p, chance, searched=searched)[0] for searched in (True, False))
+    z, q = random.normal(0, random.integers(1, 4), 60), random.random(60) ** 6
+    p, beyond, confirmed = p_values(z), q <= 0.2, parse_threshold("confirmed")
+    in_search, in_list = (confirmed.decide(Scored(z, chance_q=q, searched=s)).changed for s in (True, False))
     assert np.array_equal(in_search[beyond], false_discovery_control(p[beyond]) <= 0.1)
     assert not in_search[~beyond].any()
     kept = false_discovery_control(np.where(beyond, p, 1)) <= 0.25
     assert np.array_equal(in_list, beyond & (p <= 0.15) & (kept | (p <= 0.03)))
-    chance.q = q.clip(0.06)
-    assert not confirm(p, chance, searched=True)[0].any()
+    assert not confirmed.decide(Scored(z, chance_q=q.clip(0.06), searched=True)).changed.any()

@@ -7,7 +7,9 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy import optimize, special
 
-from lexshift.change.thresholds import NAMES, Threshold, oracle
+from lexshift.change.cuts import oracle
+from lexshift.change.threshold_names import NAMES, parse_threshold
+from lexshift.change.thresholds import Scored
 from lexshift.errors import InputError
 
 FEWEST = {"mu-sigma": 3, "mu": 3, "mu+sigma": 3, "mu-0.5sigma": 3, "median": 2, "gamma": 3, "gmm": 4}
@@ -16,7 +18,7 @@ finite = st.floats(allow_nan=False, allow_infinity=False)
 
 
 def decide(name, scores, from_similarity=True, **more):
-    return Threshold.parse(name).decide(np.array(scores, float), from_similarity=from_similarity, **more)
+    return parse_threshold(name).decide(Scored(np.array(scores, float), from_similarity, **more))
 
 
 @pytest.fixture
@@ -88,13 +90,13 @@ def test_equal_scores_single_out_no_word(name, score, words):
 
 @pytest.mark.parametrize(("name", "fewest"), FEWEST.items())
 def test_too_few_scores_are_refused_also_before_training(name, fewest):
-    Threshold.parse(name).check(fewest)
+    parse_threshold(name).check((), fewest)
     assert len(decide(name, range(1, fewest + 1)).changed) == fewest
     for words in range(fewest):
         with pytest.raises(InputError, match=f"at least {fewest} words .* not {words}"):
             decide(name, range(words))
         with pytest.raises(InputError, match=f"at least {fewest}"):
-            Threshold.parse(name).check(words)
+            parse_threshold(name).check((), words)
 
 
 @pytest.mark.filterwarnings("error")
@@ -154,8 +156,8 @@ def test_the_oracle_is_the_strictest_of_the_best_cuts(rows):
     ],
 )
 def test_spellings_have_one_name(text, name):
-    assert Threshold.parse(text) == Threshold.parse(name)
-    assert Threshold.parse(text).name == name
+    assert parse_threshold(text) == parse_threshold(name)
+    assert parse_threshold(text).name == name
 
 
 @pytest.mark.parametrize(
@@ -176,7 +178,7 @@ def test_spellings_have_one_name(text, name):
 )
 def test_bad_names_are_refused(text, message):
     with pytest.raises(InputError, match=message):
-        Threshold.parse(text)
+        parse_threshold(text)
 
 
 @settings(seeded, max_examples=300)
@@ -191,11 +193,13 @@ def test_bad_names_are_refused(text, message):
 def test_any_text_is_refused_or_gets_a_name_that_reads_back(text):
     threshold = None
     with suppress(InputError):
-        threshold = Threshold.parse(text)
-    assert threshold is None or Threshold.parse(threshold.name) == threshold
+        threshold = parse_threshold(text)
+    assert threshold is None or parse_threshold(threshold.name) == threshold
 
 
-@pytest.mark.parametrize(("name", "lacking"), [("optimal", "gold"), ("calibrated", "counts")])
+@pytest.mark.parametrize(
+    ("name", "lacking"), [("optimal", "gold"), ("calibrated", "dictionary"), ("senses", "senses")]
+)
 def test_rules_that_need_more_than_scores_say_so(name, lacking):
     with pytest.raises(InputError, match=lacking):
-        decide(name, [1, 2, 3])
+        parse_threshold(name).check(())

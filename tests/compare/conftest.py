@@ -13,8 +13,9 @@ from lexshift.change.run import Run
 from lexshift.compare import publish
 from lexshift.corpus.builder import Passage, encode
 from lexshift.datasets.dataset import Dataset
+from lexshift.engine.analysis import Analysis
+from lexshift.engine.inventory import Inventory
 from lexshift.engine.jobs import RunIndex, plan
-from lexshift.engine.result import Result
 from lexshift.engine.settings import Settings
 from lexshift.project import evaluate
 from lexshift.project.folders import Project
@@ -61,8 +62,8 @@ class Lab:
         self.records += 1
         folder = self.project.root / f"record-{self.records}"
         index = RunIndex.of(plan(dataset.corpus, dataset.targets, chosen, model), chosen, model)
-        result = Result(
-            title=dataset.name,
+        result = Analysis(
+            inventory=Inventory(dataset.corpus),
             corpus=dataset.corpus,
             targets=dataset.targets,
             settings=index.settings,

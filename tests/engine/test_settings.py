@@ -16,8 +16,8 @@ def load(tmp_path):
 
 def test_a_file_sets_keys_and_names_get_their_usual_spelling(load):
     settings = load(
-        "runs: 3\nmodels: [OP-SGNS, op, dwe]\nthresholds: μ-σ, fixed:.70\nseed:\ntri:\n"
-        "dwe: {lambda: 2, tau: 1e2}\ntr-sgns.sampling: 1e-4\n"
+        "runs: 3\nmodels: [OP, op, dwe]\nthresholds: μ-σ, fixed:.70\nseed:\ntri:\n"
+        "dwe: {lambda: 2, tau: 1e2}\nTR.sampling: 1e-4\n"
     )
     assert (settings.runs, settings.seed, settings.models) == (3, 0, ("op", "dwe"))
     assert settings.thresholds == ("mu-sigma", "fixed:0.7")

@@ -4,9 +4,9 @@ from render.topics import result_of, topic_corpus
 import lexshift
 from lexshift import Result
 from lexshift.corpus.builder import Passage, encode
+from lexshift.engine.findings import explanations
 from lexshift.errors import InputError
-from lexshift.explain.evidence import explain_all
-from lexshift.explain.quotation import quote
+from lexshift.explain.quotation import quoted
 from lexshift.models import TR, TRI, Frequency
 
 PLANTED = {
@@ -18,6 +18,10 @@ PLANTED = {
 }
 
 explain = Result.explain
+
+
+def quote(corpus, period, sentence, place):
+    return quoted(corpus.use_at(period, int(corpus.offsets(period)[sentence]) + place))
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +38,7 @@ def topics_of(words):
     return {word.rstrip("0123456789") for word in words}
 
 
-def test_a_changed_word_shows_its_old_and_its_new_company(result):
+def test_a_changed_word_shows_its_old_and_its_new_neighbours(result):
     mouse = explain(result, "mouse")
     assert mouse.rank <= 2
     assert mouse.row["score"] == result.table.score[mouse.rank - 1]
@@ -78,10 +82,10 @@ def test_examples_show_the_new_sense_even_where_the_old_one_prevails(tmp_path):
 
 def test_words_explained_together_are_explained_as_they_are_alone(result):
     words = ["sea3", "mouse", "newcomer", "mouse"]
-    assert list(map(str, explain_all(result.corpus, result.spaces, result.table, words))) == [
-        str(explain_all(result.corpus, result.spaces, result.table, [word])[0]) for word in words
+    assert list(map(str, explanations(result, words))) == [
+        str(explanations(result, [word])[0]) for word in words
     ]
-    assert explain_all(result.corpus, result.spaces, result.table, []) == []
+    assert explanations(result, []) == []
 
 
 def test_a_word_that_one_period_lacks(result):
@@ -97,7 +101,7 @@ def test_a_word_that_one_period_lacks(result):
 def test_a_word_without_a_vector_still_has_its_sentence(result):
     once = explain(result, "once")
     assert [len(usage.examples) for usage in once.periods] == [1, 0]
-    assert "too rare" in str(once)
+    assert "gave this word no vector" in str(once)
 
 
 def test_a_baseline_has_contexts_and_examples_but_no_neighbours(corpus):
@@ -122,7 +126,7 @@ def test_many_periods_say_when_and_compare_the_periods_that_have_the_word(tmp_pa
     uses = [("farm", 0), ("farm", 50), ("farm", 50), ("bank", 50), ("bank", 50)]
     corpus = topic_corpus(tmp_path / "c", [800] * 5, {"mouse": uses})
     mouse = explain(result_of(corpus, TRI(dim=100)), "mouse")
-    assert mouse.timeline.change == 3 and mouse.change == -1  # four periods are too few to support a date
+    assert mouse.when == "Its use has been different since 1930."
     assert mouse.compared == ("1910", "1940")
     assert (topics_of(mouse.lost), topics_of(mouse.gained)) == ({"farm"}, {"bank"})
     assert "cumulative" in str(mouse)

@@ -1,12 +1,14 @@
-from itertools import combinations, permutations
+"""A word's split, its date, and the series that show them."""
 
 import numpy as np
 import pytest
-from render.topics import TOPICS, topic_corpus
+from render.topics import TOPICS, result_of, topic_corpus
 
-from lexshift.explain.drift import Drift
-from lexshift.explain.timeline import LEAST_Z, mean_shift, shifts, timelines
-from lexshift.models import OP, TR, TRI, TWEC, TRAll
+from lexshift.corpus.splits import Split
+from lexshift.corpus.units import Units
+from lexshift.explain.timeline import similarity, timelines
+from lexshift.models import OP, TR, TRI, TWEC, Contextual, TRAll
+from lexshift.uses.votes import best_splits, voters_of, votes_of
 
 SIZES = (500, 1500, 3000, 1000, 2500, 600, 2000)
 CHANGES = {f"turns{at}": at for at in range(1, len(SIZES))}
@@ -18,7 +20,11 @@ PLANTED = {
     # Its frequency leaps two periods before its meaning moves.
     "leaps": list(zip(["sea"] * 4 + ["art"] * 3, (12, 15, 200, 120, 200, 80, 200), strict=True)),
     "gaps": list(zip(["sea"] * 4 + ["art"] * 3, (0, 40, 40, 2, 0, 40, 40), strict=True)),
-    "brief": [("sea", 40), *[("sea", 0)] * 5, ("art", 40)],
+    "visitor": [(topic, 40) for topic in ("law", "law", "law", "sky", "sky", "law", "law")],
+    "single": [("sea", 40), *[("sea", 0)] * 6],
+}
+SPLITS = {word: Split(at, 7) for word, at in (CHANGES | {"leaps": 4, "gaps": 5}).items()} | {
+    "visitor": Split(3, 5)
 }
 
 
@@ -27,57 +33,72 @@ def corpus(tmp_path_factory):
     return topic_corpus(tmp_path_factory.mktemp("timeline") / "corpus", SIZES, PLANTED)
 
 
-@pytest.fixture(scope="module")
-def spaces(corpus):
-    return TRI(dim=100).fit(corpus).spaces_
-
-
-def change_points(corpus, spaces, ids, seed=0):
-    return shifts(Drift.fit(corpus, spaces), ids, seed)[:2]
-
-
 def ids_of(corpus, *words):
     return np.array([corpus.find(word) for word in words])
 
 
-@pytest.mark.parametrize("model", [TRI, TRAll, TWEC, OP])
-def test_a_planted_change_is_dated_whatever_the_periods_sizes(corpus, model):
-    spaces = model(dim=100 if model is TRI else 32).fit(corpus).spaces_
-    periods, p = change_points(corpus, spaces, ids_of(corpus, *CHANGES, "leaps", "gaps"))
-    assert periods.tolist() == [*CHANGES.values(), 4, 5]
-    assert p[2] < 0.1  # three periods against four: 2 orders in 35 divide them so
-
-    stable = np.array([index for index, word in enumerate(corpus.words) if word not in PLANTED])
-    periods, p = change_points(corpus, spaces, stable)
-    assert np.mean(periods >= 0) < 0.3
-    assert np.mean(p <= 0.05) < 0.05
+def votes_for(corpus, word):
+    (voters,) = voters_of(units := Units(corpus), ids_of(corpus, word))
+    return votes_of(units, voters.units, voters.vectors, corpus.counts[:, corpus.find(word)])
 
 
-def test_targets_are_dated_when_only_they_have_a_vector_for_each_period(corpus):
-    targets = [*CHANGES, *(f"{topic}{n}" for topic in TOPICS for n in (1, 5, 9))]
-    spaces = TR(dim=32).fit(corpus, targets).spaces_
-    periods, _ = change_points(corpus, spaces, ids_of(corpus, *CHANGES, "sea2"))
-    assert periods.tolist() == [*CHANGES.values(), -1]
+@pytest.mark.parametrize(
+    "model",
+    [TRI(dim=100), TRAll(dim=32), TR(dim=32), TWEC(dim=32), OP(dim=32), Contextual(encoder="corpus")],
+    ids=lambda model: type(model).__name__,
+)
+def test_every_model_calls_and_dates_the_planted_changes_whatever_the_periods_sizes(corpus, model):
+    stable = [f"{topic}{n}" for topic in TOPICS for n in (1, 5, 9)]
+    result = result_of(corpus, model, [*SPLITS, *stable, "single"], "mu")
+    table = result.table.set_index("word")
+    assert set(table.index[table.changed == 1]) == set(SPLITS)
+    assert table.change_period.dropna().to_dict() == {w: corpus.periods[s.start] for w, s in SPLITS.items()}
+    assert table.change_until.dropna().to_dict() == {"visitor": "1950"}
+    assert np.isnan(table.score["single"])
+    visitor = result.explain("visitor")
+    assert visitor.when == "Its use was different from 1930, and in 1950 the earlier use was back."
+    assert {word.rstrip("0123456789") for word in visitor.gained} - {*PLANTED, "turns"} == {"sky"}
+    assert visitor.similarity.from_start.values[3] < visitor.similarity.from_start.values[6] - 0.3
 
 
-def test_words_without_three_periods_have_no_change_point(corpus, spaces):
-    for some_spaces, ids in (spaces, [corpus.find("brief"), -1]), (spaces, []):
-        periods, p = change_points(corpus, some_spaces, np.array(ids, np.int64))
-        assert periods.tolist() == [-1] * len(ids)
-        assert np.isnan(p).all()
+@pytest.mark.parametrize("word", ["visitor", "turns2", "sea30"])
+def test_the_best_split_is_that_of_a_plain_search_through_all_stretches(corpus, word):
+    votes, agreement = votes_for(corpus, word), {}
+    for start in range(1, 7):
+        for stop in range(start + 1, 8):
+            inside = (votes.periods >= start) & (votes.periods < stop)
+            size = inside.sum() * (~inside).sum() / len(inside)
+            agreement[start, stop] = (
+                (votes.vectors[inside].sum(axis=0) ** 2).sum() / size * (1 if stop == 7 else 0.8)
+            )
+    assert best_splits(corpus)[corpus.find(word)] == votes.split(corpus) == max(agreement, key=agreement.get)
 
 
-def test_p_depends_on_the_seed_but_not_on_the_other_words(corpus, spaces):
-    everything = np.arange(len(corpus.words))
-    _, p = change_points(corpus, spaces, everything)
-    word = ids_of(corpus, "turns3")
-    assert change_points(corpus, spaces, word)[1] == p[word]
-    assert not np.array_equal(change_points(corpus, spaces, everything, seed=1)[1], p, equal_nan=True)
+def test_the_lean_steps_at_the_date_and_shows_no_step_in_noise(corpus, tmp_path):
+    (turning,) = timelines(corpus, ids_of(corpus, "turns3"), [None])
+    assert turning.side == "1930 to 1960"
+    assert (turning.lean.high[:3] < 0).all() and (turning.lean.low[3:] > 0).all()
+
+    votes, leans = votes_for(corpus, "turns3"), []
+    for index, vote in enumerate(votes.vectors):
+        others, is_later = np.delete(votes.vectors, index, axis=0), np.delete(votes.periods, index) >= 3
+        line = others[is_later].mean(axis=0) - others[~is_later].mean(axis=0)
+        leans.append(vote @ line / np.linalg.norm(line))
+    plain = [np.mean(leans, where=votes.periods == period) for period in range(7)]
+    assert turning.lean.values == pytest.approx(plain, abs=1e-5)
+
+    corpus = topic_corpus(tmp_path / "unchanged", SIZES, {})
+    stable = ids_of(corpus, *(f"{topic}{n}" for topic in TOPICS for n in range(10)))
+    steps = [
+        t.lean.values[3:].mean() - t.lean.values[:3].mean()
+        for t in timelines(corpus, stable, [Split(3, 7)] * 80)
+    ]
+    assert abs(np.mean(steps)) < 0.02
 
 
-def test_series_follow_their_definitions_and_skip_missing_periods(corpus, spaces):
-    word = ids_of(corpus, "gaps")
-    (timeline,) = timelines(Drift.fit(corpus, spaces), word)
+def test_the_similarities_follow_their_definitions_and_skip_missing_periods(corpus):
+    spaces, word = TRI(dim=100).fit(corpus).spaces_, ids_of(corpus, "gaps")
+    found = similarity(corpus, spaces, word[0])
     v = {period: spaces[period].unit(word)[0] for period in (1, 2, 5, 6)}
     total, cumulative = v[1], []
     for period in (2, 5, 6):
@@ -85,56 +106,22 @@ def test_series_follow_their_definitions_and_skip_missing_periods(corpus, spaces
         cumulative.append(new @ total)
         total = new
 
-    def spread_out(a, b, c):
-        return pytest.approx([np.nan, np.nan, a, np.nan, np.nan, b, c], nan_ok=True, abs=1e-5)
+    def spread_out(start, a, b, c):
+        return pytest.approx([np.nan, start, a, np.nan, np.nan, b, c], nan_ok=True, abs=1e-5)
 
-    assert timeline.pointwise == spread_out(v[1] @ v[2], v[2] @ v[5], v[5] @ v[6])
-    assert timeline.from_start == spread_out(v[1] @ v[2], v[1] @ v[5], v[1] @ v[6])
-    assert timeline.cumulative == spread_out(*cumulative)
-    assert (timeline.start, timeline.change) == (1, 5)
-    assert timeline.from_start[6] < timeline.typical[6] - 0.3
-
-
-def test_z_scores_do_not_follow_frequency_as_distances_do(corpus, spaces):
-    ids = np.flatnonzero(corpus.counts.min(axis=0) >= 5)
-    ids = ids[[corpus.words[word] not in PLANTED for word in ids]]
-    drift, frequency = Drift.fit(corpus, spaces), np.log(corpus.counts[:, ids].sum(axis=0))
-    z = drift.z_scores(ids, periods := np.tile([0, 2], (len(ids), 1)))[:, 0, 1]
-    assert np.corrcoef(frequency, drift.distances(ids, periods)[:, 0, 1])[0, 1] < -0.5
-    assert abs(np.corrcoef(frequency, z)[0, 1]) < 0.15
-    assert abs(z.mean()) < 0.2
-    assert 0.7 < z.std() < 1.4
+    assert found.start == 1
+    assert found.pointwise == spread_out(np.nan, v[1] @ v[2], v[2] @ v[5], v[5] @ v[6])
+    assert found.from_start.values == spread_out(1, v[1] @ v[2], v[1] @ v[5], v[1] @ v[6])
+    assert found.cumulative == spread_out(np.nan, *cumulative)
+    assert found.from_start.values[6] < found.typical[6] - 0.3
+    assert similarity(corpus, spaces, corpus.find("single")) is None
 
 
-def test_mean_shift_matches_a_plain_version_over_every_order():
-    def splits(z):
-        for split in range(1, len(z)):
-            across, within = [], []
-            for s, t in combinations(range(len(z)), 2):
-                (across if s < split <= t else within).append(z[s, t])
-            shift = np.mean(across) - np.mean(within)
-            yield shift / np.sqrt(1 / len(across) + 1 / len(within)), split, shift, np.mean(across)
-
-    noise = np.random.default_rng(0).normal(0.3, 1, (12, 5, 5)).astype(np.float32)
-    matrices, orders = noise + noise.transpose(0, 2, 1), np.array(list(permutations(range(5))))
-    found = mean_shift(matrices, orders[1:])
-    assert 0 < (found.periods > 0).sum() < len(matrices)
-    for z, period, p, size in zip(matrices, *found, strict=True):
-        statistic, split, shift, level = max(splits(z))
-        if level < LEAST_Z:
-            assert period == -1
-            continue
-        as_large = [max(splits(z[np.ix_(order, order)]))[0] >= statistic - 1e-5 for order in orders]
-        assert (period, p, size) == pytest.approx((split, np.mean(as_large), shift), abs=1e-5)
-
-
-def test_more_periods_than_are_compared_in_pairs_still_give_the_exact_date(tmp_path):
+def test_very_many_periods_still_give_the_exact_date(tmp_path):
     dates = {"early": 17, "middle": 46, "late": 71}
     planted = {
         word: [("sea" if period < at else "art", 12) for period in range(90)] for word, at in dates.items()
     }
     corpus = topic_corpus(tmp_path / "corpus", [200] * 90, planted)
-    drift = Drift.fit(corpus, TRI(dim=60).fit(corpus).spaces_)
-    assert drift.curves.shape[:2] == (40, 40)
-    assert shifts(drift, ids_of(corpus, *dates)).periods.tolist() == list(dates.values())
-    assert np.isfinite(timelines(drift, ids_of(corpus, "late"))[0].typical[1:]).all()
+    table = result_of(corpus, TRI(dim=60), threshold="confirmed").table.set_index("word")
+    assert table.change_period[:3].to_dict() == {word: corpus.periods[at] for word, at in dates.items()}

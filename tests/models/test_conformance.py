@@ -203,6 +203,6 @@ def test_defaults_are_the_papers():
 
 
 def test_names():
-    assert [model_name(name) for name in ("OP-SGNS", " tr-sgns", "Ensemble")] == ["op", "tr", "ensemble"]
+    assert [model_name(name) for name in ("OP", " tr", "Ensemble")] == ["op", "tr", "ensemble"]
     with pytest.raises(InputError, match="Did you mean 'twec'"):
         model_name("twek")

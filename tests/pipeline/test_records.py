@@ -14,8 +14,9 @@ from sklearn.metrics import accuracy_score, f1_score, precision_score, recall_sc
 from lexshift.change.run import Run
 from lexshift.corpus.builder import Passage, encode
 from lexshift.datasets.dataset import Dataset
+from lexshift.engine.analysis import Analysis
+from lexshift.engine.inventory import Inventory
 from lexshift.engine.jobs import RunIndex, plan
-from lexshift.engine.result import Result
 from lexshift.engine.settings import Settings
 from lexshift.errors import LexshiftWarning
 from lexshift.project.evaluate import write_record
@@ -44,8 +45,8 @@ def trained(dataset, name="tri", seed=0):
     scores = [np.array([rng.uniform(0, 0.6) + 0.3 * BINARY.get(w, 0) for w in words]) for _ in range(3)]
     settings = Settings(runs=3)
     index = RunIndex.of(plan(dataset.corpus, dataset.targets, settings, name), settings, name)
-    result = Result(
-        title=dataset.name,
+    result = Analysis(
+        inventory=Inventory(dataset.corpus),
         corpus=dataset.corpus,
         targets=dataset.targets,
         settings=index.settings,

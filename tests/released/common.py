@@ -50,13 +50,14 @@ def golden_table(text, choice):
 
 def contents(result):
     """All that a result shows through its public attributes."""
+    has_vectors = result.settings["model"] != "contextual"
     return {
         "tables": {name: columns(getattr(result, name)) for name in ("table", "appeared", "vanished")},
         "periods": list(result.periods),
         "settings": result.settings,
         "evidence": {word: evidence(result.explain(word)) for word in ("cloud", "bread", "café")},
         "vectors": {
-            period: own["cloud"].tolist() for period, own in (result.vectors if result.spaces else {}).items()
+            period: own["cloud"].tolist() for period, own in (result.vectors if has_vectors else {}).items()
         },
     }
 

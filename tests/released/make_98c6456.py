@@ -4,16 +4,12 @@ It runs only with that release installed. Everything goes through the public int
 that release keyed its runs by its source code, and later ones need those hashes to find them.
 """
 
-import dataclasses
-import inspect
 import json
 import sys
 import tempfile
 from contextlib import chdir
-from importlib import import_module
 from pathlib import Path
 
-import typer
 import yaml
 from released.common import (
     CHANGED,
@@ -44,56 +40,6 @@ GOLDEN = {
         for name in ("calibrated", "mu-sigma:dictionary", "median", "gmm", "gamma", "fixed:0.7")
     },
 }
-IMPORTS = [  # those of the model in CONTRIBUTING.md
-    "lexshift.corpus.corpus:Corpus",
-    "lexshift.models.base:VectorModel",
-    "lexshift.models.cooccurrence:ppmi",
-    "lexshift.models.space:Space",
-    "lexshift.models.vocabulary:Vocabulary",
-]
-
-
-def interface():
-    """The public names, each with its parameters, and every command with its flags."""
-    names = [f"lexshift:{name}" for name in lexshift.__all__]
-    names += [f"lexshift.models:{name}" for name in lexshift.models.__all__]
-    names += [f"lexshift:Result.{name}" for name in vars(lexshift.Result) if not name.startswith("_")]
-    return {
-        "python": {name: parameters(resolve(name)) for name in [*names, *IMPORTS]},
-        "commands": dict(commands(typer.main.get_command(lexshift.cli.app), "lexshift")),
-    }
-
-
-def resolve(name):
-    module, _, path = name.partition(":")
-    found = import_module(module)
-    for part in path.split("."):
-        found = getattr(found, part)
-    return found
-
-
-def parameters(thing):
-    """Each parameter's name, kind and default. Users never construct a `Result` or an error."""
-    is_built = dataclasses.is_dataclass(thing) and thing is not lexshift.Result
-    if not (is_built or inspect.isfunction(thing) or inspect.ismethod(thing)):
-        return []
-    return [
-        [p.name, p.kind.name, "required" if p.default is p.empty else repr(p.default)]
-        for p in inspect.signature(thing).parameters.values()
-    ]
-
-
-def commands(command, name):
-    is_option = {parameter: parameter.param_type_name == "option" for parameter in command.params}
-    flags = {
-        flag: "switch" if parameter.is_flag else "repeatable" if parameter.multiple else "value"
-        for parameter in command.params
-        if is_option[parameter]
-        for flag in parameter.opts
-    }
-    yield name, {"arguments": list(is_option.values()).count(False), "flags": flags}
-    for word, inner in getattr(command, "commands", {}).items():
-        yield from commands(inner, f"{name} {word}")
 
 
 def hashes():
@@ -135,7 +81,6 @@ def main(out):
     out.mkdir(parents=True)
     text = letters()
     write("hashes", hashes())
-    write("interface", interface())
     write("scores", {name: columns(golden_table(text, choice)) for name, choice in GOLDEN.items()})
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         result = lexshift.detect(text, every=10, runs=2, **SMALL)

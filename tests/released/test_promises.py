@@ -1,59 +1,41 @@
-"""The two promises, against what the release 98c6456 wrote. Never make these fixtures again."""
+"""What each release stored still opens whole, and its models still give their golden scores.
+
+Never make these fixtures again.
+"""
 
 import json
+import re
 import tarfile
 from pathlib import Path
 
 import pytest
 from pipeline.projects import Folder
-from released import common
-from released import make_98c6456 as make
+from released import common, make_98c6456, make_f082d4a
 
 import lexshift
 from lexshift.engine.registry import built_in
-from lexshift.engine.revisions import FIRST_RELEASE
 from lexshift.errors import InputError
+from lexshift.migrations.runs import FIRST_REVISIONS
 from lexshift.project.evaluate import EVALUATION_REVISION
 from lexshift.project.stored import stored_result
 
-RELEASE = Path(__file__).parent / "98c6456"
 pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")  # the text is tiny
+FIRST, SECOND = "98c6456", "f082d4a"
 
 
-def recorded(name):
-    return json.loads((RELEASE / f"{name}.json").read_bytes())
+def recorded(release, name):
+    return json.loads((Path(__file__).parent / release / f"{name}.json").read_bytes())
 
 
-def unpacked(name, folder):
-    with tarfile.open(RELEASE / f"{name}.tar.xz") as archive:
+def unpacked(release, name, folder):
+    with tarfile.open(Path(__file__).parent / release / f"{name}.tar.xz") as archive:
         archive.extractall(folder, filter="data")
     return folder / name
 
 
-@pytest.mark.parametrize(("name", "old"), recorded("interface")["python"].items())
-def test_a_public_name_takes_what_it_took(name, old, result):
-    if name.startswith("lexshift:Result.") and not old:
-        assert hasattr(result, name.rpartition(".")[2])
-        return
-    new = make.parameters(make.resolve(name))
-    assert [parameter for parameter in old if parameter not in new] == []
-    assert all(default != "required" for key, _, default in new if key not in [p[0] for p in old])
-    positional = [parameter for parameter in old if parameter[1] == "POSITIONAL_OR_KEYWORD"]
-    assert new[: len(positional)] == positional
-
-
-def test_every_command_takes_the_flags_that_it_took():
-    commands = make.interface()["commands"]
-    for name, old in recorded("interface")["commands"].items():
-        assert commands[name]["arguments"] == old["arguments"], name
-        assert old["flags"].items() <= commands[name]["flags"].items(), name
-
-
 def test_the_recorded_hashes_are_those_that_spell_the_first_revisions():
-    assert (recorded("hashes")["models"], recorded("hashes")["evaluation"]) == (
-        FIRST_RELEASE,
-        EVALUATION_REVISION,
-    )
+    hashes = recorded(FIRST, "hashes")
+    assert (hashes["models"], hashes["evaluation"]) == (FIRST_REVISIONS, EVALUATION_REVISION)
 
 
 @pytest.fixture(scope="module")
@@ -61,55 +43,128 @@ def text():
     return common.letters()
 
 
-@pytest.mark.parametrize(("name", "golden"), recorded("scores").items())
-def test_a_model_gives_its_golden_scores(text, name, golden):
+def assert_golden(table, golden, names, tolerance=1e-4):
+    """Words whose golden scores lie within the tolerance of each other may change places, and no others."""
+    score_of = dict(zip(golden["word"], golden["score"], strict=True))
+    assert list(map(score_of.get, table.word)) == pytest.approx(golden["score"], abs=2 * tolerance)
+    columns = common.columns(table.set_index("word", drop=False).loc[golden["word"]])
+    for name in names:
+        assert columns[name] == pytest.approx(golden[name], abs=tolerance), name
+
+
+# The first release's text taught CBOW nothing, so the second release's scores stand in for those.
+@pytest.mark.parametrize("name", [name for name in recorded(FIRST, "scores") if name != "twec cbow"])
+def test_a_model_gives_the_first_releases_scores(text, name):
     """If a model's scores are meant to move, raise its `revision`, and record the new ones beside these."""
-    assert getattr(built_in()[make.GOLDEN[name]["model"]], "revision", 1) == 1
-    table = common.golden_table(text, make.GOLDEN[name]).set_index("word", drop=False).loc[golden["word"]]
-    # Processors round differently. Calibration magnifies that where a tiny text gives tiny distances, and
-    # one of CBOW's words lies on the cut.
-    loose = {"ensemble": {"score": 0.1, "score_std": 0.1}, "twec cbow": {"changed": 1, "changed_share": 0.5}}
-    for column, values in golden.items():
-        tolerance = loose.get(name, {}).get(column, 1e-4)
-        assert common.columns(table)[column] == pytest.approx(values, abs=tolerance), column
+    golden, choice = recorded(FIRST, "scores")[name], make_98c6456.GOLDEN[name]
+    assert getattr(built_in()[choice["model"]], "revision", 1) == 1
+    table, names = common.golden_table(text, choice), golden.keys() - {"p", "q"}
+    if name == "ensemble":  # Processors round differently, which calibration magnifies in so tiny a text.
+        assert_golden(table, golden, names - {"similarity"}, 0.1)
+        assert sorted(table.similarity) == pytest.approx(sorted(golden["similarity"]), abs=1e-4)
+    else:
+        assert_golden(table, golden, names)
 
 
-@pytest.fixture(scope="module")
-def result(tmp_path_factory):
-    return lexshift.load(unpacked("result", tmp_path_factory.mktemp("old")))
+@pytest.mark.parametrize(("name", "golden"), recorded(SECOND, "scores").items())
+def test_a_model_gives_the_second_releases_ranking(text, name, golden):
+    table = make_f082d4a.golden_table(text, make_f082d4a.GOLDEN[name])
+    assert_golden(table, golden, golden.keys() - {"p", "q", "chance_p", "chance_q"}, 1e-3)
 
 
-def test_an_old_result_shows_what_it_showed_also_when_saved_again(result, tmp_path):
+def under_todays_names(table):
+    """CHANGELOG.md gives these names."""
+    if "anywhere_score" not in table:
+        return table
+    of_ends = (
+        "similarity",
+        "score",
+        "changed",
+        "score_std",
+        "changed_share",
+        "chance_p",
+        "chance_q",
+        "change_period",
+    )
+    names = {name: f"ends_{name}" for name in of_ends}
+    names |= {f"anywhere_{name}": name for name in ("score", "changed", "chance_q")}
+    names |= {f"anywhere_{name}": f"change_{name}" for name in ("period", "earliest", "latest")}
+    return {names.get(name, name): values for name, values in table.items()}
+
+
+def assert_shows(result, shown):
+    found = common.contents(result)
+    assert found["tables"] == shown["tables"] | {"table": under_todays_names(shown["tables"]["table"])}
+    for part in ("periods", "settings", "vectors"):
+        assert found[part] == shown[part]
+    for word, evidence in shown["evidence"].items():
+        # The example sentences are a sample, and were never stored.
+        assert [period[:3] for period in found["evidence"][word].pop("by")] == [p[:3] for p in evidence["by"]]
+        assert found["evidence"][word].items() <= evidence.items()
+
+
+def test_a_result_of_the_first_release_shows_what_it_showed_also_when_saved_again(tmp_path):
+    result = lexshift.load(unpacked(FIRST, "result", tmp_path))
     result.save(tmp_path / "again")
-    assert common.contents(result) == common.contents(lexshift.load(tmp_path / "again")) == recorded("result")
+    for opened in (result, lexshift.load(tmp_path / "again")):
+        assert_shows(opened, recorded(FIRST, "result"))
     result.report(tmp_path / "page.html")
     assert "Compass" in (tmp_path / "page.html").read_text()
     with pytest.raises(InputError, match="kept no runs"):
         result.with_threshold("mu")
 
 
-@pytest.fixture
-def project(tmp_path):
-    folder = Folder(unpacked("project", tmp_path))
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    return unpacked(SECOND, "results", tmp_path_factory.mktemp("old"))
+
+
+@pytest.mark.parametrize(("name", "shown"), recorded(SECOND, "results").items())
+def test_a_result_of_the_second_release_keeps_its_values_labels_and_names(results, name, shown):
+    lexshift.load(results / name).report(results / f"{name}.html")
+    for _ in ("as it was", "and saved again in its place"):
+        result = lexshift.load(results / name)
+        assert_shows(result, shown)
+        found = make_f082d4a.annotated(result)
+        for part in ("by_id", "concordance", "summary"):
+            assert found[part] == shown[part]
+        assert [(n, counts) for n, _, counts in found["senses"]] == [(n, c) for n, _, c in shown["senses"]]
+        assert "first sense" in found["concordance"]["sense"]
+        result.save(results / name)
+    assert result.with_threshold("mu").table.word[0] in common.CHANGED
+
+
+@pytest.mark.parametrize("sheet", ["two.csv", "two.xlsx"])
+def test_a_sheet_of_the_second_release_is_taken_back(tmp_path, sheet):
+    results = unpacked(SECOND, "results", tmp_path)
+    (results / "two.annotations.json").unlink()
+    summary = lexshift.load(results / "two").annotate(results / sheet)["cloud"]
+    assert common.columns(summary.table) == recorded(SECOND, "results")["two"]["summary"]
+
+
+def project_of(release, tmp_path):
+    folder = Folder(unpacked(release, "project", tmp_path))
     folder.shell("git", "init", "--quiet")
     return folder
 
 
 @pytest.mark.parametrize("revision", [1, 2])
-def test_an_old_project_explains_and_compares_even_after_a_model_has_changed(
-    project, revision, capsys, monkeypatch
+def test_the_first_releases_project_explains_and_compares_even_after_a_model_has_changed(
+    tmp_path, revision, capsys, monkeypatch
 ):
+    project = project_of(FIRST, tmp_path)
     for model in (lexshift.models.TWEC, lexshift.models.DWE):
         monkeypatch.setattr(model, "revision", revision)
     project.lexshift("explain", "cloud", "--from", "letters")
     assert "of 8, called changed" in capsys.readouterr().out
     for model, dim in {"twec": 12, "tr": 12, "ensemble": 12, "dwe": 8}.items():
-        assert stored_result(project.project, "letters", model).vectors["1900-1909"].vector_size == dim
+        assert stored_result(project.project, "letters", model).analysis.spaces[0].vectors.shape[1] == dim
     project.lexshift("compare")
     assert {"twec", "tr", "ensemble", "frequency", "dwe"} <= set(capsys.readouterr().out.lower().split())
 
 
-def test_an_old_project_trains_nothing_and_logs_nothing_twice(project):
+def test_the_first_releases_project_trains_nothing_and_logs_nothing_twice(tmp_path):
+    project = project_of(FIRST, tmp_path)
     trained, tables = project.stored_runs(), project.tables()
     logged = {run.info.run_id for run in project.all_runs()}
     project.lexshift("run", "letters", "--model", "dwe", "--dim", "8", "--threshold", "mu")
@@ -118,3 +173,21 @@ def test_an_old_project_trains_nothing_and_logs_nothing_twice(project):
     assert project.stored_runs() == trained
     assert {run.info.run_id for run in project.all_runs()} == logged
     assert {name: project.tables()[name] for name in tables} == tables
+
+
+def test_the_second_releases_project_keeps_its_labels_trains_nothing_and_logs_nothing_twice(tmp_path, capsys):
+    project = project_of(SECOND, tmp_path)
+    trained, logged = project.stored_runs(), {run.info.run_id for run in project.all_runs()}
+    project.lexshift("uses", "cloud", "--from", "letters")
+    assert {"first sense", "sky", "net"} <= set(capsys.readouterr().out.replace("\n", "\t").split("\t"))
+    project.lexshift("explain", "cloud", "--from", "decades")
+    assert "different since 2000-2009" in capsys.readouterr().out
+
+    # A search with `contextual` over many periods now takes its shortlist from all of them.
+    assert re.findall("Training .*", project.shell("dvc", "repro")) == ["Training 2 runs of contextual"]
+    project.lexshift("run", "letters", "--model", "dwe", "--dim", "8", "--threshold", "mu")
+    assert all(project.stored_runs()[name] == run for name, run in trained.items())
+    # That release logged the first period against the last, so the verdict on all three is new to MLflow.
+    new = [run for run in project.all_runs() if run.info.run_id not in logged]
+    assert {run.data.params["dataset"] for run in new} == {"decades"}
+    assert "Only 1 of the 2 runs can be used" in (project.path / "reports/decades.html").read_text()

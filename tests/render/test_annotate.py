@@ -11,7 +11,7 @@ from scipy.stats import binomtest, fisher_exact
 
 import lexshift
 from lexshift.annotation.summary import difference
-from lexshift.corpus.uses import Use
+from lexshift.corpus.wording import Use
 from lexshift.datasets.card import make_card
 from lexshift.datasets.fetch import fetch
 from lexshift.datasets.prepare import prepare
@@ -118,8 +118,8 @@ def test_names_merge_senses_and_follow_them_to_other_numbers(mice, command):
         ("device", "bank"),
     }
     renumbered = lexshift.load("result")
-    (clusters,) = renumbered.inventory.clusters.values()
-    clusters["sense"] = (3 - clusters["sense"]) % 3
+    (clusters,) = renumbered.analysis.inventory.clusters.values()
+    clusters.rows["sense"] = (3 - clusters.rows["sense"]) % 3
     assert renumbered.uses("mouse").equals(named)
     command("annotate", "--word", "mouse", "--name", "1,2=any")
     assert len(mice.uses("mouse", sense="Any")) == (named.sense != "").sum()

@@ -2,7 +2,6 @@ import pytest
 from render.topics import result_of, topic_corpus
 from typer.testing import CliRunner
 
-from lexshift.api import Result
 from lexshift.cli import app
 from lexshift.corpus.builder import Passage
 from lexshift.errors import InputError
@@ -24,7 +23,7 @@ def explain(*arguments):
 
 def test_it_prints_what_python_explains(saved):
     printed = explain("mouse", "--from", saved)
-    assert printed == f"{Result.load(saved).explain('mouse')}\n"
+    assert printed == f"{lexshift.load(saved).explain('mouse')}\n"
     assert all(
         part in printed
         for part in ("Rank 1 of", "50 uses in", "Neighbours", " *mouse* ", "Gained", "Analogy")

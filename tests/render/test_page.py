@@ -1,17 +1,16 @@
+import re
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
-from render.topics import result_of, topic_corpus, with_ranking
+from render.topics import result_of, topic_corpus
 
-from lexshift import Result
-from lexshift.change.search import Search
 from lexshift.corpus.builder import Passage
 from lexshift.models import TR, TRI, Frequency, Majority
 from lexshift.render.charts import histogram
 from lexshift.render.page import write_page
-from lexshift.render.selection import shifts_outside_ranking
 
 ODD_WORDS = [
     "<script>alert(1)</script>",
@@ -40,7 +39,7 @@ def result(tmp_path_factory):
     folder = tmp_path_factory.mktemp("page") / "corpus"
     corpus = topic_corpus(folder, [500] * 8, planted, names=PERIODS, extra=extra)
     result = result_of(corpus, TRI(dim=100), title=TITLE)
-    return replace(result, notes=["A <u>note</u>."])
+    return replace(result, credit="A <u>note</u>.")
 
 
 @pytest.fixture(scope="module")
@@ -66,7 +65,7 @@ def test_a_reader_sorts_searches_and_opens_a_word_by_keyboard(result, report, vi
         )
     page.get_by_role("button", name="Since").press("Enter")
     dated = page.locator(".ranking tbody td:last-child").all_text_contents()
-    assert dated == [*sorted(table.change_period[table.change_p <= 0.1], key=PERIODS.index), *[""] * 25][:25]
+    assert dated == [*sorted(table.change_period.dropna(), key=PERIODS.index), *[""] * 25][:25]
     page.get_by_role("checkbox").check()
     assert set(listed(page)) == set(table.word[table.changed == 1])
 
@@ -75,7 +74,7 @@ def test_a_reader_sorts_searches_and_opens_a_word_by_keyboard(result, report, vi
     page.locator(".ranking tbody a").press("Enter")
     entry = page.locator(".entry:visible")
     expect(entry.locator("h2")).to_be_focused()
-    expect(entry).to_contain_text(f"between {PERIODS[2]} and {PERIODS[3]}")
+    expect(entry).to_contain_text(f"different since {PERIODS[3]}")
     expect(entry.locator("svg circle")).to_have_count(8)
     assert set(entry.locator("mark").all_text_contents()) == {"mouse"}
     page.go_back()
@@ -100,20 +99,12 @@ def test_corpus_text_stays_text(report, visit):
     expect(entry).to_contain_text("bygone <script>alert(2)</script> &amp;" + DOCUMENT)
 
 
-def test_a_word_that_changed_after_it_came_into_use_is_shown_though_unranked(report, visit):
+def test_a_word_that_changed_after_it_came_into_use_is_ranked_and_dated(report, visit):
     page = visit(report)
-    expect(page.locator(".by-period dt")).to_have_text([PERIODS[4]])
     page.get_by_role("searchbox").fill("latec")
-    page.locator(".unranked a").click()
+    expect(page.locator(".ranking tbody td:last-child")).to_have_text([PERIODS[4]])
+    page.locator(".ranking tbody a").click()
     expect(page.locator(".entry:visible .since")).to_be_visible()
-
-
-def test_changes_in_between_obey_the_filters_and_survive_saving(result, tmp_path):
-    result.save(tmp_path / "saved")
-    assert shifts_outside_ranking(Result.load(tmp_path / "saved")) == ["latecomer"]
-    stopped = Search(stop_words=("latecomer",)).in_between(result.corpus)
-    assert result.corpus.find("bygone") in stopped
-    assert shifts_outside_ranking(with_ranking(result, in_between=stopped)) == []
 
 
 @pytest.mark.parametrize(
@@ -138,13 +129,14 @@ def test_the_same_result_gives_the_same_bytes(result, report, tmp_path):
     assert (tmp_path / "again.html").read_bytes() == report.read_bytes()
 
 
-def test_the_histogram_counts_every_score_on_its_side_of_the_cut():
-    scores = np.random.default_rng(0).normal(size=500)
-    chart = histogram(scores, {"applied": scores[0], "other": 9.0}, {}, height=100)
-    counts = [int(bar.label.rpartition(" ")[2]) for bar in chart.bars]
-    assert sum(counts) == 500
-    assert (
-        sum(n for n, bar in zip(counts, chart.bars, strict=True) if bar.stressed)
-        == (scores > scores[0]).sum()
-    )
+def test_the_histogram_counts_every_score_and_colours_just_the_words_that_were_called():
+    random = np.random.default_rng(0)
+    rows = pd.DataFrame({"word": "a", "score": random.normal(size=500)})
+    rows["changed"] = (rows.score > 0.5) & (random.random(500) < 0.7)  # the chance test holds some back
+    chart = histogram(rows, np.empty(0), {"applied": 0.5, "other": 9.0}, height=100)
+    counts = np.array([[*re.findall(r"(?::|which) (\d+)", bar.label), 0][:2] for bar in chart.bars], int)
+    assert counts.sum(axis=0).tolist() == [500, rows.changed.sum()]
+    assert all(bar.x >= chart.cuts[0].at for bar in chart.bars if bar.called)
     assert all(0 <= cut.at <= 100 for cut in chart.cuts)
+    marks = histogram(rows[:20], rows.score.to_numpy(), {}, height=100).marks
+    assert [is_called for _, is_called in marks] == rows.changed[:20].tolist()

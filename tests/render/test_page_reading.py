@@ -44,7 +44,7 @@ def result(tmp_path_factory):
 def report(result, tmp_path_factory):
     path = tmp_path_factory.mktemp("page") / "report.html"
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("lexshift.render.selection._LEADING", 6)
+        patch.setattr("lexshift.render.page._LEADING", 6)
         result.report(path, words="democracy", title="Annals")
     return path
 
@@ -101,9 +101,8 @@ def test_dates_and_headlines_rest_on_evidence(result, report, visit):
     assert faint.compared[0] == PERIODS[1] and gloss(faint)[0].startswith("farm")
     assert gloss(replace(faint, compared=(PERIODS[0], PERIODS[-1])))[0] == ""
 
-    ends = result.with_threshold("calibrated")
-    assert ends.table.change_period.notna().any() and not (ends.table.change_p <= 0.1).any()
-    assert ends.explain("looking").when == "The evidence supports no date for a change."
+    assert result.with_threshold("calibrated").explain("looking").when == result.explain("looking").when
+    assert result.explain("peace").when == ""
 
 
 def test_the_history_keeps_the_table_and_the_place(result, report, visit):
@@ -111,13 +110,13 @@ def test_the_history_keeps_the_table_and_the_place(result, report, visit):
     page.get_by_role("checkbox").check()
     page.get_by_role("button", name="Word", exact=True).click()
     called = listed(page)
-    assert called == sorted(result.table.word[result.ranking.changed == 1]) and len(called) > 2
+    assert called == sorted(result.table.word[result.table.changed == 1]) and len(called) > 2
     page.goto("about:blank")
     page.go_back()
     expect(page.get_by_role("checkbox")).to_be_checked()
     assert listed(page) == called
 
-    link = page.get_by_role("link", name="What the figures mean")
+    link = page.get_by_role("link", name="what the figures mean")
     link.scroll_into_view_if_needed()
     place = page.evaluate("scrollY")
     link.click()
@@ -154,10 +153,11 @@ def test_the_table_is_saved_and_the_method_can_be_cited(result, report, visit):
     saved = pd.read_csv(saving.value.path())
     assert list(saved) == list(result.table)
     assert list(saved.word) == [word.replace("=", "'=") for word in result.table.word]
-    assert np.allclose(saved.anywhere_score, result.table.anywhere_score, rtol=1e-3, equal_nan=True)
-    cut = result.table.anywhere_score[result.ranking.changed == 1].min()
+    assert np.allclose(saved.score, result.table.score, rtol=1e-5, equal_nan=True)
     expect(page.locator("h1")).to_have_text("Annals")
-    expect(page.locator(".methods")).to_contain_text(f"confirmed cut at a score of {cut:.3g}")
+    expect(page.locator(".methods")).to_contain_text(
+        "at the level 0.1 among the words that are beyond chance"
+    )
     expect(page.locator(".references")).to_contain_text("Semeraro (2016). Temporal Random Indexing")
 
 
@@ -186,7 +186,7 @@ def test_the_sense_that_came_is_named_on_the_screen_and_on_paper(mice, visit):
     page = visit(Path("page.html").resolve(), "mouse")
     for medium in ("screen", "print"):
         page.emulate_media(media=medium)
-        named = page.locator(".entry:visible .model summary:visible", has_text=f"(gained in {gained.gained})")
+        named = page.locator(".entry:visible .model summary:visible", has_text="(gained)")
         expect(named).to_contain_text(gained.label)
 
 
@@ -198,7 +198,7 @@ def test_groups_are_not_spoken_of_as_time(tmp_path, visit):
     frame.to_csv(tmp_path / "speeches.csv", index=False)
     result = lexshift.detect(tmp_path / "speeches.csv", group_by="party", model="tri", dim=50, runs=1, jobs=1)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("lexshift.render.selection._LEADING", 2)
+        patch.setattr("lexshift.render.page._LEADING", 2)
         result.report(tmp_path / "groups.html")
     for word in (None, "mouse", result.table.word[50]):
         page = visit(tmp_path / "groups.html", word)
@@ -210,7 +210,7 @@ def test_groups_are_not_spoken_of_as_time(tmp_path, visit):
 
 
 def test_sentences_are_made_fewer_and_shorter_to_fit(mice, monkeypatch, visit):
-    monkeypatch.setattr("lexshift.render.selection._LEADING", 1)
+    monkeypatch.setattr("lexshift.render.page._LEADING", 1)
     mice.report("full.html")
     monkeypatch.setattr(page_module, "MOST_BYTES", most := Path("full.html").stat().st_size - 1000)
     mice.report("small.html")

@@ -9,7 +9,7 @@ from scipy.stats import chi2
 
 import lexshift
 from lexshift.errors import InputError
-from lexshift.explain.series import frequency
+from lexshift.explain.timeline import frequency
 from lexshift.models import TRI
 from lexshift.render.plots import draw, panels
 

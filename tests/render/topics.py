@@ -1,13 +1,13 @@
 """Synthetic text for the tests of timelines, evidence and the report: each sentence keeps to one topic."""
 
-from dataclasses import replace
-
 import numpy as np
 
+from lexshift import Result
 from lexshift.change.measures import Measure
 from lexshift.change.search import Search
 from lexshift.corpus.builder import Passage, encode
-from lexshift.engine.result import Result
+from lexshift.engine.analysis import Analysis
+from lexshift.engine.inventory import Inventory
 
 TOPICS = ("sea", "law", "farm", "war", "art", "bank", "sky", "road")
 _WORDS = 40
@@ -36,17 +36,14 @@ def topic_corpus(folder, sizes, planted, *, names=None, extra=(), seed=0):
 def result_of(corpus, model, targets=(), threshold="calibrated", title="A test"):
     model.fit(corpus, list(targets))
     settings = {"model": type(model).__name__.lower(), "runs": 1, "seed": 0, **model.parameters()}
-    return Result(
-        title=title,
+    analysis = Analysis(
         corpus=corpus,
         runs=[Measure().of_model(model, corpus)],
+        inventory=Inventory(corpus),
         spaces=model.spaces_,
         targets=list(targets),
         search=Search(keep_noise=True),
         scores_dictionary=model.scores_dictionary,
-        settings=settings | {"threshold": threshold, "searched": not targets},
+        settings=settings,
     )
-
-
-def with_ranking(result, **changes):
-    return replace(result)._with_ranking(replace(result.ranking, **changes))
+    return Result(analysis, threshold, title)

@@ -70,15 +70,3 @@ def test_old_records_fill_a_new_store_with_the_same_tables(folder, tmp_path, mon
     refill(folder.project)
     assert not [name for run in finished_runs(folder.project) for name in series_names(run.metrics)]
     assert_gives_its_tables(folder, tmp_path / "new")
-
-
-@pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")  # the text is tiny
-@pytest.mark.parametrize("release", ["f082d4a"])
-def test_the_last_releases_project_trains_nothing_and_logs_nothing_twice(folder, monkeypatch):
-    monkeypatch.setattr("lexshift.compare.pictures.pictures", lambda *_: [])
-    trained, logged = folder.stored_runs(), {run.info.run_id for run in folder.all_runs()}
-    folder.lexshift("run", "letters", "--model", "dwe", "--dim", "8", "--threshold", "mu")
-    for stage in ("evaluate", "compare"):
-        folder.lexshift("stage", stage)
-    assert folder.stored_runs() == trained
-    assert {run.info.run_id for run in folder.all_runs()} == logged

@@ -10,13 +10,16 @@ from scipy.stats import binomtest
 from corpora import corpus_of
 from lexshift.change.chance import chance_test, with_senses
 from lexshift.change.run import Run
-from lexshift.change.thresholds import Threshold
-from lexshift.change.verdicts import Words, apply_threshold
+from lexshift.change.threshold_names import parse_threshold
+from lexshift.change.thresholds import Scored, SenseRule
+from lexshift.change.verdicts import apply_threshold
+from lexshift.change.words import Words
+from lexshift.corpus.splits import Split
 from lexshift.models.contextual import distance
-from lexshift.uses.clustering import cluster
+from lexshift.uses.clustering import Clustered, cluster
 from lexshift.uses.evaluation import sense_metrics
 from lexshift.uses.sampling import ordinary_words, sample_uses
-from lexshift.uses.senses import Senses, gained_or_lost, shares_with_intervals
+from lexshift.uses.senses import Senses, shares_with_intervals
 
 CUT = 0.5
 FILLER = "the rest of it was much the same as ever"
@@ -44,34 +47,43 @@ def clustered(tmp_path):
     return make
 
 
+def senses_of(corpus, clusters, split=(1, 2)):
+    return Senses.of(Clustered(corpus, clusters), Split(*split))
+
+
 @pytest.mark.parametrize(
-    ("periods", "kind", "when"),
+    ("periods", "split", "kind", "gained", "lost"),
     [
-        (["a" * 40, "a" * 40], "same", ""),
-        (["ab" * 20, "aab" * 13], "same", ""),
-        (["a" * 40, "ab" * 20], "gained", "period 2"),
-        (["a" * 39 + "b", "ab" * 20], "gained", "period 2"),
-        (["ab" * 20, "a" * 40], "lost", "period 2"),
-        (["a" * 40, "b" * 40], "both", "period 2"),
-        (["aaaab" * 8, "abbbb" * 8], "shifted", "period 2"),
-        (["a" * 40, ("a" * 12 + "b") * 3], "same", ""),  # three uses may have been missed by chance
-        (["a" * 20, "a" * 20, "", "ab" * 10, "ab" * 10], "gained", "period 4"),
-        (["a" * 30, "ab" * 15, "a" * 30], "both", "period 2"),
-        (["a" * 40] * 2 + ["abbb" * 10, "abbbbbbb" * 5, "b" * 40], "both", "period 3"),
-        (["aaaab" * 8] * 2 + ["abbb" * 10, "abbbbbbb" * 5, "b" * 40], "lost", "period 3"),  # gone only by 5
-        (["", "ab" * 20], "same", ""),
-        (["a", "b"], "same", ""),
+        (["a" * 40, "a" * 40], (1, 2), "same", "", ""),
+        (["ab" * 20, "aab" * 13], (1, 2), "same", "", ""),
+        (["a" * 40, "ab" * 20], (1, 2), "gained", "period 2", ""),
+        (["a" * 39 + "b", "ab" * 20], (1, 2), "gained", "period 2", ""),
+        (["ab" * 20, "a" * 40], (1, 2), "lost", "", "period 2"),
+        (["a" * 40, "b" * 40], (1, 2), "both", "period 2", "period 2"),
+        (["aaaab" * 8, "abbbb" * 8], (1, 2), "shifted", "", ""),
+        (["a" * 40, ("a" * 12 + "b") * 3], (1, 2), "same", "", ""),  # three uses may be missed by chance
+        (["a" * 20, "a" * 20, "", "ab" * 10, "ab" * 10], (3, 5), "gained", "period 4", ""),
+        (["a" * 30, "ab" * 15, "a" * 30], (1, 2), "both", "period 2", "period 3"),
+        (["ab" * 15, "a" * 30, "ab" * 15], (1, 2), "both", "period 3", "period 2"),
+        (["a" * 40] * 2 + ["abbb" * 10, "abbbbbbb" * 5, "b" * 40], (2, 5), "gained", "period 3", ""),
+        (["aaaab" * 8] * 2 + ["abbbbbbb" * 5, "b" * 40, "b" * 40], (2, 5), "lost", "", "period 3"),
+        (["", "ab" * 20], (1, 2), "same", "", ""),
+        (["a", "b"], (1, 2), "same", "", ""),
     ],
 )
-def test_kind_and_when(clustered, periods, kind, when):
-    senses = Senses.of(*clustered(*periods))
-    assert (senses.kind, senses.when) == (kind, when)
+def test_the_kind_is_judged_across_the_words_split(clustered, periods, split, kind, gained, lost):
+    senses = senses_of(*clustered(*periods), split)
+    assert senses.kind == kind
+    assert ("".join(s.gained for s in senses.senses), "".join(s.lost for s in senses.senses)) == (
+        gained,
+        lost,
+    )
     assert senses.sampled == list(map(len, periods))
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_senses_are_found_whole_in_order_of_size_with_their_own_words(clustered, seed):
-    senses = Senses.of(*clustered("aab" * 10, "abccccccc" * 5, seed=seed))
+    senses = senses_of(*clustered("aab" * 10, "abccccccc" * 5, seed=seed))
     assert [(sense.label, sense.counts) for sense in senses.senses] == [
         ("cc", [0, 35]),
         ("aa", [20, 5]),
@@ -85,10 +97,10 @@ def test_senses_are_found_whole_in_order_of_size_with_their_own_words(clustered,
 
 
 def test_one_document_makes_no_sense_and_neither_do_two_uses(clustered):
-    senses = Senses.of(*clustered("a" * 40, "a" * 35 + "b" * 5))
+    senses = senses_of(*clustered("a" * 40, "a" * 35 + "b" * 5))
     assert (senses.kind, [sense.counts for sense in senses.senses]) == ("same", [[40, 35]])
-    assert len(Senses.of(*clustered("a" * 40, "b" + "a" * 38 + "b")).senses) == 1
-    assert Senses.of(*clustered("a" * 40, "a" * 5 + "b" * 5)).kind == "gained"  # two files say nothing of it
+    assert len(senses_of(*clustered("a" * 40, "b" + "a" * 38 + "b")).senses) == 1
+    assert senses_of(*clustered("a" * 40, "a" * 5 + "b" * 5)).kind == "gained"  # two files say nothing of it
 
 
 def test_intervals_are_wilsons():
@@ -110,8 +122,8 @@ def test_intervals_are_wilsons():
 )
 def test_semevals_rule(clustered, before, after, limits, changed):
     corpus, clusters = clustered(*(("b" + "a" * 9) * n + "a" * (100 - 10 * n) for n in (before, after)))
-    ids = np.array([corpus.find("word"), corpus.find("the")])
-    assert gained_or_lost(clusters, ids, 2, limits).tolist() == [changed, False]
+    scored = Scored(np.zeros(1), senses=[Clustered(corpus, clusters).counts])
+    assert SenseRule("senses", limits).decide(scored).changed.tolist() == [changed]
 
 
 def test_ari_leaves_out_noise_and_tells_the_two_kinds_of_word_apart(clustered):
@@ -155,8 +167,8 @@ def test_confirmed_calls_a_sense_that_came_in_many_documents_whatever_the_score(
         ids = np.arange(len(corpus.words))
         run = Run(ids, np.where(ids == corpus.find("word"), 0, ids / len(ids)), peers=ids, clusters=clusters)
         words = Words.of_targets(corpus, ["word"])
-        labels = apply_threshold(corpus, [run], words, Threshold.parse("confirmed"))
-        assert labels.p[0, 0] > 0.5
+        labels = apply_threshold(corpus, [run], words, parse_threshold("confirmed"))
+        assert labels.scores[0, 0] < 0
         return labels.changed[0, 0], labels.chance.p[0] < 0.05
 
     assert outcome("a" * 60, "ab" * 30) == (True, True)
@@ -164,7 +176,7 @@ def test_confirmed_calls_a_sense_that_came_in_many_documents_whatever_the_score(
     assert outcome("a" * 60, "a" * 50 + "b" * 10) == (False, False)  # two documents can be luck
 
 
-def test_senses_are_tested_by_shuffling_documents_where_the_company_says_nothing(clustered):
+def test_senses_are_tested_by_shuffling_documents_where_the_contexts_say_nothing(clustered):
     corpus, clusters = clustered("a" * 50, "a" * 50)
     ids = np.array([corpus.find("word"), corpus.find("the")])
     plain = chance_test(corpus, ids)
@@ -181,7 +193,7 @@ def test_among_a_few_peers_a_lists_cut_is_never_the_strict_one(clustered):
     ids, words = np.arange(len(corpus.words)), Words.of_targets(corpus, ["word", "rest", "same"])
     run = Run(ids, ids / len(ids), peers=ids, clusters=clusters)
     default, wide, strict = (
-        apply_threshold(corpus, [run], words, Threshold.parse(name)).cuts[0]
+        apply_threshold(corpus, [run], words, parse_threshold(name)).cuts[0]
         for name in ("confirmed", "confirmed:0.15", "confirmed:0.03")
     )
     assert default == wide < strict

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from lexshift.annotation.store import Annotations
-from lexshift.corpus.uses import Use
+from lexshift.corpus.wording import Use
 from lexshift.uses.senses import Senses, shares_with_intervals
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from lexshift.annotation.store import Columns
 from lexshift.corpus.corpus import Corpus
-from lexshift.corpus.uses import Use
+from lexshift.corpus.wording import Use
 from lexshift.errors import InputError, counted, listed, unknown, warn
 from lexshift.explain.concordance import Concordance
 from lexshift.files import digest

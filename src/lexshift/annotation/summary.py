@@ -12,7 +12,8 @@ import numpy as np
 from lexshift.annotation.shares import Shares
 from lexshift.annotation.store import Columns
 from lexshift.corpus.corpus import Corpus
-from lexshift.corpus.uses import Use, Uses
+from lexshift.corpus.uses import Uses
+from lexshift.corpus.wording import Use
 from lexshift.datasets.usage_gold import gold_of_senses
 from lexshift.errors import counted, printable
 from lexshift.explain.concordance import Concordance

@@ -2,9 +2,7 @@
 
 from lexshift.api.detection import detect
 from lexshift.api.reading import read_corpus
+from lexshift.api.result import Result, load
 from lexshift.api.vectors import align_vectors, score_vectors
-from lexshift.engine.result import Result
-
-load = Result.load
 
 __all__ = ["Result", "align_vectors", "detect", "load", "read_corpus", "score_vectors"]

@@ -7,14 +7,16 @@ from dataclasses import replace
 from typing import Any
 
 from lexshift.api.reading import read_corpus, with_targets
+from lexshift.api.result import Result
 from lexshift.change.search import Search
-from lexshift.change.targets import check_targets
-from lexshift.change.thresholds import Fit, Threshold
+from lexshift.change.threshold_names import parse_threshold
+from lexshift.change.thresholds import Fit
+from lexshift.change.words import check_targets
 from lexshift.datasets.usage_gold import marked_lemmas
 from lexshift.engine.analysis import analyse
 from lexshift.engine.cache import resumable_cache
 from lexshift.engine.inputs import WordList, word_list
-from lexshift.engine.result import Result
+from lexshift.engine.ranking import rank
 from lexshift.engine.settings import Settings
 from lexshift.errors import InputError
 from lexshift.files import digest
@@ -80,27 +82,45 @@ def detect(
     >>> result.table.word[0]
     'mouse'
     """
-    with detecting(sources, locals(), params or {}, reading) as result:
+    training: dict[str, Any] = {
+        "model": model,
+        "threshold": threshold,
+        "measure": measure,
+        "runs": runs,
+        "seed": seed,
+    }
+    training |= {"dim": dim, "window": window, "epochs": epochs, "min_count": min_count, "threads": threads}
+    settings = DEFAULTS.with_flags(training | {"encoder": encoder, "senses": senses}, params or {})
+    tags = (tags,) if isinstance(tags, str) else tuple(tags)
+    search = Search(
+        settings.search_min_count, word_list(stop_words, "stop_words"), tags, keep_names, keep_noise
+    )
+    with detecting(sources, reading, word_list(targets, "targets"), search, settings, senses, jobs) as result:
+        result.name = title or ""
         return result
 
 
 @contextmanager
 def detecting(
-    sources: Sequence[Any], flags: Mapping[str, Any], params: Mapping[str, Any], reading: Mapping[str, Any]
+    sources: Sequence[Any],
+    reading: Mapping[str, Any],
+    targets: list[str],
+    search: Search,
+    settings: Settings,
+    senses: bool | int,
+    jobs: int | None,
 ) -> Iterator[Result]:
-    """`detect`, with its keywords in `flags`. The finished runs are kept until the block has ended well."""
-    settings = DEFAULTS.with_flags(flags, params)
+    """The work of `detect`. The finished runs are kept until the block has ended without a fault."""
     if len(settings.models) > 1 or len(settings.thresholds) > 1:
         raise InputError("detect takes one model and one threshold. To compare several, use `lexshift run`.")
-    Threshold.parse(settings.thresholds[0]).check_stands_alone()
-    targets, stop_words = (word_list(flags[name], name) for name in ("targets", "stop_words"))
-    tags = (flags["tags"],) if isinstance(flags["tags"], str) else tuple(flags["tags"])
-    if targets and (stop_words or tags):
+    threshold = parse_threshold(settings.thresholds[0])
+    threshold.check({"dictionary", "senses"})  # which the model is asked for later
+    is_filtered = bool(search.stop_words or search.tags)
+    if targets and is_filtered:
         raise InputError(
             "Stop words and tags filter a search of the dictionary. Leave them out, or the targets."
         )
-    search = Search(settings.search_min_count, stop_words, tags, flags["keep_names"], flags["keep_noise"])
-    leading = _LEADING_WORDS if flags["senses"] is True else flags["senses"] or 0
+    leading = _LEADING_WORDS if senses is True else senses or 0
     if not isinstance(leading, int) or leading < 0:
         raise InputError(f"senses is {leading!r}, but it should be True, False or a number of words.")
     settings.prepare()
@@ -108,15 +128,12 @@ def detecting(
         settings.sense_finder().prepare()
 
     corpus = read_corpus(*sources, **reading)
-    if not (targets or stop_words or tags):
-        targets = marked_lemmas(corpus)
-    corpus, targets = with_targets(corpus, targets)
+    corpus, targets = with_targets(corpus, targets or ([] if is_filtered else marked_lemmas(corpus)))
     targets = check_targets(corpus, targets)
     with resumable_cache(digest(corpus.digest, targets, settings.describe(settings.models[0]))) as cache:
-        (result,) = analyse(
-            corpus, targets, settings, cache, strict=True, search=search, workers=flags["jobs"]
-        )
-        if title := flags.get("title"):
-            result = replace(result, title=title)
-        _ = result.ranking  # now, so that its warnings and errors come from this call
-        yield result.with_senses(targets or result.table.word[:leading].tolist()) if leading else result
+        (analysis,) = analyse(corpus, targets, settings, cache, strict=True, search=search, workers=jobs)
+        ranking = rank(analysis, threshold)
+        if leading:
+            analysis.inventory.find(targets or ranking.table.word[:leading].tolist())
+            ranking = replace(ranking, table=analysis.inventory.added_to(ranking.table))
+        yield Result(analysis, threshold.name, stored_ranking=ranking)

@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.change.search import Search
-from lexshift.change.targets import check_targets
-from lexshift.change.thresholds import Fit, Threshold
-from lexshift.change.verdicts import Words, apply_threshold
+from lexshift.change.threshold_names import parse_threshold
+from lexshift.change.thresholds import Fit
+from lexshift.change.verdicts import apply_threshold
+from lexshift.change.words import Words, check_targets
 from lexshift.corpus.edit import without_text
 from lexshift.engine.inputs import WordList, word_list
 from lexshift.engine.settings import Settings
@@ -65,7 +66,7 @@ def score_vectors(
     measure: str = "cosine",
     alignment: Alignment | Literal["none"] = "procrustes",
 ) -> "pd.DataFrame":
-    """Score words for change with vectors that were trained elsewhere.
+    """Score words for change between the first and the last period, with vectors trained elsewhere.
 
     Parameters
     ----------
@@ -83,7 +84,8 @@ def score_vectors(
     >>> lexshift.score_vectors(["early.vec", "late.vec"], threshold="mu-sigma").word[0]
     'mouse'
     """
-    rule, settings = Threshold.parse(threshold), Settings().updated({"measure": measure}, "options")
+    rule, settings = parse_threshold(threshold), Settings().updated({"measure": measure}, "options")
+    rule.check({"dictionary"})
     given, chosen = _open_all(vectors), word_list(targets, "targets")
     words, spaces = _aligned_spaces(given, alignment, chosen)
     real_counts = [_counts(kv) for kv in given]
@@ -92,16 +94,19 @@ def score_vectors(
         by_zipf = _RAREST_ESTIMATED_COUNT * len(space.ids) // np.arange(1, len(space.ids) + 1)
         row[space.ids] = by_zipf if real is None else real[kv.vectors.any(axis=1)]
     with tempfile.TemporaryDirectory(prefix="lexshift-") as folder:
-        corpus = without_text(words, counts, Path(folder, "corpus"))
+        corpus = without_text(words, counts[[0, -1]], Path(folder, "corpus"))
         chosen = check_targets(corpus, chosen)
         first, last = spaces[0], spaces[-1]
         runs = [settings.of_spaces(first, last, np.intersect1d(first.ids, last.ids), (first.ids, last.ids))]
         everything = Search(min_count=1, keep_names=True, keep_noise=True)
         ranked = Words.of_targets(corpus, chosen) if chosen else Words.of_search(corpus, everything, runs[0])
         table = apply_threshold(corpus, runs, ranked, rule).table(corpus)
-    return table.drop(
-        columns=[f"count_{period}" for period, real in enumerate(real_counts, 1) if real is None]
-    )
+        ids, place = Words.of_targets(corpus, table.word.tolist()).ids, table.columns.get_loc("count_1")
+    table = table.drop(columns=["count_1", "count_2"])
+    for period, real in reversed(list(enumerate(real_counts))):
+        if real is not None:
+            table.insert(place, f"count_{period + 1}", np.where(ids >= 0, counts[period, ids], 0))
+    return table
 
 
 def _open_all(vectors: Sequence[Any]) -> list["KeyedVectors"]:

@@ -1,4 +1,4 @@
-"""The `calibrated` threshold: a word is judged against comparable words of the dictionary.
+"""Calibration: a word's score is judged against comparable words of the dictionary.
 
 A raw score mostly reflects how much text its two vectors were learnt from, how crowded the word's part of
 the space is, and how far its whole semantic field has drifted. All three are taken out with medians,
@@ -8,14 +8,10 @@ quartiles and clipped fits, which the words that did change hardly move. No gold
 import numpy as np
 from numpy.typing import NDArray
 
-from lexshift.change.run import DICTIONARY_MIN_COUNT, Floats, Ids, Run, dictionary
+from lexshift.change.run import Floats, Run, dictionary, side_counts
 from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.splits import DICTIONARY_MIN_COUNT, smaller_counts
 from lexshift.errors import InputError
-
-TARGET_LEVEL = 0.15
-"""A chosen target has changed if its p-value is at most this."""
-DISCOVERY_LEVEL = 0.1
-"""A word found by searching the dictionary has changed if its q-value is at most this."""
 
 _PEERS = 300
 _FEWEST_PEERS = 10
@@ -28,26 +24,16 @@ _FIELD_PRIOR_WORDS = 5
 
 def check_comparable(corpus: Corpus) -> None:
     """Refuse, before any training, a corpus with too few words to compare with."""
-    _check_peers(int((corpus.counts[[0, -1]].min(axis=0) >= DICTIONARY_MIN_COUNT).sum()))
-
-
-def can_compare(counts: Ids) -> bool:
-    return bool((counts.min(axis=0) >= DICTIONARY_MIN_COUNT).sum() >= _FEWEST_PEERS)
+    _check_peers(int((smaller_counts(corpus) >= DICTIONARY_MIN_COUNT).sum()))
 
 
 def standardise(corpus: Corpus, run: Run) -> Floats:
     """For each of the run's words, a z-score: how far above comparable words it lies, in their deviations."""
+    peers, counts = dictionary(corpus, run), side_counts(corpus, run)
+    _check_peers(len(peers))
     if run.peers is not None:  # samples of a fixed size leave little effect of frequency to take out
-        peers = run.scores_of(dictionary(corpus, run))
-        _check_peers(len(peers))
-        return _against(run.scores, peers)
-    return standardise_among(corpus.counts[[0, -1]][:, run.ids], run)
-
-
-def standardise_among(counts: Ids, run: Run) -> Floats:
-    """`standardise`, given the uses behind each word's two vectors, of shape (2, words)."""
-    is_peer = counts.min(axis=0) >= DICTIONARY_MIN_COUNT
-    _check_peers(int(is_peer.sum()))
+        return _against(run.scores, run.scores_of(peers))
+    is_peer = np.isin(run.ids, peers)
     # Sampling noise adds up as 1/n1 + 1/n2. Matching on the two counts apart would compare a word whose use
     # has soared with others like it, which have mostly changed as well.
     with np.errstate(divide="ignore"):  # an imported system may score a word that a period lacks
@@ -77,18 +63,27 @@ def p_values(z: Floats) -> Floats:
     return np.asarray(ndtr(-z))
 
 
+def score_at(p: float) -> float:
+    """The z-score that has this p-value."""
+    from scipy.special import ndtri
+
+    return -float(ndtri(p))
+
+
 def q_values(p: Floats) -> Floats:
-    """Benjamini and Hochberg's adjusted p-values."""
+    """Benjamini and Hochberg's adjusted p-values. A NaN stays, and does not count."""
     from scipy.stats import false_discovery_control
 
-    return np.asarray(false_discovery_control(p))
+    q = p.copy()
+    q[np.isfinite(p)] = false_discovery_control(p[np.isfinite(p)])
+    return q
 
 
 def _check_peers(words: int) -> None:
     if words < _FEWEST_PEERS:
         raise InputError(
-            f"Calibration needs {_FEWEST_PEERS} words with {DICTIONARY_MIN_COUNT} uses in both the first "
-            f"and the last period, and has {words}. Give more text, or use --model twec --threshold mu-sigma."
+            f"Calibration needs {_FEWEST_PEERS} words with {DICTIONARY_MIN_COUNT} uses in each of two "
+            f"periods, and has {words}. Give more text, or use --model twec --threshold mu-sigma."
         )
 
 

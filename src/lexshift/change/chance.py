@@ -1,43 +1,38 @@
-"""The chance test: does a word's company differ between the periods more than between any documents?
+"""The chance test: do a word's contexts differ between the periods more than between any documents?
 
-Sentences of one document resemble each other, so the test shuffles whole documents (or other units) between
-the periods. Each unit that uses the word has one vote: the direction in which its uses depart from the word's
-usual company. The statistic is how far the votes before a split in time agree, at the best split. Between
-real periods most words pass, as nearly every word's company drifts: the test guards a threshold, and is none.
+Sentences of one document resemble each other, so the test shuffles the votes of whole documents (or other
+units) between the periods. Its statistic is how far the votes agree at the best split. Between real periods
+most words pass, since nearly every word's contexts drift. So the test is only one half of a verdict.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from math import exp, lgamma
-from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from lexshift.change.calibration import q_values
-from lexshift.change.contexts import Company, Embedding, Matrix, companies, embed
-from lexshift.change.run import DICTIONARY_MIN_COUNT, Floats, Ids
+from lexshift.change.run import Floats
 from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.derived import Arrays
+from lexshift.corpus.splits import DICTIONARY_MIN_COUNT, Ids, Split, smaller_counts
 from lexshift.corpus.units import Units
-from lexshift.errors import counted
+from lexshift.errors import counted, listed
 from lexshift.kernels.padding import padded_zeros
 from lexshift.progress import progress
 from lexshift.uses.clustering import Clusters, by_word
+from lexshift.uses.votes import FEWEST_UNITS, REVISION, Voters, Votes, best_splits, voters_of, votes_of
 
-FEWEST_UNITS = 3
 SHUFFLES = 400
 _FIRST_SHUFFLES = 60  # enough for a word that is nowhere near the tail
 _COUNTABLE = 10  # with fewer shuffles this extreme, the tail is taken from a fitted curve
 _SKEW_MARGIN = 0.35  # without it, the curve's tail is up to five times too light against 80,000 shuffles
-_MOST_UNITS = 300
-_MOST_SPLITS = 50
-_BOOTSTRAPS = 100
+_MOST_DATES, _MOST_STRETCH_EDGES = 50, 12
+_SIGNIFICANT = 0.05
 _HEAVY_SHARE = 1 / 3
 _REPEAT_GAP = 0.2
-
-_embeddings: WeakKeyDictionary[Corpus, Embedding] = WeakKeyDictionary()
-_tests: WeakKeyDictionary[Corpus, dict[object, "Chance"]] = WeakKeyDictionary()
+_SAMPLED_WORDS, _SAMPLED_MIN_COUNT = 300, 20
 
 
 @dataclass(frozen=True)
@@ -46,224 +41,182 @@ class Chance:
 
     Attributes
     ----------
-    p, q : the share of shuffles with as large a difference, and that corrected for the number of words. NaN
-        where there is too little to go on.
-    dates : of shape (words, 3), the first period after the best split, and the ends of a 90% interval for it.
+    p : the share of shuffles with as large a difference. It is NaN where there is too little to go on.
+    earliest, latest : the periods that bound a 90% interval for the start of the best split, or -1.
     rests_on_repeats : whether repeated passages may be what a model took for change.
-    warnings : what a reader should know about the word; mostly ''.
+    warnings : what a reader should know about the word. Most are empty.
     """
 
     p: Floats
-    q: Floats
-    dates: Ids
+    earliest: Ids
+    latest: Ids
     rests_on_repeats: NDArray[np.bool_]
-    warnings: list[str]
-    units: Units
+    warnings: NDArray[np.str_]
 
-    def of_first(self, words: int) -> "Chance":
-        """The outcome for the first so many words, with the q that they have among all."""
-        columns = {name: values[:words] for name, values in vars(self).items() if name != "units"}
-        return replace(self, **columns)
-
-
-class Votes(NamedTuple):
-    """A word's units in time order, and where they can be split: after `splits` units, before `periods`."""
-
-    vectors: Matrix
-    strata: Ids
-    splits: Ids
-    periods: Ids
-    scales: NDArray[np.float32]
+    @property
+    def q(self) -> Floats:
+        """`p`, corrected for the number of words that have one."""
+        return q_values(self.p)
 
 
-def chance_test(corpus: Corpus, ids: Ids, *, anywhere: int = 0) -> Chance:
-    """Test the words `ids`, in which -1 is allowed, between the first and the last period.
-
-    With `anywhere`, test at every split of all the periods that leaves that many uses on each side. The
-    outcome is kept as long as the corpus, since it is the same for every model.
-    """
-    known = _tests.setdefault(corpus, {})
-    if (key := (ids.tobytes(), anywhere)) not in known:
-        with threadpool_limits(1):
-            known[key] = _test(corpus, ids, anywhere)
-    return known[key]
+def chance_test(corpus: Corpus, ids: Ids) -> Chance:
+    """Test the words `ids`, in which -1 is allowed. The outcome is stored, since no model affects it."""
+    distinct, places = np.unique(ids, return_inverse=True)
+    stored = corpus.derived.get("chance", [REVISION, distinct.tolist()], lambda: _test(corpus, distinct))
+    return Chance(**{name: values[places] for name, values in stored.items()})
 
 
-def _test(corpus: Corpus, ids: Ids, anywhere: int) -> Chance:
-    last = len(corpus.periods) - 1
-    units, places = Units(corpus, range(last + 1) if anywhere else (0, last)), np.flatnonzero(ids >= 0)
-    p, dates = np.full(len(ids), np.nan), np.full((len(ids), 3), -1)
+def _test(corpus: Corpus, ids: Ids) -> Arrays:
+    units, splits, places = Units(corpus), best_splits(corpus), np.flatnonzero(ids >= 0)
+    p, dates = np.full(len(ids), np.nan), np.full((len(ids), 2), -1)
     on_repeats, warnings = np.zeros(len(ids), bool), ["cannot tell: not in the text"] * len(ids)
-    with progress("Testing against chance", len(places)) as advance:
-        if corpus not in _embeddings:
-            _embeddings[corpus] = embed(corpus)
-        for place, company in zip(
-            places, companies(corpus, _embeddings[corpus], units, ids[places]), strict=True
-        ):
-            word, counts = int(ids[place]), corpus.counts[list(units.periods), ids[place]]
-            votes = votes_of(company.units, company.vectors, units, counts, anywhere or DICTIONARY_MIN_COUNT)
-            sides = [slice(1), slice(1, 2)]
-            if votes:
+    with progress("Testing against chance", len(places)) as advance, threadpool_limits(1):
+        for place, voters in zip(places, voters_of(units, ids[places]), strict=True):
+            word = int(ids[place])
+            counts, split = corpus.counts[:, word], splits[word]
+            repeats = _repeats(corpus, voters, counts, split)
+            if votes := votes_of(units, voters.units, voters.vectors, counts):
                 p[place] = p_value(votes, word)
-                dates[place] = _dates(votes, word, _BOOTSTRAPS if p[place] <= 0.05 else 0)
-                split = units.periods.index(dates[place, 0])
-                sides = [slice(split), slice(split, None)]
-            repeats = _repeats(corpus, units, company, counts, sides) if votes or not anywhere else ""
-            found = [repeats, _heavy_unit(corpus, units, company, counts, sides) if votes else ""]
-            found.append("" if votes or repeats else _too_little(corpus, units, company, counts))
+                can_date = p[place] <= _SIGNIFICANT and len(votes.first) > 1 and not corpus.group_by
+                # Without a significant difference, the change could lie at any date that was tried.
+                tried = votes.periods[votes.edges[votes.first[[0, -1]]]]
+                dates[place] = votes.interval(word) if can_date else tried
+                found = [repeats, *_heavy_units(units, voters, split)]
+            else:
+                found = [repeats or _too_little(units, voters, split)]
             on_repeats[place], warnings[place] = bool(repeats), "; ".join(filter(None, found))
             advance(1)
-    return Chance(p, _corrected(p), dates, on_repeats, warnings, units)
+    return vars(Chance(p, dates[:, 0], dates[:, 1], on_repeats, np.array(warnings, str)))
 
 
 def with_senses(chance: Chance, corpus: Corpus, ids: Ids, clusters: Clusters) -> Chance:
     """Test each word of several senses again, with the senses of a unit's uses as its vote.
 
-    An encoder sees what a small text's counts cannot. The smaller p stands, doubled for the two tries.
+    An encoder sees what a small text's counts cannot. The smaller p is kept, and doubled for the two tries.
     """
-    p, units, tables = chance.p.copy(), chance.units, by_word(clusters)
+    p, units, tables = chance.p.copy(), Units(corpus), by_word(corpus, clusters)
     for place, word in enumerate(ids.tolist()):
-        if word not in tables or tables[word]["sense"].max() < 2:
+        if word not in tables or (found := tables[word]).senses.max() < 2:
             continue
-        ends = [tables[word][tables[word]["period"] == period] for period in units.periods]
-        unit_of = np.concatenate([units.at(index, uses["position"]) for index, uses in enumerate(ends)])
-        voters, rows = np.unique(unit_of, return_inverse=True)
-        shares = padded_zeros(len(voters), tables[word]["sense"].max() + 1)
-        np.add.at(shares, (rows, np.concatenate(ends)["sense"]), 1 / np.bincount(rows)[rows])
-        if votes := votes_of(voters, shares, units, np.array(list(map(len, ends))), DICTIONARY_MIN_COUNT):
+        voters, rows = np.unique(units.of(found.uses), return_inverse=True)
+        shares = padded_zeros(len(voters), found.senses.max() + 1)
+        np.add.at(shares, (rows, found.senses), 1 / np.bincount(rows)[rows])
+        if votes := votes_of(units, voters, shares, found.counts.sum(axis=0)):
             p[place] = np.minimum(1, 2 * np.minimum(p[place], p_value(votes, word)))  # NaN stays
-    return replace(chance, p=p, q=_corrected(p))
-
-
-def votes_of(voters: Ids, vectors: Matrix, units: Units, counts: Ids, fewest_uses: int) -> Votes | None:
-    """The votes of the units `voters`, from a vector for each, whose length is a multiple of four.
-
-    `counts` are the uses in each of the periods. None if no split has enough uses and units on both sides.
-    """
-    from lexshift.kernels.contexts import cast_votes
-
-    kept = _thinned(units.period_of[voters])
-    periods, strata = units.period_of[voters[kept]], units.stratum_of[voters[kept]]
-    splits, sizes = np.flatnonzero(periods[1:] != periods[:-1]) + 1, np.bincount(strata)
-    uses = (counts.cumsum() - counts)[np.searchsorted(units.periods, periods[splits])]
-    before = (strata[:, None] == np.arange(len(sizes))).cumsum(axis=0)[splits - 1]
-    after = sizes - before
-    # A unit can be compared only if its stratum has units on the other side.
-    comparable = np.minimum((before * (after > 0)).sum(axis=1), (after * (before > 0)).sum(axis=1))
-    usable = np.flatnonzero(
-        (comparable >= FEWEST_UNITS) & (np.minimum(uses, counts.sum() - uses) >= fewest_uses)
-    )
-    if not len(usable):
-        return None
-    usable, vectors = usable[:: 1 + len(usable) // _MOST_SPLITS], vectors[kept]
-    # Equal lengths keep a unit with one use, or an odd one, from outvoting the others.
-    cast_votes(vectors, strata, sizes, np.empty((len(sizes), vectors.shape[1]), np.float32))
-    variances = (before * after / np.maximum(sizes, 1)).sum(axis=1)[usable]
-    return Votes(vectors, strata, splits[usable], periods[splits[usable]], (1 / variances).astype(np.float32))
+    return replace(chance, p=p)
 
 
 def p_value(votes: Votes, seed: int) -> float:
-    """The share of shuffles with as large a statistic; far out in the tail, that of a fitted curve."""
+    """The share of shuffles with as large a statistic. Far out in the tail, a fitted curve gives it."""
     from scipy.special import gammaincc
 
+    votes = _with_fewer_splits(votes)
     for shuffles in (_FIRST_SHUFFLES, SHUFFLES):
         gaps = statistics(votes, shuffles, seed)
         seen, gaps = gaps[0] * (1 - 1e-4) - 1e-6, gaps[1:]  # ties differ by rounding
         if (as_large := int((gaps >= seen).sum())) >= _COUNTABLE:
             return (1 + as_large) / (1 + shuffles)
-    # A shifted gamma with the shuffles' mean, spread and skew; never with less skew than an unshifted one.
+    # A shifted gamma with the shuffles' mean, spread and skew, but never less skew than an unshifted one.
     mean, spread = gaps.mean() + 1e-12, gaps.std() + 1e-12
     shape = 4 / (max(((gaps - mean) ** 3).mean() / spread**3, 2 * spread / mean) + _SKEW_MARGIN) ** 2
     fitted = gammaincc(shape, max(0, shape + (seen - mean) / spread * shape**0.5))
-    size, split = len(votes.strata), int(votes.splits[len(votes.splits) // 2])
-    one_order = exp(lgamma(split + 1) + lgamma(size - split + 1) - lgamma(size + 1))
-    return float(max(fitted, one_order, as_large / shuffles / 2))
+    return float(max(fitted, least_p(votes), as_large / shuffles / 2))
+
+
+def least_p(votes: Votes) -> float:
+    """The share of all orders that divide the votes just as the best split does. No p can be lower."""
+    from scipy.special import comb
+
+    before = np.pad((votes.strata[:, None] == np.unique(votes.strata)).cumsum(axis=0), ((1, 0), (0, 0)))
+    inside = before[votes.edges[votes.last]] - before[votes.edges[votes.first]]
+    sizes, best = before[-1], inside[votes.best]
+    is_mixed = (best > 0) & (best < sizes)  # the other strata's votes add up to nothing on either side
+    # Any split with as many votes of each stratum, on either of its sides, gives that division as well.
+    ways = sum((inside == side)[:, is_mixed].all(axis=1).sum() for side in (best, sizes - best))
+    return float(min(1, ways * np.prod(1 / comb(sizes, best))))
 
 
 def statistics(votes: Votes, shuffles: int, seed: int) -> Floats:
     """The statistic for the real order, and then for each of so many shuffles."""
-    from lexshift.kernels.contexts import shuffled_gaps
+    from lexshift.kernels.votes import shuffled_gaps
 
     slots = np.argsort(votes.strata, kind="stable")
-    ends, gaps = (
-        np.searchsorted(votes.strata[slots], votes.strata[slots], "right"),
+    ends = np.searchsorted(votes.strata[slots], votes.strata[slots], "right")
+    # All the votes add up to nothing, so the sum up to the last edge is the sum up to the first.
+    places = votes.edges[np.array([votes.first, votes.last])] % len(slots)
+    edges, pairs = np.unique(np.append(places, 0), return_inverse=True)
+    sums, gaps = (
+        np.zeros((len(edges), votes.vectors.shape[1]), np.float32),
         np.empty(1 + shuffles, np.float32),
     )
-    scratch = np.arange(len(slots)), np.empty(votes.vectors.shape[1], np.float32)
-    shuffled_gaps(votes.vectors, slots, ends, votes.splits, votes.scales, seed, *scratch, gaps)
+    splits = pairs[:-1].reshape(2, -1)
+    shuffled_gaps(
+        votes.vectors, slots, ends, edges, splits, votes.scales, seed, np.arange(len(slots)), sums, gaps
+    )
     return gaps.astype(float)
 
 
-def _corrected(p: Floats) -> Floats:
-    q = np.full(len(p), np.nan)
-    q[np.isfinite(p)] = q_values(p[np.isfinite(p)])
-    return q
+def _with_fewer_splits(votes: Votes) -> Votes:
+    """Neighbouring splits of many periods test nearly the same thing, and each slows every shuffle."""
+    periods = len(votes.edges) - 1
+    if periods <= _MOST_STRETCH_EDGES or (votes.last - votes.first == 1).all():  # the latter are groups
+        return votes
+    dates, step = np.flatnonzero(votes.last == periods), 1 + periods // _MOST_STRETCH_EDGES
+    stretches = np.flatnonzero((votes.first % step == 0) & (votes.last % step == 0))
+    kept = np.union1d(dates[:: 1 + len(dates) // _MOST_DATES], np.append(stretches, 0))
+    return replace(votes, first=votes.first[kept], last=votes.last[kept], scales=votes.scales[kept])
 
 
-def _thinned(periods: Ids) -> Ids:
-    """About `_MOST_UNITS` of the units, evenly from each period, so that a small period keeps all its own."""
-    if len(periods) <= _MOST_UNITS:
-        return np.arange(len(periods))
-    _, starts, sizes = np.unique(periods, return_index=True, return_counts=True)
-    room, size = max(_MOST_UNITS // len(sizes), 1), np.repeat(sizes, sizes)
-    return np.flatnonzero((np.arange(len(periods)) - np.repeat(starts, sizes)) * room % size < room)
-
-
-def _dates(votes: Votes, seed: int, resamples: int) -> tuple[int, int, int]:
-    """The best split's period, and its interval when the units between each two splits are resampled."""
-    if len(votes.splits) == 1:
-        return votes.periods[0], votes.periods[0], votes.periods[0]
-    random, sums = np.random.default_rng(seed), []
-    for part in np.split(votes.vectors, votes.splits):
-        # Weights from a Poisson distribution resample as well as draws do. The first row is the real data.
-        weights = np.vstack([np.ones(len(part)), random.poisson(1, (resamples, len(part)))])
-        sums.append(weights.astype(np.float32) @ (part - part.mean(axis=0)) + part.sum(axis=0))
-    running = np.cumsum(sums, axis=0)
-    centred = (
-        running[:-1] - running[-1] * (votes.splits / len(votes.strata)).astype(np.float32)[:, None, None]
-    )
-    found = votes.periods[(np.einsum("srd,srd->sr", centred, centred) * votes.scales[:, None]).argmax(axis=0)]
-    low, high = np.quantile(found, [0.05, 0.95], method="inverted_cdf")
-    return found[0], min(low, found[0]), max(high, found[0])
-
-
-def _span(corpus: Corpus, periods: tuple[int, ...]) -> str:
-    return " to ".join(dict.fromkeys(corpus.periods[period] for period in (periods[0], periods[-1])))
-
-
-def _repeats(corpus: Corpus, units: Units, company: Company, counts: Ids, sides: list[slice]) -> str:
-    shares = [company.repeated[side] @ counts[side] / max(counts[side].sum(), 1) for side in sides]
-    if np.ptp(shares) < _REPEAT_GAP or min(counts[side].sum() for side in sides) < DICTIONARY_MIN_COUNT:
-        return ""
-    where = _span(corpus, units.periods[sides[int(np.argmax(shares))]])
-    return f"cannot tell: {max(shares):.0%} of its uses in {where} repeat a passage"
-
-
-def _heavy_unit(corpus: Corpus, units: Units, company: Company, counts: Ids, sides: list[slice]) -> str:
-    found = []
-    for side in sides:
-        top = company.busiest_uses[side].argmax()
-        name, uses, total = (
-            units.names[company.busiest[side][top]],
-            company.busiest_uses[side][top],
-            counts[side].sum(),
+def chance_notes(corpus: Corpus, chance: Chance, *, searched: bool) -> list[str]:
+    """What a reader needs to know about the test as a whole."""
+    notes, p = [], chance.p
+    if not searched:  # the targets say nothing of words in general
+        ids = np.flatnonzero(smaller_counts(corpus) >= _SAMPLED_MIN_COUNT)
+        p = chance_test(corpus, np.random.default_rng(0).permutation(ids)[:_SAMPLED_WORDS]).p
+    changed, change = ("different", "difference") if corpus.group_by else ("changed", "change")
+    if len(tested := p[np.isfinite(p)]):
+        which = f"the {len(tested):,} words tested" if searched else f"a sample of {len(tested):,} words"
+        notes.append(
+            f"The contexts of {np.mean(tested <= _SIGNIFICANT):.0%} of {which} differ significantly between "
+            f"the {corpus.period_noun}s, where chance alone would give {_SIGNIFICANT:.0%}. A word is called "
+            f"{changed} only if its {change} is both significant and large."
         )
-        if name and uses >= max(_HEAVY_SHARE * total, DICTIONARY_MIN_COUNT):
-            found.append(
-                f"{uses:,} of its {total:,} uses in {_span(corpus, units.periods[side])} are from {name}"
-            )
-    return "; ".join(found)
+    if names := [corpus.periods[period] for period in Units(corpus).in_blocks]:
+        notes.append(
+            f"There are too few documents in {listed(names)}, so the chance test shuffled long blocks of "
+            f"text. That is weaker: it cannot tell a {change} from one author's way of writing."
+        )
+    return notes
 
 
-def _too_little(corpus: Corpus, units: Units, company: Company, counts: Ids) -> str:
-    if len(counts) > 2:
-        return f"cannot tell: {counted(counts.sum(), 'use')}, too few on one side of any date"
-    names = [corpus.periods[period] for period in units.periods]
-    if counts.min() < DICTIONARY_MIN_COUNT:
-        return f"cannot tell: {counted(counts.min(), 'use')} in {names[counts.argmin()]}"
-    users = [int((company.periods == period).sum()) for period in units.periods]
-    if min(users) >= FEWEST_UNITS:
+def _repeats(corpus: Corpus, voters: Voters, counts: Ids, split: Split) -> str:
+    sides = split.sides(np.arange(len(counts)))
+    totals = np.bincount(sides, counts)
+    shares = np.bincount(sides, voters.repeated * counts) / np.maximum(totals, 1)
+    if np.ptp(shares) < _REPEAT_GAP or totals.min() < DICTIONARY_MIN_COUNT:
+        return ""
+    where = split.names(corpus)[shares.argmax()]
+    return f"cannot tell: {shares.max():.0%} of its uses in {where} repeat a passage"
+
+
+def _heavy_units(units: Units, voters: Voters, split: Split) -> Iterator[str]:
+    sides = split.sides(units.period_of[voters.users])
+    for side, where in enumerate(split.names(units.corpus)):
+        uses = voters.uses * (sides == side)
+        name = units.names[voters.users[np.argsort(uses, kind="stable")[-1]]]
+        if name and uses.max() >= max(_HEAVY_SHARE * uses.sum(), DICTIONARY_MIN_COUNT):
+            yield f"{uses.max():,} of its {uses.sum():,} uses in {where} are from {name}"
+
+
+def _too_little(units: Units, voters: Voters, split: Split) -> str:
+    corpus, periods = units.corpus, units.period_of[voters.users]
+    names, sides = split.names(corpus), split.sides(periods)
+    uses = np.bincount(sides, voters.uses, 2).astype(int)
+    if uses.min() < DICTIONARY_MIN_COUNT:
+        return f"cannot tell: {counted(uses.min(), 'use')} in {names[uses.argmin()]}"
+    users = np.bincount(split.sides(units.period_of[voters.units]), minlength=2)
+    if users.min() >= FEWEST_UNITS:
         return f"cannot tell: the {corpus.period_noun}s use it under different values of {corpus.within}"
-    side = int(np.argmin(users))
-    noun = "block" if units.periods[side] in units.in_blocks else corpus.unit or "document"
+    side = int(users.argmin())
+    noun = "block" if np.isin(periods[sides == side], units.in_blocks).all() else corpus.unit or "document"
     return f"cannot tell: its uses in {names[side]} come from {counted(users[side], noun)}"

@@ -30,6 +30,9 @@ def combine(corpus: Corpus, members: Sequence[Run]) -> Run:
     ids = reduce(np.intersect1d, [run.ids for run in members])
     scores = np.mean([run.pick(standardise(corpus, run), ids) for run in members], axis=0)
     cosines = [run.cosines_of(ids) for run in members if run.cosines is not None]
-    run = Run(ids, scores, np.mean(cosines, axis=0) if cosines else None, from_similarity=False)
+    counts = next(
+        (run.counts[:, run.ids.searchsorted(ids)] for run in members if run.counts is not None), None
+    )
+    run = Run(ids, scores, np.mean(cosines, axis=0) if cosines else None, counts=counts)
     sampling = next((member for member in members if member.peers is not None), run)
     return replace(run, peers=sampling.peers, clusters=sampling.clusters)

@@ -3,9 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from lexshift.change.cuts import Mask
 from lexshift.change.run import Floats, Ids
-
-Mask = NDArray[np.bool_]
 
 FREQUENCY_BANDS = {"1-19": 1, "20-99": 20, "100-999": 100, "1000-up": 1000}
 """Each band's name and its lowest count."""

@@ -1,4 +1,4 @@
-"""Semantic fields: groups of words that meant much the same in the first period."""
+"""Semantic fields: groups of words that meant much the same on the first side of a split."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -1,6 +1,6 @@
 """How alike a word is in two aligned spaces."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import reduce
 from typing import Annotated
@@ -10,12 +10,15 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from lexshift.change.fields import centre_cosines, semantic_fields
-from lexshift.change.run import DICTIONARY_MIN_COUNT, Floats, Ids, Run
+from lexshift.change.run import Floats, Ids, Run
 from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.splits import DICTIONARY_MIN_COUNT, Splits
 from lexshift.errors import unknown
 from lexshift.models.base import Model, Share, Whole
 from lexshift.models.space import Space, blocks, cosines, normalise
+from lexshift.uses.votes import best_splits
 
+_SAME_VECTOR = 1e-5  # of the cosine
 _QUERY_ROWS = 256
 _GATHERED_VECTORS = 8192
 
@@ -52,14 +55,37 @@ class Measure(BaseModel):
         return replace(run, fields=fields, centre_cosines=centre_cosines(first, last, ids, fields, common))
 
     def of_model(self, model: Model, corpus: Corpus) -> Run:
-        if not model.spaces_:
-            run = Run(model.ids_, model.scores_, model.similarity_, model.similarity_ is not None)
-            return replace(run, peers=model.peers_, clusters=model.clusters_)
-        first, last = model.spaces_[0], model.spaces_[-1]
-        common = corpus.counts >= DICTIONARY_MIN_COUNT
-        return self.of_spaces(
-            first, last, model.ids_, (first.ids[common[0, first.ids]], last.ids[common[-1, last.ids]])
+        if model.takes_measure:
+            return self.across_splits(corpus, model.spaces_, model.ids_)
+        run = Run(model.ids_, model.scores_, model.similarity_, model.similarity_ is not None)
+        counts = best_splits(corpus).totals(corpus.counts)[:, run.ids] if model.needs_uses else None
+        return replace(run, peers=model.peers_, clusters=model.clusters_, counts=counts)
+
+    def across_splits(self, corpus: Corpus, spaces: Sequence[Space], ids: Ids) -> Run:
+        """Score `ids` between the two sides of their best splits, and any word that an end period lacks."""
+        splits = best_splits(corpus)
+        counts, (first, last) = splits.totals(corpus.counts), _pooled(corpus, spaces, splits)
+        # Under `tr`, a word that is no target has one vector for all periods, and so no score.
+        has_moved = cosines(first, last, first.ids) < 1 - _SAME_VECTOR
+        ids = np.union1d(ids, first.ids[has_moved & ~corpus.counts[[0, -1]][:, first.ids].all(axis=0)])
+        common = counts >= DICTIONARY_MIN_COUNT
+        run = self.of_spaces(
+            first, last, ids, (first.ids[common[0, first.ids]], last.ids[common[1, last.ids]])
         )
+        return replace(run, counts=counts[:, run.ids])
+
+
+def _pooled(corpus: Corpus, spaces: Sequence[Space], splits: Splits) -> Sequence[Space]:
+    """Each word's vector on either side of its split. A period weighs as the root of its uses."""
+    if len(spaces) == 2:
+        return spaces
+    ids = reduce(np.union1d, [space.ids for space in spaces])
+    sums = np.zeros((2, len(ids), spaces[0].vectors.shape[1]), np.float32)
+    for period, space in enumerate(spaces):
+        sides = (splits.starts[space.ids] <= period) & (period < splits.stops[space.ids])
+        weights = np.sqrt(corpus.counts[period, space.ids, None], dtype=np.float32)
+        sums[sides.astype(int), ids.searchsorted(space.ids)] += weights * space.unit(space.ids)
+    return [Space(ids[side.any(axis=1)], normalise(side[side.any(axis=1)])) for side in sums]
 
 
 def _cosine(measure: Measure, first: Space, last: Space, ids: Ids, candidates: tuple[Ids, Ids]) -> Floats:

@@ -6,18 +6,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.splits import DICTIONARY_MIN_COUNT
 from lexshift.uses.clustering import Clusters
 
 Floats = NDArray[np.float64]
 Ids = NDArray[np.int64]
-
-DICTIONARY_MIN_COUNT = 5
 
 
 @dataclass(frozen=True)
 class Run:
     """A score for each of the corpus's words `ids`, which is sorted. Higher means more change.
 
+    A score compares the two sides of the word's best split, and `counts` has its uses on each. A run without
+    `counts` compares the first period with the last, which for two periods is the same.
     With `from_similarity`, a score is 1 minus a similarity: the cosine, or the measure asked for.
     Calibration uses `fields` and `centre_cosines`, which `change.fields` gives if there are enough vectors.
     A model that scores single uses has `peers`, the random words among `ids` that stand for the dictionary,
@@ -32,6 +33,7 @@ class Run:
     centre_cosines: Floats | None = None
     peers: Ids | None = None
     clusters: Clusters | None = None
+    counts: Ids | None = None
 
     def scores_of(self, ids: Ids) -> Floats:
         return self.pick(self.scores, ids)
@@ -46,12 +48,12 @@ class Run:
         return np.where(known, np.append(values, np.nan)[places], np.nan)
 
 
-def smaller_count(corpus: Corpus, ids: Ids) -> Ids:
-    """Each word's uses in the first or the last period, whichever has fewer; 0 for the id -1."""
-    return np.where(ids >= 0, np.minimum(corpus.counts[0, ids], corpus.counts[-1, ids]), 0)
+def side_counts(corpus: Corpus, run: Run) -> Ids:
+    """The uses on the two sides that each of the run's scores compares, of shape (2, words)."""
+    return corpus.counts[[0, -1]][:, run.ids] if run.counts is None else run.counts
 
 
-def dictionary(corpus: Corpus, run: Run, min_count: int = DICTIONARY_MIN_COUNT) -> Ids:
-    """The words with a score and at least `min_count` uses in both the first and the last period."""
-    ids = run.ids if run.peers is None else np.intersect1d(run.ids, run.peers)
-    return ids[smaller_count(corpus, ids) >= min_count]
+def dictionary(corpus: Corpus, run: Run) -> Ids:
+    """The run's words that have enough uses on both sides for others to be compared with them."""
+    ids = run.ids[side_counts(corpus, run).min(axis=0) >= DICTIONARY_MIN_COUNT]
+    return ids if run.peers is None else np.intersect1d(ids, run.peers)

@@ -1,18 +1,21 @@
 """Searching the whole dictionary: which words are worth ranking, and which only came or went."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from lexshift.change.run import DICTIONARY_MIN_COUNT, Ids
+from lexshift.change.cuts import Mask
 from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.splits import DICTIONARY_MIN_COUNT, Ids, Splits, smaller_counts
 from lexshift.errors import InputError, unknown
 
-Mask = NDArray[np.bool_]
+Totals = Callable[[NDArray[Any]], NDArray[Any]]
+"""Adds up values of shape (periods, words) over each part of the text in which a word is judged."""
 
 SEARCH_MIN_COUNT = 20
 _FEWEST_WORDS = 200  # where fewer have `SEARCH_MIN_COUNT` uses, the whole dictionary is searched
@@ -36,7 +39,7 @@ _FALL_TO_VANISH = 50
 class Search:
     """What a search of the dictionary ranks.
 
-    `min_count` is the uses that a word needs in both the first and the last period, and `tags` are the
+    `min_count` is the uses that a word needs on both sides of some split, and `tags` are the
     parts of speech to keep. Noise is numbers, single letters, and words that very few documents use.
     """
 
@@ -48,11 +51,11 @@ class Search:
 
     def candidates(self, corpus: Corpus) -> tuple[Ids, list[str]]:
         """The words to rank, and a note that counts those left out."""
-        fewest = self._fewest_uses(corpus.counts[[0, -1]].min(axis=0))
-        ids = np.flatnonzero(corpus.counts[[0, -1]].min(axis=0) >= fewest)
-        first, last = corpus.periods[0], corpus.periods[-1]
-        note = f"The ranking is of words with at least {fewest} uses in both {first} and {last}"
-        ids, left_out = self._filtered(corpus, ids, [_span(0), _span(-1)])
+        fewest = self._fewest_uses(corpus)
+        ids, left_out = self._filtered(
+            corpus, np.flatnonzero(smaller_counts(corpus) >= fewest), _sides(corpus)
+        )
+        note = f"The ranking is of words with at least {fewest} uses {_on_both_sides(corpus)}"
         note += f"; it leaves out {', '.join(left_out)}." if left_out else "."
         if not len(ids):
             raise InputError(
@@ -60,86 +63,60 @@ class Search:
             )
         return ids, [note]
 
-    def candidates_anywhere(self, corpus: Corpus, at_ends: Ids) -> tuple[Ids, int, list[str]]:
-        """The words `at_ends` and those with enough uses on both sides of any date; that number; a note."""
-        best = _on_both_sides(corpus)
-        fewest = self._fewest_uses(best)
-        ids, left_out = self._filtered(corpus, np.flatnonzero(best >= fewest), [slice(None)])
-        note = f"The ranking is of words with at least {fewest} uses both before and after some date"
-        note += f"; it leaves out {', '.join(left_out)}." if left_out else "."
-        return np.union1d(ids, at_ends), fewest, [note]
+    def only_in(self, corpus: Corpus, period: int, others: Sequence[int]) -> Ids:
+        """Words that are common in one period and all but missing from some others, the commonest first."""
+        fewest, here = self._fewest_uses(corpus), corpus.counts[period]
+        there = _in_any_spelling(corpus, corpus.counts[others].sum(axis=0))
+        # A small period lacks many words by chance.
+        expected = here * (corpus.sizes[others].sum() / corpus.sizes[period])
+        absent = (there < fewest) & (there * _FALL_TO_VANISH <= expected) & (expected >= DICTIONARY_MIN_COUNT)
+        ids, _ = self._filtered(
+            corpus, np.flatnonzero((here >= fewest) & absent), lambda values: values[[period]]
+        )
+        return ids[np.argsort(-here[ids], kind="stable")]
 
-    def appeared_and_vanished(self, corpus: Corpus) -> tuple[Ids, Ids]:
-        """Words common enough in one period that the other all but lacks, the commonest first."""
-        fewest, sizes = self._fewest_uses(corpus.counts[[0, -1]].min(axis=0)), corpus.counts.sum(axis=1)
-        any_spelling = _uses_in_any_spelling(corpus)
-
-        def only_in(period: int, other: int) -> Ids:
-            here, there = corpus.counts[period], any_spelling[other]
-            expected = here * (sizes[other] / sizes[period])  # a small period lacks many words by chance
-            absent = (
-                (there < fewest) & (there * _FALL_TO_VANISH <= expected) & (expected >= DICTIONARY_MIN_COUNT)
-            )
-            ids, _ = self._filtered(corpus, np.flatnonzero((here >= fewest) & absent), [_span(period)])
-            return ids[np.argsort(-here[ids], kind="stable")]
-
-        return only_in(-1, 0), only_in(0, -1)
-
-    def in_between(self, corpus: Corpus) -> Ids:
-        """The words that pass the filters, but are too rare in the first or the last period to be ranked."""
-        rare = corpus.counts[[0, -1]].min(axis=0) < self._fewest_uses(corpus.counts[[0, -1]].min(axis=0))
-        busiest, kept = corpus.counts.argmax(axis=0), []
-        for period in range(len(corpus.periods)):  # each is judged where it has the most uses
-            ids = np.flatnonzero(rare & (busiest == period) & (corpus.counts[period] >= SEARCH_MIN_COUNT))
-            kept.append(self._filtered(corpus, ids, [_span(period)])[0])
-        return np.sort(np.concatenate(kept))
-
-    def why_left_out(self, corpus: Corpus, ids: Ids, *, anywhere: bool) -> list[str]:
-        """For each word, a sentence on why `candidates`, or `candidates_anywhere`, lacks it; else ''."""
-        uses = _on_both_sides(corpus) if anywhere else corpus.counts[[0, -1]].min(axis=0)
-        first, last = corpus.periods[0], corpus.periods[-1]
-        where = "both before and after some date" if anywhere else f"in both {first} and {last}"
-        fewest, reasons = self._fewest_uses(uses), np.full(len(ids), "", object)
-        reasons[uses[ids] < fewest] = f"The ranking needs at least {fewest} uses {where}."
-        common = np.flatnonzero(uses[ids] >= fewest)
-        spans = [slice(None)] if anywhere else [_span(0), _span(-1)]
-        for kind, unwanted in self._unwanted(corpus, ids[common], spans) if len(common) else ():
-            words = kind.replace("of other", "words of other")
-            reasons[common[unwanted & (reasons[common] == "")]] = f"The ranking leaves out {words}."
+    def why_left_out(self, corpus: Corpus, ids: Ids) -> list[str]:
+        """For each word, a sentence on why `candidates` lacks it, or ''."""
+        fewest, reasons = self._fewest_uses(corpus), np.full(len(ids), "", object)
+        is_rare = smaller_counts(corpus)[ids] < fewest
+        reasons[is_rare] = f"The ranking needs at least {fewest} uses {_on_both_sides(corpus)}."
+        common = np.flatnonzero(~is_rare)
+        for kind, unwanted in self._unwanted(corpus, ids[common], _sides(corpus)) if len(common) else ():
+            reasons[common[unwanted & (reasons[common] == "")]] = f"The ranking leaves out {kind}."
         return list(reasons)
 
-    def _fewest_uses(self, uses: Ids) -> int:
-        enough = (uses >= SEARCH_MIN_COUNT).sum() >= _FEWEST_WORDS
+    def _fewest_uses(self, corpus: Corpus) -> int:
+        enough = (smaller_counts(corpus) >= SEARCH_MIN_COUNT).sum() >= _FEWEST_WORDS
         return self.min_count or (SEARCH_MIN_COUNT if enough else DICTIONARY_MIN_COUNT)
 
-    def _filtered(self, corpus: Corpus, ids: Ids, spans: list[slice]) -> tuple[Ids, list[str]]:
+    def _filtered(self, corpus: Corpus, ids: Ids, totals: Totals) -> tuple[Ids, list[str]]:
         kept, left_out = np.ones(len(ids), bool), []
-        for kind, unwanted in self._unwanted(corpus, ids, spans):
+        for kind, unwanted in self._unwanted(corpus, ids, totals):
             if count := int((kept & unwanted).sum()):
                 left_out.append(f"{count:,} {kind}")
                 kept &= ~unwanted
         return ids[kept], left_out
 
-    def _unwanted(self, corpus: Corpus, ids: Ids, spans: list[slice]) -> Iterator[tuple[str, Mask]]:
+    def _unwanted(self, corpus: Corpus, ids: Ids, totals: Totals) -> Iterator[tuple[str, Mask]]:
         stopped = [word for word in map(corpus.find, self.stop_words) if word is not None]
         yield "stop words", np.isin(ids, stopped)
         if self.tags:
-            yield "of other parts of speech", ~_has_tag(corpus, ids, self.tags)
+            yield "words of other parts of speech", ~_has_tag(corpus, ids, self.tags)
         if not self.keep_names:
-            yield "likely names", _likely_names(corpus, ids, spans)
+            yield "likely names", _likely_names(corpus, ids, totals)
         if not self.keep_noise:
             yield "numbers and letters", np.array([_is_number(corpus, word) for word in ids], bool)
-            yield "words of very few documents", _in_few_documents(corpus, ids, spans)
+            yield "words of very few documents", _in_few_documents(corpus, ids, totals)
 
 
-def _on_both_sides(corpus: Corpus) -> Ids:
-    """The uses that each word has both before and after the date that divides them most evenly."""
-    running = corpus.counts.cumsum(axis=0)
-    return np.asarray(np.minimum(running[:-1], running[-1] - running[:-1]).max(axis=0))
+def _sides(corpus: Corpus) -> Totals:
+    return Splits.evenest(corpus).totals
 
 
-def _span(period: int) -> slice:
-    return slice(period, period + 1 or None)
+def _on_both_sides(corpus: Corpus) -> str:
+    if len(corpus.periods) == 2:
+        return f"in both {' and '.join(corpus.periods)}"
+    return "both in some group and in the others" if corpus.group_by else "both before and after some date"
 
 
 def _has_tag(corpus: Corpus, ids: Ids, wanted: Sequence[str]) -> Mask:
@@ -154,36 +131,32 @@ def _has_tag(corpus: Corpus, ids: Ids, wanted: Sequence[str]) -> Mask:
     return np.isin([corpus.tag(word).upper() for word in ids], [tag.upper() for tag in wanted])
 
 
-def _likely_names(corpus: Corpus, ids: Ids, spans: list[slice]) -> Mask:
-    """Words tagged as proper nouns, or mostly capitalised inside a sentence in one of these spans."""
-    capitals = [(corpus.capital_share[span] - _NAME_CAPITAL_SHARE) * corpus.counts[span] for span in spans]
-    capitalised = np.any([excess.sum(axis=0) > 0 for excess in capitals], axis=0)
-    common = corpus.counts[[0, -1]].min(axis=0) >= DICTIONARY_MIN_COUNT
+def _likely_names(corpus: Corpus, ids: Ids, totals: Totals) -> Mask:
+    """Words tagged as proper nouns, or mostly capitalised inside a sentence on one side."""
+    capitalised = totals((corpus.capital_share - _NAME_CAPITAL_SHARE) * corpus.counts).max(axis=0) > 0
+    common = smaller_counts(corpus)[:-1] >= DICTIONARY_MIN_COUNT
     capitals_mark_names = capitalised[common].sum() <= _MOST_NAMES * common.sum()
     tagged = np.array([corpus.tag(word).upper() in _NAME_TAGS for word in ids], bool)
     return np.asarray(tagged | (capitalised[ids] & capitals_mark_names))
 
 
 def _is_number(corpus: Corpus, word: int) -> bool:
-    """Years, paragraphs and sessions count on, so a number's company changes, but not its meaning."""
+    """Years, paragraphs and sessions count on, so a number's contexts change, but not its meaning."""
     form = corpus.words[word]
     spelled_so = _NOT_A_WORD.fullmatch(form) or _ENGLISH_NUMBER.fullmatch(form)
     return bool(spelled_so) or corpus.tag(word).upper() in _NUMBER_TAGS
 
 
-def _uses_in_any_spelling(corpus: Corpus) -> NDArray[np.int64]:
-    """`corpus.counts`, with the uses of `co-operate` and `coöperate` counted for `cooperate` too."""
+def _in_any_spelling(corpus: Corpus, counts: Ids) -> Ids:
+    """These counts, with the uses of `co-operate` and `coöperate` counted for `cooperate` too."""
     forms = [_SPELLING_MARKS.sub("", unicodedata.normalize("NFD", word.lower())) for word in corpus.words]
     groups: dict[str, int] = {}
     group = np.array([groups.setdefault(form, len(groups)) for form in forms])
-    return np.array([np.bincount(group, counts)[group] for counts in corpus.counts], np.int64)
+    return np.asarray(np.bincount(group, counts)[group], np.int64)
 
 
-def _in_few_documents(corpus: Corpus, ids: Ids, spans: list[slice]) -> Mask:
+def _in_few_documents(corpus: Corpus, ids: Ids, totals: Totals) -> Mask:
     """Such a word shows what one author or topic did, not what the period did."""
-    periods = range(len(corpus.periods))
-    few = np.zeros(len(ids), bool)
-    for span in spans:
-        if sum(len(corpus.document_starts(period)) for period in periods[span]) >= _DOCUMENTS_TO_JUDGE_SPREAD:
-            few |= corpus.document_counts[span][:, ids].sum(axis=0) < _FEWEST_DOCUMENTS
-    return few
+    documents = [[len(corpus.document_starts(period))] for period in range(len(corpus.periods))]
+    can_judge = totals(np.broadcast_to(documents, corpus.counts.shape)) >= _DOCUMENTS_TO_JUDGE_SPREAD
+    return np.asarray((can_judge & (totals(corpus.document_counts) < _FEWEST_DOCUMENTS))[:, ids].any(axis=0))

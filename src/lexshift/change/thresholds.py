@@ -1,158 +1,143 @@
-"""Thresholds: their names, and the rules that cut a list of scores in two.
+"""Thresholds: each says what it needs, decides which words changed, and states its rule in words."""
 
-Names speak of similarity, as the paper does: `mu-sigma` calls a word changed below the mean similarity less
-one deviation. The code speaks of scores, where higher means more change, so there the signs are mirrored.
-"""
-
-import math
-import re
 import textwrap
-import warnings
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexshift import plugins
-from lexshift.change.run import Floats
-from lexshift.errors import InputError, unknown
+from lexshift.change import cuts
+from lexshift.change.calibration import p_values, score_at
+from lexshift.change.cuts import Decision
+from lexshift.change.run import Floats, Ids
+from lexshift.errors import InputError
+from lexshift.uses.senses import sense_changes
 
-_NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?"
-_GAUSSIAN = re.compile(rf"mu(?:([+-])({_NUMBER})?\*?sigma)?")
-_POPULATIONS = ("targets", "dictionary", "pooled")
-_GAMMA_QUANTILE = 0.75
-_ENTRY_POINTS = "lexshift.thresholds"
+TARGET_LEVEL, SEARCH_LEVEL = 0.15, 0.1
+"""How unusual a calibrated score must be: a chosen word's p-value, and a search's false discovery rate."""
+CHANCE_LEVEL, FIRST_LEVEL = 0.2, 0.05
+"""A word is beyond chance if its `chance_q` is at most the first, and some word's is at most the second."""
+_LIST_LEVEL, _STRICTEST_CUT = 0.25, 0.03
 
 Fit = Callable[[Floats], Any]
+Need = Literal["dictionary", "senses", "gold", "datasets"]
+_LACKING: dict[Need, str] = {
+    "gold": "gold labels. Use it in an experiment on a dataset that has them, or choose another, such as mu",
+    "datasets": "several datasets. Use it in an experiment: `lexshift run`",
+    "senses": "a model that finds senses. Use contextual",
+    "dictionary": "scores for the whole dictionary, and this model scores only targets. Try mu-sigma",
+}
 
 
-class Decision(NamedTuple):
-    """Which words changed, and the score above which they did."""
+@dataclass(frozen=True)
+class Scored:
+    """One run's words, as a threshold sees them. Every array has an item for each word that has a score.
 
-    changed: NDArray[np.bool_]
-    cut: float
+    Attributes
+    ----------
+    scores : standardised if the threshold is calibrated. With `from_similarity`, they are 1 - a similarity.
+    samples : other words' scores to fit a cut on, in place of these.
+    gold : 1 or 0, or -1 for a word without a label. Only the oracle is given it.
+    chance_q : the chance test, also of the words that were `passed_over`, which come last.
+    passed_over : how many more words were searched, but missed a shortlist.
+    senses : each word's `Clustered.counts_across` its split, if the model finds senses.
+    """
+
+    scores: Floats
+    from_similarity: bool = False
+    samples: Sequence[Floats] = ()
+    gold: Ids | None = None
+    chance_q: Floats | None = None
+    searched: bool = False
+    passed_over: int = 0
+    senses: Sequence[Ids] = ()
+    periods: int = 2
 
 
 @dataclass(frozen=True)
 class Threshold:
-    """A way to decide from scores which words changed. `parse` makes one; its fields say what it needs.
-
-    Attributes
-    ----------
-    fit : takes scores, and gives a cut or a label for each. None if the rule needs more than scores.
-    fewest : the number of scores that `fit` needs.
-    population : whose scores `fit` is given: the targets', the dictionary's, or every dataset's targets'.
-    value : a fixed cut, or the level of a calibrated threshold.
-    limits : for `senses`, the most uses of a sense that is absent, and the fewest of one that is present.
-    revision : for a user's function, a string that changes when the function does.
-    """
+    """The base of all thresholds. `threshold_names.parse_threshold` makes one."""
 
     name: str
-    fit: Fit | None = field(default=None, compare=False)
+
+    is_calibrated: ClassVar[bool] = False
+    tests_chance: ClassVar[bool] = False
+
+    @property
+    def needs(self) -> set[Need]:
+        return set()
+
+    @property
+    def is_oracle(self) -> bool:
+        return "gold" in self.needs
+
+    @property
+    def revision(self) -> str:
+        """For a user's function, a string that changes when the function does."""
+        return ""
+
+    def check(self, has: Collection[Need], words: int | None = None) -> None:
+        """Refuse, before any training, to work without what it needs, or on too few words."""
+        for need, remedy in _LACKING.items():
+            if need in self.needs and need not in has:
+                raise InputError(f"The threshold {self.name} needs {remedy}.")
+
+    def decide(self, scored: Scored) -> Decision:
+        raise NotImplementedError
+
+    def rule(self, scored: Scored) -> str:
+        """What follows "A word is called changed if"."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Fitted(Threshold):
+    """A function of at least `fewest` scores gives a cut, or a call for each.
+
+    `population` says whose scores it is given: the `targets'`, the `dictionary`'s, or those of every
+    dataset's targets (`pooled`). `cut_is` describes the cut, with a `{}` for those scores.
+    """
+
+    fit: Fit = field(compare=False)
+    cut_is: str
     fewest: int = 1
     population: str = "targets"
-    value: float | None = None
-    is_gaussian: bool = False
-    is_calibrated: bool = False
-    tests_chance: bool = False
-    is_oracle: bool = False
-    needs_senses: bool = False
-    limits: tuple[int, int] | None = None
-    revision: str = ""
-
-    @classmethod
-    def parse(cls, text: str | Fit) -> "Threshold":
-        """The threshold with this name, in any spelling, or for a user's function."""
-        text = text.strip() if isinstance(text, str) else plugins.register(text)
-        spelled = text.lower().translate(str.maketrans({"μ": "mu", "σ": "sigma", "−": "-", " ": ""}))
-        head, _, tail = spelled.partition(":")
-        if head == "fixed" or (tail and head in _PLAIN and _PLAIN[head].is_calibrated):
-            return _with_value(text, head, tail)
-        if head == "senses" and tail:
-            return _with_limits(text, tail)
-        if gaussian := _GAUSSIAN.fullmatch(head):
-            return _gaussian_threshold(text, *gaussian.groups()).fitted_on(tail)
-        if head in _PLAIN:
-            if tail and head != "median":
-                raise InputError(f"The threshold {head!r} takes nothing after a colon. Write just {head}.")
-            return _PLAIN[head].fitted_on(tail)
-        if head in (installed := plugins.installed(_ENTRY_POINTS)):
-            return _users_threshold(head, installed[head]).fitted_on(tail)
-        if tail and tail not in _POPULATIONS:
-            name, population = ":".join(text.split(":")[:2]), tail.partition(":")[2]
-            return _users_threshold(name, name).fitted_on(population)
-        raise unknown("threshold", text, (*NAMES, *installed))
-
-    def fitted_on(self, population: str) -> "Threshold":
-        if population in ("", "targets"):
-            return self
-        if population not in _POPULATIONS:
-            raise unknown("set of words to fit on", population, _POPULATIONS)
-        return replace(self, name=f"{self.name}:{population}", population=population)
+    code: str = ""
 
     @property
-    def needs_dictionary(self) -> bool:
-        return self.is_calibrated or self.population == "dictionary"
+    def needs(self) -> set[Need]:
+        needs: dict[str, set[Need]] = {"targets": set(), "dictionary": {"dictionary"}, "pooled": {"datasets"}}
+        return needs[self.population]
 
     @property
-    def is_pooled(self) -> bool:
-        return self.population == "pooled"
+    def revision(self) -> str:
+        return self.code
 
-    @property
-    def shown_beside(self) -> list["Threshold"]:
-        """Those whose cuts are drawn with this one's: for a Gaussian threshold, the paper's three."""
-        return [self.parse(name).fitted_on(self.population) for name in NAMES[:3] if self.is_gaussian]
-
-    def check(self, words: int, *, scores_dictionary: bool = True) -> None:
-        """Refuse, before any training, too few words to fit on, or a model that scores too few."""
-        if self.needs_dictionary and not scores_dictionary:
-            raise InputError(
-                f"The threshold {self.name} needs scores for the whole dictionary, and this model scores "
-                "only targets. Choose another, such as mu-sigma."
-            )
-        if self.population == "targets":
+    def check(self, has: Collection[Need], words: int | None = None) -> None:
+        super().check(has)
+        if words is not None and self.population == "targets":
             self._check_size(words)
 
-    def check_senses(self, finds_senses: bool) -> None:
-        """Refuse a rule about senses for a model that finds none."""
-        if self.needs_senses and not finds_senses:
-            raise InputError(f"The threshold {self.name} needs a model that finds senses. Use contextual.")
+    def decide(self, scored: Scored) -> Decision:
+        answers = [self._answer(sample) for sample in scored.samples or [scored.scores]]
+        if answers[0].ndim:
+            return Decision.of_calls(scored.scores, answers[0])
+        return Decision.above(scored.scores, float(np.mean(answers)))
 
-    def check_stands_alone(self) -> None:
-        """Refuse a threshold that only an experiment can apply."""
-        if self.is_oracle or self.is_pooled:
-            needs = "gold labels" if self.is_oracle else "several datasets"
-            raise InputError(
-                f"The threshold {self.name} needs {needs}. Use it in an experiment: `lexshift run`."
-            )
-
-    def decide(self, scores: Floats, *, from_similarity: bool, samples: Sequence[Floats] = ()) -> Decision:
-        """Label finite scores. The cut is the mean of those fitted on `samples`, by default the scores."""
-        self.check_senses(False)
-        if self.is_oracle or self.is_calibrated:
-            needs = "gold labels" if self.is_oracle else "the dictionary's scores and counts"
-            raise InputError(
-                f"The threshold {self.name} needs {needs}, which a list of scores lacks. Try mu."
-            )
-        if self.value is not None:
-            cut = 1 - self.value if from_similarity else self.value
-            return Decision(scores > cut, cut)
-        answers = [self._answer(sample) for sample in samples or [scores]]
-        if answers[0].ndim:  # labels need not follow the scores' order, so their cut is only a summary
-            return Decision(answers[0], float(np.quantile(scores, 1 - answers[0].mean())))
-        cut = float(np.mean(answers))
-        return Decision(scores > cut, cut)
+    def rule(self, scored: Scored) -> str:
+        whose = {"dictionary": "the dictionary’s scores", "pooled": "the scores of every dataset’s targets"}
+        return (
+            f"its score is above {self.cut_is.format(whose.get(self.population, 'the ranked words’ scores'))}"
+        )
 
     def _answer(self, sample: Floats) -> NDArray[Any]:
-        assert self.fit is not None
         self._check_size(len(sample))
         answer = np.asarray(self.fit(sample.copy()))
         is_cut = answer.ndim == 0 and answer.dtype.kind in "fiu" and np.isfinite(answer)
-        are_labels = answer.dtype == bool and answer.shape == sample.shape and self.population == "targets"
-        if not (is_cut or are_labels):
+        are_calls = answer.dtype == bool and answer.shape == sample.shape and self.population == "targets"
+        if not (is_cut or are_calls):
             raise InputError(
                 f"The threshold {self.name} returned {textwrap.shorten(repr(answer.tolist()), 60)}. It "
                 "should return a finite cut or, when fitted on the targets, True or False for each score."
@@ -167,115 +152,134 @@ class Threshold:
             )
 
 
-def _with_value(text: str, rule: str, number: str) -> Threshold:
-    if not re.fullmatch(f"-?{_NUMBER}", number) or not math.isfinite(value := _rounded(number)):
-        raise InputError(f"The threshold {text!r} needs a number after a colon, as in {rule}:0.1.")
-    threshold = replace(_PLAIN.get(rule, Threshold(rule)), name=f"{rule}:{value:.12g}", value=value)
-    if threshold.is_calibrated and not 0 < value < 1:
-        raise InputError(f"The level in {text!r} must lie between 0 and 1, as in {rule}:0.05.")
-    return threshold
+@dataclass(frozen=True)
+class Fixed(Threshold):
+    """The user's cut, on the similarity if the model has one."""
+
+    value: float
+
+    def decide(self, scored: Scored) -> Decision:
+        return Decision.above(scored.scores, 1 - self.value if scored.from_similarity else self.value)
+
+    def rule(self, scored: Scored) -> str:
+        return f"its {'similarity is below' if scored.from_similarity else 'score is above'} {self.value:g}"
 
 
-def _with_limits(text: str, numbers: str) -> Threshold:
-    found = re.fullmatch(r"(\d{1,6})-(\d{1,6})", numbers)
-    if not found or (k := int(found[1])) >= (n := int(found[2])):
-        raise InputError(f"The threshold {text!r} needs a smaller and a larger count, as in senses:2-5.")
-    return replace(_PLAIN["senses"], name=f"senses:{k}-{n}", limits=(k, n))
+@dataclass(frozen=True)
+class Calibrated(Threshold):
+    """A change is large among comparable words. `level` replaces `TARGET_LEVEL` or `SEARCH_LEVEL`."""
+
+    level: float | None = None
+
+    is_calibrated = True
+
+    @property
+    def needs(self) -> set[Need]:
+        return {"dictionary"}
+
+    def decide(self, scored: Scored) -> Decision:
+        p, cut = p_values(scored.scores), self.level or TARGET_LEVEL
+        if scored.searched:
+            cut = cuts.discovery_cut(p, self.level or SEARCH_LEVEL, len(p) + scored.passed_over)
+        return Decision(p <= cut, score_at(cut))
+
+    def rule(self, scored: Scored) -> str:
+        if scored.searched:
+            return _among_discoveries(self.level or SEARCH_LEVEL, "all the words searched")
+        return f"its score is at least {score_at(self.level or TARGET_LEVEL):.2f}"
 
 
-def _gaussian_threshold(text: str, sign: str | None, number: str | None) -> Threshold:
-    size = _rounded(number or "1") if sign else 0.0
-    if not math.isfinite(size):
-        raise InputError(f"The factor in the threshold {text!r} is too large. Try mu-2sigma.")
-    name = f"mu{sign}{'' if size == 1 else f'{size:.12g}'}sigma" if size else "mu"
-    fit = partial(_cut, partial(_gaussian, factor=size if sign == "-" else -size))
-    return Threshold(name, fit, fewest=3, is_gaussian=True)
+@dataclass(frozen=True)
+class Confirmed(Calibrated):
+    """A change is beyond chance, and large among the words that are. A sense that came or went is large.
+
+    Only the words beyond chance compete on size. So where few words drift at all, as in a short span of
+    time, a weak new sense is enough.
+    """
+
+    tests_chance = True
+
+    def decide(self, scored: Scored) -> Decision:
+        assert scored.chance_q is not None
+        p, q = p_values(scored.scores), scored.chance_q
+        passes = (q <= CHANCE_LEVEL) & (q <= FIRST_LEVEL).any()
+        competing, passes = int(passes.sum()), passes[: len(p)]
+        if scored.searched:
+            cut = cuts.discovery_cut(p[passes], self.level or SEARCH_LEVEL, competing)
+        else:  # the fewer of a list's words stand out, the likelier it is that one does so by accident
+            adaptive = cuts.discovery_cut(p[passes], _LIST_LEVEL, len(p))
+            cut = self._fixed_level(scored) or min(max(adaptive, _STRICTEST_CUT), TARGET_LEVEL)
+        is_large = p <= cut
+        for word, counts in enumerate(scored.senses):
+            came, went, _ = sense_changes(counts, scored.periods)
+            is_large[word] |= (came | went).any()
+        return Decision(passes & is_large, score_at(cut))
+
+    def rule(self, scored: Scored) -> str:
+        if scored.searched:
+            size = _among_discoveries(self.level or SEARCH_LEVEL, "the words that are beyond chance")
+        elif level := self._fixed_level(scored):
+            size = f"its score is at least {score_at(level):.2f}"
+        else:
+            always, never = score_at(_STRICTEST_CUT), score_at(TARGET_LEVEL)
+            size = _among_discoveries(_LIST_LEVEL, "the chosen words")
+            size += f"; a score of {always:.2f} is always enough, and one under {never:.2f} never is"
+        senses = "one of its senses is all but missing on one side, or " * bool(scored.senses)
+        return (
+            f"two things hold. First, it is beyond chance: its chance q is at most {CHANCE_LEVEL}, and some "
+            f"word’s is at most {FIRST_LEVEL}. Second, {senses}{size}"
+        )
+
+    def _fixed_level(self, scored: Scored) -> float | None:
+        """A model that finds senses scores only a few dozen other words, too few to place a strict cut."""
+        return self.level or (TARGET_LEVEL if scored.senses else None)
 
 
-def _users_threshold(name: str, address: str) -> Threshold:
-    if not callable(function := plugins.load(address)):
-        raise InputError(f"{name} is not a threshold. Give a function that takes scores and returns a cut.")
-    return Threshold(name, function, revision=plugins.revision_of(function))
+@dataclass(frozen=True)
+class SenseRule(Threshold):
+    """SemEval's rule: a sense has at most k uses on one side, and at least n on the other.
+
+    `limits` are k and n. By default they follow the sample's size, from 1 and 3 up to SemEval's 2 and 5.
+    """
+
+    limits: tuple[int, int] | None = None
+
+    @property
+    def needs(self) -> set[Need]:
+        return {"senses"}
+
+    def decide(self, scored: Scored) -> Decision:
+        def has_changed(counts: Ids) -> bool:
+            sizes = counts.sum(axis=0)
+            k, n = self.limits or (np.clip(sizes // 50, 1, 2), np.clip(sizes // 10, 3, 5))
+            return bool(((counts[1:] <= k) & (counts[1:] >= n)[:, ::-1]).any())
+
+        return Decision.of_calls(scored.scores, np.array(list(map(has_changed, scored.senses))))
+
+    def rule(self, scored: Scored) -> str:
+        k, n = self.limits or ("1 or 2", "3 to 5")
+        return f"one of its senses has at most {k} sampled uses on one side, and at least {n} on the other"
 
 
-def oracle(scores: Floats, gold: NDArray[np.bool_]) -> Decision:
-    """The cut with the best accuracy, "none" and "all" included; of equally good ones, the strictest."""
-    distinct = np.unique(scores)
-    cuts = np.concatenate([[np.nextafter(distinct[0], -np.inf)], distinct])
-    stable_below = np.searchsorted(np.sort(scores[~gold]), cuts, side="right")
-    changed_below = np.searchsorted(np.sort(scores[gold]), cuts, side="right")
-    best = len(cuts) - 1 - int(np.argmax((stable_below - changed_below)[::-1]))
-    cut = cuts[best]
-    if 0 < best < len(distinct) and (midway := cut / 2 + cuts[best + 1] / 2) < cuts[best + 1]:
-        cut = max(cut, midway)  # halving rounds, and the cut must stay between its two scores
-    return Decision(scores > cut, float(cut))
+@dataclass(frozen=True)
+class Oracle(Threshold):
+    """The cut that agrees best with the gold. It shows what is possible, and is no result."""
+
+    @property
+    def needs(self) -> set[Need]:
+        return {"gold"}
+
+    def decide(self, scored: Scored) -> Decision:
+        if scored.gold is None or not (known := scored.gold >= 0).any():
+            raise InputError(f"The threshold {self.name} needs a word with both a score and a gold label.")
+        return Decision.above(scored.scores, cuts.oracle(scored.scores[known], scored.gold[known] == 1).cut)
+
+    def rule(self, scored: Scored) -> str:
+        return "its score is above the cut that agrees best with the gold labels"
 
 
-def _rounded(number: str) -> float:
-    """To the digits that a name shows, so that one name is one threshold."""
-    return float(f"{float(number):.12g}")
-
-
-def _unit(scores: Floats) -> float:
-    """A power of two near the largest score. Dividing by it is exact, and keeps squares within range."""
-    return math.ldexp(0.5, math.frexp(np.abs(scores).max())[1])
-
-
-def _cut(rule: Callable[[Floats], Any], scores: Floats) -> float:
-    if _all_equal(scores):  # these single out no word, whatever the rule and however their mean is rounded
-        return float(scores.max())
-    unit = _unit(scores)
-    return float(rule(scores / unit)) * unit
-
-
-def _gamma_cut(scores: Floats) -> float:
-    if scores.min() < -1e-6:  # less is a rounding error
-        raise InputError(f"The threshold gamma needs distances, and {scores.min():.3g} is below 0. Try mu.")
-    return _cut(_gamma, np.maximum(scores, 0))
-
-
-def _all_equal(scores: Floats) -> bool:
-    return bool(np.ptp(scores) <= 1e-12 * np.abs(scores).max())
-
-
-def _gaussian(scores: Floats, factor: float) -> float:
-    return float(scores.mean() + factor * scores.std())
-
-
-def _gamma(distances: Floats) -> float:
-    """Zhou and Li 2020: the upper quartile of a Gamma distribution fitted by maximum likelihood."""
-    from scipy.stats import gamma
-
-    distances = np.maximum(distances, 1e-9 * distances.max())
-    if distances.std() < 1e-5 * abs(distances.mean()):  # the fit fails, but the curve is then a Gaussian
-        return _gaussian(distances, 0.6745)
-    return float(gamma.ppf(_GAMMA_QUANTILE, *gamma.fit(distances, floc=0)))
-
-
-def _mixture(scores: Floats) -> NDArray[np.bool_]:
-    """Cassotti et al. 2020 (GM-CTSC): two Gaussians, of which the one with the higher scores is "changed"."""
-    from sklearn.mixture import GaussianMixture
-
-    changed = np.zeros(len(scores), bool)
-    if not _all_equal(scores):
-        scaled = scores / _unit(scores)
-        standard = ((scaled - scaled.mean()) / scaled.std())[:, None]
-        with warnings.catch_warnings(action="ignore"):  # a slow convergence still gives a usable split
-            mixture = GaussianMixture(2, reg_covar=1e-3, n_init=5, random_state=0).fit(standard)
-        changed = mixture.predict(standard) == mixture.means_.argmax()
-    return changed
-
-
-_PLAIN = {
-    threshold.name: threshold
-    for threshold in (
-        Threshold("median", partial(_cut, np.median), fewest=2),
-        Threshold("gamma", _gamma_cut, fewest=3),
-        Threshold("gmm", _mixture, fewest=4),
-        Threshold("calibrated", is_calibrated=True),
-        Threshold("confirmed", is_calibrated=True, tests_chance=True),
-        Threshold("senses", needs_senses=True),
-        Threshold("optimal", is_oracle=True),
+def _among_discoveries(level: float, among: str) -> str:
+    return (
+        f"its score, read as a standard Gaussian z, is kept by Benjamini and Hochberg’s procedure at the "
+        f"level {level:g} among {among}"
     )
-}
-NAMES = ("mu-sigma", "mu", "mu+sigma", "mu-0.5sigma", "fixed:0.7", *_PLAIN)

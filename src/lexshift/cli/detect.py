@@ -44,7 +44,9 @@ def detect(
     reading: flag.Flags,
 ) -> None:
     """Score the targets for change of meaning, or else rank the whole dictionary."""
-    from lexshift.api.detection import detecting
+    from lexshift.api.detection import DEFAULTS, detecting
+    from lexshift.change.search import Search
+    from lexshift.engine.inputs import word_list
     from lexshift.engine.saving import check_free
     from lexshift.engine.settings import parse_assignments
     from lexshift.readers.wordlists import read_words
@@ -55,11 +57,16 @@ def detect(
     if save:
         check_free(save)
     known_changes = read_words(attested) if attested else None
-    flags = training | {"targets": targets, "stop_words": stop_words, "jobs": jobs}
-    flags |= {"keep_names": keep_names, "keep_noise": keep_noise, "title": title}
-    flags["senses"] = top if senses else 0
-    flags["tags"] = [tag.strip() for tag in tags.split(",")] if tags else ()
-    with detecting(sources, flags, parse_assignments(training.get("set", ())), reading) as result:
+    assigned = parse_assignments(training.get("set", ()))
+    settings = DEFAULTS.with_flags(training | {"senses": senses}, assigned)
+    kept_tags = tuple(tag.strip() for tag in tags.split(",")) if tags else ()
+    search = Search(
+        settings.search_min_count, word_list(stop_words, "stop_words"), kept_tags, keep_names, keep_noise
+    )
+    with detecting(
+        sources, reading, word_list(targets, "targets"), search, settings, top * senses, jobs
+    ) as result:
+        result.name = title or ""
         if save:
             result.save(save)
             note(f"Saved to {save}")

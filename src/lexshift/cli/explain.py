@@ -12,7 +12,7 @@ from lexshift.errors import InputError
 from lexshift.progress import note
 
 if TYPE_CHECKING:
-    from lexshift.engine.result import Result
+    from lexshift.api.result import Result
     from lexshift.files import Verify
 
 _WIDEST = 110
@@ -55,7 +55,7 @@ def plot(
     out: Annotated[Path, typer.Option(help="A .pdf, .svg or .png file.", show_default=False)],
     model: ModelName = None,
     show: Annotated[
-        str, typer.Option(help="Some of senses,labels,frequency,similarity. By default all that there are.")
+        str, typer.Option(help="Some of senses,labels,lean,frequency,similarity. By default all there are.")
     ] = "",
     title: Annotated[str, typer.Option(help="A heading above the figure.")] = "",
 ) -> None:
@@ -88,18 +88,19 @@ def stressed(text: str) -> str:
 
 def open_source(source: str, model: str | None, verify: "Verify" = True) -> "Result":
     """The result that `--from` names."""
+    from lexshift.api.result import Result
     from lexshift.engine.registry import model_name
-    from lexshift.engine.result import Result
+    from lexshift.engine.saving import read_result
     from lexshift.files import MANIFEST
     from lexshift.project.folders import Project
     from lexshift.project.stored import stored_result
 
     if (Path(source) / MANIFEST).exists():
-        result = Result.open(Path(source), verify=verify)
+        result = Result.of(read_result(Path(source), verify=verify))
         if model and model != (saved := result.settings["model"]) and model_name(model) != saved:
             raise InputError(f"{source} holds a result of {saved}, not of {model}. Leave out --model.")
         return result
     try:
-        return stored_result(Project.find(), source, model, verify=verify)
+        return Result.of(stored_result(Project.find(), source, model, verify=verify))
     except InputError as error:
         raise InputError(f"{source} is not a folder that `lexshift detect --save` wrote. {error}") from None

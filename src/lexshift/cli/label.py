@@ -31,19 +31,26 @@ def label(
     """Label any system's scores: prints each word, a tab, and 1 if it changed or else 0."""
     import numpy as np
 
+    from lexshift.change.cuts import oracle
     from lexshift.change.run import Floats
-    from lexshift.change.thresholds import Threshold, oracle
+    from lexshift.change.threshold_names import parse_threshold
+    from lexshift.change.thresholds import Scored
     from lexshift.readers.wordlists import read_labels
 
     def as_change(path: Path) -> Floats:
         _, values, is_distance = directed_scores(path, distance)
         return np.array([value if is_distance else 1 - value for value in values.values()])
 
-    rule, (words, values, is_distance) = Threshold.parse(threshold), directed_scores(scores, distance)
+    rule, (words, values, is_distance) = parse_threshold(threshold), directed_scores(scores, distance)
     change = np.array([value if is_distance else 1 - value for value in values.values()])
+    if rule.is_calibrated:
+        raise InputError(
+            f"The threshold {rule.name} needs the words' counts, which a list of scores lacks. Try mu."
+        )
+    rule.check({"dictionary", "datasets", "gold"})
     for flag, given, needed in (
-        ("--pool", pool, rule.is_pooled),
-        ("--dictionary", dictionary, rule.population == "dictionary"),
+        ("--pool", pool, "datasets" in rule.needs),
+        ("--dictionary", dictionary, "dictionary" in rule.needs),
         ("--gold", gold, rule.is_oracle),
     ):
         if needed != bool(given):
@@ -58,7 +65,7 @@ def label(
     else:
         others = {path.resolve(): path for path in pool or () if path.resolve() != scores.resolve()}
         samples = [as_change(dictionary) if dictionary else change, *map(as_change, others.values())]
-        changed = rule.decide(change, from_similarity=not is_distance, samples=samples).changed
+        changed = rule.decide(Scored(change, not is_distance, samples)).changed
     verdicts = dict(zip(values, changed, strict=True))
     for word in words:  # A word without a score is stable, as it is for `detect`.
         print(f"{word}\t{int(verdicts.get(word, False))}")

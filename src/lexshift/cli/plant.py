@@ -34,7 +34,7 @@ def plant(
 ) -> None:
     """Plant senses in your own text, and see which model finds what at its size."""
     from lexshift.api import read_corpus
-    from lexshift.change.thresholds import Threshold
+    from lexshift.change.threshold_names import parse_threshold
     from lexshift.engine.settings import Settings, parse_assignments
     from lexshift.engine.trial import accuracy_table, strength_table, trial
     from lexshift.render.sheets import sheet
@@ -44,7 +44,7 @@ def plant(
     settings = defaults.with_flags(training, parse_assignments(training.get("set", ())))
     plantings = _plantings(words, changed, strength, sets, settings.seed)
     for name in settings.thresholds:
-        Threshold.parse(name).check(words)
+        parse_threshold(name).check({"dictionary", "gold", "datasets"}, words)
 
     calls = trial(read_corpus(sources, **reading), plantings, settings, jobs)
     if out:

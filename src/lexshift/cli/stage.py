@@ -58,9 +58,9 @@ def train(dataset: str, model: str, jobs: flag.Jobs = None, scheduler: flag.Sche
     project = Project.find()
     data, settings, cache = project.dataset(dataset), project.settings(), project.cache()
     one_model = settings.updated({"models": [model]})
-    (result,) = analyse(data.corpus, data.targets, one_model, cache, workers=jobs, scheduler=scheduler)
-    assert result.index is not None
-    cache.export(result.index, project.artifacts / "runs" / dataset / model)
+    (analysis,) = analyse(data.corpus, data.targets, one_model, cache, workers=jobs, scheduler=scheduler)
+    assert analysis.index is not None
+    cache.export(analysis.index, project.artifacts / "runs" / dataset / model)
 
 
 @app.command()
@@ -75,9 +75,10 @@ def evaluate() -> None:
 def report(dataset: str) -> None:
     """Write a dataset's page."""
     from lexshift.project.stored import stored_result
+    from lexshift.render.page import write_page
 
     project = Project.find()
-    stored_result(project, dataset, latest=False).report(project.reports / f"{dataset}.html")
+    write_page(stored_result(project, dataset, latest=False), project.reports / f"{dataset}.html")
 
 
 @app.command()

@@ -35,7 +35,7 @@ def import_answers(
     given = directed_scores(scores, distance)
     answers = Answers.of(name, given.values, distance=bool(given.is_distance))
     data, _ = prepared_dataset(project, load_card(dataset, project.cards))
-    folder = record_of(project, data, answers.result(data, settings), settings)
+    folder = record_of(project, data, answers.analysis(data, settings), settings)
     record = Record.read(folder)
     if record.model.metrics.get("spearman", 0) < _CLEARLY_REVERSED and given.is_distance == distance:
         remedy = "leave out" if distance else "add"

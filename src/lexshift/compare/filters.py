@@ -5,7 +5,7 @@ from contextlib import suppress
 from importlib.metadata import entry_points
 from importlib.util import find_spec
 
-from lexshift.change.thresholds import Threshold
+from lexshift.change.threshold_names import parse_threshold
 from lexshift.errors import InputError, listed, unknown
 from lexshift.project.records import GIVEN
 from lexshift.project.tracking.query import TrackedRun
@@ -53,7 +53,7 @@ def _tracked_name(runs: Sequence[TrackedRun], key: str, name: str) -> str:
     match = name if name in known else by_case.get(name.lower())
     if match is None and key == "threshold" and not _is_plug_in(name):
         with suppress(InputError):
-            match = Threshold.parse(name).name
+            match = parse_threshold(name).name
     if match is None or match not in known:
         raise unknown(f"tracked {key}", name, known)
     return match

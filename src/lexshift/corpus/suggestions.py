@@ -5,6 +5,16 @@ import re
 import unicodedata
 
 from lexshift.corpus.corpus import Corpus
+from lexshift.errors import InputError
+
+
+def id_of(corpus: Corpus, word: str) -> int:
+    """The id of a word that the user asked for, or else an error with the nearest spellings."""
+    if (found := corpus.find(word.strip())) is not None:
+        return found
+    spellings = " or ".join(map(repr, nearest_spellings(word, corpus)))
+    hint = f"Did you mean {spellings}?" if spellings else "Give one word, spelled as in the text."
+    raise InputError(f"The corpus has no word {word!r}. {hint}")
 
 
 def nearest_spellings(word: str, corpus: Corpus, n: int = 3) -> list[str]:

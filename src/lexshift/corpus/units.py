@@ -1,12 +1,12 @@
 """The units that the chance test shuffles: documents, groups of them such as authors, or long blocks."""
 
-from collections.abc import Sequence
 from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.uses import Uses
 from lexshift.corpus.where import value_key
 
 _FEWEST_DOCUMENTS = 20  # in all; each period should have its share of them
@@ -14,7 +14,7 @@ _BLOCKS_FOR_A_DOCUMENT = 4
 
 
 class Units:
-    """The units of some periods, numbered in the periods' order. None belongs to two periods.
+    """A corpus's units, numbered in the periods' order. None belongs to two periods.
 
     Attributes
     ----------
@@ -24,15 +24,15 @@ class Units:
     in_blocks : the periods that have too few documents, and were cut into blocks.
     """
 
-    def __init__(self, corpus: Corpus, periods: Sequence[int]) -> None:
-        self.periods, self.in_blocks = tuple(periods), list[int]()
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus, self.in_blocks = corpus, list[int]()
         self.names: list[str] = []
         self._starts: list[NDArray[np.int64]] = []
         self._units: list[NDArray[np.int64]] = []
         numbers: dict[tuple[int, object], int] = {}
         strata: dict[str, int] = {}
-        stratum_of, fewest = [], ceil(_FEWEST_DOCUMENTS / len(periods))
-        for period in periods:
+        stratum_of, fewest = [], ceil(_FEWEST_DOCUMENTS / len(corpus.periods))
+        for period in range(len(corpus.periods)):
             sentences, names = corpus.document_starts(period), corpus.document_names(period)
             groups, kinds = (
                 corpus.metadata(period, column) if column else [""] * len(names)
@@ -56,6 +56,9 @@ class Units:
         self.period_of = np.array([period for period, _ in numbers], np.int64)
         self.stratum_of = np.array(stratum_of, np.int64)
 
-    def at(self, index: int, positions: NDArray[np.int64]) -> NDArray[np.int64]:
-        """The unit of each of these token positions in the period `periods[index]`."""
-        return self._units[index][self._starts[index].searchsorted(positions, "right") - 1]
+    def of(self, uses: Uses) -> NDArray[np.int64]:
+        """The unit of each of these uses."""
+        return uses.looked_up(
+            uses.positions,
+            lambda period, at: self._units[period][self._starts[period].searchsorted(at, "right") - 1],
+        )

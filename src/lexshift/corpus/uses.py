@@ -2,51 +2,20 @@
 
 import tempfile
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.text import Text
+from lexshift.corpus.wording import Use
 
 _BLOCK_TOKENS = 1 << 20
 _BLOCK_USES = 4096
 _SCANS_BEFORE_INDEX = 10
-
-
-class Use(NamedTuple):
-    """One occurrence of `word`, which stands in `sentence` from character `start` up to `end`.
-
-    `id` is the identifier that came with the input, or else a hash of the document's name and date, the
-    sentence, its number and the span. So it is the same whenever that text is read, into whatever periods.
-    """
-
-    id: str
-    word: str
-    period: str
-    document: str
-    date: str
-    metadata: dict[str, str]
-    sentence: str
-    start: int
-    end: int
-
-    @property
-    def left(self) -> str:
-        return self.sentence[: self.start]
-
-    @property
-    def match(self) -> str:
-        """The word as it is written here: inflected, perhaps, or with a capital."""
-        return self.sentence[self.start : self.end]
-
-    @property
-    def right(self) -> str:
-        return self.sentence[self.end :]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +25,7 @@ class Uses:
     Iterating or indexing makes `Use` objects, one at a time.
     """
 
-    corpus: "Corpus"
+    corpus: Text
     periods: NDArray[np.int32]
     positions: NDArray[np.int64]
 
@@ -76,40 +45,69 @@ class Uses:
         """The uses that a mask, an array of indices or a slice picks."""
         return replace(self, periods=self.periods[which], positions=self.positions[which])
 
-    def sample(self, size: int, seed: int = 0) -> "Uses":
-        """Up to `size` random uses of each period. A larger sample with the same seed holds the smaller."""
-        keep = np.zeros(len(self), bool)
-        for period, indices in self._by_period():
-            keep[np.random.default_rng([seed, period]).permutation(indices)[:size]] = True
+    @staticmethod
+    def joined(parts: Sequence["Uses"]) -> "Uses":
+        periods, positions = [part.periods for part in parts], [part.positions for part in parts]
+        return Uses(parts[0].corpus, np.concatenate(periods), np.concatenate(positions))
+
+    def sample(self, size: int | NDArray[np.int64], seed: int = 0) -> "Uses":
+        """Up to `size` random uses of each word in each period. Each period may have a size of its own.
+
+        A larger sample with the same seed holds the smaller, and no word's sample depends on another's.
+        """
+        keep, sizes = np.ones(len(self), bool), np.broadcast_to(size, len(self.corpus.periods))
+        for period, indices in self._by_period:
+            if len(indices) <= sizes[period]:
+                continue
+            # Word above, index below: sorting such numbers is several times as fast as `argsort`.
+            keys = np.sort(self.words[indices] << 32 | indices)
+            edges = np.flatnonzero(np.diff(keys >> 32, prepend=-1, append=-1))
+            for word in np.flatnonzero(np.diff(edges) > sizes[period]):
+                own = keys[edges[word] : edges[word + 1]] & 0xFFFFFFFF
+                keep[np.random.default_rng([seed, period]).permutation(own)[sizes[period] :]] = False
         return self.select(keep)
 
     def around(self, steps: NDArray[np.int64]) -> NDArray[np.int64]:
         """For each use, the ids of the words that stand these steps after it; -1 outside its sentence."""
         words = np.empty((len(self), len(steps)), np.int64)
-        for period, indices in self._by_period():
+        for period, indices in self._by_period:
             offsets, sentences = self.corpus.offsets(period), self.sentences[indices, None]
             at = self.positions[indices, None] + steps
             is_inside = (at >= offsets[sentences]) & (at < offsets[sentences + 1])
             words[indices] = np.where(is_inside, self.corpus.tokens(period).take(at, mode="clip"), -1)
         return words
 
+    def neighbours(self, steps: NDArray[np.int64]) -> NDArray[np.int64]:
+        """As `around`, but with -1 also where the use's own word stands again."""
+        words = self.around(steps)
+        words[words == self.words[:, None]] = -1
+        return words
+
+    @cached_property
+    def words(self) -> NDArray[np.int64]:
+        """The id of each use's word."""
+        return self.looked_up(self.positions, lambda period, at: self.corpus.tokens(period)[at])
+
     @cached_property
     def sentences(self) -> NDArray[np.int64]:
         """The index of each use's sentence in its period."""
-        sentences = np.zeros(len(self), np.int64)
-        for period, indices in self._by_period():
-            sentences[indices] = (
-                self.corpus.offsets(period).searchsorted(self.positions[indices], "right") - 1
-            )
-        return sentences
+        offsets = self.corpus.offsets
+        return self.looked_up(
+            self.positions, lambda period, at: offsets(period).searchsorted(at, "right") - 1
+        )
+
+    @cached_property
+    def lengths(self) -> NDArray[np.int64]:
+        """The number of tokens in each use's sentence."""
+        offsets = self.corpus.offsets
+        return self.looked_up(
+            self.sentences, lambda period, at: offsets(period)[at + 1] - offsets(period)[at]
+        )
 
     @cached_property
     def documents(self) -> NDArray[np.int64]:
         """The index of each use's document in its period, and so in the list of `Corpus.metadata`."""
-        documents = np.zeros(len(self), np.int64)
-        for period, indices in self._by_period():
-            documents[indices] = self.corpus.document_of(period, self.sentences[indices])
-        return documents
+        return self.looked_up(self.sentences, self.corpus.document_of)
 
     @cached_property
     def is_marked(self) -> NDArray[np.bool_]:
@@ -121,10 +119,20 @@ class Uses:
             is_marked[index] = spans[position - self.corpus.offsets(period)[sentence]][2] >= 0
         return is_marked
 
-    def _by_period(self) -> Iterator[tuple[int, NDArray[np.int64]]]:
+    def looked_up(
+        self, keys: NDArray[np.int64], look_up: Callable[[int, NDArray[np.int64]], NDArray[Any]]
+    ) -> NDArray[np.int64]:
+        """A number for each use. `look_up` is given a period, and the `keys` of the uses in that period."""
+        found = np.zeros(len(self), np.int64)
+        for period, indices in self._by_period:
+            found[indices] = look_up(period, keys[indices])
+        return found
+
+    @cached_property
+    def _by_period(self) -> list[tuple[int, NDArray[np.int64]]]:
         order = np.argsort(self.periods, kind="stable")
-        periods, starts = np.unique(self.periods[order], return_index=True)
-        return zip(periods.tolist(), np.split(order, starts)[1:], strict=True)
+        starts = np.flatnonzero(np.diff(self.periods[order], prepend=-1))
+        return list(zip(self.periods[order[starts]].tolist(), np.split(order, starts)[1:], strict=True))
 
 
 class Index:

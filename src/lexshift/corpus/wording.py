@@ -2,12 +2,45 @@
 
 import hashlib
 import struct
+from typing import NamedTuple
 
 from lexshift.corpus.storage import Files
-from lexshift.readers.words import NOT_FOUND, form_spans, word_span, word_spans, words_in
+from lexshift.migrations.corpora import guessed_spans
+from lexshift.readers.words import form_spans, word_span, word_spans
 
 Span = tuple[int, int, int]
 """A token's start and end in its sentence, and its index in `Corpus.marks`, or -1."""
+
+
+class Use(NamedTuple):
+    """One occurrence of `word`, which stands in `sentence` from character `start` up to `end`.
+
+    `id` is the identifier that came with the input, or else a hash of the document's name and date, the
+    sentence, its number and the span. So it is the same whenever that text is read, into whatever periods.
+    """
+
+    id: str
+    word: str
+    period: str
+    document: str
+    date: str
+    metadata: dict[str, str]
+    sentence: str
+    start: int
+    end: int
+
+    @property
+    def left(self) -> str:
+        return self.sentence[: self.start]
+
+    @property
+    def match(self) -> str:
+        """The word as it is written here: inflected, perhaps, or with a capital."""
+        return self.sentence[self.start : self.end]
+
+    @property
+    def right(self) -> str:
+        return self.sentence[self.end :]
 
 
 class Wording:
@@ -62,11 +95,6 @@ def _aligned(text: str, words: list[str]) -> tuple[str, list[tuple[int, int]]]:
     """The text and its tokens' spans, where none were stored. If nothing fits, the tokens are the text."""
     if len(spans := word_spans(text)) == len(words):
         return text, spans
-    # The first format has no spans for annotated text either. Its tokens are forms, or lemmas in their order.
-    written = (text[start:end] for start, end in spans)
-    forms = [next(written, "\0") if words_in(word) else word for word in words]
-    for guess in (words, text.split(), [*forms, *written]) if text else ():
-        found = list(form_spans(text.replace("İ", "I").lower(), map(str.lower, guess)))
-        if len(found) == len(words) and NOT_FOUND not in found:
-            return text, found
+    if text and (found := guessed_spans(text, words, (text[start:end] for start, end in spans))):
+        return text, found
     return " ".join(words), list(form_spans(" ".join(words), words))

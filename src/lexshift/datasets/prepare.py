@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any, TypeVar
 
-from lexshift.change.targets import check_targets
+from lexshift.change.words import check_targets
 from lexshift.corpus.read import build_corpus
 from lexshift.corpus.terms import names_of, with_terms
 from lexshift.datasets.card import Card

@@ -48,4 +48,4 @@ class Encoder(ABC):
 
 def unit(vectors: Vectors) -> Vectors:
     """The rows at unit length. Rows of zeros stay."""
-    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12))
+    return np.asarray(vectors / np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None], 1e-12))

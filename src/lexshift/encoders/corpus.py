@@ -2,33 +2,30 @@
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
 import numpy as np
-from filelock import FileLock
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from lexshift.corpus.corpus import Corpus
-from lexshift.corpus.storage import chunks
+from lexshift.corpus.derived import Arrays
+from lexshift.corpus.text import Text
 from lexshift.corpus.uses import Uses
 from lexshift.encoders.base import Encoder, Vectors, unit
-from lexshift.files import Format, digest
+from lexshift.files import digest
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 NAME = "corpus"
 
-_WORD_VECTORS = Format("lexshift word vectors", 1)
+_REVISION = 1
 _WORDS, _CONTEXTS, _DIM, _MIN_COUNT = 30_000, 5_000, 100, 3
 _COUNTING_WINDOW = 5
+_BLOCK_WORDS = 2_000  # whose counts are in memory at once
 _COMMON_SHARE = 0.001  # a word this common counts half
 _WINDOW = 10
 _PLACE_DIM, _PLACE_WEIGHT = 32, 0.4
 _CUT = 0.9
-
-_in_memory = WeakKeyDictionary[Corpus, Vectors]()
 
 
 @dataclass(frozen=True)
@@ -54,58 +51,47 @@ class CorpusEncoder(Encoder):
         return True
 
     def encode(self, uses: Uses) -> Vectors:
+        from scipy.sparse import csr_array
+
         corpus, window = uses.corpus, self.window or _WINDOW
-        steps, totals = np.array([*range(-window, 0), *range(1, window + 1)]), corpus.counts.sum(axis=0)
-        words = uses.around(steps)
-        words[words == uses.around(np.zeros(1, np.int64))] = -1
-        around = _word_vectors(corpus)[_rows(corpus)[words]]
-        weights = np.abs(steps) ** -0.5 * _COMMON_SHARE / (_COMMON_SHARE + totals[words] / totals.sum())
-        topic = unit(np.einsum("us,usd->ud", weights.astype(np.float32), around))
-        places = [_PLACE_WEIGHT * unit(around[:, at, :_PLACE_DIM]) for at in (window - 1, window)]
+        embedding = corpus.derived.get("word-vectors", _REVISION, lambda: _embedding(corpus))
+        steps = np.array([*range(-window, 0), *range(1, window + 1)])
+        rows, vectors = embedding["rows"][uses.neighbours(steps)], embedding["vectors"]
+        weights = np.abs(steps).astype(np.float32) ** -0.5 * embedding["weights"][rows]
+        starts = np.arange(0, rows.size + 1, len(steps), dtype=np.int32)
+        topic = unit(csr_array((weights.ravel(), rows.ravel(), starts), (len(rows), len(vectors))) @ vectors)
+        places = [_PLACE_WEIGHT * unit(vectors[rows[:, at], :_PLACE_DIM]) for at in (window - 1, window)]
         return np.hstack([topic, *places])
 
 
-def _rows(corpus: Corpus) -> NDArray[np.int64]:
-    """Each word id's row, the commonest first. A rare word and the id -1 get -1, a row of zeros."""
+def _embedding(corpus: Text) -> Arrays:
+    """`rows` gives each word id its row of `vectors` and `weights`. Rare words and -1 share one of zeros."""
     totals = corpus.counts.sum(axis=0)
     common = np.argsort(-totals, kind="stable")[: min(_WORDS, max(2, (totals >= _MIN_COUNT).sum()))]
-    rows = np.full(len(totals) + 1, -1)
+    rows = np.full(len(totals) + 1, len(common), np.int32)
     rows[common] = np.arange(len(common))
-    return rows
+    weights = np.append(_COMMON_SHARE / (_COMMON_SHARE + totals[common] / totals.sum()), 0)
+    with threadpool_limits(1):
+        vectors = _reduced_ppmi(_counts(corpus, rows, len(common)))
+    return {"rows": rows, "vectors": vectors, "weights": weights.astype(np.float32)}
 
 
-def _word_vectors(corpus: Corpus) -> Vectors:
-    """They depend on no seed, so the first process that needs them makes them for all."""
-    if corpus not in _in_memory:
-        folder = corpus.scratch / f"word-vectors-{corpus.digest}"
-        with FileLock(folder.with_suffix(".lock")):
-            if not _WORD_VECTORS.is_whole(folder):
-                with _WORD_VECTORS.write(folder) as draft, threadpool_limits(1):
-                    np.save(draft.path / "vectors.npy", _reduced_ppmi(_counts(corpus)))
-            _in_memory[corpus] = np.load(folder / "vectors.npy")
-    return _in_memory[corpus]
-
-
-def _counts(corpus: Corpus) -> "csr_array":
+def _counts(corpus: Text, rows: NDArray[np.int32], words: int) -> "csr_array":
     """How often each word has each of the commonest near it in a sentence."""
-    from scipy.sparse import csr_array
+    from scipy.sparse import csr_array, vstack
 
-    rows = _rows(corpus).astype(np.int32)
-    shape = rows.max() + 1, min(rows.max() + 1, _CONTEXTS)
-    counts = csr_array(shape, dtype=np.float32)
-    for period in range(len(corpus.periods)):
-        for start, tokens in chunks(corpus.tokens(period)):
-            own, sentences = (
-                rows[tokens],
-                corpus.offsets(period).searchsorted(start + np.arange(len(tokens)), "right"),
+    from lexshift.kernels.sparse import count_neighbours
+
+    blocks = []
+    for first in range(0, words, _BLOCK_WORDS):
+        counts = np.zeros((min(_BLOCK_WORDS, words - first), min(words, _CONTEXTS)), np.float32)
+        for period in range(len(corpus.periods)):
+            count_neighbours(
+                corpus.tokens(period), corpus.offsets(period), rows, first, _COUNTING_WINDOW, counts
             )
-            for step in range(1, _COUNTING_WINDOW + 1):
-                is_pair = (sentences[step:] == sentences[:-step]) & (own[step:] >= 0) & (own[:-step] >= 0)
-                left, right = own[:-step][is_pair], own[step:][is_pair]
-                words, contexts = np.concatenate([left, right]), np.concatenate([right, left])
-                kept = contexts < shape[1]
-                counts += csr_array((np.ones(kept.sum(), np.float32), (words[kept], contexts[kept])), shape)
-    return counts
+        cells = np.flatnonzero(counts > 0)  # several times as quick as SciPy's own search for them
+        blocks.append(csr_array((counts.ravel()[cells], np.divmod(cells, counts.shape[1])), counts.shape))
+    return vstack(blocks, "csr")
 
 
 def _reduced_ppmi(counts: "csr_array") -> Vectors:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.text import Text
 from lexshift.corpus.uses import Uses
 
 _SPACES = re.compile(r"\s+")
@@ -35,7 +35,7 @@ def passages_of(uses: Uses) -> list[Passage]:
     return passages
 
 
-def _plain_form(corpus: Corpus, word: int) -> str:
+def _plain_form(corpus: Text, word: int) -> str:
     """A word as running text has it: `plane` for `plane_nn`, and `Haus` where reading made it `haus`."""
     form = corpus.words[word]
     if word not in corpus.tag_counts and corpus.tag(word):

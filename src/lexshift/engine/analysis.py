@@ -1,25 +1,126 @@
-"""`analyse`: the one way from a corpus to results. Every command that trains goes through it."""
+"""`analyse`: the one way from a corpus to a model's runs. Every command that trains goes through it."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
 
 from lexshift.change.calibration import check_comparable
 from lexshift.change.ensemble import combine
-from lexshift.change.run import smaller_count
+from lexshift.change.measures import Measure
+from lexshift.change.run import Floats, Run
 from lexshift.change.search import Search
-from lexshift.change.thresholds import Threshold
-from lexshift.change.verdicts import Words
+from lexshift.change.threshold_names import parse_threshold
+from lexshift.change.thresholds import Need, Threshold
+from lexshift.change.verdicts import Verdicts, apply_threshold
+from lexshift.change.words import Words
 from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.splits import smaller_counts
 from lexshift.engine.cache import RunCache
 from lexshift.engine.executor import train
 from lexshift.engine.inventory import Inventory
 from lexshift.engine.jobs import RunIndex, plan
-from lexshift.engine.result import Result
 from lexshift.engine.settings import Settings
 from lexshift.errors import InputError
+from lexshift.migrations.runs import comparing_all_periods
+from lexshift.models.space import Space
 from lexshift.progress import note
+from lexshift.uses.votes import best_splits
 
-_PLAIN_THRESHOLD = "mu-sigma"
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Analysis:
+    """One model's runs on one corpus, before any threshold has decided on them.
+
+    Attributes
+    ----------
+    settings : `Settings.describe` for the model, and `method` its description.
+    spaces : the first run's vectors, if the model has any.
+    targets, search : the words that were asked for or, without any, how the dictionary is searched.
+    index : where the runs are in the cache that they came from.
+    notes : what a reader should know about the runs.
+    """
+
+    corpus: Corpus
+    settings: dict[str, Any]
+    runs: list[Run]
+    inventory: Inventory
+    spaces: list[Space] = field(default_factory=list)
+    targets: list[str] = field(default_factory=list)
+    search: Search = field(default_factory=Search)
+    scores_dictionary: bool = True
+    method: str = ""
+    index: RunIndex | None = None
+    notes: list[str] = field(default_factory=list)
+
+    @classmethod
+    def open(
+        cls,
+        corpus: Corpus,
+        targets: Sequence[str],
+        search: Search,
+        index: RunIndex,
+        cache: RunCache,
+        senses: Inventory,
+    ) -> Self:
+        """Open finished runs. `senses` serves if the model finds none itself."""
+        members = [[cache.run(key) for key in keys] for keys in index.keys]
+        return cls(
+            corpus=corpus,
+            settings=index.settings,
+            runs=[combine(corpus, runs) if index.is_combined else runs[0] for runs in members],
+            inventory=Inventory.of_runs(corpus, cache, index) or senses,
+            spaces=cache.spaces(index.vectors[0]) if index.vectors else [],
+            targets=list(targets),
+            search=search,
+            scores_dictionary=index.scores_dictionary,
+            method=index.method,
+            index=index,
+        ).upgraded()
+
+    def upgraded(self) -> Self:
+        """The analysis with only such runs as compare all the periods, if its model can."""
+        if len(self.spaces) < 3:
+            return self
+        measure = Measure.model_validate(self.settings)
+        runs, notes = comparing_all_periods(
+            self.runs, lambda run: measure.across_splits(self.corpus, self.spaces, run.ids)
+        )
+        return replace(
+            self, runs=runs, notes=[*self.notes, *notes], settings=self.settings | {"runs": len(runs)}
+        )
+
+    @cached_property
+    def words(self) -> Words:
+        if self.targets:
+            return Words.of_targets(self.corpus, self.targets)
+        return Words.of_search(self.corpus, self.search, self.runs[0])
+
+    @property
+    def offers(self) -> set[Need]:
+        """Which of the thresholds' needs these runs meet."""
+        return _offers(self.scores_dictionary, self.runs[0].clusters is not None)
+
+    def check(self, threshold: Threshold) -> None:
+        """Refuse a threshold that cannot decide on these runs by themselves."""
+        _check(threshold, self.offers, self.corpus, self.targets, self.search)
+
+    def recommended(self, thresholds: Sequence[str]) -> str | None:
+        """Of those thresholds that apply: one that tests chance, or else a calibrated one, or the first."""
+        for threshold in sorted(
+            map(parse_threshold, thresholds), key=lambda t: -t.tests_chance - t.is_calibrated
+        ):
+            with suppress(InputError):
+                self.check(threshold)
+                return threshold.name
+        return None
+
+    def verdicts(
+        self, threshold: Threshold, pool: Sequence[Floats] = (), gold: Mapping[str, int] | None = None
+    ) -> Verdicts:
+        """See `apply_threshold`."""
+        return apply_threshold(self.corpus, self.runs, self.words, threshold, pool=pool, gold=gold)
 
 
 def analyse(
@@ -32,80 +133,40 @@ def analyse(
     search: Search | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
-) -> list[Result]:
-    """Give a result for each model of `settings`, training the runs that `cache` lacks.
+) -> list[Analysis]:
+    """Give an analysis for each model of `settings`, training the runs that `cache` lacks.
 
     Parameters
     ----------
-    targets : the words to label. Without any, the dictionary is searched.
+    targets : the words to decide on. Without any, the dictionary is searched.
     strict : whether every threshold must apply. If one cannot, the work is refused before any training.
-        Otherwise it is left out, as befits settings that serve several datasets.
+        Otherwise it is left out later, since one list of thresholds may serve several datasets.
     search : the filters of a search that the user asked for.
     workers, scheduler : how many runs to train at a time, or the Dask cluster to train them on.
     """
-    thresholds = list(map(Threshold.parse, settings.thresholds))
-    if strict and (any(t.needs_dictionary for t in thresholds) if targets else search):
+    thresholds = list(map(parse_threshold, settings.thresholds))
+    if strict and (any("dictionary" in t.needs for t in thresholds) if targets else search):
         settings = _scoring_dictionary(settings)
     search = search or Search(settings.search_min_count)
     plans = {name: plan(corpus, targets, settings, name, search) for name in settings.models}
     indexes = [RunIndex.of(jobs, settings, name) for name, jobs in plans.items()]
     if any(index.is_combined for index in indexes):  # members are combined by their calibrated scores
         check_comparable(corpus)
-    for threshold in thresholds if strict else ():
-        _check(threshold, corpus, targets, search, any(index.scores_dictionary for index in indexes))
-        threshold.check_senses(any(map(settings.finds_senses, settings.models)))
+    offers = _offers(
+        any(i.scores_dictionary for i in indexes), any(map(settings.finds_senses, settings.models))
+    )
+    for threshold in thresholds if strict else ():  # gold and other datasets are the caller's to check
+        _check(threshold, offers | {"gold", "datasets"}, corpus, targets, search)
 
+    best_splits(corpus)  # every run needs them, so they are found first, and with their own progress
     jobs = [job for runs in plans.values() for members in runs for job in members]
     train(jobs, cache, workers=workers, scheduler=scheduler)
-    results = [open_result(corpus, targets, index, cache, thresholds, search) for index in indexes]
-    finder = settings.sense_finder()
-    return [replace(result, inventory_=result.inventory_ or Inventory(corpus, finder)) for result in results]
-
-
-def open_result(
-    corpus: Corpus,
-    targets: Sequence[str],
-    index: RunIndex,
-    cache: RunCache,
-    thresholds: Sequence[Threshold],
-    search: Search,
-) -> Result:
-    """The result of finished runs, under the first of `thresholds` that applies, calibrated ones first."""
-
-    def applies(threshold: Threshold) -> bool:
-        try:
-            threshold.check_stands_alone()
-            _check(threshold, corpus, targets, search, index.scores_dictionary)
-            threshold.check_senses(any(run.clusters is not None for run in members[0]))
-        except InputError:
-            return False
-        return True
-
-    members = [[cache.run(key) for key in keys] for keys in index.keys]
-    shown = next(
-        filter(applies, sorted(thresholds, key=lambda t: (not t.tests_chance, not t.is_calibrated))), None
-    )
-    settings = {"threshold": shown.name if shown else _PLAIN_THRESHOLD, "searched": not targets}
-    return Result(
-        title=f"{corpus.periods[0]} against {corpus.periods[-1]}",
-        corpus=corpus,
-        settings=index.settings | settings,
-        spaces=cache.spaces(index.vectors[0]) if index.vectors else [],
-        runs=[combine(corpus, runs) if index.is_combined else runs[0] for runs in members],
-        targets=list(targets),
-        search=search,
-        scores_dictionary=index.scores_dictionary,
-        notes=[]
-        if shown
-        else [f"None of the thresholds asked for applies here; {_PLAIN_THRESHOLD} is shown."],
-        method=index.method,
-        index=index,
-        inventory_=Inventory.of_runs(corpus, cache, index),
-    )
+    senses = Inventory(corpus, settings.sense_finder())
+    return [Analysis.open(corpus, targets, search, cache.stored(index), cache, senses) for index in indexes]
 
 
 def _scoring_dictionary(settings: Settings) -> Settings:
-    """Put each model that scores only targets in the place of its variant that scores all words."""
+    """Replace each model that scores only targets by its variant that scores all words."""
     for name in settings.models:
         replaced, variant = settings.for_dictionary(name)
         if variant not in settings.models:
@@ -116,11 +177,15 @@ def _scoring_dictionary(settings: Settings) -> Settings:
     return settings
 
 
+def _offers(scores_dictionary: bool, finds_senses: bool) -> set[Need]:
+    offered: dict[Need, bool] = {"dictionary": scores_dictionary, "senses": finds_senses}
+    return {need for need, is_met in offered.items() if is_met}
+
+
 def _check(
-    threshold: Threshold, corpus: Corpus, targets: Sequence[str], search: Search, scores_dictionary: bool
+    threshold: Threshold, offers: set[Need], corpus: Corpus, targets: Sequence[str], search: Search
 ) -> None:
-    """Refuse a threshold that cannot apply, as far as that can be known before training."""
     ids = Words.of_targets(corpus, targets).ids if targets else search.candidates(corpus)[0]
-    threshold.check(int((smaller_count(corpus, ids) > 0).sum()), scores_dictionary=scores_dictionary)
+    threshold.check(offers, int((smaller_counts(corpus)[ids] > 0).sum()))
     if threshold.is_calibrated:
         check_comparable(corpus)

@@ -18,6 +18,7 @@ from lexshift.engine.formats import RUN, VECTORS, read_run, read_spaces, write_r
 from lexshift.engine.jobs import Job, RunIndex
 from lexshift.errors import DamagedError, warn
 from lexshift.files import Format, atomic, write_json
+from lexshift.migrations.runs import never_had_vectors
 from lexshift.models.space import Space
 from lexshift.progress import redirected
 
@@ -35,9 +36,12 @@ class RunCache:
         if not (run := self._find(job.key, RUN)):
             return False
         # A default is not in the key, so a run that was trained under another default must be told apart.
-        stored, wanted = RUN.read(run, verify=False)["parameters"], job.facts["parameters"]
+        manifest = RUN.open(run, verify=False)
+        stored, wanted = manifest.facts["parameters"], job.facts["parameters"]
         is_same = all(stored[key] == wanted[key] for key in stored.keys() & wanted.keys())
-        return is_same and (not job.keeps_vectors or bool(self._find(f"{job.key}-vectors", VECTORS)))
+        return is_same and (
+            not job.keeps_vectors or never_had_vectors(manifest) or self._has_vectors(job.key)
+        )
 
     def finish(self, job: Job) -> None:
         """Train the job and keep its run, unless another process has done so meanwhile."""
@@ -55,6 +59,10 @@ class RunCache:
             if job.keeps_vectors or (self.folder / f"{job.key}-vectors").exists():
                 write_spaces(spaces, self.folder / f"{job.key}-vectors")
             write_run(run, self.folder / job.key, job.facts)
+
+    def stored(self, index: RunIndex) -> RunIndex:
+        """The index of finished runs, with only the vectors that they have."""
+        return index.model_copy(update={"vectors": list(filter(self._has_vectors, index.vectors))})
 
     def run(self, key: str) -> Run:
         return read_run(self._require(key, RUN))
@@ -87,6 +95,9 @@ class RunCache:
         for folder, kind in ((self.folder / job.key, RUN), (self.folder / f"{job.key}-vectors", VECTORS)):
             if folder.exists() and not kind.is_whole(folder):
                 warn(f"The stored run {folder} is damaged; it is trained again.")
+
+    def _has_vectors(self, key: str) -> bool:
+        return bool(self._find(f"{key}-vectors", VECTORS))
 
     def _timing(self, key: str) -> Path:
         """Beside the run and never exported, so that DVC's outputs are the same bytes every time."""

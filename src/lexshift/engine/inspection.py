@@ -15,6 +15,7 @@ from lexshift.change.run import Ids
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.uses import Uses
 from lexshift.corpus.where import value_key
+from lexshift.engine.inventory import Inventory
 from lexshift.errors import InputError, unknown, warn
 from lexshift.explain.concordance import Concordance, Side
 from lexshift.progress import note
@@ -22,8 +23,6 @@ from lexshift.readers.document import column_key
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from lexshift.engine.result import Result
 
 
 @dataclass(frozen=True)
@@ -49,11 +48,11 @@ class Selection:
 
 
 class Inspection:
-    """One result together with its annotations, as they are on disk now."""
+    """A corpus's senses together with the user's annotations in `file`, as they are on disk now."""
 
-    def __init__(self, result: "Result") -> None:
-        self._result, self._corpus = result, result.corpus
-        self._annotations = Annotations.read(result.annotations)
+    def __init__(self, inventory: Inventory, file: Path | None) -> None:
+        self._inventory, self._corpus, self._file = inventory, inventory.corpus, file
+        self._annotations = Annotations.read(file)
 
     @property
     def labelled_words(self) -> list[str]:
@@ -65,7 +64,7 @@ class Inspection:
 
     def senses(self, word: str) -> Shares | None:
         """The model's senses of a word under the user's names, if they have been found."""
-        senses = self._result.inventory.get(word)
+        senses = self._inventory.get(word)
         return Shares.of_senses(senses, self._annotations) if senses else None
 
     def summary(self, word: str) -> Summary | None:
@@ -73,7 +72,7 @@ class Inspection:
 
         def senses_of(uses: Uses) -> list[str]:
             try:
-                return self._sense_names(word, uses, encode=self._result.inventory.get(word) is not None)
+                return self._sense_names(word, uses, encode=self._inventory.get(word) is not None)
             except InputError as error:  # the labels stand without the encoder
                 warn(f"The labels of {word!r} are compared with the model's own sample only. {error}")
                 return self._sense_names(word, uses, encode=False)
@@ -140,7 +139,7 @@ class Inspection:
 
     def name_senses(self, word: str, names: Mapping[Any, str]) -> None:
         """Store names for senses, given by their numbers. '' takes a name away."""
-        path, senses = self._path(), self._result.senses(word)
+        path, senses = self._path(), self._inventory.of(word)
         named, numbers = self._annotations.names.setdefault(senses.word, {}), {}
         for number, name in names.items():
             if str(number).strip() not in (known := [str(sense.number) for sense in senses.senses]):
@@ -168,7 +167,7 @@ class Inspection:
 
     def _of_senses(self, concordance: Concordance, selection: Selection) -> Concordance:
         word = concordance.word
-        parts = Shares.of_senses(self._result.senses(word), self._annotations).parts
+        parts = Shares.of_senses(self._inventory.of(word), self._annotations).parts
         wanted = [number for name in selection.sense for number in _numbers_of(name, parts)]
         if not selection.senses:
             note(f"Only the model's sample of {word!r} is searched. --senses gives every use a sense.")
@@ -183,8 +182,8 @@ class Inspection:
                 f"Senses are found for single words, and {word!r} is a phrase. Leave out --senses."
             )
         if encode:
-            return self._result.sense_numbers(word, uses)
-        senses = self._result.inventory.get(word)
+            return self._inventory.nearest(word, uses)
+        senses = self._inventory.get(word)
         return senses.numbers_of(uses) if senses else np.zeros(len(uses), np.int64)
 
     def _sense_names(self, word: str, uses: Uses, encode: bool) -> list[str]:
@@ -193,9 +192,9 @@ class Inspection:
         return [names.get(number, "") for number in numbers.tolist()]
 
     def _path(self) -> Path:
-        if self._result.annotations is None:
+        if self._file is None:
             raise InputError("Annotations are kept beside a saved result. Call `result.save(folder)` first.")
-        return self._result.annotations
+        return self._file
 
 
 def _numbers_of(sense: str, parts: Sequence[Part]) -> Sequence[int]:

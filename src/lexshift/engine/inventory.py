@@ -10,6 +10,8 @@ import numpy as np
 
 from lexshift.change.run import Ids
 from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.splits import Splits
+from lexshift.corpus.suggestions import id_of
 from lexshift.corpus.uses import Uses
 from lexshift.engine.cache import RunCache
 from lexshift.engine.jobs import RunIndex
@@ -17,8 +19,9 @@ from lexshift.errors import counted
 from lexshift.files import Format
 from lexshift.models.contextual import Contextual
 from lexshift.progress import progress
-from lexshift.uses.clustering import ROW, Clusters, by_word, centres
+from lexshift.uses.clustering import ROW, Clustered, by_word, centres
 from lexshift.uses.senses import Senses
+from lexshift.uses.votes import best_splits
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,7 +36,7 @@ class Inventory:
 
     corpus: Corpus
     model: Contextual = field(default_factory=Contextual)
-    clusters: dict[int, Clusters] = field(default_factory=dict)
+    clusters: dict[int, Clustered] = field(default_factory=dict)
 
     @classmethod
     def of_runs(cls, corpus: Corpus, cache: RunCache, index: RunIndex) -> Self | None:
@@ -44,7 +47,7 @@ class Inventory:
                 model = Contextual(
                     **{name: stored[name] for name in stored.keys() & Contextual().get_params()}
                 )
-                return cls(corpus, model, by_word(clusters))
+                return cls(corpus, model, by_word(corpus, clusters))
         return None
 
     def get(self, word: str) -> Senses | None:
@@ -52,8 +55,15 @@ class Inventory:
         if (found := self.corpus.find(word)) is None or found not in self.clusters:
             return None
         if found not in self._described:
-            self._described[found] = Senses.of(self.corpus, self.clusters[found])
+            self._described[found] = Senses.of(self.clusters[found], self._splits[found])
         return self._described[found]
+
+    def of(self, typed: str) -> Senses:
+        """The senses of any word of the corpus, which are found now if need be."""
+        self.find([word := self.corpus.words[id_of(self.corpus, typed)]])
+        senses = self.get(word)
+        assert senses is not None
+        return senses
 
     def find(self, words: Iterable[str]) -> None:
         """Find the senses of those of these words that the corpus has, and that have none yet."""
@@ -62,20 +72,21 @@ class Inventory:
             self.model.prepare()
             with progress(f"Finding the senses of {counted(len(ids), 'word')}", len(ids)) as advance:
                 for word, clusters in zip(ids, self.model.cluster(self.corpus, ids), strict=True):
-                    self.clusters[word] = clusters
+                    self.clusters[word] = Clustered(self.corpus, clusters)
                     advance(1)
 
-    def nearest(self, senses: Senses, uses: Uses) -> Ids:
+    def nearest(self, word: str, uses: Uses) -> Ids:
         """The number of a sense for each of any uses of the word, which are encoded for it.
 
         A sampled use keeps its sense, so the counts agree. Any other takes that with the nearest centre.
         """
+        senses = self.of(word)
         numbers = senses.numbers_of(uses)
         others = np.flatnonzero(~senses.has_sampled(uses))
         if len(senses.senses) == 1:
             numbers[others] = 1
         elif len(others):
-            vectors = self.model.use_vectors(self.corpus)
+            vectors = self.model.table(self.corpus)
             directions = centres(vectors.of(senses.uses), senses.numbers)
             with progress(f"Finding the sense of {counted(len(others), 'use')}", len(others)) as advance:
                 for chunk in np.array_split(others, 1 + len(others) // _CHUNK_USES):
@@ -84,20 +95,21 @@ class Inventory:
         return numbers
 
     def added_to(self, table: "pd.DataFrame") -> "pd.DataFrame":
-        """The ranking with `kind` and, over many periods, `kind_period`, if any senses were found."""
+        """The ranking with the column `kind`, if any senses were found."""
         import pandas as pd
 
         if not self.clusters:
             return table
-        found = list(map(self.get, table.word))
-        columns = {"kind": [senses and senses.kind for senses in found]}
-        when = {"kind_period": [(senses and senses.when) or None for senses in found]}
-        added = columns | when if len(self.corpus.periods) > 2 else columns
-        return table.assign(**{name: pd.array(values, dtype="str") for name, values in added.items()})
+        return table.assign(
+            kind=pd.array([senses and senses.kind for senses in map(self.get, table.word)], "str")
+        )
 
     def save(self, folder: Path) -> None:
         with SENSES.write(folder) as draft:
-            np.save(draft.path / "clusters.npy", np.concatenate([np.empty(0, ROW), *self.clusters.values()]))
+            np.save(
+                draft.path / "clusters.npy",
+                np.concatenate([np.empty(0, ROW), *(found.rows for found in self.clusters.values())]),
+            )
             draft.facts.update(parameters=self.model.parameters(), seed=self.model.random_state)
 
     @classmethod
@@ -107,7 +119,11 @@ class Inventory:
             return cls(corpus)
         facts = SENSES.read(folder, verify=False)
         model = Contextual.from_parameters(facts["parameters"], facts["seed"], str(folder))
-        return cls(corpus, model, by_word(np.load(folder / "clusters.npy")))
+        return cls(corpus, model, by_word(corpus, np.load(folder / "clusters.npy")))
+
+    @cached_property
+    def _splits(self) -> Splits:
+        return best_splits(self.corpus)
 
     @cached_property
     def _described(self) -> dict[int, Senses]:

@@ -16,7 +16,7 @@ from lexshift.change.measures import Measure
 from lexshift.change.run import Run
 from lexshift.change.search import Search
 from lexshift.corpus.corpus import Corpus
-from lexshift.engine.revisions import revision, telling_parameters
+from lexshift.engine.revisions import key_parameters, revision
 from lexshift.engine.settings import Settings
 from lexshift.files import digest
 from lexshift.models.base import Model
@@ -38,7 +38,7 @@ class Job:
     def key(self) -> str:
         """The run's name in the cache. It depends on the data, parameters, seed and revision alone."""
         targets = sorted({word for word in map(self.corpus.find, self.targets) if word is not None})
-        recipe = telling_parameters(self.name, self.model), self.measure.parameters(), self.revision
+        recipe = key_parameters(self.name, self.model), self.measure.parameters(), self.revision
         more = [self.corpus.text_digest] if self.model.needs_uses else []
         more += [self.shortlist.key] if self.shortlist else []
         return f"{file_name(self.name)}-{digest(self.corpus.digest, targets, recipe, *more)}"
@@ -90,7 +90,7 @@ def plan(
     def job(member: str, run: int) -> Job:
         model = settings.model(member, settings.seed + run if settings.model(member).is_random else 0)
         assert isinstance(model, Model)  # `members` refuses any other
-        measure = Measure.model_validate(settings.parameters() if model.has_vectors else {})
+        measure = Measure.model_validate(settings.parameters() if model.takes_measure else {})
         keeps_vectors = model.has_vectors and run == 0
         version = digest(revision(member), model.inputs()) if model.inputs() else revision(member)
         return Job(corpus, tuple(targets), member, model, version, measure, keeps_vectors, shortlist(member))
@@ -147,9 +147,7 @@ class RunIndex(BaseModel):
             defaults=[
                 f"{job.name}." * bool(model.members) + key.rstrip("_")
                 for job in jobs[0]
-                for key in sorted(
-                    job.model.get_params().keys() - telling_parameters(job.name, job.model).keys()
-                )
+                for key in sorted(job.model.get_params().keys() - key_parameters(job.name, job.model).keys())
             ],
         )
 

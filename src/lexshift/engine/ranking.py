@@ -1,4 +1,4 @@
-"""A result under one threshold, as people read it."""
+"""An analysis under one threshold, as people read it."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -6,20 +6,18 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lexshift.change.calibration import standardise
-from lexshift.change.chance import Chance
-from lexshift.change.confirmation import chance_notes
+from lexshift.change.chance import chance_notes
 from lexshift.change.run import Floats, Ids, dictionary
+from lexshift.change.search import Search
+from lexshift.change.threshold_names import shown_beside
 from lexshift.change.thresholds import Threshold
-from lexshift.change.verdicts import Words, count_columns
+from lexshift.change.verdicts import Verdicts, count_columns
 from lexshift.corpus.controls import imbalances
 from lexshift.corpus.corpus import Corpus
-from lexshift.engine.anywhere import changes_anywhere
-from lexshift.explain.timeline import shifts
+from lexshift.engine.analysis import Analysis
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from lexshift.engine.result import Result
 
 _STILL_IN_USE = 0.1  # of the word's rate in its own period
 
@@ -30,96 +28,102 @@ class Ranking:
 
     Attributes
     ----------
-    table : `Verdicts.table`. With more than two periods it also has `change_period` and `change_p`, and under
-        `confirmed` the columns of `changes_anywhere`, which then order it.
+    table : see `table_of`.
     appeared, vanished : words that only the last or only the first period really has, commonest first,
-        as `word`, `count_1`, `count_2`... Empty when targets were given. With more than two periods,
-        `period` is the one in which a word appeared, or after which it vanished.
+        as `word`, `count_1`, `count_2`... They are empty when targets were given. With more than two periods,
+        `period` is the one in which a word appeared, or after which it vanished. With more than two groups,
+        `appeared` has the words of each group alone, and `period` is that group.
+    rule : what follows "A word is called changed if".
+    is_calibrated : whether the scores are z-scores among comparable words.
+    across_splits : whether the scores compare the sides of each word's split, and not just the end periods.
     cuts : thresholds' names and their cuts on the scale of the `score` column; the one applied comes first.
     background : the dictionary's scores, on the same scale; empty if the model scores only targets.
-    in_between : `Search.in_between`, for a search over more than two periods that ranks only the ends.
-    notes : sentences that a reader should see, such as which words were filtered out, and credits.
+    notes : sentences that a reader should see, such as which words were filtered out.
     """
 
     table: "pd.DataFrame"
     appeared: "pd.DataFrame"
     vanished: "pd.DataFrame"
+    rule: str
+    is_calibrated: bool
+    across_splits: bool
     cuts: dict[str, float]
     background: Floats
-    in_between: Ids
     notes: list[str]
 
-    @property
-    def changed(self) -> "pd.Series":
-        """The labels that people are shown: of a change anywhere, if that was looked for."""
-        return self.table.get("anywhere_changed", self.table.changed)
 
-
-def rank(result: "Result", threshold: Threshold) -> Ranking:
-    import pandas as pd
-
-    corpus, search, nothing = result.corpus, result.search, np.empty(0, np.int64)
-    labels = result.label(threshold)
-    table, chance, notes = labels.table(corpus), labels.chance, list(result.words.notes)
-    in_between = nothing
-    if result.drift:
-        if chance and not corpus.group_by:  # groups have no order in which to be split
-            anywhere, chance, notes = changes_anywhere(result, threshold)
-            table = _joined(table, anywhere, chance, corpus)
-        elif not result.targets:
-            in_between = search.in_between(corpus)
-        periods, p, _ = shifts(result.drift, Words.of_targets(corpus, table.word.tolist()).ids)
-        names = [corpus.periods[period] if period >= 0 else None for period in periods]
-        place = list(table).index("chance_p") if chance else len(table.columns)  # new columns come last
-        table.insert(place, "change_period", pd.Series(names, dtype="str"))
-        table.insert(place + 1, "change_p", p)
-    if chance:
-        notes += chance_notes(corpus, chance, searched=not result.targets)
-    appeared, vanished = (nothing, nothing) if result.targets else search.appeared_and_vanished(corpus)
-    others = {other.name: float(result.label(other).cuts.mean()) for other in threshold.shown_beside}
+def rank(analysis: Analysis, threshold: Threshold) -> Ranking:
+    corpus, verdicts = analysis.corpus, analysis.verdicts(threshold)
+    notes, across_splits = (
+        [*analysis.words.notes],
+        len(corpus.periods) == 2 or analysis.runs[0].counts is not None,
+    )
+    if not across_splits:
+        noun, (first, *_, last) = corpus.period_noun, corpus.periods
+        notes.append(f"These scores compare only the first {noun}, {first}, with the last, {last}.")
+    if verdicts.chance:
+        notes += chance_notes(corpus, verdicts.chance, searched=analysis.words.searched)
+    appeared, vanished = _turnover(corpus, None if analysis.targets else analysis.search)
+    others = {other.name: float(analysis.verdicts(other).cuts.mean()) for other in shown_beside(threshold)}
     return Ranking(
-        table=result.inventory.added_to(table),
-        appeared=_with_counts(corpus, appeared, -1),
-        vanished=_with_counts(corpus, vanished, 0),
-        cuts={threshold.name: float(labels.cuts.mean())} | others,
-        background=_background(result, threshold) if result.scores_dictionary else np.empty(0),
-        in_between=in_between,
-        notes=[*notes, *imbalances(corpus), *result.notes],
+        table=table_of(analysis, verdicts),
+        appeared=appeared,
+        vanished=vanished,
+        rule=verdicts.rule,
+        is_calibrated=threshold.is_calibrated,
+        across_splits=across_splits,
+        cuts={threshold.name: float(verdicts.cuts.mean())} | others,
+        background=_background(analysis, threshold) if analysis.scores_dictionary else np.empty(0),
+        notes=[*notes, *imbalances(corpus), *analysis.notes],
     )
 
 
-def _joined(ends: "pd.DataFrame", anywhere: "pd.DataFrame", chance: Chance, corpus: Corpus) -> "pd.DataFrame":
-    """A row for each word of `anywhere`, in its order of change. A word rare at an end has no `score`."""
-    ids = Words.of_targets(corpus, anywhere.word.tolist()).ids
-    table = anywhere[["word"]].merge(ends, how="left", on="word")
-    table = table.assign(**count_columns(corpus, ids), changed=table.changed.fillna(0).astype(int))
-    table["warning"] = np.array(chance.warnings, str)
-    if "tag" in table:
-        table["tag"] = [corpus.tag(word) if word >= 0 else "" for word in ids]
-    order = np.argsort(-np.where(chance.rests_on_repeats, -np.inf, anywhere.anywhere_score), kind="stable")
-    return table.join(anywhere.drop(columns="word")).iloc[order].reset_index(drop=True)
+def table_of(analysis: Analysis, verdicts: Verdicts) -> "pd.DataFrame":
+    """The one table behind the terminal, the files, the page and MLflow."""
+    return analysis.inventory.added_to(verdicts.table(analysis.corpus))
 
 
-def _background(result: "Result", threshold: Threshold) -> Floats:
-    corpus, ids = result.corpus, dictionary(result.corpus, result.runs[0])
+def _background(analysis: Analysis, threshold: Threshold) -> Floats:
+    corpus, ids = analysis.corpus, dictionary(analysis.corpus, analysis.runs[0])
     by_run = [
         run.pick(standardise(corpus, run) if threshold.is_calibrated else run.scores, ids)
-        for run in result.runs
+        for run in analysis.runs
     ]
     scores = np.mean(by_run, axis=0)
     return np.asarray(scores[np.isfinite(scores)])
 
 
-def _with_counts(corpus: Corpus, ids: Ids, home: int) -> "pd.DataFrame":
-    """The words that only the first period (`home` 0) or only the last (-1) really has."""
+def _turnover(corpus: Corpus, search: Search | None) -> tuple["pd.DataFrame", "pd.DataFrame"]:
+    """The words that appeared, and those that vanished. Only a search looks for them."""
+
+    def only_in(period: int, others: list[int]) -> Ids:
+        return search.only_in(corpus, period, others) if search else np.empty(0, np.int64)
+
+    *_, last = periods = list(range(len(corpus.periods)))
+    if corpus.group_by and len(periods) > 2:
+        own = [only_in(group, periods[:group] + periods[group + 1 :]) for group in periods]
+        ids, groups = np.concatenate(own), np.repeat(periods, list(map(len, own)))
+        return _with_counts(corpus, ids, groups), _with_counts(corpus, ids[:0], groups[:0])
+    new, old = only_in(last, [0]), only_in(0, [last])
+    first_in_use, last_in_use = (
+        _in_use(corpus, new, last).argmax(axis=0),
+        _in_use(corpus, old, 0)[::-1].argmax(axis=0),
+    )
+    return _with_counts(corpus, new, first_in_use), _with_counts(corpus, old, last - last_in_use)
+
+
+def _in_use(corpus: Corpus, ids: Ids, home: int) -> Ids:
+    """Whether each period uses each of these words, which are common in the period `home`."""
+    counts = corpus.counts[:, ids]
+    rates = counts / corpus.sizes[:, None]
+    return np.asarray((rates >= _STILL_IN_USE * rates[home]) & (counts >= np.minimum(counts[home], 3)))
+
+
+def _with_counts(corpus: Corpus, ids: Ids, periods: Ids) -> "pd.DataFrame":
     import pandas as pd
 
     words = pd.array([corpus.words[word] for word in ids], dtype="str")
     table = pd.DataFrame({"word": words, **count_columns(corpus, ids)})
     if len(corpus.periods) > 2:
-        counts = corpus.counts[:, ids]
-        rates = counts / corpus.counts.sum(axis=1, keepdims=True)
-        in_use = (rates >= _STILL_IN_USE * rates[home]) & (counts >= np.minimum(counts[home], 3))
-        edges = in_use.argmax(axis=0) if home else len(counts) - 1 - in_use[::-1].argmax(axis=0)
-        table["period"] = pd.array([corpus.periods[period] for period in edges], dtype="str")
+        table["period"] = pd.array([corpus.periods[period] for period in periods], dtype="str")
     return table

@@ -7,7 +7,6 @@ from lexshift.models import MODELS
 from lexshift.models.base import Model, Scorer
 
 _ENTRY_POINTS = "lexshift.models"
-_ALIASES = {"op-sgns": "op", "tr-sgns": "tr"}
 
 
 def built_in() -> dict[str, type[Scorer]]:
@@ -24,9 +23,8 @@ def model_name(model: str | type[Scorer]) -> str:
         return next((name for name, own in built_in().items() if own is model), "") or plugins.register(model)
     if ":" in model:
         return model.strip()
-    lowered = model.strip().lower()
-    if (name := _ALIASES.get(lowered, lowered)) not in built_in() and name not in model_names():
-        raise unknown("model", lowered, model_names())
+    if (name := model.strip().lower()) not in built_in() and name not in model_names():
+        raise unknown("model", name, model_names())
     return name
 
 

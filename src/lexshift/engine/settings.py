@@ -11,7 +11,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from lexshift.change.measures import Measure
-from lexshift.change.thresholds import Threshold
+from lexshift.change.threshold_names import parse_threshold
 from lexshift.engine.registry import model_class, model_name, model_names
 from lexshift.errors import InputError, invalid, unknown, warn
 from lexshift.models.base import Names, Positive, Scorer, Seed, Whole, split_names
@@ -44,7 +44,7 @@ class Settings(Measure):
     @field_validator("thresholds")
     @classmethod
     def _known_thresholds(cls, names: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(Threshold.parse(name).name for name in names))
+        return tuple(dict.fromkeys(parse_threshold(name).name for name in names))
 
     @classmethod
     def load(cls, path: Path | None) -> Self:
@@ -98,7 +98,7 @@ class Settings(Measure):
             values = {model_name(type(model)): model.parameters(), "seed": model.random_state}
             model = type(model)
         values["models"] = [model_name(model)] if isinstance(model, type) else model
-        values["thresholds"] = [Threshold.parse(threshold).name] if callable(threshold) else threshold
+        values["thresholds"] = [parse_threshold(threshold).name] if callable(threshold) else threshold
         values |= {key: flags[key] for key in ("measure", "runs", "seed") if flags.get(key) is not None}
         if flags.get("encoder") is not None:  # senses use it too, whatever the model
             values[f"{_SENSE_FINDER}.encoder"] = os.fspath(flags["encoder"])
@@ -163,7 +163,7 @@ class Settings(Measure):
         """Every setting that bears on this model's scores, as flat keys."""
         members = {member: self.model(member) for member in self.members(name)}
         described: dict[str, Any] = {"model": name, "runs": self.runs, "seed": self.seed}
-        if any(model.has_vectors for model in members.values()):
+        if any(model.takes_measure for model in members.values()):
             described |= self.parameters()
         if name in members:
             return described | dict(to_jsonable_python(members[name].parameters()))

@@ -8,12 +8,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from lexshift.change.thresholds import Threshold
+from lexshift.change.threshold_names import parse_threshold
 from lexshift.corpus.corpus import Corpus
 from lexshift.datasets.planting import Planted, Planting, plant
-from lexshift.engine.analysis import analyse
+from lexshift.engine.analysis import Analysis, analyse
 from lexshift.engine.cache import RunCache
-from lexshift.engine.result import Result
 from lexshift.engine.settings import Settings
 from lexshift.progress import note
 
@@ -76,12 +75,12 @@ def strength_table(calls: pd.DataFrame) -> pd.DataFrame:
 
 
 def _calls(
-    planted: Planted, result: Result, thresholds: Sequence[str], search: str | None
+    planted: Planted, result: Analysis, thresholds: Sequence[str], search: str | None
 ) -> Iterator[tuple[str, dict[str, float]]]:
     for name in thresholds:
-        called = result.label(Threshold.parse(name), gold=planted.binary).changed.mean(axis=0)
+        called = result.verdicts(parse_threshold(name), gold=planted.binary).changed.mean(axis=0)
         yield name, dict(zip(planted.targets, called.tolist(), strict=True))
     if not search:
         return
-    table = replace(result, targets=[]).label(Threshold.parse(search)).table(result.corpus)
+    table = replace(result, targets=[]).verdicts(parse_threshold(search)).table(result.corpus)
     yield SEARCH, dict.fromkeys(planted.targets, 0.0) | dict.fromkeys(table.word[table.changed == 1], 1.0)

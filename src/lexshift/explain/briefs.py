@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexshift.change.run import DICTIONARY_MIN_COUNT, Ids
 from lexshift.corpus.corpus import Corpus
-from lexshift.corpus.uses import Use
-from lexshift.explain.evidence import ends
+from lexshift.corpus.splits import DICTIONARY_MIN_COUNT, Ids, Split
+from lexshift.corpus.wording import Use
+from lexshift.explain.evidence import compared_periods
 from lexshift.explain.neighbours import candidates, nearest, presentable
 from lexshift.models.space import Space
+from lexshift.uses.examples import choose_examples
 
 _NEIGHBOURS, _SENTENCES, _DRAWN = 8, 2, 12
-_READABLE_TOKENS = 8, 32
 
 
 class End(NamedTuple):
@@ -25,9 +25,11 @@ class End(NamedTuple):
     uses: list[Use]
 
 
-def briefs(corpus: Corpus, spaces: Sequence[Space], ids: Ids) -> Iterator[list[End]]:
+def briefs(
+    corpus: Corpus, spaces: Sequence[Space], ids: Ids, splits: Sequence[Split | None]
+) -> Iterator[list[End]]:
     """Each word's two ends; only one where the other has no use of it."""
-    periods, allowed = np.array(ends(corpus, ids)), presentable(corpus)
+    periods, allowed = np.array(compared_periods(corpus, ids, splits)), presentable(corpus)
     near: dict[tuple[int, int], list[str]] = {}
     for period in np.unique(periods).tolist() if spaces else ():
         space = spaces[period]
@@ -44,15 +46,5 @@ def briefs(corpus: Corpus, spaces: Sequence[Space], ids: Ids) -> Iterator[list[E
 
 
 def _readable_uses(corpus: Corpus, word: int, period: int) -> list[Use]:
-    """Of a few random uses, those in sentences of a readable length, from different documents if possible."""
-    positions, offsets = corpus.uses(word, period).positions, corpus.offsets(period)
-    drawn = np.random.default_rng(word).choice(positions, min(_DRAWN, len(positions)), replace=False)
-    sentences = offsets.searchsorted(drawn, "right") - 1
-    lengths, documents = offsets[sentences + 1] - offsets[sentences], corpus.document_of(period, sentences)
-    merit = -np.abs(lengths - lengths.clip(*_READABLE_TOKENS)).astype(float)
-    uses: list[Use] = []
-    while len(uses) < _SENTENCES and merit[best := merit.argmax()] > -np.inf:
-        uses.append(corpus.use_at(period, int(drawn[best])))
-        merit[documents == documents[best]] -= 1e4
-        merit[sentences == sentences[best]] = -np.inf
-    return uses
+    # Each word has its own seed, or all would quote the same stretch of the period.
+    return choose_examples(corpus.uses(word, period).sample(_DRAWN, word), _SENTENCES)

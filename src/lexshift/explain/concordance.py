@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.corpus.corpus import Corpus
-from lexshift.corpus.uses import Use, Uses
+from lexshift.corpus.suggestions import id_of
+from lexshift.corpus.uses import Uses
 from lexshift.corpus.where import Condition, all_hold, value_key
+from lexshift.corpus.wording import Use
 from lexshift.errors import InputError, unknown, warn
-from lexshift.explain.evidence import id_of
 from lexshift.progress import progress
 from lexshift.readers.document import column_key
 from lexshift.readers.words import words_in

@@ -5,22 +5,20 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lexshift.change.run import DICTIONARY_MIN_COUNT, Ids
+from lexshift.change.verdicts import stated_split
 from lexshift.corpus.corpus import Corpus
-from lexshift.corpus.suggestions import nearest_spellings
-from lexshift.errors import InputError
-from lexshift.explain.drift import Drift
-from lexshift.explain.explanation import FEW_USES, Analogy, Explanation, Neighbour, Usage
+from lexshift.corpus.splits import DICTIONARY_MIN_COUNT, Ids, Split
+from lexshift.explain.explanation import Analogy, Explanation, Neighbour, Usage
 from lexshift.explain.neighbours import candidates, nearest, presentable
-from lexshift.explain.timeline import Timeline, timelines
-from lexshift.explain.usage import Contrast, choose_examples, distinctive, samples
+from lexshift.explain.timeline import FEW_USES, similarity, timelines
+from lexshift.explain.usage import Difference, contrasting_examples
 from lexshift.models.space import Space
+from lexshift.uses.contexts import Contexts
 
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["Explanation", "ends", "explain_all", "id_of"]
-
+_SAMPLED_USES = 1000
 _NEIGHBOURS = 10
 _STILL_NEAR = 50  # a neighbour that only slips a few places is not lost
 _CONTEXTS = 8
@@ -28,89 +26,92 @@ _ANALOGUES = 4
 
 
 def explain_all(
-    corpus: Corpus,
-    spaces: Sequence[Space],
-    table: "pd.DataFrame",
-    words: Sequence[str],
-    drift: Drift | None = None,
+    corpus: Corpus, spaces: Sequence[Space], table: "pd.DataFrame", ids: Ids
 ) -> list[Explanation]:
     """The evidence for any words of the corpus, whether or not they are in the ranking `table`."""
-    ids = np.array([id_of(corpus, word) for word in words], np.int64)
-    evidence = _Evidence(corpus, spaces, ids, drift)
-    ranks = {corpus.find(word): rank for rank, word in reversed(list(enumerate(table.word)))}
-    ranked = int(table.get("anywhere_score", table.score).notna().sum())
+    ranks, rows, splits = rows_of(corpus, table, ids)
+    evidence, ranked = _Evidence(corpus, spaces, ids, splits), int(table.score.notna().sum())
+    has_many = len(corpus.periods) > 2
+    leans = list(timelines(corpus, ids, splits)) if has_many else [None] * len(ids)
     explanations = []
-    for index in range(len(ids)):
-        rank = ranks.get(int(ids[index]))
-        row: dict[str, Any] = {} if rank is None else table.iloc[[rank]].to_dict("records")[0]
+    for index, (word, row) in enumerate(zip(ids.tolist(), rows, strict=True)):
         lost, gained = evidence.lost_and_gained(index)
         explanations.append(
             Explanation(
-                word=row.get("word", corpus.words[ids[index]]),
+                word=row.get("word", corpus.words[word]),
                 row=row,
-                rank=rank + 1 if rank is not None and rank < ranked else None,
+                rank=ranks[index] + 1 if 0 <= ranks[index] < ranked else None,
                 ranked=ranked,
                 periods=evidence.usages(index),
                 compared=(corpus.periods[evidence.first[index]], corpus.periods[evidence.last[index]]),
                 gained=gained,
                 lost=lost,
                 analogies=evidence.analogies(index),
-                timeline=evidence.timelines[index],
-                notes=evidence.notes(index, anywhere="anywhere_score" in table),
+                split=splits[index],
+                timeline=leans[index],
+                similarity=similarity(corpus, spaces, word) if has_many and not corpus.group_by else None,
+                notes=evidence.notes(index),
                 in_groups=bool(corpus.group_by),
             )
         )
     return explanations
 
 
-def id_of(corpus: Corpus, word: str) -> int:
-    """The id of a word that the user asked for, or else an error with the nearest spellings."""
-    if (found := corpus.find(word.strip())) is not None:
-        return found
-    spellings = " or ".join(map(repr, nearest_spellings(word, corpus)))
-    hint = f"Did you mean {spellings}?" if spellings else "Give one word, spelled as in the text."
-    raise InputError(f"The corpus has no word {word!r}. {hint}")
+def rows_of(
+    corpus: Corpus, table: "pd.DataFrame", ids: Ids
+) -> tuple[list[int], list[dict[str, Any]], list[Split | None]]:
+    """Each word's place in the ranking or -1, its row or an empty one, and its split if it changed."""
+    places = {corpus.find(word): place for place, word in reversed(list(enumerate(table.word)))}
+    ranks = [places.get(word, -1) for word in ids.tolist()]
+    found = iter(table.iloc[[rank for rank in ranks if rank >= 0]].to_dict("records"))
+    rows: list[dict[str, Any]] = [next(found) if rank >= 0 else {} for rank in ranks]
+    return ranks, rows, [stated_split(corpus, row) if row.get("changed") else None for row in rows]
 
 
-def ends(corpus: Corpus, ids: Ids) -> tuple[Ids, Ids]:
-    """For each word, the two periods to compare it between: the outermost that have enough uses of it."""
-    counts = corpus.counts[:, ids]
+def compared_periods(corpus: Corpus, ids: Ids, splits: Sequence[Split | None]) -> tuple[Ids, Ids]:
+    """For each word, the two periods whose evidence is set side by side.
+
+    They are the outermost that have enough uses of it and, if it has a split, lie on the two sides of that.
+    """
+    counts, periods = corpus.counts[:, ids], np.arange(len(corpus.periods))
     used = np.ones(counts.shape, bool)
     for fewest in (1, DICTIONARY_MIN_COUNT, FEW_USES):
         used = np.where((counts >= fewest).sum(axis=0) >= 2, counts >= fewest, used)
-    first, last, busiest = (
-        used.argmax(axis=0),
-        len(used) - 1 - used[::-1].argmax(axis=0),
-        counts.argmax(axis=0),
-    )
+    first, last = used.argmax(axis=0), periods[-1] - used[::-1].argmax(axis=0)
     is_missed = ~counts[[first, last], np.arange(len(ids))].any(axis=0)  # used in one inner period alone
-    return np.where(is_missed, busiest, first), last
+    first = np.where(is_missed, counts.argmax(axis=0), first)
+    for index, split in enumerate(splits):
+        if split:
+            enough, sides = np.minimum(counts[:, index], FEW_USES), split.sides(periods)
+            first[index] = np.where(sides, -1, enough).argmax()
+            last[index] = periods[-1] - np.where(sides, enough, -1)[::-1].argmax()
+    return first, last
 
 
 class _Evidence:
     """What is worked out for all the words together. Methods take a word's index in `ids`."""
 
-    def __init__(self, corpus: Corpus, spaces: Sequence[Space], ids: Ids, drift: Drift | None) -> None:
+    def __init__(
+        self, corpus: Corpus, spaces: Sequence[Space], ids: Ids, splits: Sequence[Split | None]
+    ) -> None:
         self.corpus, self.spaces, self.ids = corpus, spaces, ids
-        self.sizes = corpus.counts.sum(axis=1)
-        self.allowed = presentable(corpus)
-        self.uses = [list(samples(corpus, period, ids)) for period in range(len(corpus.periods))]
+        allowed = presentable(corpus)
         self.units = [space.unit(ids) for space in spaces]
-        self.pools = [candidates(corpus, space, period, self.allowed) for period, space in enumerate(spaces)]
+        self.pools = [candidates(corpus, space, period, allowed) for period, space in enumerate(spaces)]
         self.near = [
             nearest(units, space, pool, _STILL_NEAR + 1)
             for units, space, pool in zip(self.units, spaces, self.pools, strict=True)
         ]
-        self.first, self.last = ends(corpus, ids)
+        self.first, self.last = compared_periods(corpus, ids, splits)
         self.analogues = self._analogues(self.first, self.last), self._analogues(self.last, self.first)
-        self.timelines: list[Timeline | None] = [None] * len(ids)
-        if drift:
-            for index, timeline in enumerate(timelines(drift, ids)):
-                is_drawn = np.isfinite(timeline.from_start).any() and not self._shares_vector(index)
-                self.timelines[index] = timeline if is_drawn else None
 
     def usages(self, index: int) -> list[Usage]:
-        return [self._usage(period, index) for period in range(len(self.corpus.periods))]
+        uses, periods = (
+            self.corpus.uses(self.ids[index]).sample(_SAMPLED_USES),
+            range(len(self.corpus.periods)),
+        )
+        contexts = [Contexts(uses.select(uses.periods == period)) for period in periods]
+        return [self._usage(period, index, contexts) for period in periods]
 
     def lost_and_gained(self, index: int) -> tuple[list[str], list[str]]:
         first, last = self.first[index], self.last[index]
@@ -124,19 +125,18 @@ class _Evidence:
             if self._neighbours(source, index) and found[index] and not self._shares_vector(index)
         ]
 
-    def notes(self, index: int, *, anywhere: bool) -> list[str]:
-        """A change `anywhere` does not rest on the first and the last period, so they may be thin."""
+    def notes(self, index: int) -> list[str]:
         notes = []
         if not self.spaces:
-            notes.append("This model has no vectors, so there are no neighbours, analogies or timeline.")
+            notes.append("This model has no vectors, so there are no neighbours or analogies.")
         elif not any(units[index].any() for units in self.units):
-            notes.append("The word is too rare to have been given a vector, so it has no neighbours.")
+            notes.append("The model gave this word no vector, so it has no neighbours.")
         elif self._shares_vector(index):
             notes.append(
                 "The model gave this word one vector for all periods, so its neighbours differ only as the "
                 "vocabulary does. Make it a target to measure its change."
             )
-        for period in (self.first[index], self.last[index]) if anywhere else (0, -1):
+        for period in (self.first[index], self.last[index]):
             name, count = self.corpus.periods[period], self.corpus.counts[period, self.ids[index]]
             if not count:
                 notes.append(f"It is not used in {name}.")
@@ -146,30 +146,28 @@ class _Evidence:
                 )
         return notes
 
-    def _usage(self, period: int, index: int) -> Usage:
-        corpus, word, uses = self.corpus, self.ids[index], self.uses[period][index]
+    def _usage(self, period: int, index: int, contexts: Sequence[Contexts]) -> Usage:
+        corpus, word, own = self.corpus, self.ids[index], contexts[period]
         ends = int(self.last[index]), int(self.first[index])
-        contrasts = [self._contrast(period, other, index) for other in ends if other != period]
-        marks = np.max([contrast.marks for contrast in contrasts], axis=0)
-        leading = np.argsort(-marks, kind="stable")[: min(_CONTEXTS, np.count_nonzero(marks))]
+        differences = [
+            Difference(
+                own.distinctive(contexts[other]),
+                self.units[period][index] - self.units[other][index] if self.spaces else None,
+            )
+            for other in ends
+            if other != period
+        ]
         n_periods = len(corpus.periods)
         n_examples = 4 if n_periods == 2 else 3 if period in ends else 2 if n_periods <= 20 else 1
         space = self.spaces[period] if self.spaces else None
         return Usage(
             period=corpus.periods[period],
             count=int(corpus.counts[period, word]),
-            per_million=float(1e6 * corpus.counts[period, word] / max(1, self.sizes[period])),
+            per_million=float(1e6 * corpus.counts[period, word] / max(1, corpus.sizes[period])),
             documents=int(corpus.document_counts[period, word]),
             neighbours=self._named(self._neighbours(period, index))[:_NEIGHBOURS],
-            contexts=[corpus.words[context] for context in uses.companions[leading]],
-            examples=choose_examples(corpus, uses, contrasts, space, n_examples),
-        )
-
-    def _contrast(self, period: int, other: int, index: int) -> Contrast:
-        here, there = self.uses[period][index], self.uses[other][index]
-        return Contrast(
-            distinctive(self.corpus, here, there, self.allowed, self.sizes[period]),
-            self.units[period][index] - self.units[other][index] if self.spaces else None,
+            contexts=own.leading(np.max([difference.marks for difference in differences], axis=0), _CONTEXTS),
+            examples=contrasting_examples(own, differences, space, n_examples),
         )
 
     def _analogues(self, sources: Ids, targets: Ids) -> dict[int, dict[int, float]]:

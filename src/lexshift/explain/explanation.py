@@ -3,19 +3,16 @@
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from math import isfinite
+from math import isfinite, nan
 from typing import Any, NamedTuple
 
+from lexshift.change.run import Floats
+from lexshift.corpus.splits import Split
 from lexshift.errors import counted, printable
 from lexshift.explain.quotation import Example, quoted
 from lexshift.explain.senses import heading, shares, summary
-from lexshift.explain.timeline import Timeline
+from lexshift.explain.timeline import Similarity, Timeline
 from lexshift.uses.senses import Senses
-
-FEW_USES = 20
-"""What rests on fewer uses in a period is shown as weak, and makes no headline."""
-DATE_LEVEL = 0.1
-"""A timeline's change point is stated as a date only if its p is at most this."""
 
 _LABEL_WIDTH = 14
 _TYPICAL_USES = 2
@@ -58,18 +55,6 @@ class Usage:
         return f"{uses} in {documents}, {self.rate} per million words"
 
 
-def _probability(value: float) -> str:
-    """Smaller ones come from a fitted curve, so their digits mean nothing."""
-    return "< 0.001" if value < 0.001 else f"= {value:.3f}"
-
-
-_FIGURES: dict[str, Callable[[float], str]] = {
-    "score": "{:.3g}".format,
-    "similarity": "{:.2f}".format,
-    **dict.fromkeys(("p", "q", "chance_q"), _probability),
-}
-
-
 @dataclass(frozen=True, repr=False)
 class Explanation:
     """Print it to read it.
@@ -79,10 +64,11 @@ class Explanation:
     row : the word's row of the ranking; empty if it has none.
     rank, ranked : its place, from 1, and the number of words that have one.
     periods : its use in each period, oldest first.
-    compared : the first and the last period in which it has 20 uses or, failing two such, five, or any.
-    gained, lost : neighbours in the later of those that were not near it in the earlier, and the reverse.
-    analogies : from the earlier to the later, and back.
-    timeline : only with three periods or more.
+    compared : the two periods whose neighbours are set side by side; see `evidence.compared_periods`.
+    gained, lost : neighbours in the second of those that were not near it in the first, and the reverse.
+    analogies : from the first to the second, and back.
+    split : with three periods or more, the periods on the second side of its change, if it changed.
+    timeline, similarity : with three periods or more, the measure that dates it, and the model's cosines.
     in_groups : whether the periods are groups, which have no order in time.
     senses : only if they have been found; see `Result.senses`.
     """
@@ -96,7 +82,9 @@ class Explanation:
     gained: list[str]
     lost: list[str]
     analogies: list[Analogy]
+    split: Split | None
     timeline: Timeline | None
+    similarity: Similarity | None
     notes: list[str]
     senses: Senses | None = None
     in_groups: bool = False
@@ -106,17 +94,13 @@ class Explanation:
         row, changed = self.row, "different" if self.in_groups else "changed"
         if self.rank is None:
             return "It has no score." if row else "It is not in the ranking."
-        if "anywhere_score" in row:  # with many periods, the change wherever it lies
-            row = {name: row[f"anywhere_{name}"] for name in ("score", "chance_q", "changed")}
-        figures = [
-            f"{name} {written(row[name])}"
-            for name, written in _FIGURES.items()
-            if name in row and isfinite(row[name])
-        ]
+        figures = f"score {row['score']:.3g}"
+        if isfinite(q := row.get("chance_q", nan)):  # smaller ones come from a fitted curve, and are rough
+            figures += ", chance q under 0.001" if q < 0.001 else f", chance q {q:.3f}"
         share = row.get("changed_share", 0)
         doubt = f" The runs disagree: {share:.0%} call it {changed}." if 0 < share < 1 else ""
         call = f"called {changed}" if row["changed"] else f"not called {changed}"
-        return f"Rank {self.rank:,} of {self.ranked:,}, {call} ({', '.join(figures)}).{doubt}"
+        return f"Rank {self.rank:,} of {self.ranked:,}, {call} ({figures}).{doubt}"
 
     @property
     def warning(self) -> str:
@@ -125,33 +109,40 @@ class Explanation:
         return f"{warning[0].upper()}{warning[1:]}." if isinstance(warning, str) and warning else ""
 
     @property
-    def change(self) -> int:
-        """The index of the first period after the change; -1 unless the evidence supports a date."""
+    def when(self) -> str:
+        """The row's date, or the group that stands apart, as a sentence; '' if it has neither."""
+        if self.split is None:
+            return ""
+        names = [*(usage.period for usage in self.periods), ""]
+        start, until = names[self.split.start], names[self.split.stop]
         if self.in_groups:
-            return -1
-        if "anywhere_period" in self.row:
-            names = [usage.period for usage in self.periods]
-            return names.index(since) if (since := self.row["anywhere_period"]) in names else -1
-        return self.timeline.change if self.timeline and self.timeline.p <= DATE_LEVEL else -1
+            return f"Its use in {start} stands apart from that in the other groups."
+        earliest, latest = self.row.get("change_earliest"), self.row.get("change_latest")
+        interval = f" (90% interval: {earliest} to {latest})" if earliest != latest else ""
+        if until:
+            return f"Its use was different from {start}{interval}, and in {until} the earlier use was back."
+        return f"Its use has been different since {start}{interval}."
 
     @property
-    def when(self) -> str:
-        """The date of the change as a sentence; empty for groups, and for two periods."""
-        if self.in_groups or not (self.timeline or "anywhere_period" in self.row):
-            return ""
-        if (change := self.change) < 0:
-            return "The evidence supports no date for a change."
-        if "anywhere_period" in self.row:
-            earliest, latest = self.row["anywhere_earliest"], self.row["anywhere_latest"]
-            interval = f" (90% interval: {earliest} to {latest})" if earliest != latest else ""
-            return f"Its use has been different since {self.periods[change].period}{interval}."
-        timeline = self.timeline
-        assert timeline is not None
-        earlier = [t for t in range(change) if isfinite(timeline.from_start[t])]
-        before, after = self.periods[max(earlier, default=timeline.start)], self.periods[change]
-        return (
-            f"Its use divides most sharply between {before.period} and {after.period} (p={timeline.p:.2g})."
-        )
+    def series(self) -> dict[str, Floats]:
+        """The figures by period, under their headings."""
+        series = {"lean": self.timeline.lean.values} if self.timeline else {}
+        if own := self.similarity:
+            series |= {"similarity": own.from_start.values, "typical": own.typical}
+            series |= {"pointwise": own.pointwise, "cumulative": own.cumulative}
+        return series
+
+    @property
+    def series_key(self) -> str:
+        """What the `series` are, as sentences."""
+        sentences = [f"A lean above 0 is towards its use in {self.timeline.side}."] if self.timeline else []
+        if self.similarity:
+            sentences.append(
+                f"Similarity is the cosine to its use in {self.periods[self.similarity.start].period}, and "
+                "typical is that of words with the same counts. Pointwise is the cosine to the period "
+                "before, and cumulative that of a running sum."
+            )
+        return " ".join(sentences)
 
     def as_text(self, width: int = 100, stress: Callable[[str], str] = "*{}*".format) -> str:
         """Wrapped to `width`, with `stress` applied to the word in each example."""
@@ -207,23 +198,14 @@ class Explanation:
             stand_ins = ", ".join(word for word, _ in words)
             sentence = f"Its place in {source} is held in {target} by: {stand_ins}"
             yield from wrap(printable(sentence), "Analogy", _LABEL_WIDTH)
-        if self.timeline and not self.in_groups:
+        if series := self.series:
+            width = max(len(printable(usage.period)) for usage in self.periods)
             yield ""
-            yield from self._timeline_lines(self.timeline)
-
-    def _timeline_lines(self, timeline: Timeline) -> Iterator[str]:
-        names = [printable(usage.period) for usage in self.periods]
-        width = max(map(len, [*names, "Similarity"]))
-        series = {
-            "to start": timeline.from_start,
-            "typical": timeline.typical,
-            "pointwise": timeline.pointwise,
-            "cumulative": timeline.cumulative,
-        }
-        yield "Similarity".ljust(width) + "".join(f"{heading:>12}" for heading in series)
-        for period, name in enumerate(names):
-            cells = (
-                f"{values[period]:.2f}" if isfinite(values[period]) else "-" for values in series.values()
-            )
-            remark = {timeline.start: "  start", self.change: "  change"}.get(period, "")
-            yield name.ljust(width) + "".join(f"{cell:>12}" for cell in cells) + remark
+            yield " " * width + "".join(f"{heading:>12}" for heading in series)
+            for period, usage in enumerate(self.periods):
+                cells = (
+                    f"{values[period]:.2f}" if isfinite(values[period]) else "-" for values in series.values()
+                )
+                remark = "  change" * bool(self.split and self.split.start == period and not self.in_groups)
+                yield printable(usage.period).ljust(width) + "".join(f"{cell:>12}" for cell in cells) + remark
+            yield from wrap(printable(self.series_key))

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from lexshift.change.run import DICTIONARY_MIN_COUNT, Ids
 from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.splits import DICTIONARY_MIN_COUNT, Ids
 from lexshift.models.space import Space, blocks
+from lexshift.uses.contexts import is_presentable
 
 _TOKENS_PER_USE = 100_000
 _HIGHEST_FLOOR = 50
@@ -15,10 +16,7 @@ _FEWEST_CANDIDATES = 200
 
 
 def presentable(corpus: Corpus) -> NDArray[np.bool_]:
-    """The words that are worth showing as evidence: not numbers, punctuation or stray letters."""
-    return np.array(
-        [word[:1].isalpha() and (len(word) > 1 or not word.isascii()) for word in corpus.words], dtype=bool
-    )
+    return np.array(list(map(is_presentable, corpus.words)), bool)
 
 
 def candidates(corpus: Corpus, space: Space, period: int, allowed: NDArray[np.bool_]) -> Ids:
@@ -27,7 +25,7 @@ def candidates(corpus: Corpus, space: Space, period: int, allowed: NDArray[np.bo
     The floor is on the period's own counts: under `tr`, a vector is shared by periods that hardly use it.
     """
     counts = corpus.counts[period, space.ids]
-    floor = np.clip(corpus.counts[period].sum() // _TOKENS_PER_USE, DICTIONARY_MIN_COUNT, _HIGHEST_FLOOR)
+    floor = np.clip(corpus.sizes[period] // _TOKENS_PER_USE, DICTIONARY_MIN_COUNT, _HIGHEST_FLOOR)
     documents = min(3, 1 + len(corpus.document_starts(period)) // 20)
     usual = allowed[space.ids] & (counts >= DICTIONARY_MIN_COUNT)
     strict = usual & (counts >= floor) & (corpus.document_counts[period, space.ids] >= documents)

@@ -3,8 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from lexshift.corpus.corpus import Corpus
-from lexshift.corpus.uses import Use
+from lexshift.corpus.wording import Use
 from lexshift.readers import dates
 
 _LONGEST_CHARS = 320
@@ -33,11 +32,6 @@ class Example:
         is_signed = year is not None and year < 0 and "B" not in self.date.upper()
         date = dates.span(year, year) if year and is_signed else self.date
         return self.document if date in self.document else f"{self.document}, {date}"
-
-
-def quote(corpus: Corpus, period: int, sentence: int, place: int) -> Example:
-    """The sentence on one line, with its token number `place` singled out."""
-    return quoted(corpus.use_at(period, int(corpus.offsets(period)[sentence]) + place))
 
 
 def quoted(use: Use, longest: int = _LONGEST_CHARS) -> Example:

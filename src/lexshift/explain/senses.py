@@ -21,20 +21,17 @@ def summary(senses: Senses) -> str:
     }.get(senses.kind, " and ".join(f"{number} {verb}" for verb, number in numbers.items() if number))
     if senses.uses.corpus.group_by and senses.kind != "shifted":  # groups have no order in time
         change = "the groups use them alike" if senses.kind == "same" else "not every group has every sense"
-    has_dates = len(senses.periods) > 2 and not senses.uses.corpus.group_by
-    when = f", with the sharpest turn in {senses.when}" if senses.when and has_dates else ""
-    return f"{found}: {change}{when}."
+    return f"{found}: {change}."
 
 
-def dates(sense: Sense) -> str:
-    """When it came and went; empty if it did neither."""
-    periods = {"gained in": sense.gained, "lost by": sense.lost}
-    return ", ".join(f"{change} {period}" for change, period in periods.items() if period)
+def fate(sense: Sense) -> str:
+    """Whether it came or went. The word's date says when."""
+    return " and ".join(verb for verb, period in (("gained", sense.gained), ("lost", sense.lost)) if period)
 
 
 def heading(sense: Sense, *, is_dated: bool) -> str:
     label = f": {', '.join(sense.contexts)}" if sense.contexts else ""
-    return f"Sense {sense.number}{label}" + (f" ({dates(sense)})" if is_dated and dates(sense) else "")
+    return f"Sense {sense.number}{label}" + (f" ({fate(sense)})" if is_dated and fate(sense) else "")
 
 
 def shares(senses: Senses, sense: Sense) -> Iterator[str]:

@@ -77,6 +77,23 @@ def _move_count(tally: Longs, column: int, columns: Ints, values: Floats, size: 
 
 
 @kernel
+def count_neighbours(
+    tokens: Ints, offsets: Longs, rows: Ints, first: int, window: int, counts: Floats
+) -> None:
+    """Add to the dense `counts[i, j]` how often the row `first + i` has the row `j` within `window`."""
+    for sentence in range(len(offsets) - 1):
+        start, end = offsets[sentence], offsets[sentence + 1]
+        for position in range(start, end):
+            row = rows[tokens[position]] - first
+            if not 0 <= row < counts.shape[0]:
+                continue
+            for other in range(max(start, position - window), min(end, position + window + 1)):
+                column = rows[_index(tokens[_index(other)])]
+                if other != position and column < counts.shape[1]:
+                    counts[_index(row), _index(column)] += 1
+
+
+@kernel
 def positive_pmi(
     indptr: Longs,
     columns: Ints,

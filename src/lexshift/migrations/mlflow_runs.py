@@ -1,11 +1,27 @@
 """MLflow runs whose `lexshift.format` tag is 1."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping
 
 _NOTE_OF_EXPERIMENT = re.compile(r"\*\*\[Show the runs\].*one for each threshold\.")
 _SERIES = re.compile(r"factor|\w+_by_\w+")
 _LEVEL = r"(:[\d.e-]+)?"
+
+CHANCE_REVISION_TAG = "chance_revision"
+
+
+def has_outdated_figures(
+    tags: Mapping[str, str], logged: Mapping[str, float], current: Mapping[str, float]
+) -> bool:
+    """Whether the chance test of lexshift 0.1 gave this run other figures than today's gives.
+
+    Most such runs have the same figures, and stay. For the others, a new MLflow run takes over the key.
+    """
+    shared = (logged.keys() & current.keys()) - {"training_seconds"}
+    return CHANCE_REVISION_TAG not in tags and not all(
+        math.isclose(logged[k], current[k], abs_tol=1e-4) for k in shared
+    )
 
 
 def series_names(metrics: Iterable[str]) -> list[str]:

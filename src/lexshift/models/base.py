@@ -70,6 +70,11 @@ class Scorer:
         """The names of the models whose runs it combines."""
         return ()
 
+    @property
+    def takes_measure(self) -> bool:
+        """Whether its score is a measure, such as the cosine, between a word's vectors."""
+        return self.has_vectors and not self.needs_uses
+
     def check(self) -> None:
         """Refuse parameters that are in range one by one, but do not go together."""
 

@@ -8,25 +8,30 @@ import numpy as np
 from pydantic import Field
 
 from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.splits import smaller_counts
 from lexshift.corpus.uses import Uses
 from lexshift.encoders import corpus as corpus_encoder
 from lexshift.encoders.base import Encoder, Vectors
 from lexshift.encoders.transformer import Transformer
 from lexshift.errors import InputError
 from lexshift.models.base import Model, Positive, Real, Whole, Window
+from lexshift.models.space import Space
 from lexshift.models.vocabulary import Vocabulary
-from lexshift.progress import Advance
+from lexshift.progress import Advance, redirected
 from lexshift.uses.clustering import ROW, Clusters, cluster
-from lexshift.uses.sampling import Ids, ordinary_words, sample_of_ends, sample_uses
+from lexshift.uses.sampling import common_words, in_batches, ordinary_words, sample_uses, spread_sample
 from lexshift.uses.table import UseTable
+from lexshift.uses.votes import best_splits
 
 _PEER_USES = 20  # for a transformer; PRT then comes out a little high for them
+_CHEAP_NEIGHBOURS, _COSTLY_NEIGHBOURS = (3000, 20), (300, 3)  # words, and uses of each in a period
+_NEIGHBOURS_SHARE = 0.25  # of the work
 _ALL_CORES = 2**16
 
 
 @dataclass(kw_only=True, eq=False)
 class Contextual(Model):
-    """Encodes a sample of each word's uses, scores how far the periods' lie apart, and clusters them.
+    """Encodes a sample of each word's uses, scores them across its split, and clusters them.
 
     It scores the targets, and some ordinary words to compare them with. In a search, the targets are a
     static model's shortlist. `fit` without targets scores all that `min_count` and `max_words` admit.
@@ -68,6 +73,7 @@ class Contextual(Model):
 
     revision = 2
     description = "the distance between the vectors of a word's single uses"
+    has_vectors = True
     needs_uses = True
 
     def check(self) -> None:
@@ -95,41 +101,50 @@ class Contextual(Model):
     def _is_costly(self) -> bool:
         return isinstance(self._encoder(), Transformer)
 
-    def use_vectors(self, corpus: Corpus) -> UseTable:
-        """What gives this model's vector for any use of the corpus."""
+    def table(self, corpus: Corpus) -> UseTable:
+        """The table of the corpus's uses under this model's encoder."""
         return UseTable(corpus, self._encoder())
 
     def cluster(self, corpus: Corpus, ids: Sequence[int]) -> Iterator[Clusters]:
         """The senses of each of these words, as `fit` would find them."""
         samples = (sample_uses(corpus, word, self.uses, self.random_state) for word in ids)
         cut = self._cut()
-        for uses, vectors in self.use_vectors(corpus).of_each(samples):
+        for uses, vectors in self.table(corpus).of_each(samples):
             yield cluster(uses, vectors, cut)
 
     def _fit(self, corpus: Corpus, vocabulary: Vocabulary, advance: Advance) -> None:
-        chosen: Ids = np.intersect1d(self.ids_, vocabulary.targets) if len(vocabulary.targets) else self.ids_
-        self.peers_ = np.intersect1d(self.ids_, ordinary_words(corpus, self.peers))
+        with redirected(lambda share: None):
+            splits = best_splits(corpus)
+        usable = np.sort(vocabulary.ids[smaller_counts(corpus)[vocabulary.ids] > 0])
+        chosen = np.intersect1d(usable, vocabulary.targets) if len(vocabulary.targets) else usable
+        self.peers_ = np.intersect1d(usable, ordinary_words(corpus, self.peers))
         self.ids_ = np.union1d(chosen, self.peers_)
         is_chosen, scores, clusters = np.isin(self.ids_, chosen), [], [np.empty(0, ROW)]
         peer_uses = min(self.uses, _PEER_USES) if self._is_costly else self.uses
-        samples = (
-            sample_uses(corpus, word, self.uses, self.random_state)
-            if is_wanted
-            else sample_of_ends(corpus, word, peer_uses)
+        samples = [
+            sample_uses(corpus, word, *((self.uses, self.random_state) if is_wanted else (peer_uses,)))
             for word, is_wanted in zip(self.ids_, is_chosen, strict=True)
-        )
-        encoded, cut = self.use_vectors(corpus).of_each(samples), self._cut()
-        for is_wanted, (uses, vectors) in zip(is_chosen, encoded, strict=True):
-            scores.append(self._score(uses, vectors))
+        ]
+        table, cut = self.table(corpus), self._cut()
+        for word, is_wanted, (uses, vectors) in zip(
+            self.ids_, is_chosen, table.of_each(samples), strict=True
+        ):
+            sides = splits[word].sides(uses.periods)
+            first, last = vectors[sides == 0], vectors[sides == 1]
+            scores.append(distance(first, last, self.distance) if len(first) and len(last) else np.nan)
             if is_wanted and np.isfinite(scores[-1]):
                 clusters.append(cluster(uses, vectors, cut))
-            advance(1 / len(self.ids_))
+            advance((1 - _NEIGHBOURS_SHARE) / len(self.ids_))
         self._set_similarity(1 - np.array(scores))
         self.clusters_ = np.concatenate(clusters)
+        self.spaces_ = _mean_spaces(table, Uses.joined([*samples, *self._uses_of_neighbours(corpus)]))
+        advance(_NEIGHBOURS_SHARE)
 
-    def _score(self, uses: Uses, vectors: Vectors) -> float:
-        first, last = (vectors[uses.periods == period] for period in (0, len(uses.corpus.periods) - 1))
-        return distance(first, last, self.distance) if len(first) and len(last) else np.nan
+    def _uses_of_neighbours(self, corpus: Corpus) -> list[Uses]:
+        """A few uses of common words, which get no score but can be the scored words' neighbours."""
+        words, size = _COSTLY_NEIGHBOURS if self._is_costly else _CHEAP_NEIGHBOURS
+        ids = np.setdiff1d(common_words(corpus, words), self.ids_)
+        return [spread_sample(uses, size) for _, uses in in_batches(corpus, ids)]
 
     def _cut(self) -> float:
         return self.cut or self._encoder().cut
@@ -139,6 +154,14 @@ class Contextual(Model):
             return corpus_encoder.CorpusEncoder(self.window)
         manner = self.encoder.lower() if self.manner == "auto" else self.manner
         return Transformer(self.encoder, self.layer, self.window, marks_word="xl-lexeme" in manner)
+
+
+def _mean_spaces(table: UseTable, uses: Uses) -> list[Space]:
+    """Each word's mean vector in each period. One encoder gave them all, so they are aligned already."""
+    n_words = len(table.corpus.words)
+    keys, means = table.means(uses, uses.periods.astype(np.int64) * n_words + uses.words)
+    periods, ids = np.divmod(keys, n_words)
+    return [Space(ids[periods == p], means[periods == p]) for p in range(len(table.corpus.periods))]
 
 
 def distance(first: Vectors, last: Vectors, kind: str) -> float:

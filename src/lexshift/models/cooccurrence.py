@@ -5,12 +5,11 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from filelock import FileLock
 from numpy.typing import NDArray
 
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.storage import mapped
-from lexshift.files import Format, digest
+from lexshift.files import Draft, Format, digest
 from lexshift.fingerprint import fingerprint
 from lexshift.models.vocabulary import Vocabulary
 
@@ -126,22 +125,19 @@ def _shared(
     """Map the stored matrix; the first process that finds it missing or damaged makes it."""
     code = fingerprint("models", "kernels")
     folder = corpus.scratch / f"{kind}-{digest(corpus.digest, vocabulary.ids.tolist(), period, window, code)}"
-    corpus.scratch.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.with_suffix(".lock")):
-        if not _FORMAT.is_whole(folder):
-            with (
-                _FORMAT.write(folder) as draft,
-                (draft.path / "columns.i32").open("wb") as columns,
-                (draft.path / "values.f32").open("wb") as values,
-            ):
-                indptr = [np.zeros(1, np.int64)]
-                for block in make():
-                    columns.write(block.columns[: block.indptr[-1]].data)
-                    values.write(block.values[: block.indptr[-1]].data)
-                    indptr.append(indptr[-1][-1] + block.indptr[1:])
-                np.save(draft.path / "indptr.npy", np.concatenate(indptr))
-        return Sparse(
-            np.load(folder / "indptr.npy"),
-            mapped(folder / "columns.i32", "i4"),
-            mapped(folder / "values.f32", "f4"),
-        )
+
+    def write(draft: Draft) -> None:
+        with (
+            (draft.path / "columns.i32").open("wb") as columns,
+            (draft.path / "values.f32").open("wb") as values,
+        ):
+            indptr = [np.zeros(1, np.int64)]
+            for block in make():
+                columns.write(block.columns[: block.indptr[-1]].data)
+                values.write(block.values[: block.indptr[-1]].data)
+                indptr.append(indptr[-1][-1] + block.indptr[1:])
+        np.save(draft.path / "indptr.npy", np.concatenate(indptr))
+
+    _FORMAT.write_once(folder, write)
+    columns, values = mapped(folder / "columns.i32", "i4"), mapped(folder / "values.f32", "f4")
+    return Sparse(np.load(folder / "indptr.npy"), columns, values)

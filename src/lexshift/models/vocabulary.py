@@ -34,7 +34,7 @@ class Vocabulary:
         chosen[found] = True
         ids = order[chosen[order]]
         counts = corpus.counts[:, ids]
-        shared = (counts[0] > 0) & (counts[-1] > 0)
+        shared = (counts > 0).sum(axis=0) >= 2
         if not shared.any() or not counts.any(axis=1).all():
             raise InputError(
                 f"The periods share no word that is used at least {min_count} times. "

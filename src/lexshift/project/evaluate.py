@@ -9,19 +9,24 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from lexshift.change.run import Floats
-from lexshift.change.thresholds import Threshold
-from lexshift.change.verdicts import Verdicts, Words
+from lexshift.change.threshold_names import parse_threshold
+from lexshift.change.thresholds import Fixed, Threshold
+from lexshift.change.verdicts import Verdicts
+from lexshift.change.words import Words
 from lexshift.datasets.dataset import Dataset
+from lexshift.engine.analysis import Analysis
+from lexshift.engine.ranking import table_of
 from lexshift.engine.registry import built_in
-from lexshift.engine.result import Result
 from lexshift.engine.settings import Settings
 from lexshift.errors import InputError, warn
 from lexshift.files import digest
 from lexshift.fingerprint import fingerprint
+from lexshift.migrations.mlflow_runs import CHANCE_REVISION_TAG
 from lexshift.project import metrics
 from lexshift.project.records import FORMAT, GIVEN, Entry, Record
 from lexshift.render.histogram import save_histogram
 from lexshift.render.sheets import sheet
+from lexshift.uses import votes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,69 +34,71 @@ if TYPE_CHECKING:
 EVALUATION_REVISION = "c24c60ae56c87ce14d85"
 """Part of every MLflow run's key. Change it only when a figure that is already logged would change."""
 
-AS_GIVEN = Threshold(GIVEN, value=0.5)
+AS_GIVEN = Fixed(GIVEN, 0.5)
 
 _WORD_TABLE = "words.json"
 _NAMED_WORDS = 7
 _LONGEST_NAMED_WORD = 200  # MLflow limits a tag's length
 
-Pool = Sequence[tuple[Dataset, Result]]
+Pool = Sequence[tuple[Dataset, Analysis]]
 
 
 def evaluation_stamp(settings: Settings) -> dict[str, Any]:
     """All that decides a record besides its dataset and runs."""
     return {
-        "thresholds": [[name, Threshold.parse(name).revision] for name in settings.thresholds],
+        "thresholds": [[name, parse_threshold(name).revision] for name in settings.thresholds],
         "search_min_count": settings.search_min_count,
         "code": fingerprint("project", "engine", "change", "uses", "render"),
     }
 
 
 def write_record(
-    dataset: Dataset, result: Result, thresholds: Sequence[str], folder: Path, pool: Pool = ()
+    dataset: Dataset, analysis: Analysis, thresholds: Sequence[str], folder: Path, pool: Pool = ()
 ) -> Record:
     """`pool` is the same model on every dataset of the experiment, for the `:pooled` thresholds."""
-    pool = [(data, other) for data, other in pool if data.targets and dataset.targets] or [(dataset, result)]
+    pool = [(data, other) for data, other in pool if data.targets and dataset.targets] or [
+        (dataset, analysis)
+    ]
     with threadpool_limits(1):  # on such small matrices, more threads only wait for each other
-        labelled = _apply_thresholds(dataset, result, thresholds, [_target_scores(*pair) for pair in pool])
+        decided = _apply_thresholds(dataset, analysis, thresholds, [_target_scores(*pair) for pair in pool])
     with FORMAT.write(folder) as draft:
-        parent = _model_entry(dataset, result)
-        histograms = _draw_histograms(parent.name, result, labelled, draft.path)
+        parent = _model_entry(dataset, analysis)
+        histograms = _draw_histograms(parent.name, analysis, decided, draft.path)
         children = []
-        for index, (threshold, labels) in enumerate(labelled.items()):
+        for index, (threshold, verdicts) in enumerate(decided.items()):
             files = {"scores.tsv": f"scores-{index}.tsv", _WORD_TABLE: f"words-{index}.json"}
-            files["histogram.png"], table = histograms[threshold], labels.table(dataset.corpus)
+            files["histogram.png"], table = histograms[threshold], table_of(analysis, verdicts)
             (draft.path / files["scores.tsv"]).write_bytes(sheet(table).encode())
             (draft.path / files[_WORD_TABLE]).write_bytes(_word_table(dataset, table).encode())
-            figures = metrics.threshold_figures(dataset, labels, _as_shown(result, threshold, labels.cuts))
-            children.append(_threshold_entry(parent, threshold, labels, figures, pool, files))
-            children[-1].tags["cut_is"] = "similarity" if _is_similarity(result, threshold) else "score"
-        assert result.index is not None
-        runs = list(dict.fromkeys(key for keys in result.index.keys for key in keys))
+            figures = metrics.threshold_figures(
+                dataset, verdicts, _as_shown(analysis, threshold, verdicts.cuts)
+            )
+            children.append(_threshold_entry(parent, threshold, verdicts, figures, pool, files))
+            children[-1].tags["cut_is"] = "similarity" if _is_similarity(analysis, threshold) else "score"
+        assert analysis.index is not None
+        runs = list(dict.fromkeys(key for keys in analysis.index.keys for key in keys))
         record = Record(model=parent, thresholds=children, runs=runs)
         draft.facts.update(record.model_dump())
     return record
 
 
 def _apply_thresholds(
-    dataset: Dataset, result: Result, thresholds: Sequence[str], pool: Sequence[Floats]
+    dataset: Dataset, analysis: Analysis, thresholds: Sequence[str], pool: Sequence[Floats]
 ) -> dict[Threshold, Verdicts]:
     """One list of thresholds serves all datasets and models, so some are expected not to apply."""
-    labelled = {}
-    for threshold in [AS_GIVEN] if _has_only_labels(result) else map(Threshold.parse, thresholds):
-        lacks_gold = threshold.is_oracle and not dataset.binary
-        lacks_senses = threshold.needs_senses and result.runs[0].clusters is None
-        if lacks_gold or lacks_senses or (threshold.needs_dictionary and not result.scores_dictionary):
+    decided, offers = {}, analysis.offers | {"datasets"} | ({"gold"} if dataset.binary else set())
+    for threshold in [AS_GIVEN] if _has_only_labels(analysis) else map(parse_threshold, thresholds):
+        if not threshold.needs <= offers:
             continue
         try:
-            labelled[threshold] = result.label(threshold, pool if dataset.targets else (), dataset.binary)
+            decided[threshold] = analysis.verdicts(threshold, pool if dataset.targets else (), dataset.binary)
         except InputError as error:  # the other thresholds' results are still worth having
-            warn(f"{dataset.name}, {result.settings['model']}: {error}")
-    return labelled
+            warn(f"{dataset.name}, {analysis.settings['model']}: {error}")
+    return decided
 
 
-def _has_only_labels(result: Result) -> bool:
-    return result.settings.get("imported") == "labels"
+def _has_only_labels(analysis: Analysis) -> bool:
+    return analysis.settings.get("imported") == "labels"
 
 
 def _word_table(dataset: Dataset, table: "pd.DataFrame") -> str:
@@ -109,17 +116,17 @@ def _word_table(dataset: Dataset, table: "pd.DataFrame") -> str:
     return json.dumps({"columns": list(columns), "data": rows}, ensure_ascii=False)
 
 
-def _target_scores(dataset: Dataset, result: Result) -> Floats:
+def _target_scores(dataset: Dataset, analysis: Analysis) -> Floats:
     ids = Words.of_targets(dataset.corpus, dataset.targets).ids
-    return np.array([run.scores_of(ids) for run in result.runs])
+    return np.array([run.scores_of(ids) for run in analysis.runs])
 
 
-def _model_entry(dataset: Dataset, result: Result) -> Entry:
-    index = result.index
+def _model_entry(dataset: Dataset, analysis: Analysis) -> Entry:
+    index = analysis.index
     assert index is not None
     params = {"dataset": dataset.name, "data_hash": dataset.digest, **index.settings}
-    if result.search.min_count and not dataset.targets:
-        params["search_min_count"] = result.search.min_count
+    if analysis.search.min_count and not dataset.targets:
+        params["search_min_count"] = analysis.search.min_count
     tags = {
         "role": "model",
         "code": digest(index.revision, EVALUATION_REVISION),
@@ -131,15 +138,17 @@ def _model_entry(dataset: Dataset, result: Result) -> Entry:
     }
     identity = {key: value for key, value in params.items() if key not in index.defaults}
     if params["model"] not in built_in():  # nothing else would show that its author has changed a default
-        identity["scores"] = digest(result.runs[0].scores.tolist())
-    if result.runs[0].clusters is not None:  # these follow the wording and a shortlist, as `params` do not
+        identity["scores"] = digest(analysis.runs[0].scores.tolist())
+    if analysis.runs[0].clusters is not None:  # these follow the wording and a shortlist, as `params` do not
         identity["runs"] = index.keys
-    figures = metrics.dataset_figures(dataset) | metrics.sense_figures(dataset, result.runs)
-    if not _has_only_labels(result):
-        figures |= metrics.factor_figures(dataset, result.runs)
-        figures |= metrics.spearman_figures(dataset, _target_scores(dataset, result))
+    if len(dataset.corpus.periods) > 2:  # the scores and the dates follow the words' splits
+        identity["splits"] = votes.REVISION
+    figures = metrics.dataset_figures(dataset) | metrics.sense_figures(dataset, analysis.runs)
+    if not _has_only_labels(analysis):
+        figures |= metrics.factor_figures(dataset, analysis.runs)
+        figures |= metrics.spearman_figures(dataset, _target_scores(dataset, analysis))
     if not index.is_combined:  # the members' cosines have different scales
-        figures |= metrics.cosine_figures(dataset, result.runs, of_dictionary=result.scores_dictionary)
+        figures |= metrics.cosine_figures(dataset, analysis.runs, of_dictionary=analysis.scores_dictionary)
     return Entry(
         key=digest(identity, tags),
         name=f"{dataset.label} / {params['model']}",
@@ -154,13 +163,13 @@ def _model_entry(dataset: Dataset, result: Result) -> Entry:
 def _threshold_entry(
     parent: Entry,
     threshold: Threshold,
-    labels: Verdicts,
+    verdicts: Verdicts,
     figures: metrics.Figures,
     pool: Pool,
     files: dict[str, str],
 ) -> Entry:
     params = {"threshold": threshold.name}
-    if threshold.is_pooled:
+    if "datasets" in threshold.needs:
         params["pooled_over"] = ",".join(sorted(f"{data.name}@{data.digest[:8]}" for data, _ in pool))
     tags = {
         "role": "threshold",
@@ -168,8 +177,10 @@ def _threshold_entry(
         "calibrated": str(threshold.is_calibrated).lower(),
         "tests_chance": str(threshold.tests_chance).lower(),
         "mlflow.loggedArtifacts": json.dumps([{"path": _WORD_TABLE, "type": "table"}]),
-        "most_changed": json.dumps(_most_changed(labels), ensure_ascii=False),
+        "most_changed": json.dumps(_most_changed(verdicts), ensure_ascii=False),
     }
+    if threshold.tests_chance:
+        tags[CHANCE_REVISION_TAG] = str(votes.REVISION)
     # The figures by band and tag are many, and the same for every threshold.
     inherited = {key: value for key, value in parent.metrics.items() if "/" not in key}
     series = {key: values for key, values in parent.series.items() if key == "spearman_by_seed"}
@@ -186,39 +197,39 @@ def _threshold_entry(
     )
 
 
-def _most_changed(labels: Verdicts) -> list[str]:
+def _most_changed(verdicts: Verdicts) -> list[str]:
     """The head of the ranking; nothing where all scores are equal."""
-    scores = labels.scores.mean(axis=0)
+    scores = verdicts.scores.mean(axis=0)
     ranked = [place for place in np.argsort(-scores, kind="stable") if np.isfinite(scores[place])]
     if len(ranked) > 1 and np.ptp(scores[ranked]) == 0:
         return []
-    return [labels.words.spellings[place][:_LONGEST_NAMED_WORD] for place in ranked[:_NAMED_WORDS]]
+    return [verdicts.words.spellings[place][:_LONGEST_NAMED_WORD] for place in ranked[:_NAMED_WORDS]]
 
 
-def _is_similarity(result: Result, threshold: Threshold) -> bool:
-    return result.runs[0].from_similarity and not threshold.is_calibrated
+def _is_similarity(analysis: Analysis, threshold: Threshold) -> bool:
+    return analysis.runs[0].from_similarity and not threshold.is_calibrated
 
 
-def _as_shown(result: Result, threshold: Threshold, scores: Floats) -> Floats:
+def _as_shown(analysis: Analysis, threshold: Threshold, scores: Floats) -> Floats:
     """Cuts and histograms speak of similarity wherever there is one, as the paper does."""
-    return 1 - scores if _is_similarity(result, threshold) else scores
+    return 1 - scores if _is_similarity(analysis, threshold) else scores
 
 
 def _draw_histograms(
-    name: str, result: Result, labelled: dict[Threshold, Verdicts], folder: Path
+    name: str, analysis: Analysis, decided: dict[Threshold, Verdicts], folder: Path
 ) -> dict[Threshold, str]:
     """One picture for the thresholds that cut the raw scores, and one for those that standardise them."""
-    files = {t: "histogram-calibrated.png" if t.is_calibrated else "histogram.png" for t in labelled}
-    title = f"{name}: " + (f"mean of {len(result.runs)} runs" if len(result.runs) > 1 else "one run")
+    files = {t: "histogram-calibrated.png" if t.is_calibrated else "histogram.png" for t in decided}
+    title = f"{name}: " + (f"mean of {len(analysis.runs)} runs" if len(analysis.runs) > 1 else "one run")
     for file in dict.fromkeys(files.values()):
-        first, *_ = drawn = [threshold for threshold in labelled if files[threshold] == file]
-        values = _as_shown(result, first, labelled[first].scores).mean(axis=0)
+        first, *_ = drawn = [threshold for threshold in decided if files[threshold] == file]
+        values = _as_shown(analysis, first, decided[first].scores).mean(axis=0)
         cuts = {
-            t.name + " (oracle)" * t.is_oracle: float(_as_shown(result, t, labelled[t].cuts).mean())
+            t.name + " (oracle)" * t.is_oracle: float(_as_shown(analysis, t, decided[t].cuts).mean())
             for t in drawn
         }
         axis = f"{'calibrated ' * first.is_calibrated}score (changed above a cut)"
-        if _is_similarity(result, first):
-            axis = f"{result.settings.get('measure', '')} similarity (changed below a cut)".strip()
+        if _is_similarity(analysis, first):
+            axis = f"{analysis.settings.get('measure', '')} similarity (changed below a cut)".strip()
         save_histogram(folder / file, values[np.isfinite(values)], cuts, title=title, axis=axis)
     return files

@@ -9,13 +9,15 @@ from typing import Literal, Self
 import numpy as np
 from pydantic import BaseModel, FiniteFloat, ValidationError
 
-from lexshift.change.run import DICTIONARY_MIN_COUNT, Run, dictionary, smaller_count
+from lexshift.change.run import Run, dictionary
 from lexshift.change.search import Search
-from lexshift.change.verdicts import Words
+from lexshift.change.words import Words
+from lexshift.corpus.splits import DICTIONARY_MIN_COUNT, smaller_counts
 from lexshift.datasets.dataset import Dataset
+from lexshift.engine.analysis import Analysis
+from lexshift.engine.inventory import Inventory
 from lexshift.engine.jobs import RunIndex, file_name
 from lexshift.engine.registry import model_name
-from lexshift.engine.result import Result
 from lexshift.engine.settings import Settings
 from lexshift.errors import InputError, invalid, listed, warn
 from lexshift.files import digest, write_json
@@ -58,13 +60,13 @@ class Answers(BaseModel):
         write_json(file, self.model_dump())
         return file
 
-    def result(self, dataset: Dataset, settings: Settings) -> Result:
+    def analysis(self, dataset: Dataset, settings: Settings) -> Analysis:
         """The answers as the one run of a model without vectors."""
         corpus, by_id = dataset.corpus, self._by_id(dataset)
         ids = np.array(sorted(by_id), np.int64)
         values, from_similarity = np.array([by_id[word] for word in ids]), self.kind == "similarities"
         run = Run(ids, 1 - values if from_similarity else values, from_similarity=from_similarity)
-        everything = smaller_count(corpus, np.arange(len(corpus.words))) >= DICTIONARY_MIN_COUNT
+        everything = smaller_counts(corpus) >= DICTIONARY_MIN_COUNT
         others = np.setdiff1d(dictionary(corpus, run), Words.of_targets(corpus, dataset.targets).ids)
         index = RunIndex(
             corpus=corpus.digest,
@@ -82,11 +84,10 @@ class Answers(BaseModel):
             revision="",
             defaults=[],
         )
-        return Result(
-            title=dataset.label,
+        return Analysis(
             corpus=corpus,
             settings=index.settings,
-            spaces=[],
+            inventory=Inventory(corpus),
             runs=[run],
             targets=dataset.targets,
             search=Search(settings.search_min_count),

@@ -8,9 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.change.evaluation import FREQUENCY_BANDS, binary_metrics, frequency_bands, spearman
-from lexshift.change.run import Floats, Ids, Run, dictionary, smaller_count
-from lexshift.change.verdicts import Verdicts, Words
+from lexshift.change.run import Floats, Ids, Run, dictionary
+from lexshift.change.verdicts import Verdicts
+from lexshift.change.words import Words
 from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.splits import smaller_counts
 from lexshift.datasets.dataset import Dataset
 from lexshift.uses.evaluation import sense_metrics
 
@@ -82,24 +84,26 @@ def factor_figures(dataset: Dataset, runs: Sequence[Run]) -> Figures:
     )
 
 
-def threshold_figures(dataset: Dataset, labels: Verdicts, cuts: Floats) -> Figures:
+def threshold_figures(dataset: Dataset, verdicts: Verdicts, cuts: Floats) -> Figures:
     figures = Figures()
     figures.add_by_seed("cut", cuts)
-    figures.add_by_seed("share_changed", labels.changed.mean(axis=1))
+    figures.add_by_seed("share_changed", verdicts.changed.mean(axis=1))
     if dataset.binary:
         places, gold = _gold_places(dataset)
-        by_seed = [binary_metrics(changed[places], gold) for changed in labels.changed]
+        by_seed = [binary_metrics(changed[places], gold) for changed in verdicts.changed]
         for name in by_seed[0]:
             figures.add_by_seed(name, [metrics[name] for metrics in by_seed])
-        correct = (labels.changed[:, places] == gold).mean(axis=0)
+        correct = (verdicts.changed[:, places] == gold).mean(axis=0)
         figures.series["accuracy_by_word"] = correct.tolist()  # for intervals and paired tests
-        for group, members in _groups(dataset.corpus, labels.words.ids[places]):
+        for group, members in _groups(dataset.corpus, verdicts.words.ids[places]):
             figures.metrics |= {
                 f"accuracy/{group}_mean": correct[members].mean(),
                 f"accuracy/{group}_words": members.sum(),
             }
     # Only a calibrated threshold has a ranking of its own.
-    return figures if labels.p is None else figures | spearman_figures(dataset, labels.scores)
+    return (
+        figures | spearman_figures(dataset, verdicts.scores) if verdicts.threshold.is_calibrated else figures
+    )
 
 
 def spearman_figures(dataset: Dataset, scores: Floats) -> Figures:
@@ -148,7 +152,7 @@ def _gold_places(dataset: Dataset) -> tuple[Ids, NDArray[np.bool_]]:
 
 def _groups(corpus: Corpus, ids: Ids) -> Iterator[tuple[str, NDArray[np.bool_]]]:
     """The frequency bands and the commonest tags among these words, each with its members."""
-    bands = frequency_bands(smaller_count(corpus, ids))
+    bands = frequency_bands(smaller_counts(corpus)[ids])
     yield from ((f"band/{band}", bands == band) for band in FREQUENCY_BANDS if band in bands)
     tags = np.array([_tag_in_key(corpus.tag(word)) if word >= 0 else "" for word in ids], str)
     names, sizes = np.unique(tags[tags != ""], return_counts=True)

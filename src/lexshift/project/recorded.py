@@ -6,11 +6,11 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from lexshift.change.thresholds import Threshold
+from lexshift.change.threshold_names import parse_threshold
 from lexshift.datasets.dataset import Dataset
-from lexshift.engine.analysis import analyse
+from lexshift.engine.analysis import Analysis, analyse
+from lexshift.engine.findings import Findings
 from lexshift.engine.jobs import file_name
-from lexshift.engine.result import Result
 from lexshift.engine.settings import Settings
 from lexshift.errors import InputError
 from lexshift.files import atomic, digest
@@ -22,47 +22,49 @@ from lexshift.project.records import FORMAT
 
 
 def record_of(
-    project: Project, dataset: Dataset, result: Result, settings: Settings, pool: Pool = ()
+    project: Project, dataset: Dataset, analysis: Analysis, settings: Settings, pool: Pool = ()
 ) -> Path:
-    """The folder of the result's record, which is written unless it is there. See `write_record`."""
-    if not any(Threshold.parse(name).is_pooled for name in settings.thresholds) or len(pool) < 2:
+    """The folder of the analysis's record, which is written unless it is there. See `write_record`."""
+    if not any("datasets" in parse_threshold(name).needs for name in settings.thresholds) or len(pool) < 2:
         pool = ()
-    version = digest([_version(*pair) for pair in ((dataset, result), *pool)], evaluation_stamp(settings))
+    version = digest([_version(*pair) for pair in ((dataset, analysis), *pool)], evaluation_stamp(settings))
     folder = (
-        project.local / "records" / f"{dataset.name}-{file_name(result.settings['model'])[:40]}-{version}"
+        project.local / "records" / f"{dataset.name}-{file_name(analysis.settings['model'])[:40]}-{version}"
     )
     with FileLock(folder.with_suffix(".lock")):
         if not FORMAT.is_whole(folder):
-            note(f"Applying the thresholds to {result.settings['model']} on {dataset.name}")
-            write_record(dataset, result, settings.thresholds, folder, pool)
+            note(f"Applying the thresholds to {analysis.settings['model']} on {dataset.name}")
+            write_record(dataset, analysis, settings.thresholds, folder, pool)
     return folder
 
 
 def evaluate_pipeline(project: Project) -> None:
     """Write `artifacts/records`: one record for each dataset and each model or imported system."""
     settings, cache = project.settings(), project.cache()
-    pools: dict[str, list[tuple[Dataset, Result]]] = {}
+    pools: dict[str, list[tuple[Dataset, Analysis]]] = {}
     for data in map(project.dataset, settings.datasets):
         results = dict(zip(settings.models, analyse(data.corpus, data.targets, settings, cache), strict=True))
         for file in imports.files(project, data.name):
-            results[f"imported-{file.stem}"] = imports.Answers.read(file).result(data, settings)
-        for name, result in results.items():
-            pools.setdefault(name, []).append((data, result))
+            results[f"imported-{file.stem}"] = imports.Answers.read(file).analysis(data, settings)
+        for name, analysis in results.items():
+            pools.setdefault(name, []).append((data, analysis))
     with atomic(project.records) as draft:
         for name, pool in pools.items():
-            for data, result in pool:
-                shutil.copytree(record_of(project, data, result, settings, pool), draft / data.name / name)
+            for data, analysis in pool:
+                shutil.copytree(record_of(project, data, analysis, settings, pool), draft / data.name / name)
 
 
-def keep_page(project: Project, key: str, result: Result) -> None:
+def keep_page(project: Project, key: str, found: Findings) -> None:
     """Write the page that goes with the MLflow run `key`, unless it is there."""
+    from lexshift.render.page import write_page
+
     if not project.page(key).exists():
         with suppress(InputError):  # no threshold applies, and the record has said why
-            result.report(project.page(key))
+            write_page(found, project.page(key))
 
 
-def _version(dataset: Dataset, result: Result) -> list[object]:
+def _version(dataset: Dataset, analysis: Analysis) -> list[object]:
     """The scores count too, since a run with several threads is not repeatable."""
-    assert result.index is not None
+    assert analysis.index is not None
     described = dataset.digest, dataset.corpus.checksum, dataset.label, dataset.benchmark, dataset.planted
-    return [described, result.index.model_dump(), [float(run.scores.sum()) for run in result.runs]]
+    return [described, analysis.index.model_dump(), [float(run.scores.sum()) for run in analysis.runs]]

@@ -2,13 +2,12 @@
 
 import shutil
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock
 
-from lexshift.change.targets import check_targets
-from lexshift.change.thresholds import Threshold
+from lexshift.change.threshold_names import parse_threshold
+from lexshift.change.words import check_targets
 from lexshift.datasets import dataset as prepared
 from lexshift.datasets.card import Card
 from lexshift.datasets.dataset import Dataset
@@ -21,7 +20,7 @@ from lexshift.files import atomic, digest, remove, write_text
 from lexshift.project.folders import Project
 from lexshift.project.recorded import keep_page, record_of
 from lexshift.project.records import Record
-from lexshift.project.stored import remember
+from lexshift.project.stored import findings_of, remember
 
 
 def prepared_dataset(project: Project, card: Card) -> tuple[Dataset, Path]:
@@ -78,23 +77,22 @@ def run_experiment(
     """Train and evaluate every model of `settings`, and return their records' folders. See `analyse`."""
     settings.prepare()
     dataset, dataset_folder = prepared_dataset(project, card)
-    for threshold in map(Threshold.parse, settings.thresholds):
+    for threshold in map(parse_threshold, settings.thresholds):
         if strict and threshold.is_oracle and not dataset.binary:
             raise InputError(
                 f"The threshold {threshold.name} needs gold labels, and {dataset.name} has none. "
                 "Choose another, such as mu-sigma."
             )
-        if threshold.is_pooled:
+        if "datasets" in threshold.needs:
             warn(f"A pooled threshold sees only {dataset.name} here. `dvc repro` pools all its datasets.")
 
     corpus, targets, cache, folders = dataset.corpus, dataset.targets, project.cache(), []
-    for result in analyse(
+    for analysis in analyse(
         corpus, targets, settings, cache, strict=strict, workers=workers, scheduler=scheduler
     ):
-        assert result.index is not None
-        folder = record_of(project, dataset, result, settings)
-        shown = replace(result, title=dataset.label, notes=[*result.notes, *filter(None, [dataset.credit])])
-        keep_page(project, Record.read(folder).model.key, shown)
-        remember(project, dataset.name, dataset_folder, result.index, settings)
+        assert analysis.index is not None
+        folder = record_of(project, dataset, analysis, settings)
+        keep_page(project, Record.read(folder).model.key, findings_of(dataset, analysis, settings))
+        remember(project, dataset.name, dataset_folder, analysis.index, settings)
         folders.append(folder)
     return folders

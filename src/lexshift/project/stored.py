@@ -7,22 +7,22 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lexshift.change.search import Search
-from lexshift.change.thresholds import Threshold
 from lexshift.corpus.corpus import Corpus
 from lexshift.datasets.dataset import Dataset
-from lexshift.engine.analysis import open_result
+from lexshift.engine.analysis import Analysis
 from lexshift.engine.cache import INDEX
+from lexshift.engine.findings import Findings
 from lexshift.engine.inventory import Inventory
 from lexshift.engine.jobs import RunIndex, file_name, plan
 from lexshift.engine.registry import model_name
-from lexshift.engine.result import Result
-from lexshift.engine.revisions import FIRST_RELEASE
 from lexshift.engine.settings import Settings
 from lexshift.errors import DamagedError, InputError, unknown
 from lexshift.files import Verify, write_json
+from lexshift.migrations.runs import FIRST_REVISIONS
 from lexshift.project.folders import Project
 
 _NOTE_VERSION = 2
+_PLAIN_THRESHOLD = "mu-sigma"
 _BEST_EVIDENCE = ("twec", "ensemble", "tr-all", "op")
 
 
@@ -48,7 +48,7 @@ def remember(project: Project, dataset: str, folder: Path, index: RunIndex, sett
 
 def stored_result(
     project: Project, dataset: str, model: str | None = None, *, latest: bool = True, verify: Verify = True
-) -> Result:
+) -> Findings:
     """The pipeline's result on a dataset or, failing that and if `latest`, the last `lexshift run`'s.
 
     Without `model` it is that of the model with the best evidence: twec if there is one, baselines last.
@@ -62,30 +62,36 @@ def stored_result(
         with suppress(DamagedError):  # another model's files may be whole
             data = Dataset.open(stored.dataset, project.scratch, verify=verify)
             if data.corpus.digest == index.corpus:  # or else the text has changed since
-                rules, search = (
-                    list(map(Threshold.parse, settings.thresholds)),
-                    Search(settings.search_min_count),
-                )
-                result = open_result(data.corpus.hold(), data.targets, index, project.cache(), rules, search)
-                result = replace(result, inventory_=result.inventory_ or _inventory(project, result, found))
-                if latest:  # the pipeline's page may rest only on what DVC tracks
-                    result = replace(result, annotations=project.annotations(name))
-                return replace(result, title=data.label, notes=[*result.notes, *filter(None, [data.credit])])
+                corpus, search = data.corpus.hold(), Search(settings.search_min_count)
+                senses = _inventory(project, corpus, found)
+                analysis = Analysis.open(corpus, data.targets, search, index, project.cache(), senses)
+                # The pipeline's page may rest only on what DVC tracks.
+                return findings_of(data, analysis, settings, project.annotations(name) if latest else None)
     raise InputError(
         f"{name} has no finished runs of {wanted or 'any model'}. "
         f"Run `dvc repro`, or `lexshift run {name} --model {wanted or 'twec'}`."
     )
 
 
-def _inventory(project: Project, result: Result, found: list[_Stored]) -> Inventory:
+def findings_of(
+    data: Dataset, analysis: Analysis, settings: Settings, annotations: Path | None = None
+) -> Findings:
+    """An analysis under the threshold that we recommend among those of the experiment."""
+    if not (threshold := analysis.recommended(settings.thresholds)):
+        note = f"None of the thresholds asked for applies here, so {_PLAIN_THRESHOLD} is shown."
+        analysis = replace(analysis, notes=[*analysis.notes, note])
+    return Findings(analysis, threshold or _PLAIN_THRESHOLD, data.label, data.credit, annotations)
+
+
+def _inventory(project: Project, corpus: Corpus, found: list[_Stored]) -> Inventory:
     """The senses that another model found in the same text or, if there is none, the way to find them."""
     for stored in found:
         with suppress(DamagedError):
-            if Corpus(stored.dataset / "corpus", verify=False).text_digest == result.corpus.text_digest and (
-                inventory := Inventory.of_runs(result.corpus, project.cache(), stored.index)
+            if Corpus(stored.dataset / "corpus", verify=False).text_digest == corpus.text_digest and (
+                inventory := Inventory.of_runs(corpus, project.cache(), stored.index)
             ):
                 return inventory
-    return Inventory(result.corpus, project.settings().sense_finder())
+    return Inventory(corpus, project.settings().sense_finder())
 
 
 def _preference(index: RunIndex) -> tuple[int, bool]:
@@ -115,7 +121,7 @@ def _first_index(folder: Path, settings: Settings, name: str) -> RunIndex:
     """The first release stored no index, so its keys are worked out as it did. KeyError for a later model."""
     data = Dataset.open(folder, verify=False)
     runs = plan(data.corpus, data.targets, settings, name)
-    jobs = [[replace(job, revision=FIRST_RELEASE[job.name]) for job in members] for members in runs]
+    jobs = [[replace(job, revision=FIRST_REVISIONS[job.name]) for job in members] for members in runs]
     return RunIndex.of(jobs, settings, name)
 
 

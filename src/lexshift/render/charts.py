@@ -4,25 +4,31 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil, isfinite
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from lexshift.annotation.shares import Part, Shares
 from lexshift.change.run import Floats
-from lexshift.explain.explanation import FEW_USES, Explanation
+from lexshift.explain.explanation import Explanation
+from lexshift.explain.timeline import FEW_USES
 
-_GUTTER = 3  # for the figures on a timeline's left
+if TYPE_CHECKING:
+    import pandas as pd
+
+_LEAST_REACH = 0.3  # of the axis of leans, so that noise does not fill it
 _MOST_TICKS, _TICK_CHARS, _LEGEND_CHARS = 24, 16, 42
 _LEAST_LABELLED_PIXELS = 15
 
 
 class Bar(NamedTuple):
+    """`called` is the height of the part that stands for words that are called changed."""
+
     x: float
     width: float
     height: float
     label: str
-    stressed: bool = False
+    called: float = 0
 
 
 class Tick(NamedTuple):
@@ -35,86 +41,82 @@ class Histogram:
     bars: list[Bar]
     ticks: list[Tick]
     cuts: list[Tick]
-    marks: list[Tick]
+    marks: list[tuple[Tick, bool]]
 
 
 def histogram(
-    values: Floats, cuts: Mapping[str, float], marks: Mapping[str, float], height: int
+    scored: "pd.DataFrame", background: Floats, cuts: Mapping[str, float], height: int
 ) -> Histogram:
-    """`marks` are single words, shown under the axis. Bars beyond the first cut are stressed."""
+    """The scores of the table's rows. If there is a `background`, it makes the bars, and they are marks."""
     cuts = {name: cut for name, cut in cuts.items() if isfinite(cut)}
-    shown = np.concatenate([values, [*cuts.values(), *marks.values()]])
+    values = background if len(background) else scored.score.to_numpy()
+    is_called = np.zeros(len(values)) if len(background) else scored.changed.to_numpy()
+    shown = np.concatenate([values, scored.score, list(cuts.values())])
     margin = np.ptp(shown) / 50 or 0.5
     low, high = shown.min() - margin, shown.max() + margin
 
     def x(value: float) -> float:
         return round(float(100 * (value - low) / (high - low)), 2)
 
-    # The applied cut falls on an edge, so that no bar is half changed.
+    # The applied cut falls on an edge between two bars.
     step = (high - low) / np.clip(2 * len(values) ** 0.5, 8, 70)
     cut = next(iter(cuts.values()), high)
-    bins, counts = np.unique(np.ceil((values - cut) / step), return_counts=True)
+    bins, places, counts = np.unique(np.ceil((values - cut) / step), return_inverse=True, return_counts=True)
     bars = []
-    for index, count in zip(bins, counts, strict=True):
+    for index, count, called in zip(bins, counts, np.bincount(places, is_called), strict=True):
         start, end = max(low, cut + (index - 1) * step), min(high, cut + index * step)
-        label = f"{start:.3g} to {end:.3g}: {count:,}"
-        tall = round(max(1.5, height * count / counts.max()), 1)
-        bars.append(Bar(x(start), round(0.88 * (x(end) - x(start)), 2), tall, label, index > 0))
+        tall, part = (round(max(1.5, height * n / counts.max()), 1) if n else 0 for n in (count, called))
+        label = f"{start:.3g} to {end:.3g}: {count:,}" + f", of which {called:,.0f} called" * bool(called)
+        bars.append(Bar(x(start), round(0.88 * (x(end) - x(start)), 2), tall, label, part))
+    rows = scored.itertuples() if len(background) else ()
     return Histogram(
         bars,
         [Tick(x(value), f"{value:g}".replace("-", "−")) for value in _round_values(low, high)],
         [Tick(x(value), name) for name, value in cuts.items()],
-        [Tick(x(value), word) for word, value in marks.items()],
+        [(Tick(x(row.score), row.word), bool(row.changed)) for row in rows],
     )
 
 
 class Dot(NamedTuple):
+    """A period's lean, with the two ends of its interval."""
+
     x: float
     y: float
+    top: float
+    bottom: float
     label: str
     is_weak: bool
 
 
 @dataclass(frozen=True)
 class TimelineChart:
-    """`change` is the x of the change point; a line is its segments, as x1, y1, x2, y2."""
+    """`zero` is the y of no lean. `shaded` is the x and the width of the second side of the word's split."""
 
     periods: list[Tick]
-    grid: list[Tick]
+    zero: float
     dots: list[Dot]
-    line: list[tuple[float, ...]]
-    typical: list[tuple[float, ...]]
+    line: list[tuple[Dot, Dot]]
     rates: list[Bar]
-    change: float | None
+    shaded: tuple[float, float] | None
 
 
 def timeline_chart(explanation: Explanation, top: int, bottom: int, rate_height: int) -> TimelineChart:
-    usages, timeline = explanation.periods, None if explanation.in_groups else explanation.timeline
-    slot = (100 - _GUTTER) / len(usages)
-    xs = [round(_GUTTER + slot * (period + 0.5), 2) for period in range(len(usages))]
-    own, usual = (list(timeline.from_start), list(timeline.typical)) if timeline else ([], [])
-    if timeline:
-        own[timeline.start] = usual[timeline.start] = 1
-    floor = min([0, *(np.floor(2 * value) / 2 for value in own if isfinite(value))])
-
-    def y(value: float) -> float:
-        return round(top + (bottom - top) * (1 - max(value, floor)) / (1 - floor), 1)
-
-    def segments(values: list[float]) -> list[tuple[float, ...]]:
-        points = [(xs[period], y(value)) for period, value in enumerate(values) if isfinite(value)]
-        return [(*a, *b) for a, b in pairwise(points)]
-
+    usages, split, slot = explanation.periods, explanation.split, 100 / len(explanation.periods)
+    xs = [round(slot * (period + 0.5), 2) for period in range(len(usages))]
+    lean = np.array(explanation.timeline.lean[:3]) if explanation.timeline else np.empty((3, 0))
+    reach = np.nanmax(np.abs(lean), initial=_LEAST_REACH)
+    ys = np.round((top + bottom) / 2 - lean / reach * (bottom - top) / 2, 1).T.tolist()
+    dots = [
+        Dot(xs[t], y, high, low, f"{usages[t].period}: {lean[0, t]:.2f}", usages[t].count < FEW_USES)
+        for t, (y, low, high) in enumerate(ys)
+        if isfinite(y)
+    ]
     most = max(usage.per_million for usage in usages) or 1
     return TimelineChart(
         _ticks(xs, [usage.period for usage in usages]),
-        [Tick(y(value), f"{value:g}") for value in (1, 0.5, 0)] if timeline else [],
-        [
-            Dot(xs[t], y(value), f"{usages[t].period}: {value:.2f}", usages[t].count < FEW_USES)
-            for t, value in enumerate(own)
-            if isfinite(value)
-        ],
-        segments(own),
-        segments(usual),
+        (top + bottom) / 2,
+        dots,
+        [] if explanation.in_groups else list(pairwise(dots)),
         [
             Bar(
                 round(x - slot / 4, 2),
@@ -124,7 +126,7 @@ def timeline_chart(explanation: Explanation, top: int, bottom: int, rate_height:
             )
             for x, usage in zip(xs, usages, strict=True)
         ],
-        round(_GUTTER + slot * explanation.change, 2) if explanation.change >= 0 else None,
+        split and (round(slot * split.start, 2), round(slot * (split.stop - split.start), 2)),
     )
 
 

@@ -14,27 +14,28 @@ import numpy as np
 
 from lexshift.annotation.shares import Shares
 from lexshift.annotation.summary import Summary
-from lexshift.change.confirmation import CHANCE_LEVEL
 from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.suggestions import id_of
 from lexshift.corpus.units import Units
+from lexshift.engine.findings import Findings, explanations
 from lexshift.engine.inspection import Inspection
 from lexshift.engine.registry import built_in
-from lexshift.engine.result import Result
 from lexshift.errors import counted
 from lexshift.explain import senses
-from lexshift.explain.evidence import Explanation, explain_all, id_of
-from lexshift.explain.explanation import DATE_LEVEL, FEW_USES
+from lexshift.explain.explanation import Explanation
 from lexshift.explain.quotation import Example, quoted
+from lexshift.explain.timeline import FEW_USES
 from lexshift.files import write_text
 from lexshift.models.base import Scorer
 from lexshift.progress import progress
 from lexshift.render import charts
 from lexshift.render.citation import references
 from lexshift.render.payload import payload
-from lexshift.render.selection import as_read, leading_words, newcomers, shifts_outside_ranking
 
 MOST_BYTES = 7_900_000
-"""What mail carries with ease. The words' sentences are made fewer and shorter to stay within it."""
+"""What an e-mail can carry. The words' sentences are made fewer and shorter to stay within it."""
+_LEADING, _TARGETS, _NEWCOMERS = 100, 300, 12  # words that are shown in full
+_PERIODS_AT_FULL_SIZE = 8
 _GLOSS_WORDS = 3
 _SCRIPTS = ("page.js", "ranking.js", "charts.js", "words.js")
 _CITED_SETTINGS = ("dim", "window", "epochs", "min_count", "measure", "encoder")
@@ -45,7 +46,7 @@ _PAYLOAD = "<payload>"  # no text of the corpus can look like this, since that i
 class Entry:
     """A word that is shown in full. `samples` has random uses for each period.
 
-    `sense_dates` goes by a part's `numbers`, so senses that the user has merged have none.
+    `sense_fates` goes by a part's `numbers`, so senses that the user has merged have none.
     """
 
     explanation: Explanation
@@ -53,71 +54,61 @@ class Entry:
     samples: list[list[Example]]
     senses: Shares | None
     sense_findings: list[str]
-    sense_dates: dict[tuple[int, ...], str]
+    sense_fates: dict[tuple[int, ...], str]
     labels: Summary | None
 
 
-def write_page(result: Result, path: Path, words: Sequence[str] = (), title: str | None = None) -> None:
+def write_page(found: Findings, path: Path, words: Sequence[str] = (), title: str | None = None) -> None:
     """Write the page, with `words` in full besides the leading ones. The same result gives the same bytes."""
-    corpus, inspection = result.corpus, Inspection(result)
-    spellings = {corpus.find(word): word for word in result.table.word}
+    corpus, inspection, ranking = found.corpus, found.inspection, found.ranking
+    spellings = {corpus.find(word): word for word in ranking.table.word}
 
     def spelt(ids: Sequence[int | None]) -> list[str]:
         return [spellings.get(word, corpus.words[word]) for word in dict.fromkeys(ids) if word is not None]
 
+    def first(words: Sequence[str], most: int) -> list[str]:  # a word's evidence grows with the periods
+        return list(words[: min(most, max(most // 10, most * _PERIODS_AT_FULL_SIZE // len(corpus.periods)))])
+
+    searched = found.settings["searched"]
     chosen = spelt([*(id_of(corpus, word) for word in words), *map(corpus.find, inspection.labelled_words)])
+    leading = first(spelt(list(spellings)), _LEADING if searched else _TARGETS)
+    with_senses = spelt(list(found.analysis.inventory.clusters))[: len(leading)] if searched else []
+    newcomers = [*first(ranking.appeared.word, _NEWCOMERS), *first(ranking.vanished.word, _NEWCOMERS)]
     with progress("Gathering evidence for the report", None):
-        leading, outside = leading_words(result), shifts_outside_ranking(result)
-        with_senses = spelt(list(result.inventory.clusters)) if result.settings["searched"] else []
-        in_full = [*leading, *with_senses[: len(leading)], *chosen, *outside, *newcomers(result)]
-        entries = _entries(result, inspection, list(dict.fromkeys(in_full)))
-        page = _render(
-            result,
-            title=title or result.title,
-            entries=entries,
-            leading=leading,
-            outside=outside,
-            chosen=chosen,
+        entries = _entries(
+            found, inspection, list(dict.fromkeys([*leading, *with_senses, *chosen, *newcomers]))
         )
+        page = _render(found, entries, title=title or found.title, leading=leading, chosen=chosen)
     data = payload(
-        result, {word: entry.gloss for word, entry in entries.items()}, MOST_BYTES - len(page.encode())
+        found, {word: entry.gloss for word, entry in entries.items()}, MOST_BYTES - len(page.encode())
     )
     write_text(path, page.replace(_PAYLOAD, data))
 
 
-def _entries(result: Result, inspection: Inspection, words: Sequence[str]) -> dict[str, Entry]:
-    corpus, entries = result.corpus, {}
+def _entries(found: Findings, inspection: Inspection, words: Sequence[str]) -> dict[str, Entry]:
+    corpus, entries = found.corpus, {}
     size = 4 if len(corpus.periods) == 2 else 2 if len(corpus.periods) <= 20 else 1
-    for word, explanation in zip(
-        words, explain_all(corpus, result.spaces, result.table, words, result.drift), strict=True
-    ):
-        ids = np.array([id_of(corpus, word)])
-        if not explanation.row:
-            explanation.notes[:0] = result.why_unranked(ids)
-        sample, found = list(corpus.uses(word).sample(size)), result.inventory.get(word)
-        dated = found.senses if found and not corpus.group_by else []
+    for word, explanation in zip(words, explanations(found, words), strict=True):
+        sample, own = list(corpus.uses(word).sample(size)), explanation.senses
         entries[word] = Entry(
             explanation,
             gloss(explanation),
             samples=[[quoted(use) for use in sample if use.period == period] for period in corpus.periods],
             senses=inspection.senses(word),
-            sense_findings=[senses.summary(found)] if found else [],
-            sense_dates={(sense.number,): senses.dates(sense) for sense in dated},
-            labels=inspection.summary(corpus.words[ids[0]]),
+            sense_findings=[senses.summary(own)] if own else [],
+            sense_fates={(s.number,): senses.fate(s) for s in own.senses}
+            if own and not corpus.group_by
+            else {},
+            labels=inspection.summary(corpus.words[id_of(corpus, word)]),
         )
     return entries
 
 
-def _render(result: Result, entries: dict[str, Entry], **parts: Any) -> str:
+def _render(found: Findings, entries: dict[str, Entry], **parts: Any) -> str:
     """The page, but for its payload."""
-    corpus, table, settings, read = result.corpus, result.table, result.settings, as_read(result)
-    is_anywhere, is_scored = "anywhere_score" in table, np.isfinite(read.score)
-    cuts, values, marks = result.ranking.cuts, read.score[is_scored].to_numpy(), {}
-    if is_anywhere:  # the stored cuts are those of the first period against the last
-        cuts = {settings["threshold"]: read.score[read.changed == 1].min()}
-    elif len(result.ranking.background) and not settings["searched"]:
-        values, marks = result.ranking.background, dict(zip(table.word[is_scored], values, strict=True))
-    cut = next(iter(cuts.values()))
+    corpus, analysis, ranking, settings = found.corpus, found.analysis, found.ranking, found.settings
+    scored = ranking.table[ranking.table.score.notna()]
+    background = np.empty(0) if settings["searched"] else ranking.background
     style, script = _asset("page.css"), "\n".join(map(_asset, _SCRIPTS))
     return (
         _environment()
@@ -125,24 +116,24 @@ def _render(result: Result, entries: dict[str, Entry], **parts: Any) -> str:
         .render(
             **parts,
             entries=entries,
-            result=result,
+            corpus=corpus,
+            ranking=ranking,
+            notes=found.notes,
             settings=settings,
             periods=corpus.periods,
-            sizes=corpus.counts.sum(axis=1).tolist(),
+            sizes=corpus.sizes.tolist(),
             documents=[len(corpus.document_starts(period)) for period in range(len(corpus.periods))],
-            n_scored=int(is_scored.sum()),
-            n_changed=int(read.changed.sum()),
-            anywhere=is_anywhere,
-            calibrated="q" in table,
-            tests_chance="chance_q" in table,
-            shuffled=_shuffled(corpus, is_anywhere) if "chance_q" in table else "",
-            reads_uses=bool(result.runs) and result.runs[0].clusters is not None,
+            n_scored=len(scored),
+            n_changed=int(scored.changed.sum()),
+            shuffled=_shuffled(corpus),
+            tests_chance="chance_q" in scored,
+            across_splits=ranking.across_splits,
+            has_vectors=bool(analysis.spaces),
+            reads_uses=any(run.clusters is not None for run in analysis.runs),
             has_senses=any(entry.senses for entry in entries.values()),
-            encoder=result.inventory.model.encoder,
-            cuts=cuts,
-            cut=cut if np.isfinite(cut) else None,
-            histogram=charts.histogram(values, cuts, marks, height=130) if len(values) else None,
-            model=result.method or built_in().get(settings["model"], Scorer).description,
+            encoder=analysis.inventory.model.encoder,
+            histogram=charts.histogram(scored, background, ranking.cuts, height=130) if len(scored) else None,
+            model=analysis.method or built_in().get(settings["model"], Scorer).description,
             parameters=[f"{name} {settings[name]}" for name in _CITED_SETTINGS if settings.get(name)],
             references=references([settings["model"], *settings.get("models", "").split(",")]),
             version=version("lexshift"),
@@ -155,12 +146,10 @@ def _render(result: Result, entries: dict[str, Entry], **parts: Any) -> str:
     )
 
 
-def _shuffled(corpus: Corpus, is_anywhere: bool) -> str:
+def _shuffled(corpus: Corpus) -> str:
     """What the chance test moved between the periods."""
-    n_periods = len(corpus.periods)
-    in_blocks = Units(corpus, range(n_periods) if is_anywhere else (0, n_periods - 1)).in_blocks
     units = f"all the texts of one {corpus.unit} at a time" if corpus.unit else "whole documents"
-    units += " (or, where those are few, long blocks of text)" * bool(in_blocks)
+    units += " (or, where those are few, long blocks of text)" * bool(Units(corpus).in_blocks)
     return units + (f", within one {corpus.within}," if corpus.within else "")
 
 
@@ -197,8 +186,6 @@ def _environment() -> jinja2.Environment:
         shares_chart=charts.shares_chart,
         part_in_period=charts.part_in_period,
         few_uses=FEW_USES,
-        date_level=DATE_LEVEL,
-        chance_level=CHANCE_LEVEL,
     )
     return environment
 

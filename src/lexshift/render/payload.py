@@ -7,19 +7,19 @@ from typing import Any
 import numpy as np
 
 from lexshift.change.run import Ids
-from lexshift.engine.result import Result
+from lexshift.engine.findings import Findings, why_unranked
 from lexshift.explain.briefs import End, briefs
-from lexshift.explain.explanation import FEW_USES
+from lexshift.explain.evidence import rows_of
 from lexshift.explain.quotation import quoted
+from lexshift.explain.timeline import FEW_USES
 from lexshift.progress import progress
-from lexshift.render.selection import as_read
 
 _LISTED_WORDS = 20_000
 _UNRANKED_BRIEFS = 1000
 _SIZES = (2, 320), (2, 220), (2, 150), (1, 220), (1, 140), (1, 80)  # sentences at each end, and their length
 
 
-def payload(result: Result, glosses: Mapping[str, Sequence[str]], room: int) -> str:
+def payload(result: Findings, glosses: Mapping[str, Sequence[str]], room: int) -> str:
     """JSON for a script element, of at most `room` bytes if one short sentence at each end allows that.
 
     `glosses` has the words whose evidence is on the page in full.
@@ -30,22 +30,22 @@ def payload(result: Result, glosses: Mapping[str, Sequence[str]], room: int) -> 
     solid = unranked[corpus.counts[:, unranked].max(axis=0) >= FEW_USES][: min(_UNRANKED_BRIEFS, len(table))]
     words = {i: word for i, word in in_table.items() if i is not None} | {i: corpus.words[i] for i in solid}
     words = {i: word for i, word in words.items() if word not in glosses}
-    found = {}
+    found, ids = {}, np.array([*words], int)
+    splits = rows_of(corpus, table, ids)[2]
     with progress("Gathering sentences for the report", len(words)) as advance:
         for word, ends in zip(
-            words.values(), briefs(corpus, result.spaces, np.array([*words], int)), strict=True
+            words.values(), briefs(corpus, result.analysis.spaces, ids, splits), strict=True
         ):
             found[word] = ends
             advance(1)
 
-    reasons, places = np.unique(result.why_unranked(unranked), return_inverse=True)
+    reasons, places = np.unique(why_unranked(result, unranked), return_inverse=True)
     counts = [*corpus.counts[[0, -1]][:, unranked], corpus.counts[:, unranked].sum(axis=0)]
     data = {
         "periods": corpus.periods,
         "areGroups": bool(corpus.group_by),
         "runs": result.settings["runs"],
         "columns": {name: _cells(values) for name, values in table.items()},
-        "read": {name: _cells(values) for name, values in as_read(result).items()},
         "glosses": [[word, *gloss] for word, gloss in glosses.items()],
         "unranked": [[corpus.words[i] for i in unranked], places.tolist(), *(row.tolist() for row in counts)],
         "reasons": reasons.tolist(),
@@ -59,7 +59,7 @@ def payload(result: Result, glosses: Mapping[str, Sequence[str]], room: int) -> 
     return text
 
 
-def _unranked(result: Result, in_table: Collection[int | None]) -> tuple[Ids, int]:
+def _unranked(result: Findings, in_table: Collection[int | None]) -> tuple[Ids, int]:
     """The commonest words outside the table, and the number of uses from which all such words are there."""
     totals = result.corpus.counts.sum(axis=0)
     ids = np.setdiff1d(np.flatnonzero(totals), [word for word in in_table if word is not None])
@@ -82,7 +82,7 @@ def _quoted(found: Mapping[str, Sequence[End]], sentences: int, length: int) -> 
 
 def _cells(column: Any) -> list[Any]:
     return [
-        value if not isinstance(value, float) else float(f"{value:.4g}") if np.isfinite(value) else None
+        value if not isinstance(value, float) else float(f"{value:.6g}") if np.isfinite(value) else None
         for value in column.to_numpy(object, na_value=None).tolist()
     ]
 

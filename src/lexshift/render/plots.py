@@ -14,17 +14,16 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from lexshift.annotation.shares import Shares
-from lexshift.engine.inspection import Inspection
-from lexshift.engine.result import Result
+from lexshift.engine.findings import Findings
 from lexshift.errors import InputError, listed, unknown, warn
-from lexshift.explain import series
+from lexshift.explain import timeline
 from lexshift.explain.concordance import Concordance
-from lexshift.explain.explanation import FEW_USES
-from lexshift.explain.series import Series
+from lexshift.explain.evidence import rows_of
+from lexshift.explain.timeline import FEW_USES, Series
 from lexshift.files import atomic
 from lexshift.render.style import COLOURS, STYLE, wrapped
 
-PANELS = ("senses", "labels", "frequency", "similarity")
+PANELS = ("senses", "labels", "lean", "frequency", "similarity")
 _METADATA: dict[str, dict[str, Any]] = {  # without dates, so that the same figure is the same bytes
     ".pdf": {"CreationDate": None},
     ".svg": {"Date": None},
@@ -47,7 +46,7 @@ class Panel:
     note: str
 
 
-def write_plot(result: Result, words: Sequence[str], path: Path, show: Sequence[str], title: str) -> None:
+def write_plot(result: Findings, words: Sequence[str], path: Path, show: Sequence[str], title: str) -> None:
     """Draw the `PANELS` named in `show`, or else all that there is to draw, as PDF, SVG or PNG."""
     if (suffix := path.suffix.lower()) not in _METADATA:
         raise InputError(f"{path}: a figure is written as .pdf, .svg or .png. Choose one of those.")
@@ -63,7 +62,7 @@ def write_plot(result: Result, words: Sequence[str], path: Path, show: Sequence[
         )
 
 
-def panels(result: Result, words: Sequence[str], show: Sequence[str] = ()) -> list[Panel]:
+def panels(result: Findings, words: Sequence[str], show: Sequence[str] = ()) -> list[Panel]:
     for kind in show:
         if kind not in PANELS:
             raise unknown("panel", kind, PANELS)
@@ -71,35 +70,47 @@ def panels(result: Result, words: Sequence[str], show: Sequence[str] = ()) -> li
     if not 0 < len(found) <= _MOST_LINES:
         raise InputError(f"A figure shows 1 to {_MOST_LINES} words, not {len(found)}. Make several figures.")
     for word in found if "senses" in show else ():  # asked for by name, so worth finding now
-        result.senses(word)
+        result.analysis.inventory.of(word)
     drawn = list(_panels(result, found, show or PANELS))
     if lacking := [kind for kind in show if kind not in {panel.kind for panel in drawn}]:
         remedies = {
             "labels": "Label some uses, and take them back with `lexshift annotate`.",
+            "lean": "That needs three periods, and a single word with five uses on both sides of a date.",
             "similarity": "That needs a single word with five uses, and a vector of its own, in two periods.",
         }
         raise InputError(f"This result has no {lacking[0]} of {listed(list(found))}. {remedies[lacking[0]]}")
     return drawn
 
 
-def _panels(result: Result, words: dict[str, Concordance], show: Sequence[str]) -> Iterator[Panel]:
-    corpus, inspection, intervals = result.corpus, Inspection(result), "Bars are 95% intervals."
+def _panels(result: Findings, words: dict[str, Concordance], show: Sequence[str]) -> Iterator[Panel]:
+    corpus, inspection, intervals = result.corpus, result.inspection, "Bars are 95% intervals."
     for word in words:
         if "senses" in show and (senses := inspection.senses(word)):
             yield Panel("senses", f"Senses of “{word}”, by the model", _share_lines(senses), intervals)
         if "labels" in show and (summary := inspection.summary(word)) and summary.shares.parts:
             yield Panel("labels", f"Senses of “{word}”, as labelled", _share_lines(summary.shares), intervals)
     if "frequency" in show:
-        lines = {word: series.frequency(concordance.uses) for word, concordance in words.items()}
+        lines = {word: timeline.frequency(concordance.uses) for word, concordance in words.items()}
         yield Panel("frequency", "Uses per million words", lines, intervals)
-    ids = {word: corpus.find(word) for word in words} if "similarity" in show else {}
-    cosines = {word: series.similarity(corpus, result.spaces, i) for word, i in ids.items() if i is not None}
-    if found := {word: (own[0], corpus.periods[own[1]]) for word, own in cosines.items() if own}:
-        starts = {start for _, start in found.values()}
+    ids = {word: found for word in words if (found := corpus.find(word)) is not None}
+    if "lean" in show and len(corpus.periods) > 2:
+        chosen = np.array(list(ids.values()), np.int64)
+        leans = zip(
+            ids, timeline.timelines(corpus, chosen, rows_of(corpus, result.table, chosen)[2]), strict=True
+        )
+        if lines := {f"{word}, to {own.side}": own.lean for word, own in leans if own}:
+            yield Panel(
+                "lean", "How far the documents lean to one side of the word’s split", lines, intervals
+            )
+    cosines = {
+        w: timeline.similarity(corpus, result.analysis.spaces, ids[w]) for w in ids if "similarity" in show
+    }
+    if similar := {word: (own.from_start, corpus.periods[own.start]) for word, own in cosines.items() if own}:
+        starts = {start for _, start in similar.values()}
         title = (
             f"Similarity to its use in {min(starts)}" if len(starts) == 1 else "Similarity to its first use"
         )
-        lines = {w if len(starts) == 1 else f"{w}, to {start}": own for w, (own, start) in found.items()}
+        lines = {w if len(starts) == 1 else f"{w}, to {start}": own for w, (own, start) in similar.items()}
         note = (
             "Pale bands hold 95% of the words with like counts: below its band, a word moved unusually far."
         )
@@ -117,9 +128,9 @@ def _share_lines(shares: Shares) -> dict[str, Series]:
     }
 
 
-def draw(result: Result, panels: Sequence[Panel], title: str = "") -> Figure:
+def draw(result: Findings, panels: Sequence[Panel], title: str = "") -> Figure:
     """The panels under each other. Groups have no order, so their points are not joined."""
-    periods, are_groups = result.periods, bool(result.corpus.group_by)
+    periods, are_groups = result.corpus.periods, bool(result.corpus.group_by)
     heights = [
         max(_PANEL_INCHES, 0.4 + 0.19 * len("\n".join(_legend(panel)).split("\n"))) for panel in panels
     ]
@@ -133,7 +144,7 @@ def draw(result: Result, panels: Sequence[Panel], title: str = "") -> Figure:
                 0.06, 0.4 / len(panel.lines)
             )
             word = name if name in words else name.rpartition(", to ")[0]  # a word keeps its look
-            look = words.index(word) if panel.kind == "similarity" and word in words else index
+            look = words.index(word) if panel.kind in ("lean", "similarity") and word in words else index
             handles.append(_draw_line(plot, places, line, look, panel.kind == "similarity", not are_groups))
         plot.legend(handles, _legend(panel), loc="upper left", bbox_to_anchor=(1, 1))
         plot.set_title(wrapped(panel.title, 70))
@@ -176,6 +187,9 @@ def _scale(plot: Axes, panel: Panel) -> None:
         plot.yaxis.set_major_formatter(PercentFormatter(1))
     elif panel.kind == "similarity":
         plot.set(ylim=(min(0, plot.get_ylim()[0]), 1.04), ylabel="cosine")
+    elif panel.kind == "lean":
+        plot.axhline(0, color="0.6", lw=0.6)
+        plot.set(ylabel="lean")
     elif max(peaks) > _LOG_SCALE_RATIO * min(peaks):
         plot.set_yscale("symlog", linthresh=1)  # logarithmic, but with room for 0
         plot.yaxis.set_major_formatter("{x:,.0f}")

@@ -7,15 +7,14 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from lexshift.engine.result import Result
+from lexshift.engine.findings import Findings
 from lexshift.errors import counted, listed, printable
 from lexshift.progress import note
-from lexshift.render.selection import as_read
 
 _LISTED_WORDS = 12
 
 
-def print_ranking(result: Result, top: int, *, with_table: bool) -> None:
+def print_ranking(result: Findings, top: int, *, with_table: bool) -> None:
     """The leading rows on standard output, if `with_table`, and a summary on standard error."""
     table, settings = result.table, result.settings
     if with_table:
@@ -24,46 +23,48 @@ def print_ranking(result: Result, top: int, *, with_table: bool) -> None:
         for word, warning in zip(table.word[:rows], table.get("warning", ()), strict=False):
             if warning:
                 note(printable(f"* {word}: {warning}."))
-    changed, appeared, vanished = "changed", "Appeared", "Vanished"
-    if result.corpus.group_by:
-        first, *_, last = map(printable, result.periods)
-        changed, appeared, vanished = "differ", f"Only in {last}", f"Only in {first}"
-    note(
-        f"{result.ranking.changed.sum():,} of {len(table):,} words {changed}, {printable(result.title)} "
-        f"({settings['model']}, {settings['threshold']}, {counted(settings['runs'], 'run')})."
-    )
-    for heading, words in ((appeared, result.appeared), (vanished, result.vanished)):
-        if len(words):
-            note(f"{heading}: {listed([printable(word) for word in words.word], _LISTED_WORDS)}")
-    for sentence in result.ranking.notes:
+    changed = "differ" if result.corpus.group_by else "changed"
+    how = f"{settings['model']}, {result.threshold}, {counted(settings['runs'], 'run')}"
+    note(printable(f"{table.changed.sum():,} of {len(table):,} words {changed}, {result.title} ({how})."))
+    for heading, words in _turnover(result):
+        if words:
+            note(printable(f"{heading}: {listed(words, _LISTED_WORDS)}"))
+    for sentence in result.notes:
         note(printable(sentence))
 
 
-def _table(result: Result, rows: int) -> Table:
-    periods = result.corpus.periods
-    data = result.table.head(rows).assign(**as_read(result).head(rows))
-    significance = "q" if result.settings["searched"] else "p"
+def _turnover(result: Findings) -> list[tuple[str, list[str]]]:
+    appeared, vanished, periods = result.ranking.appeared, result.ranking.vanished, result.corpus.periods
+    if not result.corpus.group_by:
+        return [("Appeared", list(appeared.word)), ("Vanished", list(vanished.word))]
+    if len(periods) == 2:
+        return [
+            (f"Only in {periods[1]}", list(appeared.word)),
+            (f"Only in {periods[0]}", list(vanished.word)),
+        ]
+    return [(f"Only in {group}", list(appeared.word[appeared.period == group])) for group in periods]
+
+
+def _table(result: Findings, rows: int) -> Table:
+    periods, data = result.corpus.periods, result.table.head(rows).copy()
+    counts = {f"count_{number}": (name, "{:,}") for number, name in enumerate(periods, 1)}
+    if len(periods) > 2:  # a column for each would not fit
+        data["uses"], counts = data[list(counts)].sum(axis=1), {"uses": ("uses", "{:,}")}
+    if "change_earliest" in data:
+        earliest, latest = data.change_earliest, data.change_latest
+        data["interval"] = (earliest + " to " + latest).where(earliest != latest)
     columns = {  # column: its heading, and its format
         "similarity": ("similarity", "{:.2f}"),
         "score": ("score", "{:.3g}"),
-        significance: (significance, "{:.2g}"),
         "chance_q": ("chance q", "{:.2g}"),
         "changed_share": ("runs agreeing", "{:.0%}"),
-        "count_1": (periods[0], "{:,}"),
-        f"count_{len(periods)}": (periods[-1], "{:,}"),
+        **counts,
         "kind": ("senses", "{}"),
-        "since": ("since", "{}"),
+        "change_period": ("since", "{}"),
+        "interval": ("90% interval", "{}"),
+        "change_until": ("back in", "{}"),
+        "stands_apart": ("stands apart", "{}"),
     }
-    if "anywhere_score" in data:  # with many periods, people are shown the change wherever it lies
-        data["uses"] = data.filter(regex=r"^count_").sum(axis=1)
-        columns = {
-            "score": ("score", "{:.3g}"),
-            "chance_q": ("chance q", "{:.2g}"),
-            "uses": ("uses", "{:,}"),
-            "kind": ("senses", "{}"),
-            "since": ("since", "{}"),
-            "interval": ("90% interval", "{}"),
-        }
     shown = {name: column for name, column in columns.items() if name in data and data[name].notna().any()}
     call = "differs" if result.corpus.group_by else "changed"
     table = Table("word", call, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
@@ -71,7 +72,7 @@ def _table(result: Result, rows: int) -> Table:
         table.add_column(Text(printable(heading)), justify="right", overflow="fold")
     table.columns[0].overflow = "fold"
     for row in data.to_dict("records"):
-        if not row["changed"]:
+        if not row["changed"] and "changed_share" in row:
             row["changed_share"] = 1 - row["changed_share"]
         verdict = "yes" if row["changed"] else "no" if row["score"] == row["score"] else "no score"
         warning = row.get("warning") or ""

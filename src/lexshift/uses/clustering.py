@@ -1,8 +1,13 @@
 """Group a word's uses into senses, by their vectors."""
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import NDArray
 
+from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.splits import Split
 from lexshift.corpus.uses import Uses
 from lexshift.encoders.base import Vectors, unit
 
@@ -21,7 +26,7 @@ _FEWEST_USES, _LEAST_SHARE = 3, 0.05
 _MOST_GROUPS, _USES_A_GROUP = 8, 5
 _LUCKY_USES = 2
 _LEAST_COHESION = 0.05
-_DOCUMENTS_TO_JUDGE = 5  # with fewer, a period's documents are its files, and no sign of who is speaking
+_DOCUMENTS_TO_JUDGE = 5  # with fewer, a period's documents are its files, and say nothing of who is speaking
 _MOST_OF_ONE_DOCUMENT = 0.8
 
 
@@ -29,21 +34,52 @@ def cluster(uses: Uses, vectors: Vectors, cut: float) -> Clusters:
     """Cluster one word's uses, whatever their periods, into senses that lie more than `cut` apart."""
     vectors = unit(vectors)
     groups = _merged(vectors, _small_groups(vectors), cut)
-    own_habits = [group for group in np.unique(groups) if _is_one_documents(uses.select(groups == group))]
-    is_left_out = np.isin(groups, own_habits)
+    of_one_document = [
+        group for group in np.unique(groups) if _is_one_documents(uses.select(groups == group))
+    ]
+    is_left_out = np.isin(groups, of_one_document)
     senses = _by_size(groups if is_left_out.all() else np.where(is_left_out, NO_SENSE, groups))
     table = np.zeros(len(uses), ROW)
-    table["word"] = uses.around(np.zeros(1, np.int64))[:, 0]
+    table["word"] = uses.words
     table["period"], table["position"], table["sense"] = uses.periods, uses.positions, senses
     for sense, centre in enumerate(centres(vectors, senses), 1):
         table["typicality"][senses == sense] = vectors[senses == sense] @ centre
     return table
 
 
-def by_word(clusters: Clusters) -> dict[int, Clusters]:
+@dataclass(frozen=True)
+class Clustered:
+    """One word's rows of `Clusters`."""
+
+    corpus: Corpus
+    rows: Clusters
+
+    @cached_property
+    def uses(self) -> Uses:
+        return Uses(self.corpus, self.rows["period"].copy(), self.rows["position"].copy())
+
+    @cached_property
+    def senses(self) -> Numbers:
+        return self.rows["sense"].astype(np.int64)
+
+    @cached_property
+    def counts(self) -> Numbers:
+        """The uses of each sense in each period. Row 0 counts those of no sense."""
+        counts = np.zeros((self.senses.max(initial=0) + 1, len(self.corpus.periods)), np.int64)
+        np.add.at(counts, (self.senses, self.uses.periods), 1)
+        return counts
+
+    def counts_across(self, split: Split) -> Numbers:
+        """As `counts`, but with one column for each side of the split."""
+        return np.asarray(
+            self.counts @ np.eye(2, dtype=np.int64)[split.sides(np.arange(self.counts.shape[1]))]
+        )
+
+
+def by_word(corpus: Corpus, clusters: Clusters) -> dict[int, Clustered]:
     """A table of many words, each of whose rows are together, as one table for each word id."""
     parts = np.split(clusters, np.flatnonzero(np.diff(clusters["word"])) + 1)
-    return {int(part["word"][0]): part for part in parts if len(part)}
+    return {int(part["word"][0]): Clustered(corpus, part) for part in parts if len(part)}
 
 
 def centres(vectors: Vectors, senses: NDArray[np.integer]) -> Vectors:
@@ -97,7 +133,7 @@ def _regrouped(vectors: Vectors, groups: Numbers) -> Numbers:
 
 
 def _is_one_documents(uses: Uses) -> bool:
-    """Whether nearly all of these uses are one document's habit."""
+    """Whether nearly all of these uses are from one document, and so may be only its idiosyncrasy."""
     documents, counts = np.unique(np.column_stack([uses.periods, uses.documents]), axis=0, return_counts=True)
     is_judged = len(uses.corpus.document_starts(documents[counts.argmax(), 0])) >= _DOCUMENTS_TO_JUDGE
     return bool(is_judged and counts.max() > _MOST_OF_ONE_DOCUMENT * len(uses))

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from lexshift.corpus.corpus import Corpus
-from lexshift.corpus.uses import Uses
 from lexshift.uses.clustering import Clusters, by_word
 
 _NOISE = -1
@@ -15,7 +14,7 @@ _ONE_SENSE_SHARE = 0.85
 Gold = Mapping[str, Mapping[str, int]]
 
 
-class Agreement(NamedTuple):
+class GoldMatch(NamedTuple):
     """For one word: the adjusted Rand index, whether people saw several senses, and whether we did."""
 
     ari: float
@@ -23,22 +22,20 @@ class Agreement(NamedTuple):
     is_split: bool
 
 
-def agreements(corpus: Corpus, clusters: Clusters, gold: Gold) -> Iterator[Agreement]:
+def agreements(corpus: Corpus, clusters: Clusters, gold: Gold) -> Iterator[GoldMatch]:
     """Over each word's sampled uses that have a sense in `gold`. Uses in none of our senses are one group."""
     from sklearn.metrics import adjusted_rand_score
 
-    tables = by_word(clusters)
+    tables = by_word(corpus, clusters)
     for word, by_id in gold.items():
         if (found := corpus.find(word)) is None or (table := tables.get(found)) is None:
             continue
-        theirs = np.array(
-            [by_id.get(use.id, _NOISE) for use in Uses(corpus, table["period"], table["position"])]
-        )
+        theirs = np.array([by_id.get(use.id, _NOISE) for use in table.uses])
         if (known := theirs != _NOISE).sum() > 1:
             # The kind of word is judged by all its uses, so that it is the same for every seed.
             _, sizes = np.unique([sense for sense in by_id.values() if sense != _NOISE], return_counts=True)
-            ari = float(adjusted_rand_score(theirs[known], table["sense"][known]))
-            yield Agreement(ari, sizes.max() <= _ONE_SENSE_SHARE * sizes.sum(), table["sense"].max() > 1)
+            ari = float(adjusted_rand_score(theirs[known], table.senses[known]))
+            yield GoldMatch(ari, sizes.max() <= _ONE_SENSE_SHARE * sizes.sum(), table.senses.max() > 1)
 
 
 def sense_metrics(corpus: Corpus, clusters: Clusters, gold: Gold) -> dict[str, float]:

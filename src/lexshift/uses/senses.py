@@ -1,6 +1,5 @@
 """A word's senses: what each is about, its share of each period, and which were gained or lost."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple, Self
@@ -8,10 +7,12 @@ from typing import Literal, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from lexshift.corpus.corpus import Corpus
-from lexshift.corpus.uses import Use, Uses
-from lexshift.encoders.base import Vectors
-from lexshift.uses.clustering import NO_SENSE, Clusters, by_word, cluster
+from lexshift.corpus.splits import Split
+from lexshift.corpus.uses import Uses
+from lexshift.corpus.wording import Use
+from lexshift.uses.clustering import NO_SENSE, Clustered
+from lexshift.uses.contexts import Contexts
+from lexshift.uses.examples import choose_examples
 
 Kind = Literal["gained", "lost", "both", "shifted", "same"]
 Counts = NDArray[np.int64]
@@ -22,11 +23,8 @@ _FEWEST_TO_ATTEST = 3
 _COMING_LEVEL, _SHIFT_LEVEL = 0.025, 0.005  # one-sided
 _LEAST_SHIFT = 0.2
 _LABEL_WORDS = 4
-_STEPS = np.array([-5, -4, -3, -2, -1, 1, 2, 3, 4, 5])
-_LEAST_ATTRACTION = 3  # times as common near a sense's uses as elsewhere
 _COMMON_RATE, _COMMON_WEIGHT = 0.002, 0.15  # function words tell a reader little
-_TYPICAL_USES = 4
-_READABLE_TOKENS = 8, 40
+_TYPICAL_USES, _TYPICALITY_WEIGHT = 4, 7.5
 
 
 @dataclass(frozen=True)
@@ -36,10 +34,11 @@ class Sense:
     Attributes
     ----------
     number : from 1, the commonest sense first.
-    contexts : the words that tell its uses from the others, the most telling first.
+    contexts : the words that tell its uses from the others, the most distinctive first.
     counts, shares : its sampled uses in each period, and their share; NaN for a period without any.
     low, high : the ends of each share's 95% interval.
-    gained, lost : the first period that has it, and the first that no longer does; '' if it was not.
+    gained, lost : the first period that has it, and the first that no longer does, by the word's date. Each
+        is '' if that did not happen.
     typical : the uses nearest to its centre, from different documents where there are several.
     """
 
@@ -65,7 +64,6 @@ class Senses:
     Attributes
     ----------
     kind : `gained` or `lost` a sense, `both`, `shifted` (the same senses in other shares) or `same`.
-    when : the first period after the sharpest turn in the share of a sense that changed; '' for `same`.
     periods, sampled : the periods' names, and the number of uses that were sampled from each.
     senses : the commonest first. Uses that fit none are in no sense, so shares may add up to less than 1.
     uses, numbers : the sampled uses, and the number of each one's sense; 0 for none.
@@ -73,7 +71,6 @@ class Senses:
 
     word: str
     kind: Kind
-    when: str
     periods: tuple[str, ...]
     sampled: list[int]
     senses: list[Sense]
@@ -81,35 +78,33 @@ class Senses:
     numbers: Counts
 
     @classmethod
-    def of(cls, corpus: Corpus, clusters: Clusters) -> Self:
-        """Describe the clusters of one word."""
-        uses = Uses(corpus, clusters["period"].copy(), clusters["position"].copy())
-        numbers, periods = clusters["sense"].astype(np.int64), corpus.periods
-        counts = sense_counts(clusters, len(periods))
-        sampled, around = counts.sum(axis=0), _Surroundings(uses)
-        senses, changes = [], [_change(row, sampled) for row in counts[1:]]
-        for number, change in enumerate(changes, 1):
-            shares, low, high = shares_with_intervals(counts[number], sampled)
-            members = numbers == number
+    def of(cls, found: Clustered, split: Split) -> Self:
+        """Describe the clusters of one word, and what became of each across the word's split."""
+        uses, periods, sampled = found.uses, found.corpus.periods, found.counts.sum(axis=0)
+        came, went, has_shifted = sense_changes(found.counts_across(split), len(periods))
+        start = periods[split.start]
+        until = "" if found.corpus.group_by else (*periods, "")[split.stop]  # where the earlier use is back
+        senses = []
+        for number, (has_come, has_gone) in enumerate(zip(came, went, strict=True), 1):
+            is_member = found.senses == number
+            shares, low, high = shares_with_intervals(found.counts[number], sampled).tolist()
             senses.append(
                 Sense(
                     number=number,
-                    contexts=around.telling(members),
-                    counts=counts[number].tolist(),
-                    shares=shares.tolist(),
-                    low=low.tolist(),
-                    high=high.tolist(),
-                    gained=periods[change.gained] if change.gained else "",
-                    lost=periods[change.lost] if change.lost else "",
-                    typical=_typical(uses.select(members), clusters["typicality"][members]),
+                    contexts=_distinctive_contexts(uses.select(is_member), uses.select(~is_member)),
+                    counts=found.counts[number].tolist(),
+                    shares=shares,
+                    low=low,
+                    high=high,
+                    gained=start if has_come else until if has_gone else "",
+                    lost=start if has_gone else until if has_come else "",
+                    typical=_typical(uses.select(is_member), found.rows["typicality"][is_member]),
                 )
             )
-        comings = [change for change in changes if change.gained or change.lost]
-        shifts = [change for change in changes if change.has_shifted and len(changes) > 1]
-        kind = _kind(any(s.gained for s in senses), any(s.lost for s in senses), bool(shifts))
-        when = periods[min(comings or shifts, key=lambda change: change.p).turn] if comings or shifts else ""
-        word = corpus.words[clusters["word"][0]]
-        return cls(word, kind, when, periods, sampled.tolist(), senses, uses, numbers)
+        kind = _kind(any(s.gained for s in senses), any(s.lost for s in senses), has_shifted)
+        return cls(
+            found.corpus.words[uses.words[0]], kind, periods, sampled.tolist(), senses, uses, found.senses
+        )
 
     @cached_property
     def by_id(self) -> dict[str, int]:
@@ -131,50 +126,26 @@ class Senses:
         return f"<Senses of {self.word}, {self.kind}: {'; '.join(shown)}>"
 
 
-def find_senses(uses: Uses, vectors: Vectors, cut: float) -> Senses:
-    """The senses of one word, from a vector for each of some of its uses. See `cluster`."""
-    return Senses.of(uses.corpus, cluster(uses, vectors, cut))
+class SenseChanges(NamedTuple):
+    """Which senses only the second side of a split has, which only the first, and whether any share moved."""
+
+    came: NDArray[np.bool_]
+    went: NDArray[np.bool_]
+    has_shifted: bool
 
 
-def gained_or_lost(
-    clusters: Clusters, ids: Counts, periods: int, limits: tuple[int, int] | None = None
-) -> NDArray[np.bool_]:
-    """SemEval's rule: has each word a sense with at most k uses at one end, and at least n at the other?
+def sense_changes(counts: Counts, periods: int) -> SenseChanges:
+    """Judge `Clustered.counts_across` with Fisher's exact test. `periods` is the corpus's number of them."""
+    from scipy.stats import hypergeom
 
-    `limits` are k and n. By default they follow the sample's size, from 1 and 3 up to SemEval's 2 and 5.
-    """
-
-    def has_changed(counts: Counts) -> bool:
-        sizes = counts.sum(axis=0)
-        k, n = limits or (np.clip(sizes // 50, 1, 2), np.clip(sizes // 10, 3, 5))
-        return bool(((counts[1:] <= k) & (counts[1:] >= n)[:, ::-1]).any())
-
-    return _judge_ends(has_changed, clusters, ids, periods)
-
-
-def came_or_went(clusters: Clusters, ids: Counts, periods: int) -> NDArray[np.bool_]:
-    """Whether each word gained or lost a sense between the first and the last period, as `kind` has it."""
-
-    def has_changed(counts: Counts) -> bool:
-        changes = (_change(row, counts.sum(axis=0)) for row in counts[1:])
-        return any(change.gained or change.lost for change in changes)
-
-    return _judge_ends(has_changed, clusters, ids, periods)
-
-
-def _judge_ends(
-    rule: Callable[[Counts], bool], clusters: Clusters, ids: Counts, periods: int
-) -> NDArray[np.bool_]:
-    """`rule` on each word's `sense_counts` in the first and the last period; False for a word without any."""
-    ends = {word: sense_counts(own, periods)[:, [0, -1]] for word, own in by_word(clusters).items()}
-    return np.array([word in ends and rule(ends[word]) for word in ids.tolist()], bool)
-
-
-def sense_counts(clusters: Clusters, periods: int) -> Counts:
-    """One word's sampled uses, of shape (1 + senses, periods). Row 0 counts those of no sense."""
-    counts = np.zeros((clusters["sense"].max(initial=0) + 1, periods), np.int64)
-    np.add.at(counts, (clusters["sense"], clusters["period"]), 1)
-    return counts
+    sizes, counts = counts.sum(axis=0), counts[1:]
+    # The split was the best of many. Neighbouring ones test nearly the same thing, so n count as log2(n).
+    p = (1 + np.log2(periods - 1)) * hypergeom.cdf(counts, sizes.sum(), counts.sum(axis=1)[:, None], sizes)
+    is_absent = (p <= _COMING_LEVEL) & (counts <= np.maximum(1, _STRAY_SHARE * sizes))
+    came, went = (is_absent & (counts >= _FEWEST_TO_ATTEST)[:, ::-1]).T
+    moves = np.ptp(counts / np.maximum(sizes, 1), axis=1)
+    has_shifted = len(counts) > 1 and ((p.min(axis=1) <= _SHIFT_LEVEL) & (moves >= _LEAST_SHIFT)).any()
+    return SenseChanges(came, went, bool(has_shifted))
 
 
 def shares_with_intervals(counts: Counts, totals: Counts) -> NDArray[np.float64]:
@@ -192,92 +163,14 @@ def _kind(has_gained: bool, has_lost: bool, has_shifted: bool) -> Kind:
     return "gained" if has_gained else "lost" if has_lost else "shifted" if has_shifted else "same"
 
 
-class _Change(NamedTuple):
-    """What became of one sense. A period is the first after the event; 0 for none.
-
-    `turn` is where its share divides most sharply, with the p-value `p`. A sense that dwindles is `lost`
-    only later, when it is all but gone.
-    """
-
-    gained: int = 0
-    lost: int = 0
-    has_shifted: bool = False
-    turn: int = 0
-    p: float = 1.0
-
-
-def _change(counts: Counts, sampled: Counts) -> _Change:
-    """Try each boundary between periods, with Fisher's exact test of all before it against all after it."""
-    from scipy.stats import hypergeom
-
-    if not len(starts := np.flatnonzero(sampled)[1:]):
-        return _Change()
-    before, n_before = np.cumsum(counts)[starts - 1], np.cumsum(sampled)[starts - 1]
-    after, n_after = counts.sum() - before, sampled.sum() - n_before
-    # Neighbouring boundaries test nearly the same thing, so trying n of them is worth far fewer than n tries.
-    tries = 1 + np.log2(len(starts))
-    rise = tries * hypergeom.cdf(before, sampled.sum(), counts.sum(), n_before)
-    fall = tries * hypergeom.cdf(after, sampled.sum(), counts.sum(), n_after)
-
-    def clearest(p: NDArray[np.float64], holds: NDArray[np.bool_]) -> int:
-        return int(starts[holds][p[holds].argmin()]) if holds.any() else 0
-
-    def only_in(here: Counts, there: Counts, n_there: Counts) -> NDArray[np.bool_]:
-        return np.asarray((here >= _FEWEST_TO_ATTEST) & (there <= np.maximum(1, _STRAY_SHARE * n_there)))
-
-    either = np.minimum(rise, fall)
-    moves = abs(after / n_after - before / n_before)
-    return _Change(
-        gained=clearest(rise, (rise <= _COMING_LEVEL) & only_in(after, before, n_before)),
-        lost=clearest(fall, (fall <= _COMING_LEVEL) & only_in(before, after, n_after)),
-        has_shifted=bool(((either <= _SHIFT_LEVEL) & (moves >= _LEAST_SHIFT)).any()),
-        turn=int(starts[either.argmin()]),
-        p=float(either.min()),
-    )
-
-
-class _Surroundings:
-    """The words around each of a word's sampled uses."""
-
-    def __init__(self, uses: Uses) -> None:
-        self.corpus = corpus = uses.corpus
-        windows = uses.around(_STEPS)
-        windows[windows == uses.around(np.zeros(1, np.int64))] = -1
-        self.words, columns = np.unique(windows, return_inverse=True)
-        self.nearness = np.zeros((len(uses), len(self.words)))
-        rows = np.arange(len(uses))[:, None]
-        np.maximum.at(self.nearness, (rows, columns.reshape(windows.shape)), np.abs(_STEPS) ** -0.5)
-        rates = corpus.counts[:, self.words] / np.maximum(1, corpus.counts.sum(axis=1, keepdims=True))
-        self.is_common = rates.mean(axis=0) > _COMMON_RATE
-        self.chances = rates[uses.periods] * (windows >= 0).sum(axis=1, keepdims=True)
-
-    def telling(self, members: NDArray[np.bool_]) -> list[str]:
-        """Words that these uses attract more than chance, and than the other uses, would have it."""
-        seen, elsewhere = (self.nearness[members] > 0).sum(axis=0), (self.nearness[~members] > 0).sum(axis=0)
-        expected = np.maximum(
-            self.chances[members].sum(axis=0), elsewhere * members.sum() / max(1, (~members).sum())
-        )
-        attraction = seen / np.maximum(expected, 1e-9)
-        weights = self.nearness[members].sum(axis=0) * np.log(np.maximum(attraction, 1))
-        weights[self.is_common] *= _COMMON_WEIGHT
-        weights[(self.words < 0) | (seen < 2) | (attraction < _LEAST_ATTRACTION)] = 0
-        ranked = self.words[np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]]
-        spelled = (self.corpus.words[word] for word in ranked)
-        return [word for word in spelled if any(map(str.isalpha, word))][:_LABEL_WORDS]
+def _distinctive_contexts(members: Uses, others: Uses) -> list[str]:
+    contexts = Contexts(members)
+    weights = np.where(contexts.rates > _COMMON_RATE, _COMMON_WEIGHT, 1)
+    return contexts.leading(weights * contexts.distinctive(Contexts(others)), _LABEL_WORDS)
 
 
 def _typical(uses: Uses, typicality: NDArray[np.float32]) -> list[Use]:
-    """The uses nearest to the centre, with a leaning to sentences of a readable length."""
-    sentences = zip(uses.periods.tolist(), uses.sentences.tolist(), strict=True)
-    lengths = np.array([np.ptp(uses.corpus.offsets(period)[at : at + 2]) for period, at in sentences])
-    merit = typicality - 0.2 * np.abs(np.log(lengths / np.clip(lengths, *_READABLE_TOKENS)))
-    chosen: dict[str, Use] = {}
-    while len(chosen) < _TYPICAL_USES and np.isfinite(merit).any():
-        use = uses[best := int(merit.argmax())]
-        chosen.setdefault(use.sentence.casefold(), use)
-        merit[(uses.periods == uses.periods[best]) & (uses.documents == uses.documents[best])] -= 2
-        merit[best] = -np.inf
-    return list(chosen.values())
+    return choose_examples(uses, _TYPICAL_USES, lambda chosen: _TYPICALITY_WEIGHT * typicality)
 
 
 def _places(uses: Uses) -> list[tuple[int, int]]:

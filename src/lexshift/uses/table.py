@@ -1,49 +1,36 @@
-"""An encoder's vectors, made comparable by the cosine within one corpus."""
+"""The table of uses: a vector for any use of a corpus. Scores, senses and the chance test all read it."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.uses import Uses
 from lexshift.encoders.base import Encoder, Vectors, unit
 from lexshift.errors import InputError
-from lexshift.uses.sampling import joined, ordinary_words, sample_of_ends
+from lexshift.uses.sampling import ordinary_words, sample_uses
 
 _BACKGROUND_WORDS, _BACKGROUND_USES = 40, 3
-_TOGETHER = 400  # uses; enough to sort into batches of one length
+_FEWEST_TOGETHER, _MOST_TOGETHER = 400, 20_000  # uses; enough to fill an encoder's batches
 
 
 class UseTable:
-    """Unit vectors for uses of one corpus.
+    """The unit vectors that one encoder gives the uses of one corpus.
 
-    Raw vectors share a large part that tells of the language and the genre, and a few dimensions outweigh
-    the rest. So they are standardised by a background: a few uses of each of some ordinary words. It is the
-    same whatever is asked for, so one word's vectors do not depend on the other targets.
+    A costly encoder stores what it encodes, so that nothing is encoded twice.
+
+    Raw vectors share a large part that reflects the language and the genre, and a few dimensions outweigh
+    the rest. So they are standardised by a background of a few uses of some ordinary words. The background
+    is always the same, so one word's vectors do not depend on which other words were asked for.
     """
 
     def __init__(self, corpus: Corpus, encoder: Encoder) -> None:
         self.corpus, self.encoder = corpus, encoder
 
     def of(self, uses: Uses) -> Vectors:
-        return self._standardised(self.encoder.encode(uses))
-
-    def of_each(self, samples: Iterable[Uses]) -> Iterator[tuple[Uses, Vectors]]:
-        """Each sample with its vectors. Only a few hundred uses are in memory at a time."""
-        waiting: list[Uses] = []
-        for sample in samples:
-            waiting.append(sample)
-            if sum(map(len, waiting)) >= _TOGETHER:
-                yield from self._of_all(waiting)
-                waiting = []
-        yield from self._of_all(waiting) if waiting else ()
-
-    def _of_all(self, samples: list[Uses]) -> Iterator[tuple[Uses, Vectors]]:
-        ends = np.cumsum([len(sample) for sample in samples])
-        return zip(samples, np.split(self.of(joined(samples)), ends[:-1]), strict=True)
-
-    def _standardised(self, vectors: Vectors) -> Vectors:
+        vectors = self.encoder.encode(uses)
         if not self.encoder.is_centred:
             vectors = vectors - self._background.mean(axis=0)
             if not self.encoder.is_projected:
@@ -51,8 +38,37 @@ class UseTable:
                 vectors /= np.maximum(spread, 0.1 * spread.mean() or 1)
         return unit(vectors)
 
+    def of_each(self, samples: Iterable[Uses]) -> Iterator[tuple[Uses, Vectors]]:
+        """Each sample with its vectors. Only a few hundred uses are in memory at a time."""
+        waiting: list[Uses] = []
+        for sample in samples:
+            waiting.append(sample)
+            if sum(map(len, waiting)) >= _FEWEST_TOGETHER:
+                yield from self._of_all(waiting)
+                waiting = []
+        yield from self._of_all(waiting) if waiting else ()
+
+    def means(self, uses: Uses, groups: NDArray[np.int64]) -> tuple[NDArray[np.int64], Vectors]:
+        """The distinct numbers in `groups`, which has one for each use, and the mean vector of each."""
+        from scipy.sparse import csr_array
+
+        order = np.argsort(groups, kind="stable")
+        distinct, rows, sizes = np.unique(groups[order], return_inverse=True, return_counts=True)
+        means = np.zeros((len(distinct), self._background.shape[1]), np.float32)
+        for start in range(0, len(order), _MOST_TOGETHER):
+            own = rows[start : start + _MOST_TOGETHER]
+            shares = csr_array((1 / sizes[own].astype(np.float32), (own - own[0], np.arange(len(own)))))
+            means[own[0] : own[-1] + 1] += shares @ self.of(uses.select(order[start : start + len(own)]))
+        return distinct, means
+
+    def _of_all(self, samples: list[Uses]) -> Iterator[tuple[Uses, Vectors]]:
+        ends = np.cumsum([len(sample) for sample in samples])
+        return zip(samples, np.split(self.of(Uses.joined(samples)), ends[:-1]), strict=True)
+
     @cached_property
     def _background(self) -> Vectors:
         if not len(words := ordinary_words(self.corpus, _BACKGROUND_WORDS)):
-            raise InputError("The first and the last period share no word, so their uses cannot be compared.")
-        return self.encoder.encode(joined([sample_of_ends(self.corpus, w, _BACKGROUND_USES) for w in words]))
+            raise InputError(f"The {self.corpus.period_noun}s share no word, so no uses can be compared.")
+        return self.encoder.encode(
+            Uses.joined([sample_uses(self.corpus, w, _BACKGROUND_USES) for w in words])
+        )

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from mlflow.entities import Metric, Param, Run, RunTag
 
+from lexshift.migrations.mlflow_runs import CHANCE_REVISION_TAG, has_outdated_figures
 from lexshift.progress import progress
 from lexshift.project.folders import Project
 from lexshift.project.records import Entry, Record
@@ -115,7 +116,10 @@ def _log_entry(
 ) -> Run:
     """Make the entry's run, or complete the one that a killed command or an earlier lexshift made."""
     client = store.client
-    if run is None:
+    if run is None or (
+        CHANCE_REVISION_TAG in entry.tags
+        and has_outdated_figures(run.data.tags, run.data.metrics, entry.metrics)
+    ):
         start = time.time() - entry.metrics.get("training_seconds", 0)  # so that Duration is the training's
         run = client.create_run(store.experiment_id, int(1000 * start), entry.tags, entry.name)
     run_id, has = run.info.run_id, run.data

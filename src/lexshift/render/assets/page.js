@@ -9,8 +9,7 @@ const data = JSON.parse(one("script[type='application/json']").textContent);
 const { periods, areGroups } = data;
 const CHANGED = areGroups ? "different" : "changed";
 
-// `read` has the columns as people read them: with many periods, those of the change anywhere.
-const columns = { ...data.columns, ...data.read };
+const columns = { ...data.columns };
 const words = columns.word;
 columns.rank = words.map((_, row) => (columns.score[row] === null ? null : row + 1));
 const has = (key) => columns[key]?.some((value) => value !== null && value !== "");

@@ -6,7 +6,6 @@ const MORE_ROWS = 100;
 const ranking = one(".ranking");
 const search = one("[type=search]");
 const onlyChanged = one("[type=checkbox]");
-const significance = has("chance_q") ? "chance_q" : ranking.dataset.significance;
 const alphabetical = new Intl.Collator("en").compare;
 const FIELDS = [
   { key: "rank", heading: "Rank", show: whole },
@@ -14,11 +13,12 @@ const FIELDS = [
   { key: "gloss", heading: areGroups ? "One group against another" : "Earlier → later", kind: "gloss" },
   { key: "kind", heading: "Senses", show: String, kind: "text wide", order: alphabetical },
   { key: "score", heading: "Score", show: decimal, falling: true },
-  { key: significance, heading: significance.replace("chance_", "Chance\n"), show: chance, kind: "number wide" },
+  { key: "chance_q", heading: "Chance\nq", show: chance, kind: "number wide" },
   { key: "similarity", heading: "Similarity", show: decimal, kind: "number wide" },
   { key: "count_1", heading: `Uses\n${periods[0]}`, show: whole, falling: true, kind: "number wide" },
   { key: `count_${periods.length}`, heading: `Uses\n${periods.at(-1)}`, show: whole, falling: true, kind: "number wide" },
-  { key: "since", heading: "Since", show: String, kind: "text date", order: (a, b) => periods.indexOf(a) - periods.indexOf(b) },
+  { key: "stands_apart", heading: "Stands apart", show: String, kind: "text date", order: alphabetical },
+  { key: "change_period", heading: "Since", show: String, kind: "text date", order: (a, b) => periods.indexOf(a) - periods.indexOf(b) },
 ].filter(({ key }) => key === "gloss" || key === "rank" || has(key));
 
 /** All that the table shows follows from this, so that it can be kept in the browser's history. */

@@ -8,13 +8,14 @@ const OF_RUNS = [
 const FACTS = [
   ["score", "Score", decimal],
   ...(data.runs > 1 ? OF_RUNS : []),
-  ["p", "p", chance],
-  ["q", "q", chance],
   ["chance_p", "Chance p", chance],
   ["chance_q", "Chance q", chance],
   ["similarity", "Similarity", decimal],
-  ["since", "Changed since", String],
-  ["interval", "90% interval of that date", String],
+  ["change_period", "Changed since", String],
+  ["change_earliest", "At the earliest (90% interval)", String],
+  ["change_latest", "At the latest", String],
+  ["change_until", "The earlier use is back in", String],
+  ["stands_apart", "The group that stands apart", String],
   ["tag", "Part of speech", String],
 ];
 

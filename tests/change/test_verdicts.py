@@ -3,8 +3,9 @@ import pytest
 
 from corpora import corpus_of
 from lexshift.change.run import Run
-from lexshift.change.thresholds import Threshold
-from lexshift.change.verdicts import Words, apply_threshold
+from lexshift.change.threshold_names import parse_threshold
+from lexshift.change.verdicts import apply_threshold
+from lexshift.change.words import Words
 from lexshift.errors import InputError
 
 SCORED = ["a", "b", "c", "d", "x", "y", "rare"]
@@ -22,7 +23,7 @@ def labels(corpus, name, *runs, targets=TARGETS, **more):
     ids = np.array([corpus.find(word) for word in SCORED])
     runs = [np.array(scores)[np.argsort(ids)] for scores in runs]
     runs = [Run(np.sort(ids), scores, 1 - scores, from_similarity=True) for scores in runs]
-    return apply_threshold(corpus, runs, Words.of_targets(corpus, targets), Threshold.parse(name), **more)
+    return apply_threshold(corpus, runs, Words.of_targets(corpus, targets), parse_threshold(name), **more)
 
 
 def changed(labels):
@@ -52,15 +53,15 @@ def test_a_pooled_cut_averages_the_datasets_run_by_run(corpus):
 
 def test_only_the_oracle_reads_gold(corpus):
     scores, gold = [0.1, 0.2, 0.3, 0.4, 0, 0, 0], {"a": 0, "b": 1, "d": 1, "gone": 1}
-    assert changed(labels(corpus, "optimal", scores, oracle_gold=gold)) == ["bcd"]
+    assert changed(labels(corpus, "optimal", scores, gold=gold)) == ["bcd"]
     for name, expected in (("mu", "cd"), ("median", "cd"), ("mu-sigma", "d"), ("fixed:0.65", "d")):
-        assert changed(labels(corpus, name, scores, oracle_gold=gold)) == [expected]
+        assert changed(labels(corpus, name, scores, gold=gold)) == [expected]
 
 
 @pytest.mark.parametrize("gold", [None, {"gone": 1}])
 def test_the_oracle_is_refused_without_gold_for_a_scored_word(corpus, gold):
     with pytest.raises(InputError, match="gold"):
-        labels(corpus, "optimal", [0.1] * 7, oracle_gold=gold)
+        labels(corpus, "optimal", [0.1] * 7, gold=gold)
 
 
 def test_targets_without_any_score_are_refused(corpus):

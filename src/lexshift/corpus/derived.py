@@ -1,0 +1,60 @@
+"""Arrays that are worked out from a corpus alone, such as the chance test, and then kept."""
+
+import shutil
+import tempfile
+import weakref
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexshift.files import Draft, Format, digest
+
+FORMAT = Format("lexshift derived arrays", 1)
+
+Arrays = Mapping[str, NDArray[Any]]
+
+
+class Derived:
+    """Each set of arrays is made by the first process that asks for it, and stored in `scratch`."""
+
+    def __init__(self, checksum: str, scratch: Path | None) -> None:
+        self._checksum, self._scratch = checksum, scratch
+        self._known: dict[str, Arrays] = {}
+
+    @property
+    def scratch(self) -> Path:
+        """The folder that was given, or else a temporary one that lasts as long as this object."""
+        if self._scratch is None:
+            self._scratch = Path(tempfile.mkdtemp(prefix="lexshift-"))
+            weakref.finalize(self, shutil.rmtree, self._scratch, ignore_errors=True)
+        return self._scratch
+
+    def get(self, kind: str, recipe: object, make: Callable[[], Arrays]) -> Arrays:
+        """`recipe` is all that decides the arrays besides the corpus, with a revision of their method."""
+        name = f"{kind}-{digest(self._checksum, recipe)}"
+        if name not in self._known:
+            folder = self.scratch / name
+            FORMAT.write_once(folder, lambda draft: _write(make(), draft))
+            self._known[name] = _read(folder)
+        return self._known[name]
+
+    def save(self, folder: Path) -> None:
+        """Store all that have been asked for, so that a saved result need not make them again."""
+        for name, arrays in self._known.items():
+            with FORMAT.write(folder / name) as draft:
+                _write(arrays, draft)
+
+    def load(self, folder: Path) -> None:
+        self._known |= {saved.name: _read(saved) for saved in folder.glob("*")}
+
+
+def _write(arrays: Arrays, draft: Draft) -> None:
+    for name, values in arrays.items():
+        np.save(draft.path / f"{name}.npy", values)
+
+
+def _read(folder: Path) -> Arrays:
+    return {file.stem: np.load(file) for file in folder.glob("*.npy")}

@@ -1,0 +1,196 @@
+"""Where a word's use changes. Each document that uses the word casts a vote, and the best split divides them.
+
+A vote is the direction in which the document's uses of the word depart from the word's usual contexts. The
+best split is the one at which the votes on each side agree most. The vectors come from the encoder `corpus`,
+so a word has the same split, and the same date, under every model.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
+
+from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.derived import Arrays
+from lexshift.corpus.splits import DICTIONARY_MIN_COUNT, Ids, Split, Splits, smaller_counts
+from lexshift.corpus.units import Units
+from lexshift.encoders.base import Vectors
+from lexshift.encoders.corpus import CorpusEncoder
+from lexshift.progress import progress
+from lexshift.uses.sampling import in_batches
+from lexshift.uses.table import UseTable
+
+REVISION = 1
+"""Raise it whenever a vote, a split or the chance test would change: stored ones are reused until then."""
+FEWEST_UNITS = 3
+
+_SAMPLED_USES = 1_000
+_MOST_UNITS = 300
+_STRETCH_WEIGHT = 0.8  # so that a use is said to have come and gone only if that fits clearly better
+_BOOTSTRAPS = 100
+_PASSAGE_STEPS = np.arange(-5, 6)  # a use with the same words at these steps repeats another
+_HASH_FACTORS = (
+    np.random.default_rng(0).integers(2**63, size=len(_PASSAGE_STEPS) + 1, dtype=np.uint64) * 2 + 1
+)
+
+
+class Voters(NamedTuple):
+    """One word's uses by unit. A use that repeats an earlier passage of its period has no part in a vector.
+
+    `units` are those with a sampled use, and `vectors` the mean of each one's. `users` and `uses` count all
+    the uses of every unit. `repeated` is the share of each period's sampled uses that were repeats.
+    """
+
+    units: Ids
+    vectors: Vectors
+    users: Ids
+    uses: Ids
+    repeated: NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Votes:
+    """A word's votes in the order of the periods, and the splits with enough of them on both sides.
+
+    Attributes
+    ----------
+    vectors, strata, periods : each vote, its stratum (see `Units`) and its period.
+    edges : where each period's votes begin, and where the last one's end.
+    first, last : for each split, the two edges between which its second side lies.
+    scales : what makes the agreement at splits of different sizes comparable.
+    """
+
+    vectors: Vectors
+    strata: Ids
+    periods: Ids
+    edges: Ids
+    first: Ids
+    last: Ids
+    scales: NDArray[np.float32]
+
+    @property
+    def best(self) -> int:
+        """The index of the split at which the votes agree most."""
+        sums = np.add.reduceat(self.vectors, self.edges[:-1]).cumsum(axis=0)
+        products = np.pad(sums @ sums.T, (1, 0))
+        lengths = products.diagonal()
+        gaps = lengths[self.first] + lengths[self.last] - 2 * products[self.first, self.last]
+        return int((gaps * self.scales).argmax())
+
+    def split(self, corpus: Corpus) -> Split:
+        best = self.best
+        periods = np.append(self.periods, len(corpus.periods))[self.edges]
+        start = int(periods[self.first[best]])
+        return Split(start, start + 1 if corpus.group_by else int(periods[self.last[best]]))
+
+    def interval(self, seed: int) -> tuple[int, int]:
+        """The periods between which the best split starts in 90% of the resamplings of the units."""
+        best, random, sums = self.best, np.random.default_rng(seed), []
+        for part in np.split(self.vectors, self.edges[1:-1]):
+            # Weights from a Poisson distribution resample as well as draws do.
+            weights = random.poisson(1, (_BOOTSTRAPS, len(part))).astype(np.float32)
+            sums.append(weights @ (part - part.mean(axis=0)) + part.sum(axis=0))
+        running = np.cumsum([np.zeros_like(sums[0]), *sums], axis=0)
+        running -= running[-1] * (self.edges / self.edges[-1]).astype(np.float32)[:, None, None]
+        rivals = np.flatnonzero(self.last == self.last[best])
+        gaps = ((running[self.last[best]] - running[self.first[rivals]]) ** 2).sum(axis=2)
+        starts = self.first[rivals[(gaps * self.scales[rivals, None]).argmax(axis=0)]]
+        low, high = np.quantile(starts, [0.05, 0.95], method="inverted_cdf")
+        earliest, latest = self.periods[self.edges[[min(low, self.first[best]), max(high, self.first[best])]]]
+        return int(earliest), int(latest)
+
+
+def best_splits(corpus: Corpus) -> Splits:
+    """Each word's best split. A word with too few votes keeps the split that divides its uses most evenly."""
+
+    def find() -> Arrays:
+        splits, units = Splits.evenest(corpus), Units(corpus)
+        ids = np.flatnonzero(smaller_counts(corpus) >= DICTIONARY_MIN_COUNT)
+        with progress("Finding where each word's use divides", len(ids)) as advance, threadpool_limits(1):
+            for word, voters in zip(ids, voters_of(units, ids), strict=True):
+                if votes := votes_of(units, voters.units, voters.vectors, corpus.counts[:, word]):
+                    splits.starts[word], splits.stops[word] = votes.split(corpus)
+                advance(1)
+        return vars(splits)
+
+    if len(corpus.periods) == 2:
+        return Splits.evenest(corpus)
+    return Splits(**corpus.derived.get("splits", REVISION, find))
+
+
+def voters_of(units: Units, ids: Ids) -> Iterator[Voters]:
+    """The voters of each of these distinct words."""
+    corpus, n_units, n_periods = units.corpus, len(units.names), len(units.corpus.periods)
+    table = UseTable(corpus, CorpusEncoder())
+    for batch, uses in in_batches(corpus, ids):
+        # A word and a unit are joined in one number, so that sorting brings each word's units together.
+        pairs, counts = np.unique(uses.words * n_units + units.of(uses), return_counts=True)
+        sample = uses.sample(max(_SAMPLED_USES // n_periods, 10))
+        passages = np.column_stack([sample.around(_PASSAGE_STEPS), sample.periods])
+        kept = sample.select(np.unique(passages.astype(np.uint64) @ _HASH_FACTORS, return_index=True)[1])
+        voting, vectors = table.means(kept, kept.words * n_units + units.of(kept))
+        sampled, unrepeated = (
+            np.bincount(some.words * n_periods + some.periods, minlength=len(corpus.words) * n_periods)
+            for some in (sample, kept)
+        )
+        repeated = ((sampled - unrepeated) / np.maximum(sampled, 1)).reshape(-1, n_periods)
+        for word in batch.tolist():
+            bounds = word * n_units, (word + 1) * n_units
+            own, every = slice(*voting.searchsorted(bounds)), slice(*pairs.searchsorted(bounds))
+            yield Voters(
+                voting[own] % n_units, vectors[own], pairs[every] % n_units, counts[every], repeated[word]
+            )
+
+
+def votes_of(units: Units, voters: Ids, vectors: Vectors, counts: Ids) -> Votes | None:
+    """The votes of the units `voters`, from a vector for each, whose length is a multiple of four.
+
+    `counts` are the word's uses in each period. None if no split has enough uses and units on both sides.
+    """
+    from lexshift.kernels.votes import cast_votes
+
+    are_groups = bool(units.corpus.group_by)
+    kept = _thinned(units.period_of[voters], FEWEST_UNITS if are_groups else 1)
+    periods, strata = units.period_of[voters[kept]], units.stratum_of[voters[kept]]
+    edges, sizes = np.flatnonzero(np.diff(periods, prepend=-1, append=-1)), np.bincount(strata)
+    first, last = _possible_splits(len(edges) - 1, are_groups)
+
+    uses_before = np.append((counts.cumsum() - counts)[periods[edges[:-1]]], counts.sum())
+    units_before = np.zeros((len(strata) + 1, len(sizes)), np.int64)
+    np.cumsum(strata[:, None] == np.arange(len(sizes)), axis=0, out=units_before[1:])
+    uses, inside = (
+        uses_before[last] - uses_before[first],
+        units_before[edges[last]] - units_before[edges[first]],
+    )
+    outside = sizes - inside
+    # A unit can be compared only if its stratum has units on the other side.
+    comparable = np.minimum((inside * (outside > 0)).sum(axis=1), (outside * (inside > 0)).sum(axis=1))
+    usable = (comparable >= FEWEST_UNITS) & (np.minimum(uses, counts.sum() - uses) >= DICTIONARY_MIN_COUNT)
+    if not usable.any():
+        return None
+    first, last, vectors = first[usable], last[usable], vectors[kept]
+    # Equal lengths keep a unit with one use, or an odd one, from outvoting the others.
+    cast_votes(vectors, strata, sizes, np.empty((len(sizes), vectors.shape[1]), np.float32))
+    weights = np.where(are_groups | (last == len(edges) - 1), 1, _STRETCH_WEIGHT)
+    scales = weights / (inside * outside / np.maximum(sizes, 1)).sum(axis=1)[usable]
+    return Votes(vectors, strata, periods, edges, first, last, scales.astype(np.float32))
+
+
+def _possible_splits(periods: int, are_groups: bool) -> tuple[Ids, Ids]:
+    """The edges of every second side: each group, or each stretch of periods that leaves out the first."""
+    if are_groups and periods > 2:
+        return np.arange(periods), np.arange(periods) + 1
+    first, last = np.nonzero(np.arange(periods)[:, None] < np.arange(periods))
+    return first + 1, last + 1
+
+
+def _thinned(periods: Ids, fewest: int) -> Ids:
+    """About `_MOST_UNITS` of the units, evenly from each period, so that a small period keeps all its own."""
+    if len(periods) <= _MOST_UNITS:
+        return np.arange(len(periods))
+    _, starts, sizes = np.unique(periods, return_index=True, return_counts=True)
+    room, size = max(_MOST_UNITS // len(sizes), fewest), np.repeat(sizes, sizes)
+    return np.flatnonzero((np.arange(len(periods)) - np.repeat(starts, sizes)) * room % size < room)
