@@ -2,6 +2,7 @@ import pytest
 from render.topics import result_of, topic_corpus
 from typer.testing import CliRunner
 
+import lexshift
 from lexshift.cli import app
 from lexshift.corpus.builder import Passage
 from lexshift.errors import InputError
