@@ -9,7 +9,9 @@ import warnings
 import zipfile
 
 import pandas as pd
+import pypdf
 import pytest
+from readers import samples
 
 from lexshift.errors import InputError, LexshiftWarning
 from lexshift.readers import limits
@@ -32,7 +34,7 @@ BAD_FILES = {
     "noise.txt": (random.Random(0).randbytes(5000), "is not text"),
     "zero.txt": (b"The\nplane\0" + TEXT, "line 2: zero bytes"),
     "short.csv": ('word,note\nplane,"flat, or\nflying"\0\ncafé,x\nMühle,y\n'.encode(), "line 3: zero bytes"),
-    "page.xml": (b"<p>The plane</p>", "markup.*--format html"),
+    "page.xml": (b"<p>The plane</p>", "markup.*Convert its running text"),
     "cut.xml": (b"<TEI><text><body>\n<p>The plane", "line 2: not well-formed"),
     "bare.xml": (b"<TEI><teiHeader/></TEI>", "no text in a <body>"),
     "cut.pdf": (b"%PDF-1.4", "damaged"),
@@ -108,13 +110,48 @@ def test_too_many_groups_are_refused(read):
         read(pd.DataFrame({"id": range(2000), "text": "a"}), group_by="id")
 
 
+@pytest.mark.parametrize(
+    "pattern", ["(?:(?:a{1000}){1000}){1000}", "(" * 30 + "a" + ")+" * 30, "a{999999999,}"]
+)
+@pytest.mark.parametrize("option", ["drop", "date_pattern"])
+def test_a_pattern_that_multiplies_is_refused(pattern, option, read):
+    with pytest.raises(InputError, match="repeats too much"):
+        read(["a"], ["a"], **{option: pattern})
+
+
+def test_a_pattern_that_never_ends_is_stopped(read, monkeypatch):
+    monkeypatch.setattr("lexshift.readers.patterns._PATIENCE_SECONDS", 0.01)
+    with pytest.raises(InputError, match="is too slow"):
+        read(["a" * 60 + "!"], ["a"], drop="(?:a|aa)+$")
+
+
+def drawn(page_content, form_content=b""):
+    """A PDF of one page, which may draw the form /F."""
+
+    def packed(content):
+        stream = pypdf.generic.DecodedStreamObject()
+        stream.set_data(content)
+        return stream.flate_encode()
+
+    name, dictionary, book = pypdf.generic.NameObject, pypdf.generic.DictionaryObject, pypdf.PdfWriter()
+    page, form = book.add_blank_page(100, 100), packed(form_content)
+    form[name("/Subtype")] = name("/Form")
+    page[name("/Resources")] = dictionary(
+        {name("/XObject"): dictionary({name("/F"): book._add_object(form)})}
+    )
+    page.replace_contents(packed(page_content))
+    book.write(content := io.BytesIO())
+    return content.getvalue()
+
+
 CAPPED = """
-import resource, sys, psutil, pyarrow
+import resource, sys, psutil, pyarrow, pypdf
 from pathlib import Path
 from lexshift.corpus.read import InputError, Reading, build_corpus
 
 cap = psutil.Process().memory_info().vms + 150 * 2**20
 resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 for path in map(Path, sys.argv[1:]):
     try:
         print(build_corpus([path, ["plane"]], path.parent / "out", Reading(tokenized=True)).counts[0].sum())
@@ -131,6 +168,25 @@ def test_limits_hold_under_a_memory_cap(write):
         (write("bomb.txt.gz", gzip.compress(megabyte) * 2000), "unpacks to more than"),
         (write("bomb.zip", zipped(megabyte * 40)), "unpacks to more than"),
         (write("record.jsonl", b'{"text": "' + megabyte * 40), "a record of more than"),
+        (write("bomb.pdf", drawn(b"BT (plane) Tj ET\n" * 3_500_000)), "unpacks to more than"),
+        (
+            write("forms.pdf", drawn(b"/F Do\n" * 4000, b"BT (plane) Tj ET\n" * 50_000)),
+            "unpacks to more than",
+        ),
+        (write("bomb.docx", samples.zipped({"word/document.xml": megabyte * 30})), "unpacks to more than"),
+        (
+            write("bomb.epub", samples.zipped(samples.BOOK | {"book/a.xhtml": megabyte * 30})),
+            "unpacks to more than",
+        ),
+        (write("open.html", b"<a " * 100_000), "holds no text"),
+        (
+            write("attributes.html", "<a " + " ".join(f"a{n}=1" for n in range(100_000)) + ">"),
+            "holds no text",
+        ),
+        (write("deep.html", b"<b>" * 100_000), "inside one another"),
+        (write("deep.xml", b"<TEI><text><body>" + b"<hi>" * 100_000), "depth"),
+        (write("wide.xml", b"<TEI><text><body><p>" + b"<lb/>" * 2_000_000), "elements. Divide it"),
+        (write("cue.srt", b"00:01.200 --> 00:03.400\n" + b"{ <a " * 100_000), "has a cue of more than"),
         # As a list of strings, this one line would take 400 MB.
         (write("line.txt", megabyte * 40), str(40 * (2**20 // 6))),
     ]

@@ -1,5 +1,6 @@
-"""Invented inputs, after real files and public bug reports, that the first release misread or refused."""
+"""Invented inputs, after real files and public bug reports, that a release misread or refused."""
 
+import datetime
 import json
 import re
 import shutil
@@ -7,6 +8,7 @@ import zipfile
 from pathlib import Path
 
 import pandas as pd
+import pyarrow.parquet
 import pytest
 
 import lexshift
@@ -31,6 +33,7 @@ def sources(case, names):
 
 LEMMAS, VERTICAL = {"layer": "lemma"}, {"format": "vertical"}
 MILLS = ["the mills were turning", "our boats sailed"]
+FERRY = ["the ferry left before dawn"]
 FIRST_PERIODS = [
     ("coha-wlp", COHA, LEMMAS, ["the mill be turn", "our boat sail"]),
     ("coha-wlp", COHA, VERTICAL, MILLS),
@@ -40,6 +43,35 @@ FIRST_PERIODS = [
     ("conllup-eleven-columns", (), {}, ["dogs barked"]),
     ("conllup-id-first", (), {}, ["dogs barked"]),
     ("parlamint-vert", (), LEMMAS, ["tax rise again yesterday"]),
+    ("alto", (), {}, FERRY),
+    ("alto", (), {"format": "html"}, FERRY),
+    ("epub-package", ("early", "late"), {}, FERRY),
+    ("hocr-lines", (), {}, ["the ferry left the harbour before dawn"]),
+    ("srt-times", (), {}, ["the ferry leaves at dawn so pack tonight"]),
+    ("suspended-hyphen", (), {}, ["wir sahen viele obst und weingärten am hang"]),
+    ("tcp-p4", (), {}, ["the miller was therefore content"]),
+    ("tei-gap", (), {}, ["the mill stands by the and miller sleeps"]),
+    ("tei-subst", (), {}, ["a mild day"]),
+    ("tei-weak-hyphen", (), {}, ["the harbour froze", "it thawed"]),
+    (
+        "tei-w-in-prose",
+        (),
+        {},
+        ["der hund bellt laut", "die katze schläft gern", "der regen fällt leise", "heute bleibt es kalt"],
+    ),
+    (
+        "lower-case-sentences",
+        (),
+        {},
+        [
+            "nauta ad ostiam venit",
+            "cur marcus non respondet",
+            "agricola frumentum portat",
+            "puella romam videt",
+        ],
+    ),
+    ("xml-cdata", (), {"format": "html"}, ["harbour news", "the ferry left"]),
+    ("gutenberg", (), {}, ["the miller works by the river"]),
     ("korp-header", (), LEMMAS, ["kissa nähdä kerrostalo"]),
     (
         "coha-nul",
@@ -83,6 +115,10 @@ def test_tags(case, tags, read):
     ("case", "names", "options", "expected"),
     [
         ("turkish-i", (), {}, {"insan": [2, 2], "ışık": [2, 2], "Işık": [2, 2], "İNSAN": [2, 2]}),
+        ("iso-2022", (), {}, {"港": [1, 1]}),
+        ("fold-and-lemma", (), {"lemmatize": "fr", "fold": "accents"}, {"eglise": [2, 2], "églises": [2, 2]}),
+        ("first-row-lacks-text", ["articles.jsonl"], {"every": 10}, {"ferry": [1, 1]}),
+        ("usage-chinese", ["wug"], {}, {"下海": [2, 2]}),
         ("fraktur-hyphen", (), {}, {"regierung": [2, 2], "eisen-bahn": [1, 1]}),
         ("greek-elision", (), {}, {"ἀλλ": [2, 2], "ἀλλʼ": [2, 2], "ἀλλ’": [2, 2]}),
         ("cut-utf8", (), {"replace_bad_bytes": True}, {"café": [1, 1]}),
@@ -99,7 +135,6 @@ def test_counts(case, names, options, expected, read, counts):
     [
         ("superscript-e", "fold", "könig", [1, 1]),
         ("hebrew-accents", "fold", "מֶלֶךְ", [3, 2]),
-        ("gutenberg", "drop", "project", [0, 1]),
         ("line-per-sentence", "sentences", "brief", [1, 1]),
     ],
 )
@@ -111,8 +146,6 @@ def test_a_warning_names_the_flag_that_mends_it(case, flag, word, expected, read
     with said() as warnings:
         corpus = read(*pair(case), **{flag: value[1] or value[2]})
     assert (counts(corpus, word), warnings) == (expected, [])
-    if case == "gutenberg":
-        assert len(corpus.tokens(0)) == 6
     if case == "line-per-sentence":
         assert [len(corpus.offsets(period)) - 1 for period in (0, 1)] == [4, 4]
 
@@ -153,6 +186,8 @@ def test_periods_without_a_warning(path, options, periods, documents, read, said
             {"text_column": "token", "every": 100},
             "no word has a context",
         ),
+        (pair("count-list"), {}, "list of words with numbers"),
+        ([CASES / "teicorpus-include/root.xml"], {"every": 10}, "give the folder that holds a.xml, b.xml"),
         (pair("cut-utf8"), {}, "line 3002.*--replace-bad-bytes"),
         (sources("cut-utf8", ["early-cut-first.txt", "late.txt"]), {}, "line 1.*--replace-bad-bytes"),
         ([CASES / "filename-dates"], {"every": 10}, "name holds several numbers: 0043, 0097.*--date-pattern"),
@@ -161,6 +196,36 @@ def test_periods_without_a_warning(path, options, periods, documents, read, said
 def test_refusals(paths, options, message, read):
     with pytest.raises(InputError, match=message):
         read(*paths, **options)
+
+
+@pytest.mark.parametrize(
+    ("path", "options", "tokens"),
+    [
+        ("catalogue-date/books", {"every": 50}, [8, 4]),
+        ("json-milliseconds/rows.jsonl", {"periods": "1960-1979,2000-2019"}, [6, 4]),
+        ("teicorpus-include", {"every": 10}, [3, 3]),
+        (
+            "zotero-attachments/storage",
+            {"every": 10, "metadata": CASES / "zotero-attachments/library.csv"},
+            [4, 8],
+        ),
+    ],
+)
+def test_each_document_is_in_its_period(path, options, tokens, read):
+    assert read(CASES / path, **options).counts.sum(axis=1).tolist() == tokens
+
+
+def test_timestamps_as_spark_writes_them(read, tmp_path):
+    dates = [datetime.datetime(year, 6, 1) for year in (1400, 1980)]
+    rows = pyarrow.table({"date": dates, "text": ["The ferry left.", "The ferry came back."]})
+    path = tmp_path / "rows.parquet"
+    pyarrow.parquet.write_table(rows, path, use_deprecated_int96_timestamps=True, store_schema=False)
+    assert read(path, every=1).periods == ("1400", "1980")
+
+
+def test_a_marked_use_in_chinese_keeps_its_sentence(read):
+    use = read(CASES / "usage-chinese/wug").uses("下海")[0]
+    assert (use.id, use.match, use.sentence) == ("u0", "下海", "渔民们每天清晨都要下海捕鱼直到天黑才回家。")
 
 
 def test_posts_from_the_web(read, sentences):

@@ -8,6 +8,11 @@ import pandas as pd
 import pytest
 
 from lexshift.errors import InputError, LexshiftWarning
+from lexshift.readers.document import Document
+from lexshift.readers.metadata import Sheet
+from lexshift.readers.options import Reading
+from lexshift.readers.remarks import Remarks
+from lexshift.readers.sources import File
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")
 
@@ -121,3 +126,26 @@ def test_a_faulty_sheet_is_refused(content, message, texts, read, write):
 def test_a_sheet_among_the_sources_gets_the_flag_named(texts, read, write):
     with pytest.raises(InputError, match="--metadata"):
         read(texts, write("s.csv", CSV), every=10)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "a/cat1039.txt; a/été.1.txt",
+        "cat1039.txt|été.1.txt",
+        "cat1039.txt, été.1.txt",
+        ":a/cat1039.txt:Text;:a/été.1.txt:Text",
+    ],
+)
+def test_a_cell_may_name_several_files(cell, texts, read, write):
+    sheet = pd.DataFrame({"year": [1961, 2012], "files": [cell, "007.txt"]}).to_csv(index=False)
+    corpus = read(texts, metadata=write("s.csv", sheet), every=1)
+    assert [use.date for use in corpus.uses("cloud")] == ["1961", "1961", "2012"]
+
+
+def test_many_files_of_one_name_beside_a_column_that_repeats_it(write):
+    places = [f"/corpus/{number}/ocr/text.txt" for number in range(2000)]
+    rows = "".join(f"text,{number}/ocr/text.txt\n" for number in range(2000))
+    sheet = Sheet(Reading(metadata=write("s.csv", f"kind,where\n{rows}")), places, Remarks())
+    file = File("text.txt", places[1234], 0, io.BytesIO, Remarks())
+    assert sheet.joined(Document("", []), file).fields["where"] == "1234/ocr/text.txt"

@@ -1,5 +1,6 @@
 """Dates from the names of files and folders."""
 
+import pandas as pd
 import pytest
 
 from lexshift.errors import InputError
@@ -22,6 +23,7 @@ from lexshift.readers.options import Reading
             "1961/1961-03.txt": 1961,
         },
         {"1364_06.04.1917.txt": 1917, "no1850_19170406.txt": 1917, "1917-04-06/doc1364.txt": 1917},
+        {"cat1039.txt": None, "1300s/a.txt": 1300, "1250-03-04.txt": 1250, "1200-1299/roll1250.txt": 1250},
         {"0097.txt": None, "1539.txt": None, "1961/1720.txt": 1961},
         {"doc999.txt": None, "doc1850.txt": None, "1039_1850.txt": None, "1960/letter2015.txt": None},
         {
@@ -43,15 +45,21 @@ def test_years_in_a_collection_of_names(years):
 
 
 def test_doubts_are_shown(read, write, said, tmp_path):
-    for name in ("1960/letter2015.txt", "a_1961.txt", "cat1039.txt"):
+    for name in ("1960/letter2015.txt", "a_1961.txt", "b_1975.txt", "cat1039.txt"):
         write(f"c/{name}", "the cloud")
     with said() as warnings:
-        assert read(tmp_path / "c", every=1).periods == ("1039", "1961")
-    assert "use --date-pattern or --metadata): cat1039.txt (1039)" in warnings[0]
-    assert "its name says 2015, but its folder says 1960; see --date-pattern" in warnings[1]
+        assert read(tmp_path / "c", every=1).periods == ("1961", "1975")
+    (warning,) = warnings
+    assert (
+        "2 documents" in warning
+        and "its name says 2015, but its folder says 1960; see --date-pattern" in warning
+    )
+    with pytest.raises(InputError, match="1039 may be a catalogue's number; see --date-pattern"):
+        read(tmp_path / "c/cat1039.txt", every=1)
     with said():
         assert read(tmp_path / "c", every=1, date_pattern=r"(letter|_)(?P<year>\d+)").periods == (
             "1961",
+            "1975",
             "2015",
         )
     with pytest.raises(InputError, match="not a regular expression"):
@@ -68,3 +76,30 @@ def test_spans_and_fractions():
         "3-4": None,
     }
     assert {written: year_of(written) for written in years} == years
+
+
+def test_dates_as_catalogues_write_them():
+    years = {
+        **dict.fromkeys(
+            ("1688 [i.e. 1689]", "[1689?]", "1689 or 1690", "1689/90", "c1689", "M.DC.LXXXIX."), 1689
+        ),
+        **dict.fromkeys(
+            ("[168-?]", "168X", "[between 1680 and 1720]", "Anno MDCLXXX", "1860 [i.e. 1680]"), 1680
+        ),
+        **dict.fromkeys(("1688, reprinted 1820", "[16--]", "n.d.", "MS"), None),
+    }
+    assert {written: year_of(written) for written in years} == years
+
+
+@pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")
+@pytest.mark.parametrize("unit", ["s", "ms", "us", "ns"])
+@pytest.mark.parametrize("suffix", ["csv", "jsonl"])
+def test_times_counted_from_1970_in_any_unit(unit, suffix, read, write):
+    times = pd.to_datetime(["1850-01-01", "1961-05-05", "1974-12-22 10:30", "2010-01-01"], format="ISO8601")
+    near_zero = pd.to_datetime(["1969-10-01", "1970-01-01"] if unit != "s" else [])
+    frame = pd.DataFrame(
+        {"date": [*times.as_unit(unit).asi8, *near_zero.as_unit(unit).asi8], "text": "the ferry"}
+    )
+    content = frame.to_csv() if suffix == "csv" else frame.to_json(orient="records", lines=True)
+    expected = tuple(map(str, sorted([*times.year, *near_zero.year])))
+    assert read(write(f"t.{suffix}", content), every=1).periods == expected

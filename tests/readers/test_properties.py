@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from readers import samples
 
 from lexshift.errors import InputError
 from lexshift.readers import sentences as splitting
@@ -59,6 +60,7 @@ SAMPLES = {
         b'<lb break="no"/>s</p><s><w lemma="a" pos="X">The</w> b<pc>.</pc></s></body></text></TEI>'
     ),
     "t.html": b'<!DOCTYPE html><meta name="date" content="1961"><title>A</title><p>The<br>plane &amp; <b>x',
+    **{name: content.encode() for name, content in samples.FERRY.items()},
     **binary_samples(),
 }
 TROUBLE = [
@@ -79,6 +81,8 @@ TROUBLE = [
     b"<![",
     b"</",
     b"=",
+    b"<gap/>",
+    b"<w>",
     b"\\ud800",
     b"\xc2\xb2",
 ]
@@ -112,6 +116,47 @@ def test_a_damaged_file_is_read_or_refused(name, edits, options, read, write):
         assert all(corpus.words)
         assert corpus.counts[0].sum() == len(corpus.tokens(0)) == corpus.offsets(0)[-1]
         assert corpus.sentence(0, 0).text
+
+
+PACKAGES = {
+    "t.epub": samples.BOOK,
+    "t.docx": {
+        "word/document.xml": '<w:document xmlns:w="w"><w:body><w:p><w:r><w:t>The</w:t><w:br w:type="page"/>'
+        "<w:t>plane</w:t></w:r></w:p></w:body></w:document>"
+    },
+}
+
+
+@pytest.mark.parametrize("name", PACKAGES)
+@seeded
+@given(edits=edits, member=st.integers(0, 100))
+def test_a_package_with_a_damaged_member_is_read_or_refused(name, edits, member, read, write):
+    members = dict(PACKAGES[name])
+    chosen = list(members)[member % len(members)]
+    members[chosen] = damaged(members[chosen].encode(), edits)
+    try:
+        assert all(read(write(name, samples.zipped(members)), FRAME).words)
+    except InputError as error:
+        assert str(error).endswith((".", "?")) and "Copy or download it again" not in str(error)
+
+
+INSIDE_A_WORD = [
+    *('<lb break="no"/>', "-<lb/>", '\n <pb break="no"/>\n', '<pc force="weak">-</pc><lb break="no"/>'),
+    *("<note>no <hi>word</hi></note>", "<del>x</del>", "<anchor/>", "<!-- no -->", "<hi/>", "<?pi no?>"),
+]
+AROUND_LETTERS = [
+    *("{}", "<hi>{}</hi>", "<supplied>{}</supplied>", "<subst> <del>x</del> <add>{}</add> </subst>"),
+    *("<choice> <sic>x</sic> <corr>{}</corr> </choice>", "<app><rdg>x</rdg><lem>{}</lem></app>"),
+]
+fragments = st.tuples(st.text("xyzé", min_size=2, max_size=4), st.sampled_from(AROUND_LETTERS))
+
+
+@seeded
+@given(st.lists(st.tuples(fragments, st.sampled_from(INSIDE_A_WORD), fragments), min_size=1, max_size=8))
+def test_markup_inside_words_leaves_them_whole(read, write, sentences, words):
+    body = " ".join(one[1].format(one[0]) + mark + other[1].format(other[0]) for one, mark, other in words)
+    path = write("t.xml", f"<TEI><text><body><p>The {body}.</p></body></text></TEI>")
+    assert sentences(read(path, ["the"])) == [" ".join(["the", *(a[0] + b[0] for a, _, b in words)])]
 
 
 @pytest.mark.parametrize("reader", [read_words, read_values])

@@ -1,18 +1,12 @@
-"""TEI, and the formats that lay text out: HTML, Word and PDF."""
+"""TEI: the markup in and around words, and the header."""
 
 import gzip
 import http.server
-import io
 import re
 import threading
 from xml.etree import ElementTree
 
-import docx
 import pytest
-from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
-from matplotlib.backends.backend_pdf import PdfPages
-from matplotlib.figure import Figure
 
 from lexshift.errors import InputError
 
@@ -52,7 +46,8 @@ SAVINGS = {
     "pasted.txt": "\n  " + declared("UTF-8"),
     "prefixed.tei": re.sub("<(/?)", r"<\1tei:", tei()).replace("xmlns=", "xmlns:tei="),
     "p4.xml": '<!DOCTYPE TEI.2 SYSTEM "tei2.dtd">' + tei().replace("TEI", "TEI.2").replace("é", "&eacute;"),
-    "entity.xml": '<!DOCTYPE TEI [<!ENTITY inn "caf&#233;">]>' + tei().replace("café", "&inn;"),
+    "entity.xml": '<!DOCTYPE TEI [<!ENTITY inn "caf&#233;"><!ENTITY who "Unknown">]>'
+    + tei().replace("café", "&inn;").replace("Unknown", "&who;"),
     "packed.xml.gz": gzip.compress(tei().encode()),
 }
 
@@ -64,15 +59,23 @@ def test_the_body_is_read_however_it_was_saved(name, read, write, sentences):
     assert corpus.sentence(0, 2) == ("We leave today", f"{name} (Unknown, A Play)", "1887-05")
 
 
-def test_the_date_that_was_taken_is_named_and_another_can_be_chosen(read, write, said):
+def test_the_date_that_was_taken_is_named_and_another_can_be_chosen(read, write, said, capsys):
     letter = tei(
         dates="<bibl><date>1990</date></bibl>", profile='<creation><date notBefore="1701"/></creation>'
     )
     paths = write("a.xml", tei()), write("b.xml", letter), write("c_1950.xml", tei(dates=""))
     with said() as warnings:
         assert read(*paths, every=1).periods == ("1701", "1887", "1950")
-    assert "firstEdition was taken" in warnings[0] and "printSource 1889" in warnings[0]
-    assert "creation was taken" in warnings[1] and "dates only the file itself" in warnings[2]
+    notes = capsys.readouterr().err
+    told = ("firstEdition was taken", "printSource 1889", "creation was taken", "only the digital edition")
+    assert not warnings and all(part in notes for part in told)
+    with said() as warnings:
+        read(
+            write("d.xml", tei(dates="<bibl><date>1800</date></bibl><bibl><date>1750</date></bibl>")),
+            paths[0],
+            every=1,
+        )
+    assert "sourceDesc 1800, sourceDesc 1750" in warnings[0]
     assert read(*paths, every=1, date_column="printSource").periods == ("1889", "1950")
 
 
@@ -109,13 +112,16 @@ def test_nothing_is_fetched(read, write, sentences, said):
         address, other = f"http://127.0.0.1:{server.server_port}", write("other.txt", "elsewhere")
         prolog = f"""<!DOCTYPE TEI SYSTEM "{address}/a.dtd" [<!ENTITY a SYSTEM "{other.as_uri()}">
             <!ENTITY b SYSTEM "{address}/b"><!ENTITY % c SYSTEM "{address}/c">%c;]>"""
-        body = f'<p>The &a; &b; &odd; <xi:include href="{address}/d"/> end</p>'
+        for part, name in (("&a;", "other.txt"), ("&b;", "/b"), (f'<xi:include href="{address}/d"/>', "/d")):
+            with pytest.raises(
+                InputError, match=f"line .*lies in .*{name}, and no other file is ever fetched"
+            ):
+                read(write("a.xml", prolog + tei(f"<p>The {part} end</p>")), ["the"])
         with said() as warnings:
-            corpus = read(write("a.xml", prolog + tei(body)), ["the"])
+            corpus = read(write("a.xml", prolog + tei("<p>The str&odd;nge end</p>")), ["the"])
         server.shutdown()
     assert (sentences(corpus), requests) == (["the end"], [])
-    assert "&a; in a.xml, &b; in a.xml, &odd; in a.xml" in warnings[0]
-    assert "never fetched" in warnings[1] and f"{address}/d" in warnings[1]
+    assert "&odd; in a.xml" in warnings[0]
 
 
 def test_entities_that_multiply_are_refused(read, write):
@@ -143,48 +149,83 @@ def test_real_novels(read, shared_data):
         assert found[path.name] == (year, pytest.approx(len(words), rel=0.01))
 
 
-def test_html(read, write, sentences):
-    page = """<!DOCTYPE html><meta charset="windows-1250"><title>News</title>
-        <meta name="DC.date" content="1961">
-        <style>p {}</style><nav><a href="/">Home</a></nav><h1>The Łódź cloud</h1><script>a = "<p>"</script>
-        <p>It <b>w</b>ent<sup>1</sup> by &amp;<br>on.<!-- no --><![x]><p>We left<table><td>One<td>Two"""
-    for name in ("a.html", "a.txt"):
-        corpus = read(write(name, page.encode("cp1250")), ["the"])
-        assert sentences(corpus) == ["the łódź cloud", "it went 1 by on", "we left", "one", "two"]
-        assert corpus.sentence(0, 0)[1:] == (f"{name} (News)", "1961")
+@pytest.mark.parametrize(
+    ("markup", "words"),
+    [
+        ('ri<gap unit="chars" quantity="1"/>er', ""),
+        ("riv<gap/>r<gap/> <gap/>ank", ""),
+        ('mill<gap extent="2 words"/>river', "mill river"),
+        ("mill <gap/> river", "mill river"),
+        ("ri<supplied>v</supplied><unclear>e</unclear><damage>r</damage>", "river"),
+        ('ri<g ref="char:EOLhyphen"/>ver', "river"),
+        ('ri\n <pb break="no"/><fw>12</fw>\n<lb break="no"/>ver', "river"),
+        ('ri<milestone unit="line" break="no"/> ver', "river"),
+        ('ri <lb type="worddiv"/>ver', "river"),
+        ("ri-\n   ver", "river"),
+        ("ri¬<lb/>ver", "river"),
+        ('ri<pc force="weak">=</pc><lb break="no"/>ver', "river"),
+        ('mill-<lb break="yes"/>river', "mill river"),
+        ('mill<pc force="strong">-</pc><lb/>river', "mill river"),
+        ("ri<subst>\n <del>w</del>\n <add>v</add>\n <add>e</add>\n</subst>r", "river"),
+        ("<restore><del>river</del></restore>", "river"),
+        ("<choice>\n<orig>riuer</orig><lb/><reg>river</reg></choice>", "river"),
+        ("<choice><sic>river</sic><sic>riuer</sic></choice>", "river"),
+        ("<choice><abbr>r.</abbr><expan>r<am>.</am><ex>iver</ex></expan></choice>", "river"),
+        ("<app><rdg>mill</rdg><rdgGrp><rdg>a</rdg><lem>river</lem></rdgGrp></app>", "river"),
+        ("ri<note>A note.</note><anchor/>ver", "river"),
+        ('river<ref target="#n">1</ref>', "river 1"),
+        ("<persName><forename>Mill</forename><surname>River</surname></persName>", "mill river"),
+        ("mill<space/>river<pause/>bank", "mill river bank"),
+        ("<ruby><rb>river</rb><rt>riv</rt></ruby>", "river"),
+        ("<w>mill</w><w>river</w>", "mill river"),
+        ('<w part="I">ri</w> <lb/><w part="F">ver</w>', "river"),
+    ],
+)
+def test_markup_in_and_around_a_word(markup, words, read, write, sentences):
+    corpus = read(write("a.xml", tei(f"<p>We saw the {markup} there.</p>")), ["the"])
+    assert sentences(corpus) == [" ".join(f"we saw the {words} there".split())]
 
 
-def test_word(read, write, sentences, said):
-    document = docx.Document()
-    paragraph = document.add_paragraph("The cl")
-    paragraph.add_run("oud went ").bold = True
-    for change in (
-        "<w:del {}><w:r><w:delText>far</w:delText></w:r></w:del>",
-        "<w:ins {}><w:r><w:t>by</w:t></w:r></w:ins>",
-    ):
-        paragraph._p.append(parse_xml(change.format(nsdecls("w"))))
-    document.add_table(1, 1).cell(0, 0).text = "In a table"
-    document.save(content := io.BytesIO())
-    path = write("texts/manual.docx", content.getvalue())
-    assert sentences(read(path, ["the"])) == ["the cloud went by", "in a table"]
-    with said() as warnings:
-        read(write("texts/a.txt", "The sky").parent, ["the"])
-    assert "beside files of other formats" in warnings[0] and "manual.docx" in warnings[0]
+def test_a_quotation_shows_where_a_word_is_damaged(read, write):
+    corpus = read(write("a.xml", tei("<p>By the ri<gap/>er.</p>")), ["the"])
+    assert corpus.sentence(0, 0).text == "By the [•]."
 
 
-def pdf(*pages):
-    with PdfPages(content := io.BytesIO()) as book:
-        for text in pages:
-            figure = Figure()
-            figure.text(0.1, 0.5, text) if text else figure.figimage([[0, 1], [1, 0]])
-            book.savefig(figure)
-    return content.getvalue()
+def test_markup_among_ready_made_tokens(read, write, sentences):
+    body = """<p><w lemma="the">The</w> <w lemma="harbour">har</w><pc force="weak">-</pc><lb break="no"/>
+        <w>bours</w> <w lemma="of">o<gap/></w> <w lemma="freeze" part="I">fro</w><w part="F">ze</w>.
+        <w lemma="it">It</w> <w lemma="thaw">thawed</w></p>"""
+    corpus = read(write("a.xml", tei(body)), [["the"]], layer="lemma")
+    assert sentences(corpus) == ["the harbour freeze", "it thaw"]
 
 
-def test_pdf(read, write, sentences, said):
-    with said() as warnings:
-        corpus = read(write("a.pdf", pdf("The cloud is inter-", "", "national. We left.")), ["the"])
-    assert sentences(corpus) == ["the cloud is international", "we left"]
-    assert "a.pdf (1 page: 2)" in warnings[0]
-    with pytest.raises(InputError, match=r"scan\.pdf holds no text, and may be a scan"):
-        read(write("scan.pdf", pdf("")), ["the"])
+def test_a_body_of_many_blocks_reads_as_a_small_one_does(read, write, sentences):
+    part = (
+        "<div>Loose words here.<div><head>Act One</head><p>The <hi>caf</hi>&eacute; is open.</p></div></div>"
+    )
+    found = sentences(read(write("a.xml", tei(part * 3000)), ["the"]))
+    assert found == ["loose words here", "act one", "the café is open"] * 3000
+
+
+CORPUS = "<teiCorpus><teiHeader><sourceDesc>{}</sourceDesc></teiHeader>{}</teiCorpus>"
+SOURCE = "<bibl><date>1800</date></bibl>"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        tei(dates="<bibl><editor>Unknown <date>1750</date></editor><date>1800</date></bibl>"),
+        tei(dates=f'<listEvent><event when="1066"><p>In <date>1066</date></p></event></listEvent>{SOURCE}'),
+        tei(dates=SOURCE, profile='<settingDesc><listEvent><event when="1066"/></listEvent></settingDesc>'),
+        tei(dates=f"<msDesc><history><provenance><date>1700</date></provenance></history></msDesc>{SOURCE}"),
+        tei(dates="<bibl><note>First told in <date>1700</date></note><date>1800</date></bibl>"),
+        tei(dates="").replace(
+            "<text>", '<standOff><listEvent><event type="written" when="1800"/></listEvent></standOff><text>'
+        ),
+        CORPUS.format(SOURCE, tei(dates="") * 2),
+        CORPUS.format(SOURCE.replace("18", "17"), tei(dates=SOURCE)),
+    ],
+    ids=range(8),
+)
+def test_the_date_is_that_of_the_work(content, read, write):
+    assert {use.date for use in read(write("a.xml", content), ["the"]).uses("café")} == {"1800"}

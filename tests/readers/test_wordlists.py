@@ -1,8 +1,9 @@
 import pandas as pd
 import pytest
 
+import lexshift
 from lexshift.corpus.suggestions import nearest_spellings
-from lexshift.errors import InputError, LexshiftWarning
+from lexshift.errors import InputError
 from lexshift.readers.wordlists import read_labels, read_values, read_words
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")
@@ -36,9 +37,26 @@ def test_marks_and_phrases_are_words_too(write):
     assert read_words(write("stop.txt", "\n".join(words))) == words
 
 
-def test_repeated_words_count_once(write):
-    with pytest.warns(LexshiftWarning, match="repeats a"):
-        assert read_words(write("a.txt", "a\nb\na\nA")) == ["a", "b", "A"]
+def test_repeated_words_count_once(write, capsys):
+    assert read_words(write("a.txt", "a\nb\na\nA")) == ["a", "b", "A"]
+    assert "repeats a" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("rows", ["Total,1.5", "SUMME,1.5\nMean,0.5", "Grand Total,1.5"])
+def test_a_row_of_totals_is_no_word(rows, write, capsys):
+    values = read_values(write("a.csv", f"word,score\na,0.2\nb,0.4\nc,0.9\n{rows}\n"))
+    assert list(values) == ["a", "b", "c"] and "line 5: left out" in capsys.readouterr().err
+
+
+def test_total_may_be_a_word(write):
+    assert list(read_labels(write("a.txt", "a 1\nb 0\ntotal 1"))) == ["a", "b", "total"]
+    assert list(read_values(write("a.txt", "a 0.2\nb 0.4\nTotal 0.9"))) == ["a", "b", "Total"]
+
+
+@pytest.mark.parametrize("phrases", [["rule of law"], {"rule of law": []}, {"rule of law": ["rule of laws"]}])
+def test_phrases_from_python(phrases, counts):
+    corpus = lexshift.read_corpus(["the rule of law"], ["a rule of law holds"], phrases=phrases)
+    assert counts(corpus, "rule of law") == [1, 1]
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,8 @@ class Intake:
             Sorter(reading, labels),
             reader(sources, labels, reading),
         )
-        self._phrases = read_words(Path(reading.phrases)) if reading.phrases else []
+        phrases = reading.phrases or ()
+        self._phrases = read_words(Path(phrases)) if isinstance(phrases, str) else list(phrases)
         self._has_size = all(isinstance(source, Path) for source in sources)
         self._watch, self._fold_case = Watch(), False
 

@@ -1,10 +1,10 @@
 """Code that all formats with ready-made tokens share: columns, and grouping sentences into documents."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import compress, groupby
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from lexshift.errors import InputError, listed
 from lexshift.readers.document import DATE_NAMES, Document, Tokens, column_key
@@ -20,6 +20,7 @@ _TAG_NAMES = ("upos", "upostag", "pos", "tag", "postag", "xpos", "xpostag")
 _NO_LEMMA = ("", "_", "<unknown>", "|")
 _HAS_LETTER = re.compile(r"[^\W_]").search
 _BATCH_TOKENS = 10_000
+_Part = TypeVar("_Part")
 
 Token = tuple[str, str, str]
 """Form, tag and lemma."""
@@ -89,11 +90,30 @@ def is_of_sentence(key: str) -> bool:
     return key in ("id", "xmlid", "n") or key.startswith(("sent", "text", "newpar", "translit"))
 
 
+def no_lemmas(place: object) -> InputError:
+    return InputError(
+        f"{place} has no lemmas. Leave out --layer lemma, and add --lemmatize LANGUAGE to have them made."
+    )
+
+
+def requiring_lemmas(
+    parts: Iterable[_Part], tokens_of: Callable[[_Part], list[Token]], file: File, reading: Reading
+) -> Iterator[_Part]:
+    """Pass on a file's parts. If lemmas are asked for and no token turns out to have one, refuse the file."""
+    is_lacking = reading.layer == "lemma"
+    for part in parts:
+        is_lacking = is_lacking and all(lemma in _NO_LEMMA for _, _, lemma in tokens_of(part))
+        yield part
+    if is_lacking:
+        raise no_lemmas(file)
+
+
 def annotated_documents(
     sentences: Iterable[AnnotatedSentence], file: File, prose: Prose
 ) -> Iterator[Document]:
     reading = prose.reading
     date_names = [column_key(reading.date_column)] if reading.date_column else (*DATE_NAMES, "when", "from")
+    sentences = requiring_lemmas(sentences, attrgetter("tokens"), file, reading)
     filled = (sentence for sentence in sentences if sentence.tokens)
     for (number, cells), group in groupby(filled, attrgetter("document", "fields")):
         fields = {column_key(column): cell for column, cell in cells.items()}

@@ -20,6 +20,8 @@ _DECLARED = re.compile(
 )
 _PLAIN_START = re.compile(rb"\A(?:[\t-\r -~]{4})*")
 """chardet weighs only the start of what it is shown, and plain ASCII says nothing about an encoding."""
+_SHIFT = b"\x1b$"
+"""ISO 2022 writes Japanese and Korean in the bytes of ASCII, after this escape."""
 _BAD = "\udfff"
 """Stands for a byte that could not be decoded. It is half a character, so no valid text holds it."""
 codecs.register_error("lexshift", lambda error: (_BAD * (error.end - error.start), error.end))
@@ -88,7 +90,7 @@ def _decoded(file: File, named: str | None) -> Iterator[tuple[str, str]]:
     chunks, declared = file.chunks(), None
     for number, chunk in enumerate(chunks):
         declared = declared if number else _declared(chunk)
-        if not named and chunk.isascii() and b"\0" not in chunk:
+        if not named and chunk.isascii() and b"\0" not in chunk and _SHIFT not in chunk:
             yield "ascii", chunk.decode()
             continue
         sample = [chunk, *islice(chunks, _SAMPLE_CHUNKS - 1)]
@@ -118,13 +120,13 @@ def _declared(start: bytes) -> str | None:
 def _encoding_of(sample: bytes, file: File, named: str | None, declared: str | None) -> str | None:
     """The name of the sample's encoding, or None if the sample is not text."""
     text = sample.decode(errors="lexshift")
-    faults = text.count(_BAD) + text.count("\0")
+    faults = text.count(_BAD) + text.count("\0") + sample.count(_SHIFT)
     # UTF-8 with a few bad bytes stays UTF-8, so that the message can give the line of the first.
     if not named and faults <= len(text) - text.count(_BAD) - len(text.encode("ascii", "ignore")):
         return "utf-8"
     import chardet
 
-    era = chardet.EncodingEra.MODERN_WEB
+    era = chardet.EncodingEra.ALL if _SHIFT in sample else chardet.EncodingEra.MODERN_WEB
     guess = chardet.detect(_PLAIN_START.sub(b"", sample), encoding_era=era, compat_names=False)["encoding"]
     if guess in ("utf-8-sig", "utf-16", "utf-32"):  # These have a byte-order mark.
         return guess

@@ -5,11 +5,12 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from lexshift.errors import InputError
 from lexshift.readers import dates
-from lexshift.readers.words import without_tags, word_spans, words_in
+from lexshift.readers.words import UNSPACED_LETTER, is_unsegmented, without_tags, word_spans, words_in
 
 DATE_NAMES = (
     *("year", "date", "datetime", "timestamp", "published", "publicationyear", "publicationdate", "pubyear"),
@@ -50,20 +51,27 @@ class Mark(NamedTuple):
 
 
 def marked_sentence(text: str, marks: Iterable[Mark], place: object, *, tokenized: bool = False) -> Tokens:
-    """One sentence, tokenised as usual around its marks. `place` is the file and line, for an error."""
+    """One sentence, tokenised as usual around its marks. `place` is the file and line, for an error.
+
+    In Chinese, Japanese or Thai without spaces, each character around the marks is a token.
+    """
     tokens: list[str] = []
     spans: list[tuple[int, int]] = []
     ids, at = {}, 0
     bare = text if tokenized else without_tags(text, set(), keep_length=True)
+    by_letter = not text.isascii() and is_unsegmented(text)
     for mark in [*sorted(marks), None]:
         if mark and not at <= mark.start < mark.end <= len(text):
             raise InputError(
                 f"{place}: the span {mark.start}:{mark.end} is empty, overlaps another, or lies outside its "
                 f"sentence of {len(text)} characters. Correct the span."
             )
-        between = bare[at : mark.start if mark else None]
-        tokens += between.split() if tokenized else [w for chunk in between.split() for w in words_in(chunk)]
-        spans += [(at + start, at + end) for start, end in word_spans(between, tokenized=tokenized)]
+        stop = mark.start if mark else len(text)
+        letters = UNSPACED_LETTER.finditer(bare, at, stop) if by_letter else ()
+        for first, last in pairwise([at, *(edge for letter in letters for edge in letter.span()), stop]):
+            piece = bare[first:last]
+            tokens += piece.split() if tokenized else [w for chunk in piece.split() for w in words_in(chunk)]
+            spans += [(first + start, first + end) for start, end in word_spans(piece, tokenized=tokenized)]
         if mark and mark.word:
             if mark.id:
                 ids[0, len(tokens)] = mark.id

@@ -1,52 +1,35 @@
-"""Tell the format of each file in a source, and read its documents."""
+"""Read the documents of each file in a source, with the reader that its format needs."""
 
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, groupby, islice
+from itertools import chain, dropwhile, groupby, islice
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from lexshift.errors import InputError
 from lexshift.progress import Advance, note
-from lexshift.readers import dates, decoding, layouts, rows, tei
-from lexshift.readers.annotated import FORM_NAMES, annotated_documents
-from lexshift.readers.conllu import conllu_sentences, looks_like_conllu
+from lexshift.readers import dates, decoding, layouts, rows, scans, strays, tei, webpages
+from lexshift.readers.annotated import annotated_documents, no_lemmas
+from lexshift.readers.conllu import conllu_sentences
+from lexshift.readers.detection import FORMAT_OF_SUFFIX, format_of
 from lexshift.readers.document import Batch, Document, Tokens, cited, column_key
 from lexshift.readers.metadata import Sheet
-from lexshift.readers.names import LIKELY_YEARS, NameDate, Names, folder_columns
+from lexshift.readers.names import NameDate, Names, folder_columns
 from lexshift.readers.options import Reading
 from lexshift.readers.prose import Prose
 from lexshift.readers.remarks import Remarks, quoted
 from lexshift.readers.sentences import pieces, within_limit
 from lexshift.readers.sources import CHUNK_BYTES, File, NotTextError, files_in, is_collection
-from lexshift.readers.tables import TEXT_NAMES, looks_like_table, table_documents, text_records, under_header
+from lexshift.readers.subtitles import subtitle_text
+from lexshift.readers.tables import table_documents, text_records, under_header
 from lexshift.readers.usage import usage_documents, usage_tops
-from lexshift.readers.vertical import looks_like_vertical, vertical_sentences
+from lexshift.readers.vertical import vertical_sentences
 
-_FORMAT_OF_SUFFIX = {
-    **{".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"},
-    **{".parquet": "parquet", ".pq": "parquet", ".xlsx": "xlsx", ".xlsm": "xlsx"},
-    **{".conllu": "conllu", ".conllup": "conllu", ".vrt": "vertical", ".vert": "vertical"},
-    **{".tei": "tei", ".html": "html", ".htm": "html", ".xhtml": "html", ".docx": "docx", ".pdf": "pdf"},
-}
-_NOT_PROSE = (
-    ".xml",
-    ".xsl",
-    ".rng",
-    ".svg",
-    ".css",
-    ".js",
-    ".py",
-    ".r",
-    ".sh",
-    ".ipynb",
-    ".yaml",
-    ".yml",
-    ".toml",
-)
-_HTML = re.compile(r"<!doctype html|<html\b", re.IGNORECASE)
+_TABLES = ("csv", "tsv", "jsonl", "parquet", "xlsx")
+_LINE_NUMBER = re.compile(r"^\d+\t")
+_NUMBERED_LINES = re.compile(r"(?:\d+\t.*\n){5}")
 _BATCH_SENTENCES = 1000
 
 
@@ -62,15 +45,27 @@ class Reader:
         self.prose = Prose(reading, self.remarks)
         self.sizes: dict[str, int] = {}
         self._paths: dict[str, str] = {}
-        for label, source in self._sources.items():
-            for file in files_in(source, Remarks()) if isinstance(source, Path) else ():
+        listings = {
+            label: list(files_in(source, Remarks()))
+            for label, source in self._sources.items()
+            if isinstance(source, Path)
+        }
+        for label, files in listings.items():
+            for file in files:
                 self.sizes[file.place] = file.packed_size
                 self._paths[file.place] = self._folder(label) + file.name
         self._file_names = {path.rpartition("/")[2] for path in self._paths.values()}
         self._names = Names(self._paths.values(), reading)
         self._sheet = Sheet(reading, list(self._paths), self.remarks) if reading.metadata else None
         self._not_text = list(map(Path, reading.files.values()))
-        self._laid_out: list[str] = []
+        self._manuals: set[str] = set()
+        for files in listings.values() if reading.format == "auto" else ():
+            self._manuals |= strays.manuals(files, self._is_catalogued)
+
+    def _is_catalogued(self, file: File) -> bool:
+        """Whether a file has a row in the sheet, or a year in its own name."""
+        has_year = self._names.date_of(PurePosixPath(file.name).name).year is not None
+        return has_year or bool(self._sheet and self._sheet.describes(file.place))
 
     def documents(self, advance: Advance) -> Iterator[tuple[str, Document]]:
         """Each document, with its source's label. `advance` is told how many bytes have been read."""
@@ -81,11 +76,6 @@ class Reader:
 
     def warn(self) -> None:
         """Say what was passed over or guessed so far."""
-        if self.remarks.findings["Format"].keys() - {"html", "docx", "pdf"}:
-            for name in self._laid_out:  # such a file may be the corpus's manual
-                self.remarks.add(
-                    "Read as text, beside files of other formats (move away what is no text)", name
-                )
         self.remarks.warn()
         if self._sheet:
             self._sheet.warn()
@@ -98,17 +88,16 @@ class Reader:
             for own in self._not_text
         ):
             return
+        if file.place in self._manuals:
+            reason = "seems to describe the corpus (if it is one of the texts, save it as plain text)"
+            raise NotTextError(file, reason, "Move it out of the source.")
         parts, columns = PurePosixPath(file.name), folder_columns(path)
         own = {"file": parts.name, "folder": parts.parent.name} | {
             column_key(k): v for k, v in columns.items()
         }
         by_name = not (sheet and sheet.has_dates) or self._reading.date_pattern
         date = self._names.date_of(path) if by_name else NameDate()
-        for number, document in enumerate(self._of_format(file)):
-            if not number and not sheet and (self._file_names & {*document.fields.values()}) - {parts.name}:
-                self.remarks.add(
-                    "Read as text, but names other files (is it a sheet for --metadata?)", file.name
-                )
+        for document in self._of_format(file):
             if document.year is None or (self._reading.date_pattern and not document.is_part):
                 document = self._dated(document, date, path)
             document = replace(document, fields=own | document.fields)
@@ -123,13 +112,10 @@ class Reader:
         if date.year is None:
             return replace(document, doubt=date.doubt) if date.doubt else document
         written, origin = dates.span(date.year, date.year), "the names of files and folders"
-        if self.remarks.uses_dates and not self._reading.date_pattern and "=" not in path:
+        is_guess = self.remarks.uses_dates and not self._reading.date_pattern and "=" not in path
+        if is_guess and not self.remarks.findings["Dates"][origin]:
             remedy = "if that is wrong, use --date-pattern or --metadata"
-            if date.year > 0 and date.year not in LIKELY_YEARS:
-                remark = f"A number in the name was taken as the year ({remedy})"
-                self.remarks.add(remark, f"{path} ({written})")
-            elif not self.remarks.findings["Dates"][origin]:
-                note(f"Years come from names, such as {written} from {path}; {remedy}.")
+            note(f"Years come from names, such as {written} from {path}; {remedy}.")
         self.remarks.found("Dates", origin)
         return replace(document, date=written)
 
@@ -171,7 +157,7 @@ class Reader:
 
     def _of_format(self, file: File) -> Iterator[Document]:
         reading = self._reading
-        kind = _FORMAT_OF_SUFFIX.get(file.suffix) if reading.format == "auto" else reading.format
+        kind = FORMAT_OF_SUFFIX.get(file.suffix) if reading.format == "auto" else reading.format
         documents: Iterable[Document]
         if kind == "parquet":
             documents = table_documents(rows.parquet_records(file), file.name, file, self.prose)
@@ -181,37 +167,42 @@ class Reader:
                 for index, sheet in enumerate(rows.sheets(file))
             )
         elif kind in ("docx", "pdf"):
-            text = iter(layouts.word_text(file) if kind == "docx" else layouts.pdf_text(file))
-            documents = [
-                Document(file.name, self.prose.sentences(chain([next(text)], text), file.name, file))
-            ]
+            documents = self._of_prose(
+                file, {}, (layouts.word_text if kind == "docx" else layouts.pdf_text)(file)
+            )
+        elif kind == "epub":
+            documents = self._of_prose(file, *webpages.epub_book(file, reading))
         else:
             blocks = decoding.blocks(file, reading)
             head = "".join(islice(blocks, 2))
             if not head.strip() and len(head) < CHUNK_BYTES // 4:
                 raise NotTextError(file, "is empty", "Check that it is the file you mean.")
-            kind = self._format_of(head, file, kind) if reading.format == "auto" else reading.format
-            documents = self._of_text(kind, head, blocks, file)
+            kind = format_of(head, file, reading)
+            documents = self._of_text(kind, head, chain([head], blocks), file)
         for number, document in enumerate(documents):
             if not number:
+                if (
+                    kind in _TABLES
+                    and not reading.text_column
+                    and strays.lists_files(document, file, self._file_names)
+                ):
+                    reason = "lists other files (if it describes them, give it with --metadata)"
+                    raise NotTextError(
+                        file, reason, "If it holds the text, name the column with --text-column."
+                    )
                 self.remarks.found("Format", kind)
-                if kind in ("html", "docx", "pdf"):
-                    self._laid_out.append(file.name)
             yield document
 
-    def _of_text(self, kind: str, head: str, rest: Iterator[str], file: File) -> Iterable[Document]:
-        reading, prose, blocks = self._reading, self.prose, chain([head], rest)
+    def _of_text(self, kind: str, head: str, blocks: Iterator[str], file: File) -> Iterable[Document]:
+        reading, prose = self._reading, self.prose
         if kind == "text":
-            if reading.layer == "lemma" and not reading.tokenized:
-                self.remarks.add("No lemmas, so the words were read as written (see --lemmatize)", file.name)
-            return [Document(file.name, prose.sentences(blocks, file.name, file))]
+            return self._of_prose(file, {}, self._without_line_numbers(head, blocks, file))
         if kind == "html":
-            fields, paragraphs = layouts.html_page(decoding.whole(blocks, file), file)
-            if date := fields.get("date", ""):
-                self.remarks.found("Dates", "the page's <meta>")
-            return [
-                Document(cited(file.name, fields), prose.sentences(paragraphs, file.name, file), date, fields)
-            ]
+            return self._of_prose(file, *webpages.html_page(blocks, file))
+        if kind == "subtitles":
+            return self._of_prose(file, {}, [subtitle_text(blocks, file)])
+        if kind in scans.READERS:
+            return self._of_prose(file, {}, scans.READERS[kind](blocks, file))
         if kind == "tei":
             return tei.tei_documents(blocks, head, file, prose)
         if kind == "jsonl":
@@ -222,35 +213,25 @@ class Reader:
             return annotated_documents(read(lines, head, file, reading), file, prose)
         return table_documents(text_records(lines, file, reading), file.name, file, prose)
 
-    def _format_of(self, head: str, file: File, by_suffix: str | None) -> str:
-        """Tell the format from `--columns`, the suffix, or the first lines, since `.txt` may be anything."""
-        if (keys := list(map(column_key, self._reading.columns))) and by_suffix in (None, "csv", "tsv"):
-            if (
-                self._reading.text_column
-                or rows.first_of(TEXT_NAMES, keys)
-                or not rows.first_of(FORM_NAMES, keys)
-            ):
-                return by_suffix or "csv"
-            return "conllu" if looks_like_conllu(head) else "vertical"
-        if by_suffix:
-            return by_suffix
-        start = head.lstrip().partition("\n")[0].rstrip()
-        if start.startswith('{"') and '":' in start:
-            return "jsonl"
-        if start.startswith("<") and tei.ROOT.search(head):
-            return "tei"
-        if _HTML.match(start):
-            return "html"
-        if looks_like_table(head, self._reading):
-            return "csv"
-        if looks_like_conllu(head):
-            return "conllu"
-        if looks_like_vertical(head):
-            return "vertical"
-        if file.suffix in _NOT_PROSE or start.startswith(("%PDF-", "{\\rtf", "<?xml")):
-            remedy = "Read all the text between its tags with --format html, or all of it with --format text."
-            raise NotTextError(file, "is markup or code", remedy)
-        return "text"
+    def _without_line_numbers(self, head: str, blocks: Iterator[str], file: File) -> Iterator[str]:
+        """The Leipzig corpora, for example, put a number and a tab before each sentence."""
+        if self._reading.format == "text" or not _NUMBERED_LINES.match(head):
+            return blocks
+        self.remarks.tell("Left out the number before each line", file.name)
+        return (_LINE_NUMBER.sub("", line) + "\n" for line in decoding.lines(blocks, file))
+
+    def _of_prose(self, file: File, cells: dict[str, str], blocks: Iterable[str]) -> list[Document]:
+        """The one document of a file of running text. `cells` is the metadata that the file itself holds."""
+        reading, blocks = self._reading, dropwhile(lambda block: not block.strip(), blocks)
+        if (first := next(blocks, None)) is None:
+            raise NotTextError(file, "holds no text", "Check that it is the file you mean.")
+        if reading.layer == "lemma" and not reading.tokenized:
+            raise no_lemmas(file)
+        fields = {column_key(column): cell for column, cell in cells.items()}
+        if date := fields.get(column_key(reading.date_column or "date"), fields.get("date", "")):
+            self.remarks.found("Dates", "the file's own metadata")
+        sentences = self.prose.sentences(chain([first], blocks), file.name, file)
+        return [Document(cited(file.name, fields), sentences, date, fields, columns=list(cells))]
 
     def _of_sheet(self, sheet: rows.Grid, file: File, is_first: bool) -> Iterator[Document]:
         name = file.name if is_first else f"{file.name}, sheet {sheet.title}"

@@ -25,6 +25,21 @@ MAX_EXPANDED_BYTES = 200 * 2**30
 FREE_EXPANSION_BYTES = 32 * 2**20
 """Up to this size any ratio is accepted, because small repetitive files are harmless."""
 
+FREE_DOCUMENT_BYTES = 4 * 2**20
+"""The same for Word, Excel, EPUB and PDF, whose content takes far longer to parse than plain text."""
+
+MAX_PDF_PAGE_BYTES = 16 * 2**20
+"""The instructions that draw one page of a PDF, unpacked. A page of text has some ten kilobytes."""
+
+MAX_ELEMENTS = 500_000
+"""The XML elements in one paragraph, header or scanned page. Each takes some hundred bytes of memory."""
+
+MAX_HTML_DEPTH = 2_000
+"""Open HTML elements. The parser looks through all of them at each end tag."""
+
+MAX_PATTERN_STEPS = 100_000
+"""The length of a user's regular expression once its repeats are written out, as compiling it does."""
+
 MAX_SENTENCE_TOKENS = 10_000
 """A longer sentence is not refused: it goes on as a new sentence."""
 
@@ -38,9 +53,14 @@ def check_record(size: int, place: object, line: int) -> None:
         )
 
 
-def check_expansion(place: object, packed: int, unpacked: int) -> None:
+def allowed_expansion(packed: int, free: int = FREE_EXPANSION_BYTES) -> int:
+    """The most that `packed` bytes may unpack to."""
+    return min(max(packed * MAX_EXPANSION_RATIO, free), MAX_EXPANDED_BYTES)
+
+
+def check_expansion(place: object, packed: int, unpacked: int, free: int = FREE_EXPANSION_BYTES) -> None:
     """Refuse a file whose `packed` bytes unpack to far more than real text would."""
-    if unpacked > min(max(packed * MAX_EXPANSION_RATIO, FREE_EXPANSION_BYTES), MAX_EXPANDED_BYTES):
+    if unpacked > allowed_expansion(packed, free):
         raise InputError(
             f"{place} unpacks to more than {MAX_EXPANSION_RATIO} times its size or "
             f"{MAX_EXPANDED_BYTES / 2**30:.0f} GiB, which real text does not. "

@@ -1,7 +1,8 @@
-"""Parse XML and HTML with lxml. No DTD, external entity or address is ever loaded."""
+"""Stream XML through lxml. No DTD, external entity or address is ever loaded."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from html.entities import html5
 from typing import TypeAlias
@@ -31,12 +32,17 @@ def _local_name(tag: str) -> str:
     return tag.rpartition("}")[2].rpartition(":")[2]
 
 
-def parts(blocks: Iterable[str], file: File, is_container: Callable[[str], object]) -> Iterator[Part]:
-    """Stream an XML file. The root and the containers in it are opened, and other elements come whole.
+def root_name(head: str) -> str:
+    """The name of the first element, if the text starts as XML does."""
+    parser = _parser()
+    with suppress(etree.XMLSyntaxError):
+        parser.feed(_with_doctype(head).encode())
+    return next((name_of(element) for _, element in parser.read_events()), "")
 
-    Each part leaves the tree once it has been used, so memory does not grow with the file.
-    """
-    parser = etree.XMLPullParser(
+
+def _parser() -> "etree.XMLPullParser[Element]":
+    # With `recover`, a prefix that no namespace declares is accepted. Real faults are found in the log.
+    return etree.XMLPullParser(
         ["start"],
         resolve_entities=False,
         no_network=True,
@@ -44,21 +50,36 @@ def parts(blocks: Iterable[str], file: File, is_container: Callable[[str], objec
         remove_comments=True,
         remove_pis=True,
     )
-    root, held = None, 0
+
+
+def _with_doctype(head: str) -> str:
+    """Also remove the XML declaration: the text is decoded already, so the declared encoding is wrong."""
+    return _DECLARATION.sub(r"\1" + ("" if "<!DOCTYPE" in head else _NO_DTD), head)
+
+
+def parts(blocks: Iterable[str], file: File, is_container: Callable[[str], object]) -> Iterator[Part]:
+    """Stream an XML file. The root and the containers in it are opened, and other elements come whole.
+
+    Each part leaves the tree once it has been used, so memory does not grow with the file.
+    """
+    parser, root, n_chars, n_elements, line = _parser(), None, 0, 0, 1
     for number, block in enumerate(blocks):
-        if not number:  # The text is decoded already, so the encoding that it declares no longer holds.
-            block = _DECLARATION.sub(r"\1" + ("" if "<!DOCTYPE" in block else _NO_DTD), block)
-        parser.feed(block.encode())
-        _check(parser.feed_error_log, file)
-        line = 1
-        for _, element in parser.read_events():
-            root, line = element if root is None else root, element.sourceline or line
-        limits.check_record(held := held + len(block), file, line)
+        parser.feed((block if number else _with_doctype(block)).encode())
+        _check(parser, file)
+        if started := [element for _, element in parser.read_events()]:
+            root, line = started[0] if root is None else root, started[-1].sourceline or line
+        limits.check_record(n_chars := n_chars + len(block), file, line)
+        if (n_elements := n_elements + len(started)) > limits.MAX_ELEMENTS:
+            raise InputError(
+                f"{file}, line {line}: one paragraph or page holds more than {limits.MAX_ELEMENTS:,} "
+                "elements. Divide it."
+            )
         for part in () if root is None else _take(root, is_container, is_closed=False):
-            held = 0
+            n_chars = n_elements = 0
             yield part
-    parser.close()
-    _check(parser.feed_error_log, file)
+    with suppress(etree.XMLSyntaxError):  # The log has the cause.
+        parser.close()
+    _check(parser, file)
     yield from () if root is None else _take(root, is_container, is_closed=True)
 
 
@@ -79,30 +100,39 @@ def _take(container: Element, is_container: Callable[[str], object], is_closed: 
             container.remove(child)
 
 
-def entity_text(entity: Element, file: File) -> str:
-    """The text of an entity that the file itself or HTML defines. Any other entity is left out."""
-    reference = entity.text or ""
-    text = etree.tostring(entity, method="text", encoding=str, with_tail=False) or html5.get(
-        reference[1:], ""
-    )
-    if not text:
-        remark = "Entities that the file does not define were left out, as no other file is ever fetched"
-        file.remarks.add(remark, f"{reference} in {file.name}")
+def elements(blocks: Iterable[str], file: File, containers: Container[str]) -> Iterator[Element]:
+    """The complete children of the root and of the `containers`, for formats with no text between them."""
+    return (part for _, part in parts(blocks, file, containers.__contains__) if not isinstance(part, str))
+
+
+def defined_text(entity: Element) -> str | None:
+    """The text of an entity that the file itself or HTML defines, or else None."""
+    own = etree.tostring(entity, method="text", encoding=str, with_tail=False)
+    return own or html5.get((entity.text or "")[1:])
+
+
+def entity_text(entity: Element, file: File) -> str | None:
+    """Like `defined_text`, but refuse an entity that stands for another file."""
+    text, reference = defined_text(entity), entity.text
+    if text is None and (dtd := entity.getroottree().docinfo.internalDTD) is not None:
+        for declared in (one for one in dtd.iterentities() if f"&{one.name};" == reference):
+            if declared.system_url:
+                raise not_fetched(file, declared.system_url, entity.sourceline)
+            return ""
     return text
 
 
-def html_tree(text: str, file: File) -> Element:
-    """The tree of a page, with the repairs that a browser would make."""
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    root = etree.fromstring(b"<html>" + text.encode(), parser)
-    _check(parser.error_log, file, "HTML")
-    return root
+def not_fetched(file: File, address: str, line: int | None) -> InputError:
+    return InputError(
+        f"{file}, line {line}: part of the text lies in {address}, and no other file is ever fetched. "
+        "Join the parts first, as `xmllint --noent --xinclude` does."
+    )
 
 
-def _check(log: "etree._ListErrorLog", file: File, language: str = "XML") -> None:
-    if fatal := log.filter_from_fatals():
+def _check(parser: "etree.XMLPullParser[Element]", file: File) -> None:
+    if fatal := parser.feed_error_log.filter_from_fatals():
         reason = re.sub(r",? (use|try|see) (XML_|xml).*", "", fatal[0].message.strip())[:100]
         raise InputError(
-            f"{file}, line {fatal[0].line}: not well-formed {language} ({reason}). "
+            f"{file}, line {fatal[0].line}: not well-formed XML ({reason}). "
             "Mend the line, or copy the file again if it is cut short."
         )

@@ -10,7 +10,7 @@ from lexshift.errors import listed
 from lexshift.readers import dates
 from lexshift.readers.document import column_key, date_key
 from lexshift.readers.options import Reading
-from lexshift.readers.prose import compiled
+from lexshift.readers.patterns import UserPattern
 
 LIKELY_YEARS = range(1450, 2050)
 """Outside these, a number in a name is more often a catalogue's than a year."""
@@ -26,6 +26,7 @@ _RANDOM = re.compile(
 )
 _WORD_OR_NUMBER = re.compile(r"([^\W\d_]+)|\d+")
 _ONLY_A_DATE = re.compile(rf"{dates.YEAR}(?:s|[-–_]{dates.YEAR}|((?:-\d\d){{1,2}}))?")
+_NAMED_SPAN = re.compile(rf"{dates.YEAR}(?:s|[-–_]{dates.YEAR})(?:\.\w+)*")
 _SERIAL_SHARE = 0.2
 _LONGEST_SPAN = 150
 
@@ -55,7 +56,7 @@ class Names:
 
     def __init__(self, paths: Iterable[str], reading: Reading) -> None:
         self._date_column = reading.date_column
-        self._pattern = compiled(reading.date_pattern, "--date-pattern") if reading.date_pattern else None
+        self._pattern = UserPattern(reading.date_pattern, "--date-pattern") if reading.date_pattern else None
         total, no_year = Counter[Slot](), Counter[Slot]()
         for part, is_file in {part for path in paths for part in _parts(path)}:
             for slot, digits in _numbers(part, is_file):
@@ -80,7 +81,7 @@ class Names:
                 return NameDate(whole.pop())
             found = self._year_in(part, is_file)
             if found.year is not None:
-                return _beside_folders(found.year, [folder for folder, _ in parts[index + 1 :]])
+                return _beside_folders(found, [folder for folder, _ in parts[index + 1 :]])
             doubt = doubt or found.doubt
         return NameDate(doubt=doubt)
 
@@ -94,7 +95,9 @@ class Names:
         if len(years) == 1 or (
             len(years) == 2 and dates.SPAN.search(part) and years[1] - years[0] <= _LONGEST_SPAN
         ):
-            return NameDate(years[0])
+            if years[0] in LIKELY_YEARS or _NAMED_SPAN.fullmatch(part):
+                return NameDate(years[0])
+            return NameDate(years[0], f"{years[0]} may be a catalogue's number")
         if len(numbers) > 1:
             return NameDate(doubt=f"its name holds several numbers: {listed([n for _, n in numbers])}")
         return NameDate(doubt=f"{like_years[0][1]} seems to be a serial number" if like_years else "")
@@ -115,10 +118,11 @@ def _numbers(part: str, is_file: bool) -> Iterator[tuple[Slot, str]]:
     return (((is_file, word, index, len(numbers)), digits) for index, (word, digits) in enumerate(numbers))
 
 
-def _beside_folders(year: int, folders: list[str]) -> NameDate:
-    """Accept a name's year unless it contradicts the nearest folder whose whole name is a date."""
+def _beside_folders(found: NameDate, folders: list[str]) -> NameDate:
+    """Check a name's year against the nearest folder that is named by a date. A doubtful year needs one."""
+    year = found.year or 0
     if not (folder := next(filter(None, map(_ONLY_A_DATE.fullmatch, folders)), None)):
-        return NameDate(year)
+        return NameDate(doubt=found.doubt) if found.doubt else found
     first = int(folder[1])
     length = 1 if folder[3] else next(size for size in (100, 50, 25, 10, 5, 1) if first % size == 0)
     if first <= year <= int(folder[2] or first + length - 1):

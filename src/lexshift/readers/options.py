@@ -16,6 +16,11 @@ Format = Literal[
     "conllu",
     "tei",
     "html",
+    "hocr",
+    "alto",
+    "page",
+    "epub",
+    "subtitles",
     "docx",
     "pdf",
     "csv",
@@ -63,7 +68,7 @@ class Reading(BaseModel):
     """`token` or `lemma`: what to read from CoNLL-U, vertical and TEI files."""
     lemmatize: str | None = None
     """Read each word as its lemma in this language, such as `de`, `ru` or `la`."""
-    phrases: str | None = None
+    phrases: str | tuple[str, ...] | None = None
     """A file of phrases, one a line, that each count as one word."""
     fold: tuple[Fold, ...] = ()
     """Differences of spelling to ignore: accents, cantillation, superscript-e, vowel-marks or yo."""
@@ -72,7 +77,7 @@ class Reading(BaseModel):
     sentences: Literal["auto", "lines", "punctuation"] = "auto"
     """`lines` or `punctuation`: what ends a sentence, where the guess is wrong."""
     format: Format = "auto"
-    """text, vertical, conllu, tei, html, docx, pdf, csv, tsv, jsonl, parquet or xlsx, if detected wrongly."""
+    """The files' format, such as text, vertical, conllu, tei, html, csv or jsonl, if detected wrongly."""
     encoding: str | None = None
     """The files' encoding, such as `cp1250`, where the detected one is wrong."""
     replace_bad_bytes: bool = False
@@ -96,10 +101,21 @@ class Reading(BaseModel):
     def _path_as_text(cls, path: object) -> object:
         return os.fspath(path) if isinstance(path, os.PathLike) else path
 
+    @field_validator("phrases", mode="before")
+    @classmethod
+    def _groups_as_lines(cls, given: object) -> object:
+        """From Python, phrases may also be a list, or a dictionary of each word's forms as for `targets`."""
+        if not isinstance(given, Mapping):
+            return given
+        groups = ((name, [forms] if isinstance(forms, str) else forms) for name, forms in given.items())
+        return [f"{name} = {' | '.join(forms)}" if forms else name for name, forms in groups]
+
     @property
     def files(self) -> dict[str, str]:
         """The paths of the files that options name, by option."""
-        return {name: path for name in _FILE_OPTIONS if (path := getattr(self, name))}
+        return {
+            name: path for name in _FILE_OPTIONS if (path := getattr(self, name)) and isinstance(path, str)
+        }
 
     def with_files(self, moved: Callable[[str], Path]) -> Self:
         """With each of `files` replaced by what `moved` makes of its path."""

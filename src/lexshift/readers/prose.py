@@ -1,31 +1,27 @@
-"""Remove what `--drop` matches from running text, and split the rest into sentences."""
+"""Remove licence notices and what `--drop` matches from running text, and split the rest into sentences."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
+from unicodedata import normalize
 
 import regex
 
-from lexshift.errors import InputError, counted, warn
+from lexshift.errors import counted, warn
+from lexshift.readers import decoding
 from lexshift.readers.options import Reading
-from lexshift.readers.remarks import Remarks, quoted
+from lexshift.readers.patterns import UserPattern
+from lexshift.readers.remarks import Remarks
 from lexshift.readers.sentences import split_sentences
 
 _WHOLE_CHARS = 8_000_000  # a pattern sees this much of a document at once: twice the Bible
-_PATIENCE_SECONDS = 60
-_TEXT_BEGINS = re.compile(r"\n\*{3} ?START OF\b.*")
-
-
-def compiled(pattern: str, flag: str) -> "regex.Pattern[str]":
-    """A user's regular expression, in which `^` and `$` match at each line."""
-    try:
-        return regex.compile(pattern, regex.MULTILINE)
-    except regex.error as error:
-        raise InputError(
-            f"{flag} '{pattern}' is not a regular expression ({error}). Put \\ before each of ( ) [ ] * + ? "
-            "that stands for itself."
-        ) from None
+_NOTICE_WITHIN_CHARS = 50_000
+_TEXT_BEGINS = re.compile(
+    r"^\*{3} ?START OF (?:THE|THIS) PROJECT GUTENBERG|^\*END\W*THE SMALL PRINT", re.MULTILINE
+)
+_TEXT_ENDS = re.compile(r"(?:\*{3} ?)?End of (?:the |this )?Project Gutenberg", re.IGNORECASE)
 
 
 class Prose:
@@ -33,33 +29,29 @@ class Prose:
 
     def __init__(self, reading: Reading, remarks: Remarks) -> None:
         self.reading, self.remarks = reading, remarks
-        self._patterns = [compiled(pattern, "--drop") for pattern in reading.drop]
+        self._patterns = [UserPattern(pattern, "--drop") for pattern in reading.drop]
         self._dropped = Counter(dict.fromkeys(reading.drop, 0))
         self._matching = lru_cache(1 << 16)(
-            lambda token: next((pattern for pattern in self._patterns if pattern.fullmatch(token)), None)
+            lambda token: next((pattern for pattern in self._patterns if pattern.matches_whole(token)), None)
         )
 
     def sentences(self, blocks: Iterable[str], name: str, place: object) -> Iterator[list[str]]:
         """A document's sentences, in batches. Remarks show `name`, and errors `place`."""
+        blocks = self._without_notices(iter(blocks), name)
         blocks = self._without_dropped(blocks) if self._patterns else blocks
-        watched = self._watched(blocks, name)
-        return split_sentences(watched, place, tokenized=self.reading.tokenized, rule=self.reading.sentences)
+        return split_sentences(blocks, place, tokenized=self.reading.tokenized, rule=self.reading.sentences)
 
     def kept(self, text: str, start: int = 0) -> str:
         """The text with a space in the place of each match from `start` on."""
+        text = normalize("NFC", text)  # A pattern is typed with composed accents.
         for pattern in self._patterns:
-            try:
-                text = pattern.sub(self._drop, text, pos=start, timeout=_PATIENCE_SECONDS)
-            except TimeoutError:
-                raise InputError(
-                    f"--drop '{pattern.pattern}' is too slow. Let it start with a fixed word, or with \\A."
-                ) from None
+            text = pattern.sub(self._drop, text, start)
         return text
 
     def drops(self, token: str) -> bool:
         """Whether a pattern matches the whole of a ready-made token, which is then counted."""
         if pattern := self._patterns and self._matching(token):
-            self._dropped[pattern.pattern] += 1
+            self._dropped[pattern.text] += 1
         return bool(pattern)
 
     def left_out(self) -> list[str]:
@@ -86,12 +78,21 @@ class Prose:
                 text, start = text[end - 1 :], 1  # with a character in front, `\A` matches only once
         yield self.kept(text, start)[start:]
 
-    def _watched(self, blocks: Iterable[str], name: str) -> Iterator[str]:
-        for number, block in enumerate(blocks):
-            if not number and (line := _TEXT_BEGINS.search("\n" + block[:50_000])):
-                self.remarks.add(
-                    "A line marks the start of the text, but the notices around it were read too (leave "
-                    r"them out with --drop '(?s)\A.*?\*\*\* ?START OF[^\n]*|\*\*\* ?END OF.*')",
-                    f"{name} ({quoted(line[0].strip(), 30)})",
-                )
-            yield block
+    def _without_notices(self, blocks: Iterator[str], name: str) -> Iterator[str]:
+        """Of a book from Project Gutenberg, keep only what stands between the lines that mark its text."""
+        head = ""
+        while len(head) < _NOTICE_WITHIN_CHARS and (block := next(blocks, None)) is not None:
+            head += block
+        if "*" not in head or not _TEXT_BEGINS.search(head):
+            yield from chain([head], blocks)
+            return
+        self.remarks.tell("Left out Project Gutenberg's notices around the text", name)
+        in_text = marker_goes_on = False
+        for line in decoding.lines(chain([head], blocks), name):
+            if begins := _TEXT_BEGINS.match(line):
+                in_text = True
+            elif _TEXT_ENDS.match(line):
+                in_text = False
+            elif in_text and not (marker_goes_on and line.rstrip().endswith("***")):
+                yield line + "\n"
+            marker_goes_on = bool(begins)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 
 from lexshift.errors import warn
+from lexshift.progress import note
 
 _EXAMPLES = 10
 
@@ -15,6 +16,7 @@ class Remarks:
         self.findings: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._counts: Counter[str] = Counter()
         self._examples: dict[str, list[str]] = {}
+        self._settled: set[str] = set()
 
     def found(self, topic: str, finding: str) -> None:
         self.findings[topic][finding] += 1
@@ -27,11 +29,17 @@ class Remarks:
         if self._counts[remark] <= _EXAMPLES:
             self._examples.setdefault(remark, []).append(subject)
 
+    def tell(self, remark: str, subject: str, about_dates: bool = False) -> None:
+        """Like `add`, for something that was put right and leaves no doubt. It gets a note, not a warning."""
+        self._settled.add(remark)
+        self.add(remark, subject, about_dates)
+
     def warn(self) -> None:
-        """Give one warning for each remark, with its first few subjects."""
+        """Give one warning or note for each remark, with its first few subjects."""
         for remark, count in self._counts.items():
             more = f" and {count - _EXAMPLES:,} more" if count > _EXAMPLES else ""
-            warn(f"{remark}: {', '.join(self._examples[remark])}{more}.")
+            say = note if remark in self._settled else warn
+            say(f"{remark}: {', '.join(self._examples[remark])}{more}.")
         self._counts, self._examples = Counter(), {}
 
 

@@ -153,7 +153,7 @@ def sheets(file: File) -> Iterator[Grid]:
 
     with file.open() as stream:
         unpacked = sum(member.file_size for member in zipfile.ZipFile(stream).infolist())
-        limits.check_expansion(file, file.packed_size, unpacked)
+        limits.check_expansion(file, file.packed_size, unpacked, limits.FREE_DOCUMENT_BYTES)
         with warnings.catch_warnings(action="ignore"):  # about styles
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
         for sheet in book.worksheets:
@@ -180,7 +180,10 @@ def parquet_records(file: File) -> Iterator[Record]:
     import pyarrow.parquet
 
     with file.open() as stream:
-        table = pyarrow.parquet.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
+        # Read as nanoseconds, Spark's timestamps overflow before 1677 and come out in another century.
+        table = pyarrow.parquet.ParquetFile(
+            stream, buffer_size=1 << 20, pre_buffer=False, coerce_int96_timestamp_unit="ms"
+        )
         groups = map(table.metadata.row_group, range(table.num_row_groups))
         limits.check_expansion(file, file.packed_size, sum(group.total_byte_size for group in groups))
         batches = table.iter_batches(batch_size=64, use_threads=False)

@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from lexshift.readers import limits
 from lexshift.readers.spelling import HYPHENS
@@ -22,8 +23,16 @@ _CLOSERS = r"""["'”’»“)\]]*"""
 _GAP = re.compile(rf"[{_STOPS}\n](?:(?<=[a-z]{{6}}\.)(\s+)(?=[A-Z])|(?<=\n)\s*|{_CLOSERS}\s+)")
 _STOP = re.compile(rf"[{_STOPS}]{_CLOSERS}(?:\s|$)")
 _LINE_END = re.compile(rf"\n(?<![^\W\d_]{_HYPHEN}\n)")  # a broken word may go on in the next block
+_HYPHEN_AT_LINE_END = re.compile(rf"({_HYPHEN})[ \t]*\n")
 _LONE_NUMBER = re.compile(r"\W*\d+\W*")
-_BROKEN_WORD = re.compile(rf"{_HYPHEN}(?<=[^\W\d_].)(?:[ \t]*\n\s*|(?<=\xad) +)(?=([^\W\d_]+))")
+_PAGE_NUMBER = r"(?:[-–\[(]? ?\d{1,4} ?[-–\])]?[ \t]*\n\s*)?"
+_BROKEN_WORD = re.compile(rf"{_HYPHEN}(?<=[^\W\d_].)(?:[ \t]*\n\s*{_PAGE_NUMBER}|(?<=\xad) +)(?=([^\W\d_]+))")
+# After a suspended hyphen, as in "Obst- und Weingärten". Those of the second kind are also last syllables,
+# as in "gold-en", so they count only before another compound.
+_CONJUNCTION = re.compile(
+    r"(?:und|oder|bis|sowie|bzw|and|och|eller|og|és|vagy)\b|u\.|(?:or|to|nor|en|of|als|wie|noch|ja|tai)\s+\w+-\w"
+)
+_AFTER_STOP = re.compile(r"[.?](?<=[^\W\d_]{4}.)\s+(\w)")
 _LAST_LETTERS = re.compile(r"[^\W\d_]+$")
 _ABBREVIATION = re.compile(
     r"""(?<![\w'’-]) (?: [^\W\d_](?:\.[^\W\d_])+ | [A-HJ-ZÀ-Þ]
@@ -46,7 +55,7 @@ class Guessed(list[str]):
 
 def paragraph(parts: Iterable[str]) -> str:
     """Join the pieces of a marked-up paragraph into one line. Only a line break after a hyphen is kept."""
-    text = " ".join("".join(parts).split())
+    text = " ".join(_HYPHEN_AT_LINE_END.sub(rf"\1{LINE_END}", "".join(parts)).split())
     if LINE_END in text or JOIN in text:
         text = re.sub(rf"{_HYPHEN}? ?{JOIN}[ {JOIN}{LINE_END}]*", "", text)
         text = re.sub(
@@ -59,15 +68,15 @@ def split_sentences(
     blocks: Iterable[str], place: object, *, tokenized: bool, rule: str = "auto"
 ) -> Iterator[list[str]]:
     """A document's sentences, from blocks that may end anywhere. `tokenized` text has one on each line."""
-    rest, style, column, elements = "", None, 0, set[str]()
+    rest, punctuated, column, elements = "", None, 0, set[str]()
     for block, is_last in _whole_chunks(blocks, place):
         text = rest + block
         if tokenized:
             sentences = text.split("\n")
         else:
             text = _mend_words(unicodedata.normalize("NFC", without_tags(text, elements)))
-            style = style or _style(text, rule)
-            sentences = _sentences(text, style, column) if style.punctuated else _LINE_END.split(text)
+            punctuated = _is_punctuated(text, rule) if punctuated is None else punctuated
+            sentences = _sentences(text, column) if punctuated else _LINE_END.split(text)
         rest = "" if is_last else sentences.pop()
         column = _column(text, len(text) - len(rest), column)
         if len(rest) > limits.MAX_SENTENCE_TOKENS:  # so that an endless line never piles up
@@ -77,9 +86,9 @@ def split_sentences(
         if not tokenized:  # paragraph and page numbers
             sentences = [text for text in sentences if len(text) > 20 or not _LONE_NUMBER.fullmatch(text)]
         sentences = within_limit(sentences)
-        if style and rule == "auto" and text.count("\n") > 2 + 2 * text.count("\n\n"):
+        if not tokenized and rule == "auto" and text.count("\n") > 2 + 2 * text.count("\n\n"):
             sentences = Guessed(sentences)
-            sentences.rule = "punctuation" if style.punctuated else "lines"
+            sentences.rule = "punctuation" if punctuated else "lines"
         yield sentences
 
 
@@ -116,31 +125,37 @@ def _whole_chunks(blocks: Iterable[str], place: object) -> Iterator[tuple[str, b
     yield text, True
 
 
-class _Style(NamedTuple):
-    punctuated: bool
-    capitalised: bool
-
-
-def _style(text: str, rule: str) -> _Style:
+def _is_punctuated(text: str, rule: str) -> bool:
     sample = text[:5_000]
     needed = sample.count(" ") // _WORDS_PER_STOP + 1
     stops = (stop for stop in _STOP.finditer(sample) if not _is_abbreviation(sample, stop.start()))
-    punctuated = len(list(islice(stops, needed))) == needed if rule == "auto" else rule == "punctuation"
-    return _Style(punctuated, not sample.islower())
+    return len(list(islice(stops, needed))) == needed if rule == "auto" else rule == "punctuation"
+
+
+def _is_capitalised(text: str) -> bool:
+    """Whether sentences start with capitals. Editions of Latin, for example, give them only to names."""
+    starts = [text[:100].lstrip()[:1], *_AFTER_STOP.findall(text, 0, 5_000)]
+    lower, upper = sum(map(str.islower, starts)), sum(map(str.isupper, starts))
+    return not (text[:5_000].islower() or (lower > 1 and 2 * lower > upper))
 
 
 def _is_abbreviation(text: str, stop: int) -> bool:
     word = text[max(stop - 12, 0) : stop].rpartition(" ")[2]
-    return (
-        text[stop] == "." and text[stop + 1 : stop + 2] not in ('"', "”") and bool(_ABBREVIATION.search(word))
-    )
+    return text[stop] == "." and text[stop + 1 : stop + 2] not in ('"', "”") and _is_abbreviated(word)
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_abbreviated(word: str) -> bool:
+    return bool(_ABBREVIATION.search(word))
 
 
 def _mend_words(text: str) -> str:
-    """Join words that were broken at a line's end. A hyphen stays if the compound has one elsewhere."""
+    """Join words that were broken at a line's end. A hyphen stays if it is suspended, or in a compound."""
 
     def mend(gap: re.Match[str]) -> str:
         before = _LAST_LETTERS.search(text[max(gap.start() - 30, 0) : gap.start()])
+        if gap[0][0] != "\xad" and _CONJUNCTION.match(text, gap.end()):
+            return "- "
         if gap[0][0] in "\xad¬" or not before:
             return ""
         nearby = text[max(gap.start() - 20_000, 0) : gap.end() + 20_000]
@@ -158,9 +173,9 @@ def _column(text: str, at: int, first_column: int) -> int:
     return at - line_end - 1 if line_end >= 0 else first_column + at
 
 
-def _sentences(text: str, style: _Style, column: int) -> list[str]:
+def _sentences(text: str, column: int) -> list[str]:
     """Cut the text after each sentence. The last part is unfinished, since what follows is unknown."""
-    parts, start = [], 0
+    parts, start, capitalised = [], 0, None
     for gap in _GAP.finditer(text):
         at, end = gap.span()
         if gap.lastindex:
@@ -173,8 +188,9 @@ def _sentences(text: str, style: _Style, column: int) -> list[str]:
         if text[at] == "\n":
             is_short = _column(text, at, column) < _FULL_LINE_CHARS
             ends = not goes_on and (is_short or gap[0].count("\n") > 1)
-        elif goes_on and style.capitalised and "\n" not in gap[0]:
-            ends = False
+        elif goes_on and "\n" not in gap[0]:
+            capitalised = _is_capitalised(text) if capitalised is None else capitalised
+            ends = not (capitalised or _is_abbreviation(text, at))
         else:
             ends = not _is_abbreviation(text, at) or (gap[0].count("\n") > 1 and not goes_on)
         if ends:

@@ -12,7 +12,7 @@ from typing import IO, Any
 
 from lexshift.errors import InputError
 from lexshift.progress import Advance
-from lexshift.readers.limits import check_expansion
+from lexshift.readers.limits import FREE_DOCUMENT_BYTES, check_expansion
 from lexshift.readers.remarks import Remarks
 
 CHUNK_BYTES = 1 << 16
@@ -24,6 +24,7 @@ _PACKED_SUFFIX = re.compile(r"\.(gz|bz2|xz|zst)$", re.IGNORECASE)
 _LONG_WINDOW = {"options": {100: 31}}  # zstd's `window_log_max`: Reddit's dumps use a window of 2 GiB
 _ABOUT_THE_CORPUS = re.compile(
     r"(read_?me|licen[cs]e|copying)([-_][a-z]{2,6})?(\.\w+)*|(changelog|citation)(\.md|\.cff)?"
+    r"|(codebook|documentation|manual|manifest|datasheet|checksums|(md5|sha\d+)sums?)(\.(txt|md|rst))?|mimetype"
     r"|thumbs\.db|desktop\.ini|~\$.*|.*\.dvc",
     re.IGNORECASE,
 )
@@ -60,6 +61,20 @@ class File:
         """The unpacked bytes, for a library that seeks in them. Any failure becomes an `InputError`."""
         with explaining(self), self.open_packed() as packed:
             yield _unpacked(packed)
+
+    @contextmanager
+    def package(self, kind: str) -> Iterator[dict[str, "File"]]:
+        """The files inside a document that is a zip archive, such as Word's, by their names."""
+        with self.open() as stream:
+            if not zipfile.is_zipfile(stream):
+                raise NotTextError(self, f"is not {kind}, or is locked or damaged", "Save or copy it again.")
+            with zipfile.ZipFile(stream) as archive:
+                size = sum(member.file_size for member in archive.infolist())
+                check_expansion(self, self.packed_size, size, FREE_DOCUMENT_BYTES)
+                yield {
+                    name: File(self.name, f"{self}/{name}", 0, partial(archive.open, name), self.remarks)
+                    for name in archive.namelist()
+                }
 
     def chunks(self) -> Iterator[bytes]:
         """The unpacked bytes in order. A file that unpacks to far too many is stopped early."""

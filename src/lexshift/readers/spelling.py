@@ -109,10 +109,14 @@ class Speller:
     def word(self, spelling: str) -> str:
         """The `form` of the spelling's lemma, if there is a language, or else its own."""
         if self.language and any(map(str.isalpha, spelling)):
-            from simplemma import lemmatize
+            from simplemma import is_known, lemmatize
 
-            # Capitals are kept for the lemmatiser, since they mark German nouns.
-            written = Speller(False, self.dotless_i, self.folds).form(spelling)
+            # Capitals are kept for the lemmatiser, since they mark German nouns. So are accents and the
+            # like, unless its dictionary has the word only without them.
+            stages = range(len(self.folds) + 1)
+            forms = [Speller(False, self.dotless_i, self.folds[:stage]).form(spelling) for stage in stages]
+            known = (form for form in forms if forms[0] == forms[-1] or is_known(form, self.language))
+            written = next(known, forms[0])
             spelling = lemmatize(written, self.language) or written
         return self.form(spelling)
 

@@ -7,7 +7,8 @@ from itertools import chain, islice
 from typing import Any
 
 from lexshift.errors import InputError, listed, unknown
-from lexshift.readers.dates import year_of
+from lexshift.readers.annotated import no_lemmas
+from lexshift.readers.dates import epoch_unit, from_epoch, year_of
 from lexshift.readers.document import Document, Tokens, cited, column_key, date_key
 from lexshift.readers.limits import check_record
 from lexshift.readers.options import Reading
@@ -23,6 +24,7 @@ TEXT_NAMES = (
 )
 _PLACEHOLDER = re.compile(r"\[[^\W\d]+(?: [^\W\d]+){0,2}\]")
 _LONGEST_LINK = 30
+_HEAD_RECORDS, _HEAD_CHARS = 1000, 1_000_000
 
 
 def looks_like_table(head: str, reading: Reading) -> bool:
@@ -73,21 +75,38 @@ def table_documents(records: Iterator[Record], name: str, place: object, prose: 
     """A document for each row that has text. Documents are named after `name`; messages show `place`."""
     reading, remarks = prose.reading, prose.remarks
     head: list[Record] = []
-    for record in islice(records, HEADER_WITHIN_ROWS):  # a JSON object may lack a key that the next has
+    size, wanted = 0, [column_key(reading.text_column)] if reading.text_column else TEXT_NAMES
+    for record in islice(records, _HEAD_RECORDS):  # A JSON object may lack a key that later ones have.
         head.append(record)
-        if _text_key(list(map(column_key, record[1])), reading):
+        if (size := size + sum(len(str(cell)) for cell in record[1].values())) > _HEAD_CHARS:
             break
     if not head:
         return
-    text_key = _require_text_key([column for _, cells in head for column in cells], place, reading)
-    names = [column for column in head[-1][1] if column]
+    names = list({column: None for _, cells in head for column in cells if column})
+    # A usual name that the user gives may first turn up after the head. Any other is likelier a slip.
+    is_awaited = bool(reading.text_column) and wanted[0] in TEXT_NAMES
+    text_key = wanted[0] if is_awaited else _require_text_key(names, place, reading)
+    better = set(wanted[: wanted.index(text_key)])
+    units = {
+        column_key(column): unit
+        for column in names
+        if date_key([column_key(column)], reading.date_column)
+        and (unit := epoch_unit(cell_text(cells.get(column)) for _, cells in head))
+    }
     remarks.found(
         "Columns", listed([f"{one} (the text)" if column_key(one) == text_key else one for one in names], 20)
     )
     for row, (line, cells) in enumerate(chain(head, records), 1):
         fields = {column_key(column): cell for column, cell in cells.items() if column}
+        is_awaited = is_awaited and text_key not in fields
         content = fields.pop(text_key, None)
         fields = {key: cell_text(cell) for key, cell in fields.items()}
+        if better and (others := [key for key in better if fields.get(key)]):
+            raise InputError(
+                f"{place}, line {line}: this row has {others[0]!r}, but the text of earlier rows was "
+                f"taken from {text_key!r}. Choose one with --text-column."
+            )
+        fields |= {key: from_epoch(fields[key], unit) for key, unit in units.items() if key in fields}
         title = cited(f"{name}, row {row}", fields)
         if key := date_key([key for key, cell in fields.items() if cell], reading.date_column):
             remarks.found("Dates", f"the column {key}")
@@ -97,8 +116,10 @@ def table_documents(records: Iterator[Record], name: str, place: object, prose: 
             yield Document(title, [Tokens(pieces(tokens))], date, fields, True, list(cells), is_part=True)
         elif text := "\n\n".join(map(cell_text, content)) if _is_list(content) else cell_text(content):
             check_record(len(text), place, line)
+            if reading.layer == "lemma" and not reading.tokenized:
+                raise no_lemmas(place)
             if text[0] == "[" and _PLACEHOLDER.fullmatch(text):
-                remarks.add(
+                remarks.tell(
                     "Left out, as the text is only a placeholder", f"{name} row {row} ({quoted(text)})"
                 )
                 continue
@@ -106,7 +127,9 @@ def table_documents(records: Iterator[Record], name: str, place: object, prose: 
             sentences = prose.sentences([text], title, f"{place}, row {row}")
             yield Document(title, sentences, date, fields, columns=list(cells), is_part=True)
         elif any(fields.values()):
-            remarks.add("Rows without text", f"{name} row {row}")
+            remarks.tell("Rows without text", f"{name} row {row}")
+    if is_awaited:
+        _require_text_key(names, place, reading)
 
 
 def _in_full(text: str, cells: Iterable[str]) -> str:

@@ -43,7 +43,7 @@ _INLINE = (
 def looks_like_vertical(head: str) -> bool:
     """Whether most lines have the same number of tabs and no spaces, which is true of no running text."""
     rows = _token_rows(head)
-    tagged = [row for row in rows if len(row) > 1 and " " not in row[0] + row[1]]
+    tagged = [row for row in rows if len(row) > 1 and row[0] and " " not in row[0] + row[1]]
     widths = Counter(map(len, tagged)).most_common(1)
     is_regular = bool(widths) and widths[0][1] > 0.8 * len(rows)
     has_tags = any(cell.isupper() or cell.istitle() for row in tagged for cell in row[1:4])

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lexshift.errors import InputError, listed, warn
+from lexshift.progress import note
 from lexshift.readers.document import column_key
 from lexshift.readers.remarks import Remarks, quoted
 from lexshift.readers.rows import Row, first_of, open_table
@@ -31,6 +32,10 @@ _SCORE_NAMES = ("score", "graded", "changegraded", "distance", "value", "change"
 _LABEL_NAMES = ("label", "changed", "binary", "changebinary", "class", "gold", "change", "value")
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|[-+]?(nan|inf|infinity)", re.IGNORECASE)
 _NO_VALUE = ("", "na", "n/a", "#n/a", "null", "none", "-", "?", "yes", "no")
+_MEANS = ("mean", "average", "mittelwert", "moyenne", "media", "promedio")
+_SUMMARY = re.compile(
+    "|".join(["(grand)?total[es]?", "sum(me|ma)?", "somme", "gesamt(ergebnis)?", "итого", *_MEANS])
+)
 _FORMS_NAMES = ("forms", "variants", "spellings")
 _GROUP = re.compile(r"([^=:\t,;|\"]*\w[^=:\t,;|\"]*?)\s*(?:=|:\s)\s*(.*\w.*)", re.DOTALL)
 _COMMENT = re.compile("^(# .*|```.*|sep=.)$", re.MULTILINE)
@@ -65,7 +70,7 @@ def read_words(path: Path) -> list[str]:
     if not words:
         raise InputError(f"{path} holds no words. Put one word on each line.")
     if repeated := [word for word, times in words.items() if times > 1]:
-        warn(f"{path} repeats {listed(repeated)}. Each counts once.")
+        note(f"{path} repeats {listed(repeated)}. Each counts once.")
     return list(words)
 
 
@@ -155,10 +160,24 @@ def _numbers(path: Path, value_names: Sequence[str]) -> tuple[list[str], dict[st
         values[word], lines[word] = value, line
     if not values:
         raise InputError(f"{path} holds no words with numbers. Write one word and its number on each line.")
-    *others, last = values.values()
-    if word.lower() in ("total", "sum") and last and math.isclose(last, sum(others)):
-        warn(f"{path}, line {line}: {word!r} looks like a row of totals, but counts as a word. Check it.")
+    while (last := _summary_word(values)) is not None:
+        note(f"{path}, line {lines.pop(last)}: left out {last!r}, which sums up the rows above it.")
+        del values[last]
     return names, values, lines
+
+
+def _summary_word(values: dict[str, float]) -> str | None:
+    """The last word, if its row is a spreadsheet's total or mean of the rows above it."""
+    *_, last = values
+    others = [value for word, value in values.items() if not _SUMMARY.fullmatch(column_key(word))]
+    if len(others) < 2 or not _SUMMARY.fullmatch(column_key(last)):
+        return None
+    expected = sum(others) / (len(others) if column_key(last) in _MEANS else 1)
+    # "total" and "mean" are words too. Their value shows what they are, or else a capital does.
+    is_summary = math.isclose(values[last], expected, rel_tol=0.01) and (
+        values[last] not in others or last[0].isupper()
+    )
+    return last if is_summary else None
 
 
 def _without_header(table: list[Row], path: Path) -> tuple[list[str], list[Row]]:

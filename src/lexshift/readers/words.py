@@ -41,6 +41,10 @@ _UNSPACED = (
     (regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー]+"), 4),
     (regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]+"), 12),
 )
+_UNSPACED_CLASS = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+UNSPACED_LETTER = regex.compile(rf"(?={_UNSPACED_CLASS})\X")
+_SPACE_BETWEEN_LETTERS = regex.compile(rf"(?<={_UNSPACED_CLASS})\s(?={_UNSPACED_CLASS})")
+_LETTERS_PER_SPACE = 8
 
 
 @lru_cache(maxsize=1 << 12)
@@ -138,6 +142,12 @@ def token_too_long(place: object, token: str) -> InputError:
         f"{place}: {quoted(token, 30)} goes on for more than {limits.MAX_TOKEN_CHARS:,} characters without "
         "a space. Remove it if it is not text; segment Chinese, Japanese or Thai first."
     )
+
+
+def is_unsegmented(text: str) -> bool:
+    """Whether a sentence is in a script without spaces, and nobody has put any between its words."""
+    n_spaces = len(_SPACE_BETWEEN_LETTERS.findall(text))
+    return len(UNSPACED_LETTER.findall(text)) > _LETTERS_PER_SPACE * n_spaces
 
 
 def check_segmented(tokens: Iterable[str], place: object) -> None:

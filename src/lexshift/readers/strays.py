@@ -1,0 +1,41 @@
+"""Find the files in a source that describe the corpus, such as its manual, and are no part of its text."""
+
+import re
+from collections.abc import Callable, Container, Sequence
+from pathlib import PurePosixPath
+
+from lexshift.readers.detection import FORMAT_OF_SUFFIX
+from lexshift.readers.document import Document
+from lexshift.readers.sources import File
+
+_FOR_THE_EYE = ("html", "docx", "pdf")
+_MANUAL = re.compile(
+    r"(?<![a-z])(manual|handbu|documentation|dokumentation|codebook|guidelines|tagset|datasheet|description"
+    r"|about|info|docs?/)(?![a-z]{3})",
+    re.IGNORECASE,
+)
+_TEXTS_PER_MANUAL = 3
+
+
+def manuals(files: Sequence[File], is_text: Callable[[File], bool]) -> set[str]:
+    """The places of the web pages, Word files and PDFs that stand out among a source's other texts.
+
+    `is_text` knows the files that are sure to be texts, as they have a date or a row in the sheet.
+    """
+    laid_out = [file for file in files if FORMAT_OF_SUFFIX.get(file.suffix) in _FOR_THE_EYE]
+    n_plain = sum(file.suffix == ".txt" for file in files)
+    # An unpacked e-book has one XML file, which only points to its chapters.
+    known = [file for file in files if file.suffix in FORMAT_OF_SUFFIX or file.suffix == ".xml"]
+    n_structured = sum("META-INF/" not in file.name for file in known) - len(laid_out)
+    if len(laid_out) > n_plain + n_structured:
+        return set()
+    # One corpus may well mix Word files with plain text, but hardly with tables or annotated files.
+    are_few = len(laid_out) <= n_structured + n_plain // _TEXTS_PER_MANUAL
+    return {file.place for file in laid_out if (are_few or _MANUAL.search(file.name)) and not is_text(file)}
+
+
+def lists_files(row: Document, file: File, names: Container[str]) -> bool:
+    """Whether a table's row names another of the sources' files, as a catalogue's rows do."""
+    own = PurePosixPath(file.name).name
+    cells = (cell.replace("\\", "/").rpartition("/")[2] for cell in row.fields.values())
+    return any(cell in names and cell != own and "." in cell for cell in cells)
