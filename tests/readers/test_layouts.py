@@ -88,12 +88,12 @@ def test_scanned_pages_and_subtitles(name, saving, read, write, sentences):
 
 def test_a_line_of_alto_may_be_one_string(read, write, sentences):
     lines = "".join(
-        f'<TextLine><String CONTENT="{line}"/></TextLine>' for line in ("Obst-", "und Wein¬", "bau")
+        f'<TextLine><String CONTENT="{line}"/></TextLine>' for line in ("Obst-", "und Wein¬", "bau=", "ern")
     )
     page = (
         f"<alto><Layout><Page><PrintSpace><TextBlock>{lines}</TextBlock></PrintSpace></Page></Layout></alto>"
     )
-    assert sentences(read(write("a.xml", page), ["und"])) == ["obst und weinbau"]
+    assert sentences(read(write("a.xml", page), ["und"])) == ["obst und weinbauern"]
 
 
 def test_an_epub_is_read_in_the_order_of_its_spine(read, write, sentences):

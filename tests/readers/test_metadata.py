@@ -149,3 +149,8 @@ def test_many_files_of_one_name_beside_a_column_that_repeats_it(write):
     sheet = Sheet(Reading(metadata=write("s.csv", f"kind,where\n{rows}")), places, Remarks())
     file = File("text.txt", places[1234], 0, io.BytesIO, Remarks())
     assert sheet.joined(Document("", []), file).fields["where"] == "1234/ocr/text.txt"
+
+
+def test_a_sheet_with_dates_in_milliseconds(texts, read, write):
+    sheet = SHEET.assign(Date=[-7948800000, 57801600000, 1262304000000]).to_json(orient="records", lines=True)
+    assert read(texts, metadata=write("s.jsonl", sheet), every=1).periods == ("1969", "1971", "2010")

@@ -39,7 +39,17 @@ def test_a_table_of_tokens_is_no_vertical_file(read, write, sentences):
     ]
 
 
-@pytest.mark.parametrize("line", ["{n}\tWe saw the {w}.", "\tWe saw the {w}.", "We saw the {w}"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "{n}\tWe saw the {w}.",
+        "[00:0{n}:15] We saw the {w}.",
+        "0:1{n}\nWe saw the {w}.",
+        "1:{n} We saw the {w}.",
+        "\tWe saw the {w}.",
+        "We saw the {w}",
+    ],
+)
 def test_sentences_on_lines_are_text(line, read, write, sentences):
     text = "".join(line.format(w=word, n=n) + "\n" for n, word in enumerate(WORDS))
     assert sentences(read(write("a.txt", text), ["the"])) == [f"we saw the {word}" for word in WORDS]
@@ -94,6 +104,7 @@ def test_gutenberg_notices_are_left_out(suffix, read, write, sentences, capsys):
         (["a.txt", "b.txt", "c.txt"], "overview.html", False),
         (["a.csv"], "overview.html", False),
         (["a.txt"], "b.html", True),
+        ([*(f"{n}.txt" for n in range(20)), "a.html", "b.html", "c.html"], "d.html", True),
         (["a.txt", "b.txt", "c.txt"], "speech-1961.html", True),
         (["a.html", "b.html"], "about.html", True),
     ],
@@ -107,6 +118,11 @@ def test_a_manual_among_the_texts_is_passed_over(others, stray, is_read, read, w
         is_read,
         [True] * (not is_read),
     )
+
+
+def test_a_page_beside_its_metadata_is_read(read, write):
+    write("c/page.json", '{"source": "an archive"}')
+    assert read(write("c/page.html", "The sky").parent, ["the"]).words == ["the", "sky"]
 
 
 def test_a_catalogue_among_the_texts_is_passed_over(read, write, said):

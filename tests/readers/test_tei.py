@@ -229,3 +229,8 @@ SOURCE = "<bibl><date>1800</date></bibl>"
 )
 def test_the_date_is_that_of_the_work(content, read, write):
     assert {use.date for use in read(write("a.xml", content), ["the"]).uses("café")} == {"1800"}
+
+
+def test_markup_as_deep_as_the_parser_allows(read, write, sentences):
+    body = f"<p>The {'<hi>' * 250}sky{'</hi>' * 250}</p>"
+    assert sentences(read(write("a.xml", tei(body)), ["the"])) == ["the sky"]

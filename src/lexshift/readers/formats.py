@@ -1,6 +1,5 @@
 """Read the documents of each file in a source, with the reader that its format needs."""
 
-import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -18,7 +17,7 @@ from lexshift.readers.document import Batch, Document, Tokens, cited, column_key
 from lexshift.readers.metadata import Sheet
 from lexshift.readers.names import NameDate, Names, folder_columns
 from lexshift.readers.options import Reading
-from lexshift.readers.prose import Prose
+from lexshift.readers.prose import Prose, without_line_labels
 from lexshift.readers.remarks import Remarks, quoted
 from lexshift.readers.sentences import pieces, within_limit
 from lexshift.readers.sources import CHUNK_BYTES, File, NotTextError, files_in, is_collection
@@ -28,8 +27,6 @@ from lexshift.readers.usage import usage_documents, usage_tops
 from lexshift.readers.vertical import vertical_sentences
 
 _TABLES = ("csv", "tsv", "jsonl", "parquet", "xlsx")
-_LINE_NUMBER = re.compile(r"^\d+\t")
-_NUMBERED_LINES = re.compile(r"(?:\d+\t.*\n){5}")
 _BATCH_SENTENCES = 1000
 
 
@@ -196,7 +193,8 @@ class Reader:
     def _of_text(self, kind: str, head: str, blocks: Iterator[str], file: File) -> Iterable[Document]:
         reading, prose = self._reading, self.prose
         if kind == "text":
-            return self._of_prose(file, {}, self._without_line_numbers(head, blocks, file))
+            text = blocks if reading.format == "text" else without_line_labels(head, blocks, file)
+            return self._of_prose(file, {}, text)
         if kind == "html":
             return self._of_prose(file, *webpages.html_page(blocks, file))
         if kind == "subtitles":
@@ -212,13 +210,6 @@ class Reader:
             read = conllu_sentences if kind == "conllu" else vertical_sentences
             return annotated_documents(read(lines, head, file, reading), file, prose)
         return table_documents(text_records(lines, file, reading), file.name, file, prose)
-
-    def _without_line_numbers(self, head: str, blocks: Iterator[str], file: File) -> Iterator[str]:
-        """The Leipzig corpora, for example, put a number and a tab before each sentence."""
-        if self._reading.format == "text" or not _NUMBERED_LINES.match(head):
-            return blocks
-        self.remarks.tell("Left out the number before each line", file.name)
-        return (_LINE_NUMBER.sub("", line) + "\n" for line in decoding.lines(blocks, file))
 
     def _of_prose(self, file: File, cells: dict[str, str], blocks: Iterable[str]) -> list[Document]:
         """The one document of a file of running text. `cells` is the metadata that the file itself holds."""

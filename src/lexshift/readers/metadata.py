@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from lexshift.errors import InputError, counted, listed, warn
 from lexshift.readers import rows
+from lexshift.readers.dates import epoch_unit, from_epoch
 from lexshift.readers.document import Document, cited, column_key, date_key
 from lexshift.readers.options import Reading
 from lexshift.readers.remarks import Remarks, quoted
@@ -65,6 +66,10 @@ class Sheet:
             raise InputError(f"{self._file}, line {line}: two columns are named {repeated[0]!r}. Rename one.")
         self.has_dates = date_key(keys, reading.date_column) is not None
         self._rows = dict(rows.under(self._columns, table[start + 1 :], self._file))
+        for name in (name for name in self._columns if date_key([column_key(name)], reading.date_column)):
+            if unit := epoch_unit(row[name] for row in self._rows.values()):
+                for row in self._rows.values():
+                    row[name] = from_epoch(row[name], unit)
         self._lines = self._one_row_each(matches, [line for line, _ in table])
         used = {table[index][0] for found in matches.values() for index in found.rows}
         self._unused = {

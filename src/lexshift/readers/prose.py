@@ -1,4 +1,4 @@
-"""Remove licence notices and what `--drop` matches from running text, and split the rest into sentences."""
+"""Remove labels, licence notices and what `--drop` matches from running text, and split it into sentences."""
 
 import re
 from collections import Counter
@@ -15,13 +15,27 @@ from lexshift.readers.options import Reading
 from lexshift.readers.patterns import UserPattern
 from lexshift.readers.remarks import Remarks
 from lexshift.readers.sentences import split_sentences
+from lexshift.readers.sources import File
 
 _WHOLE_CHARS = 8_000_000  # a pattern sees this much of a document at once: twice the Bible
+_LINE_LABEL = re.compile(r"^(?:\d+\t|[\[(]?\d+(?::\d+){1,2}(?:[.,]\d+)?(?:[\])]|\s|$)\s*)")
+_FEWEST_LABELS, _LABELS_WITHIN_LINES = 5, 50
 _NOTICE_WITHIN_CHARS = 50_000
 _TEXT_BEGINS = re.compile(
     r"^\*{3} ?START OF (?:THE|THIS) PROJECT GUTENBERG|^\*END\W*THE SMALL PRINT", re.MULTILINE
 )
 _TEXT_ENDS = re.compile(r"(?:\*{3} ?)?End of (?:the |this )?Project Gutenberg", re.IGNORECASE)
+
+
+def without_line_labels(head: str, blocks: Iterable[str], file: File) -> Iterable[str]:
+    """Remove the numbers of sentences or verses, or a transcript's times, if most lines start with one."""
+    top = list(filter(None, head[:20_000].split("\n")))[:_LABELS_WITHIN_LINES]
+    # A time may have a line of its own, so only every other line needs a label.
+    if sum(bool(_LINE_LABEL.match(line)) for line in top) < max(_FEWEST_LABELS, 0.4 * len(top)):
+        return blocks
+    file.remarks.tell("Left out the number or time that starts each line", file.name)
+    lines = (line for line in decoding.lines(blocks, file) if not _LINE_LABEL.fullmatch(line))
+    return (_LINE_LABEL.sub("", line) + "\n" for line in lines)
 
 
 class Prose:

@@ -101,7 +101,8 @@ def djvu(blocks: Iterable[str], file: File) -> Iterator[str]:
 
 
 def _joined(lines: Iterable[str]) -> str:
-    return paragraph([LINE_END.join(lines)]) + "\n\n"
+    """One paragraph. Transcribers often write the double hyphen of older print as `=`."""
+    return paragraph([LINE_END.join(re.sub(r"(?<=[^\W\d])=$", "-", line) for line in lines)]) + "\n\n"
 
 
 READERS: dict[str, Callable[[Iterable[str], File], Iterator[str]]] = {

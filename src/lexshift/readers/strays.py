@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from lexshift.readers.detection import FORMAT_OF_SUFFIX
 from lexshift.readers.document import Document
-from lexshift.readers.sources import File
+from lexshift.readers.sources import File, stem
 
 _FOR_THE_EYE = ("html", "docx", "pdf")
 _MANUAL = re.compile(
@@ -15,6 +15,7 @@ _MANUAL = re.compile(
     re.IGNORECASE,
 )
 _TEXTS_PER_MANUAL = 3
+_MOST_MANUALS = 3
 
 
 def manuals(files: Sequence[File], is_text: Callable[[File], bool]) -> set[str]:
@@ -24,13 +25,14 @@ def manuals(files: Sequence[File], is_text: Callable[[File], bool]) -> set[str]:
     """
     laid_out = [file for file in files if FORMAT_OF_SUFFIX.get(file.suffix) in _FOR_THE_EYE]
     n_plain = sum(file.suffix == ".txt" for file in files)
-    # An unpacked e-book has one XML file, which only points to its chapters.
-    known = [file for file in files if file.suffix in FORMAT_OF_SUFFIX or file.suffix == ".xml"]
-    n_structured = sum("META-INF/" not in file.name for file in known) - len(laid_out)
+    # A page may have a file of metadata beside it, and an unpacked e-book has one that lists its chapters.
+    stems = {stem(file.name) for file in laid_out}
+    others = [file for file in files if stem(file.name) not in stems and "META-INF/" not in file.name]
+    n_structured = sum(file.suffix in FORMAT_OF_SUFFIX or file.suffix == ".xml" for file in others)
     if len(laid_out) > n_plain + n_structured:
         return set()
     # One corpus may well mix Word files with plain text, but hardly with tables or annotated files.
-    are_few = len(laid_out) <= n_structured + n_plain // _TEXTS_PER_MANUAL
+    are_few = len(laid_out) <= min(n_structured + n_plain // _TEXTS_PER_MANUAL, _MOST_MANUALS)
     return {file.place for file in laid_out if (are_few or _MANUAL.search(file.name)) and not is_text(file)}
 
 
