@@ -17,6 +17,7 @@ seed: 0
 search_min_count: null # without targets, the uses in each period that a word needs to be ranked; null is 20, or 5 in a small corpus
 
 experiment: lexshift # in MLflow; MLFLOW_EXPERIMENT_NAME and `mlflow run --experiment-name` override it
+share_text: false # whether the pages, which quote your text, may be logged to a tracking server
 user: null # your own keys, for stages that you add to dvc.yaml; lexshift reads none of them
 
 measure: cosine # or neighbourhood, or move, which mixes the two

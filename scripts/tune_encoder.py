@@ -2,7 +2,7 @@
 
     python scripts/tune_encoder.py CORPORA FacebookAI/xlm-roberta-base --depth 10
 
-CORPORA is a clone of github.com/google-research-datasets/word_sense_disambiguation_corpora: SemCor and MASC,
+CORPORA is a clone of github.com/google-research-datasets/word_sense_disambigation_corpora: SemCor and MASC,
 whose words were labelled with dictionary senses by crowd workers (Yuan, Richardson, Doherty, Evans and
 Altendorf 2016; CC BY 4.0). It takes about half an hour on one core, and 5 GB of memory.
 """

@@ -1,6 +1,7 @@
 """Who may import whom. Imports inside functions, and those for types alone, count too."""
 
 import ast
+import re
 import subprocess
 import sys
 from functools import cache
@@ -16,7 +17,7 @@ PACKAGE = Path(lexshift.__file__).parent
 LAYERS = [  # from the top down
     *("__main__", "cli", "__init__", "api", "compare", "project", "render", "engine", "annotation"),
     *("datasets", "explain", "change", "models", "uses", "encoders", "corpus", "migrations", "readers"),
-    *("kernels", "plugins", "fingerprint", "files", "progress", "errors"),
+    *("kernels", "plugins", "fingerprint", "outputs", "files", "progress", "errors"),
 ]
 
 
@@ -85,3 +86,9 @@ def test_help_imports_no_heavy_library():
 def test_numba_is_imported_only_when_something_is_trained():
     check = "import sys, lexshift.engine.analysis; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+def test_every_temporary_folder_is_one_that_a_later_command_can_clear():
+    calls = re.compile(r"(?:mkdtemp|TemporaryDirectory|mkstemp|NamedTemporaryFile)\((.*)")
+    found = [call for path in PACKAGE.rglob("*.py") for call in calls.findall(path.read_text("utf-8"))]
+    assert found and all(call.startswith("prefix=temporary_prefix()") for call in found)

@@ -11,15 +11,17 @@ import math
 import os
 import shutil
 import socket
+import tempfile
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
 import psutil
 from filelock import FileLock
+from platformdirs import user_cache_path
 
 from lexshift.errors import DamagedError, InputError, LexshiftError
 
@@ -47,15 +49,30 @@ def remove(path: Path) -> None:
         path.unlink(missing_ok=True)
 
 
+def cache_folder() -> Path:
+    """Where lexshift keeps what belongs to the user, and to no one result or project."""
+    return Path(os.environ.get("LEXSHIFT_CACHE") or user_cache_path("lexshift"))
+
+
+def temporary_prefix() -> str:
+    """The prefix for a temporary folder of this process. Those that killed processes left are removed."""
+    _remove_abandoned(Path(tempfile.gettempdir()), "lexshift")
+    return f"lexshift-{_HOST}-{os.getpid()}-"
+
+
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
-    """Yield a draft path beside `path`; what is written there, file or folder, replaces `path` on success."""
+    """Yield a draft path beside `path`; what is written there, file or folder, replaces `path` on success.
+
+    What is replaced passes its permissions on.
+    """
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    _remove_abandoned_drafts(path.parent)
+    _remove_abandoned(path.parent, ".draft")
     draft = _draft_name(path)
     try:
         yield draft
+        _keep_permissions(path, draft)
         if draft.is_dir() and path.is_dir():
             _replace_folder(draft, path)
         else:
@@ -111,6 +128,7 @@ class Format:
     def write(self, folder: Path) -> Iterator[Draft]:
         with atomic(folder) as path:
             path.mkdir()
+            _keep_permissions(folder, path)  # before any text is in it
             draft = Draft(path, {})
             yield draft
             if any(map(_is_cut_short, path.glob("*.npy"))):
@@ -203,8 +221,25 @@ def _replace_folder(draft: Path, path: Path) -> None:
     remove(old)
 
 
-def _remove_abandoned_drafts(folder: Path) -> None:
-    """A killed process leaves its draft behind. Those of other hosts may still be in use."""
-    for draft in folder.glob(f".draft-{_HOST}-*"):
-        if not psutil.pid_exists(int(draft.name.split("-")[2])):
-            remove(draft)
+def _keep_permissions(old: Path, new: Path) -> None:
+    with suppress(OSError):  # there may be no old one, and some file systems have no permissions
+        for inner in new.iterdir() if new.is_dir() and old.is_dir() else ():
+            _keep_permissions(old / inner.name, inner)
+        if old.is_dir() == new.is_dir() and not new.is_symlink():
+            shutil.copymode(old, new)
+            if hasattr(os, "chown"):
+                os.chown(new, -1, old.stat().st_gid)
+
+
+def _remove_abandoned(folder: Path, kind: str) -> None:
+    """A killed process leaves its drafts and temporary folders behind. Other hosts' may still be in use."""
+    for path in folder.glob(f"{kind}-{_HOST}-*"):
+        with suppress(ValueError, OverflowError, OSError, psutil.AccessDenied):
+            if not _is_running(int(path.name.split("-")[2])):
+                remove(path)
+
+
+def _is_running(pid: int) -> bool:
+    with suppress(psutil.NoSuchProcess):
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    return False

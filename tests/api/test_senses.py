@@ -10,7 +10,7 @@ from lexshift.change.search import Search
 from lexshift.encoders import weights
 from lexshift.engine.jobs import code_of, plan
 from lexshift.engine.settings import Settings
-from lexshift.errors import InputError, LexshiftWarning
+from lexshift.errors import InputError
 from lexshift.models import Contextual
 
 CONTEXTUAL = {"model": "contextual", "encoder": "corpus", "runs": 2, "jobs": 1}
@@ -146,9 +146,10 @@ def test_what_cannot_work_is_refused(corpus, options, message):
         lexshift.detect(corpus, **STATIC | options)
 
 
-def test_an_encoder_without_a_use_gets_a_warning_and_an_unknown_word_a_hint(corpus):
-    with pytest.warns(LexshiftWarning, match="encoder has no effect on tri"):
-        static = lexshift.detect(corpus, encoder="corpus", **STATIC)
+def test_an_encoder_without_a_use_is_refused_and_an_unknown_word_gets_a_hint(corpus):
+    with pytest.raises(InputError, match="encoder has no effect on tri"):
+        lexshift.detect(corpus, encoder="corpus", **STATIC)
+    static = lexshift.detect(corpus, **STATIC)
     assert "kind" not in static.table
     with pytest.raises(InputError, match="Did you mean 'mouse'"):
         static.senses("mousse")

@@ -80,6 +80,13 @@ def test_the_same_bytes_and_only_its_own_files_are_replaced(lab, tmp_path):
         (tmp_path / "one" / name).write_bytes(content)
     fresh = lab.publish("no gold", tmp_path / "three")
     assert lab.publish("no gold", tmp_path / "one").files() == fresh.files() | theirs
+    (edited := tmp_path / "one/report.md").write_text("My report")
+    before = first.files()
+    with pytest.raises(InputError, match=r"report\.md was not written by lexshift, or has been edited"):
+        lab.publish("sweep", tmp_path / "one")
+    assert first.files() == before
+    lab.publish("no gold", tmp_path / "one", overwrite=True)
+    assert edited.read_text() == fresh.text("report.md")
     assert fresh.text("plots/accuracy.csv") == "dataset,model,threshold,accuracy\n"
     assert fresh.text("plots/accuracy_by_factor.csv") == "dataset,model,factor,accuracy\n"
     called = pytest.approx(float(fresh.row("called_changed")["mu"]))

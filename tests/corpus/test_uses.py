@@ -4,9 +4,11 @@ import doctest
 import hashlib
 import json
 import random
+import re
 import tarfile
 import unicodedata
 from collections import Counter
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -85,7 +87,7 @@ def test_spans_cut_the_word_out_of_awkward_text(read, seed):
 def test_an_id_never_changes(read):
     """Users keep their labels under these ids."""
     (use,) = read(["The sun rose."], ["The moon rose."]).uses("sun")
-    assert use.id == "u" + hashlib.sha256(b"period 1\0\x000\0The sun rose.\x004\x007\x000").hexdigest()[:16]
+    assert use.id == "w" + hashlib.sha256(b"thesunrose 3 0").hexdigest()[:16]
 
 
 def test_a_file_is_quoted_with_its_accents_composed_and_its_broken_words_joined(read, write):
@@ -124,8 +126,10 @@ def test_a_sample_is_seeded_and_grows(read):
     "options", [{"every": 10}, {"every": 20, "balance": True}, {"periods": "1900-1907,1925-1939"}]
 )
 def test_a_use_is_the_same_however_the_text_is_divided(read, options):
-    whole = {use.id: use._replace(period="") for use in all_uses(read(table(), every=20))}
-    corpus = read(table(), **options)
+    numbers, frame = count(), table()  # the id of a repeated sentence also says which copy it is
+    frame["text"] = [re.sub("appeared", lambda _: f"appeared{next(numbers)}", text) for text in frame.text]
+    whole = {use.id: use._replace(period="") for use in all_uses(read(frame, every=20))}
+    corpus = read(frame, **options)
     uses = all_uses(corpus)
     assert len({use.id for use in uses}) == corpus.counts.sum()
     assert all(use._replace(period="") == whole[use.id] for use in uses)

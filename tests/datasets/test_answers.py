@@ -26,6 +26,16 @@ def test_the_official_forms(tmp_path):
     assert write_answers({}, {}, tmp_path) == []
 
 
+def test_only_an_unedited_archive_is_replaced(tmp_path):
+    for _ in range(2):
+        _, diacr = write_answers(LABELS, SCORES, tmp_path)
+    diacr.write_bytes(b"mine")
+    with pytest.raises(InputError, match="--overwrite"):
+        write_answers(LABELS, SCORES, tmp_path)
+    write_answers(LABELS, SCORES, tmp_path, overwrite=True)
+    assert "answer.txt" in contents(diacr)
+
+
 def test_the_same_answers_give_the_same_bytes(tmp_path):
     reordered = {name: dict(reversed(words.items())) for name, words in reversed(LABELS.items())}
     first, second = (

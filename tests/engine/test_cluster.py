@@ -1,5 +1,7 @@
 """A real Dask scheduler and two worker processes, all on loopback."""
 
+import os
+import re
 import shutil
 import socket
 import subprocess
@@ -12,6 +14,7 @@ from pathlib import Path
 import psutil
 import pytest
 from engine.grids import FIVE_MODELS, jobs_of, small_plan, stored_files
+from tracking.servers import free_port
 
 from corpora import corpus_of, topical
 from lexshift.engine import cluster
@@ -125,3 +128,40 @@ def test_a_worker_killed_midway_changes_nothing(dask, corpus, tmp_path):  # last
             time.sleep(0.01)
         assert training.result() == 6
     assert stored_files(cache) == trained_here(jobs, tmp_path / "local")
+
+
+VISITOR = """
+import os, ssl
+from distributed import Client, Security
+from distributed.comm.core import FatalCommClosedError
+address = os.environ["LEXSHIFT_SCHEDULER"]
+with Client(address, timeout=120) as client:  # as lexshift connects
+    print("answer", client.submit(abs, -42).result())
+class Keyless(Security):
+    def get_connection_args(self, role):
+        context = ssl.create_default_context(cafile=self.tls_ca_file)
+        context.check_hostname = False
+        return {"ssl_context": context}
+for other in (address, address.replace("tls", "tcp")):
+    try:
+        Client(other, timeout=1, security=Keyless())
+    except (OSError, FatalCommClosedError):
+        print("refused")
+"""
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="no openssl")
+def test_the_manuals_recipe_admits_only_those_who_have_its_key(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs/performance.md").read_text("utf-8")
+    recipe = re.search(r"#!/bin/bash.*?(?=```)", manual, re.DOTALL)[0].replace("8786", str(free_port()))
+    (tmp_path / ".venv/bin").mkdir(parents=True)
+    (tmp_path / ".venv/bin/activate").write_text(
+        f'PATH="{Path(sys.executable).parent}:$PATH"\n'
+        'hostname() { echo 127.0.0.1; }; srun() { exec "$@"; }; dvc() { python -c "$VISITOR"; }'
+    )
+    environment = os.environ | {"VISITOR": VISITOR}
+    done = subprocess.run(
+        ["bash", "-c", recipe], cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=280
+    )
+    assert done.stdout.split() == ["answer", "42", "refused", "refused"], done.stderr
+    assert not list(tmp_path.glob(".draft-*"))

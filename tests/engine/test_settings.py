@@ -1,7 +1,7 @@
 import pytest
 
 from lexshift.engine.settings import Settings, parse_assignments
-from lexshift.errors import InputError, LexshiftWarning
+from lexshift.errors import InputError
 
 
 @pytest.fixture
@@ -88,8 +88,8 @@ def test_flags_reach_models_and_members_that_set_chooses(members):
     assert [settings.model(name).dim for name in ("tr-all", "dwe", "op")] == [20, 20, 300]
 
 
-def test_a_flag_that_no_chosen_model_has_is_pointed_out():
-    with pytest.warns(LexshiftWarning, match="epochs has no effect on tri"):
+def test_a_flag_that_no_chosen_model_has_is_refused():
+    with pytest.raises(InputError, match="--epochs has no effect on tri"):
         Settings(models=["tri"]).with_flags({"epochs": 3}, {})
 
 

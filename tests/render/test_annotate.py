@@ -67,7 +67,7 @@ def test_a_blind_workbook_is_labelled_and_gives_the_known_shares(mice, command):
     rows = mice.uses("mouse", out="again.xlsx")
     assert (rows.label != "").sum() == 66 and set(rows.sense) == {"", "1", "2"}
     assert "f" not in {cell.data_type for row in openpyxl.load_workbook("again.xlsx").active for cell in row}
-    with pytest.raises(InputError, match="holds labels, which would be lost"):
+    with pytest.raises(InputError, match="has been edited since"):
         mice.uses("mouse", blind=True, out="sheet.xlsx")
 
 
@@ -167,7 +167,7 @@ def test_columns_with_other_names_are_pointed_out(mice):
     ("store", "message"),
     [
         ('{\n<<<<<<< ours\n"version": 1}', "line 2, is damaged"),
-        (json.dumps({"format": "lexshift annotations", "version": 2, "new": 1}), "Upgrade lexshift"),
+        (json.dumps({"format": "lexshift annotations", "version": 3, "new": 1}), "Upgrade lexshift"),
     ],
 )
 def test_a_store_that_cannot_be_read_is_never_written_over(mice, store, message):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import requests
 from pipeline.projects import Folder
-from standins import write_semeval_folder
+from standins import stand_in, write_semeval_folder
 from tracking import records
 from tracking.servers import free_port, postgresql, serving
 
@@ -29,6 +29,19 @@ def test_a_server_that_is_down_and_then_up(tmp_path, monkeypatch):
     uri = f"http://127.0.0.1:{port}"
     command = "lexshift", "run", "texts", "--model", "count", "--threshold", "mu"
 
+    sentences = [words for period in stand_in("semeval-latin").periods for words in period]
+    phrases = {tuple(words[at : at + 4]) for words in sentences for at in range(len(words) - 3)}
+
+    def quoted_on_server():
+        """The server's files, its database among them, that hold four words in a row of any sentence."""
+        texts = {f.name: f.read_text("latin-1").split(" ") for f in server.path.rglob("*") if f.is_file()}
+        assert {"mlflow.db", "scores.tsv"} <= texts.keys()
+        return {
+            name
+            for name, t in texts.items()
+            if phrases.intersection(zip(t, t[1:], t[2:], t[3:], strict=False))
+        }
+
     output = work.shell(*command, env={"MLFLOW_TRACKING_URI": uri}, code=1)
     assert output.splitlines()[-1].startswith(f"Error: Cannot use the tracking store {uri}: ")
     assert "Traceback" not in output
@@ -47,6 +60,10 @@ def test_a_server_that_is_down_and_then_up(tmp_path, monkeypatch):
             scores = child.artifact_text("scores.tsv")
         assert "mus" in scores
         assert not (work.path / "mlflow.db").exists()
+
+        assert quoted_on_server() == set()
+        work.shell(*command, "--set", "share_text=true", env={"MLFLOW_TRACKING_URI": uri})
+        assert quoted_on_server() == {"report.html"}
 
         # A command in the server's own folder writes to the database that the server made.
         run_id = log_records(server.project, [records.write(tmp_path / "record")]).run_ids["k-mu"]

@@ -1,110 +1,157 @@
-"""Take back a concordance that a user has labelled in a spreadsheet."""
+"""Read a concordance that a user has labelled in a spreadsheet, and find the use of each row."""
 
 import re
 import unicodedata
-import warnings
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from difflib import SequenceMatcher
 from pathlib import Path
+from typing import NamedTuple
 
-from lexshift.annotation.store import Columns
+from lexshift.annotation.finder import Finder, spelled
+from lexshift.annotation.store import LABEL, normal_label
+from lexshift.annotation.stored import Columns
 from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.identity import Anchor, letters, use_key
 from lexshift.corpus.wording import Use
 from lexshift.errors import InputError, counted, listed, unknown, warn
-from lexshift.explain.concordance import Concordance
-from lexshift.files import digest
 from lexshift.readers.document import column_key
 from lexshift.readers.remarks import Remarks, quoted
 from lexshift.readers.rows import open_table
 from lexshift.readers.sources import single_file
 
-LABEL = "label"
-"""A column whose name starts so holds labels."""
 COLUMNS = ("id", "word", "period", "document", "left", "match", "right", "sense", "date")
 """Those that every concordance has."""
-_NOTES = ("note", "notes", "comment", "comments")
-
-_Labelled = tuple[str, dict[str, str], dict[str, str]]
-"""A row's place, its cells by `column_key`, and its labels by column."""
-
-
-def blind_id(corpus: Corpus, use: Use) -> str:
-    """An id that gives nothing away. Those that came with the input often spell out their period."""
-    return "b" + digest(use.id, use.sentence) if corpus.marks else use.id
+_SENTENCE = ("left", "match", "right")
+_NOTES = re.compile(r"(label(l?ed|s)?)?(notes?|comments?|remarks?|by|on|date|time|confidence|reason|source)")
+_LABELS = re.compile(r"(?i:labels?)(?![a-z]|L?ED\b)")
+_LEAST_LIKENESS = 0.8  # of a row's sentence to its use's, so that a corrected letter does no harm
+_COMPARED_LETTERS = 300
 
 
-def read_sheet(path: Path, corpus: Corpus, columns: Sequence[str] = (), by: str = "") -> dict[str, Columns]:
-    """Each word's labels in a sheet, in lower case. If a labelled row is no use of the corpus, none is taken.
+class _Row(NamedTuple):
+    """`cells` are by `column_key`, and `labels` by the name under which their column is stored."""
 
-    `columns` are those that hold labels, if their names do not start with `label`. `by` names their author.
+    place: str
+    cells: dict[str, str]
+    labels: dict[str, str]
+
+
+class Sheet(NamedTuple):
+    """`labels` are by word. A sheet that `is_blind` cannot have shown the labels that were stored."""
+
+    path: Path
+    labels: dict[str, Columns]
+    is_blind: bool
+
+
+def read_sheet(path: Path, corpus: Corpus, finder: Callable[[str], Finder], columns: Sequence[str]) -> Sheet:
+    """If any labelled row is no use of the corpus, or has another use's sentence, the sheet is refused.
+
+    `columns` are those that hold labels, if they are not named `label`, `label_2` and so on.
     """
-    by_word: dict[str, list[_Labelled]] = defaultdict(list)
-    for place, cells, own in _labelled_rows(path, corpus, columns, by):
-        if not (cells["id"] and cells["word"]):
-            raise InputError(f"{place} has a label, but no id or no word. Restore them, or remove the row.")
-        by_word[_text(cells["word"])].append((place, cells, own))
-    labels: dict[str, Columns] = {}
-    for typed, rows in by_word.items():
-        word, ids = _ids_in(corpus, typed, {cells["id"] for _, cells, _ in rows})
-        if strangers := [place for place, cells, _ in rows if cells["id"] not in ids]:
+    rows, labels, strangers = _labelled_rows(path, corpus, columns), dict[str, Columns](), list[_Row]()
+    if broken := [row for row in rows if not (row.cells["id"] and row.cells["word"])]:
+        raise InputError(
+            f"{broken[0].place} has a label, but no id or no word. Restore them, or remove the row."
+        )
+    words = {typed: spelled(corpus, _text(typed)) for typed in {row.cells["word"] for row in rows}}
+    for row in rows:
+        word = words[row.cells["word"]]
+        if (index := _use_of(row, uses := finder(word))) is None:
+            strangers.append(row)
+            continue
+        _check_sentence(row, uses, index)
+        for column, label in row.labels.items():
+            kept = labels.setdefault(word, {}).setdefault(column, {})
+            if (earlier := kept.setdefault(uses.ids[index], label)) != label:
+                raise InputError(
+                    f"{row.place}: this use is labelled {label!r}, and further up {earlier!r}. Keep one row."
+                )
+    if strangers:
+        raise InputError(
+            f"{strangers[0].place}: this is no use of {_text(strangers[0].cells['word'])!r} in this corpus, "
+            f"like {len(strangers):,} of its {counted(len(rows), 'labelled row')}, so no label was taken. "
+            "If the sheet is of this corpus, and those sentences have since been edited, remove their rows."
+        )
+    return Sheet(path, labels, is_blind=not any("sense" in row.cells for row in rows))
+
+
+def _use_of(row: _Row, uses: Finder) -> int | None:
+    """The use with the row's id. An id that depended on the document's name is replaced by the sentence."""
+    name, cells = row.cells["id"], row.cells
+    if found := uses.find([name]):
+        return found[name]
+    if anchor := Anchor.parse(name):  # its sentence may since have been copied
+        copies = uses.with_key(anchor.key) if anchor.copy is None else []
+    else:
+        copies = uses.with_key(_key(row))
+    if len(copies) > 1 and cells.get("period"):
+        copies = [index for index in copies if uses.use(index).period == cells["period"]]
+    return copies[0] if len({uses.anchor(index).surroundings for index in copies}) == 1 else None
+
+
+def _check_sentence(row: _Row, uses: Finder, index: int) -> None:
+    shown = [part for part in _SENTENCE if part in row.cells]
+    if not any(row.cells[part] for part in shown):
+        if twin := _same_number(row.cells["id"], uses.ids):
             raise InputError(
-                f"{strangers[0]}: this is no use of {typed!r} in this corpus, like {len(strangers):,} of its "
-                f"{counted(len(rows), 'labelled row')}, so no label was taken. Is the sheet from another "
-                "corpus, or was the text read in another way?"
+                f"{row.place}: a spreadsheet may have made the id {row.cells['id']} out of {twin}. "
+                "Keep the columns left, match and right, which tell the two apart."
             )
-        for place, cells, own in rows:
-            for column, label in own.items():
-                kept = labels.setdefault(word, {}).setdefault(column, {})
-                if (earlier := kept.setdefault(ids[cells["id"]], label)) != label:
-                    raise InputError(
-                        f"{place}: this use is labelled {label!r}, and further up {earlier!r}. Keep one row."
-                    )
-    return labels
+        return
+    if index in (same := uses.with_key(_key(row))):
+        return
+    use = uses.use(index)
+    ours, theirs = _near_match(shown, use), _near_match(shown, row)
+    if same or SequenceMatcher(None, ours, theirs, autojunk=False).ratio() < _LEAST_LIKENESS:
+        raise InputError(
+            f"{row.place}: this sentence is not that of its id, which is {quoted(use.sentence, 80)}, so no "
+            "label was taken. If some columns were sorted without the others, undo that. If the spreadsheet "
+            "took the ids for numbers, open the sheet with that column as text."
+        )
 
 
-def holds_labels(path: Path, corpus: Corpus) -> bool:
-    """Whether a file is a concordance that somebody has labelled."""
-    with suppress(InputError), warnings.catch_warnings(action="ignore"):
-        return path.is_file() and bool(_labelled_rows(path, corpus, (), ""))
-    return False
+def _key(row: _Row) -> str:
+    left, match, right = (_text(row.cells.get(part, "")) for part in _SENTENCE)
+    return use_key(left + match + right, len(left), len(left + match))
 
 
-def _ids_in(corpus: Corpus, typed: str, wanted: set[str]) -> tuple[str, dict[str, str]]:
-    """The word as the corpus spells it, and the `Use.id` for each of the `wanted` ids that it has."""
-    try:
-        concordance = Concordance.of(corpus, typed)
-    except InputError:
-        return typed, {}
-    ids: dict[str, str] = {}
-    for use in concordance:
-        ids |= dict.fromkeys(wanted.intersection((use.id, blind_id(corpus, use))), use.id)
-        if len(ids) == len(wanted):
-            break
-    return concordance.word, ids
+def _near_match(parts: Sequence[str], of: Use | _Row) -> str:
+    """The letters of these parts of the sentence. A workbook cuts off a very long one."""
+    texts = {part: letters(of.cells[part] if isinstance(of, _Row) else getattr(of, part)) for part in parts}
+    return "".join(t[-_COMPARED_LETTERS:] if p == "left" else t[:_COMPARED_LETTERS] for p, t in texts.items())
 
 
-def _labelled_rows(path: Path, corpus: Corpus, columns: Sequence[str], by: str) -> list[_Labelled]:
-    ours = {*COLUMNS, *_NOTES, *(column_key(p + name) for name in corpus.columns for p in ("", "document"))}
-    found, others, has_header = list[_Labelled](), dict[str, None](), False
+def _same_number(name: str, ids: Sequence[str]) -> str | None:
+    """Another id that a spreadsheet would write as this one, as it writes 1.10 as 1.1."""
+    for other in ids if re.fullmatch(r"\d+\.?\d*", name) else ():
+        with suppress(ValueError):
+            if other != name and float(other) == float(name) and len(other) > len(name):
+                return other
+    return None
+
+
+def _labelled_rows(path: Path, corpus: Corpus, columns: Sequence[str]) -> list[_Row]:
+    ours = {*COLUMNS, *(column_key(p + name) for name in corpus.columns for p in ("", "document"))}
+    found, others, has_header = list[_Row](), dict[str, None](), False
     file = single_file(path, Remarks())
     for _, place, rows in open_table(file, _is_header):
         header = next((cells for _, cells in rows if _is_header(cells)), None)
         if header is None:
             continue
         has_header, keys = True, list(map(column_key, header))
-        stored = _label_columns(header, columns, by, place)
+        stored = _label_columns(header, columns, place)
+        known = {at for at, key in enumerate(keys) if key in ours or _NOTES.fullmatch(key) or not (at or key)}
         for line, cells in rows:
             if cells == header:  # sheets that were joined repeat it
                 continue
-            labels = {name: label for at, name in stored.items() if (label := _label(cells[at : at + 1]))}
-            for at, cell in enumerate(cells):
-                is_row_number = at == 0 and not keys[0]
-                if cell and not (at in stored or is_row_number or (at < len(keys) and keys[at] in ours)):
-                    others[header[at] if at < len(keys) and keys[at] else f"column {at + 1}"] = None
-            if labels:
+            for at in (at for at, cell in enumerate(cells) if cell and at not in stored and at not in known):
+                others[header[at] if at < len(keys) and keys[at] else f"column {at + 1}"] = None
+            labels = {name: normal_label(_text("".join(cells[at : at + 1]))) for at, name in stored.items()}
+            if labels := {name: label for name, label in labels.items() if label}:
                 named = dict.fromkeys(keys, "") | dict(zip(keys, cells, strict=False))
-                found.append((f"{place}, row {line}", named, labels))
+                found.append(_Row(f"{place}, row {line}", named, labels))
     file.remarks.warn()
     if not has_header:
         raise InputError(f"{path} has no columns `id` and `word`. Label a sheet that `lexshift uses` wrote.")
@@ -112,20 +159,20 @@ def _labelled_rows(path: Path, corpus: Corpus, columns: Sequence[str], by: str) 
     if not found:
         raise InputError(f"{path} has no labels. {hint or f'Write them in a column named `{LABEL}`.'}")
     if others and not columns:
-        warn(f"{path}: only the columns whose names start with `{LABEL}` were read. {hint}")
+        warn(f"{path}: only the columns `{LABEL}`, `{LABEL}_2` and the like were read. {hint}")
     return found
 
 
-def _label_columns(header: Sequence[str], columns: Sequence[str], by: str, place: str) -> dict[int, str]:
+def _label_columns(header: Sequence[str], columns: Sequence[str], place: str) -> dict[int, str]:
     """The name under which each column of labels is stored, by its index."""
     keys, wanted = list(map(column_key, header)), set(map(column_key, columns))
     for name in columns:
         if column_key(name) not in keys:
             raise InputError(f"{place}: {unknown('column', name, filter(None, header))}")
     stored = {
-        at: "_".join(filter(None, [LABEL, column_key(by), key.removeprefix(LABEL)]))
+        at: "_".join(filter(None, [LABEL, key.removeprefix(LABEL)]))
         for at, key in enumerate(keys)
-        if (key in wanted if wanted else key.startswith(LABEL))
+        if (key in wanted if wanted else _LABELS.match(header[at].strip()) and not _NOTES.fullmatch(key))
     }
     if len(set(stored.values())) < len(stored):
         raise InputError(f"{place} has two columns of labels with one name. Rename one, as in {LABEL}_2.")
@@ -134,10 +181,6 @@ def _label_columns(header: Sequence[str], columns: Sequence[str], by: str, place
 
 def _is_header(cells: Sequence[str]) -> bool:
     return {"id", "word"} <= set(map(column_key, cells))
-
-
-def _label(cells: Sequence[str]) -> str:
-    return " ".join(_text("".join(cells)).lower().split())
 
 
 def _text(cell: str) -> str:

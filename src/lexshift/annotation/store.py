@@ -1,87 +1,227 @@
-"""The file that keeps a user's annotations. No run writes to it, and a label takes one line, for git."""
+"""A user's labels and sense names, attached to the uses of one corpus."""
 
-import json
+import re
+import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from lexshift.annotation.finder import Finder, spelled
+from lexshift.annotation.stored import Columns, Stored, lock
+from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.identity import Anchor
+from lexshift.errors import InputError, listed, warn
+from lexshift.readers.document import column_key
 
-from lexshift.errors import DamagedError, InputError
-from lexshift.files import write_text
-
-FORMAT, VERSION = "lexshift annotations", 1
+LABEL = "label"
+"""The column of labels. Those of further annotators are `label_2`, `label_anna` and the like."""
 _FEWEST_NAMED, _LEAST_NAMED_SHARE = 3, 2 / 3
 
-Columns = dict[str, dict[str, str]]
-"""Labels, by the name of their column and then by `Use.id`."""
+
+def normal_label(text: str) -> str:
+    """Case and spacing do not matter. Neither does the `.0` that a spreadsheet adds to a whole number."""
+    label = " ".join(unicodedata.normalize("NFC", text).lower().split())
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", label)
 
 
-class Annotations(BaseModel):
-    """`labels` has each word's `Columns`. `names` has, by word and use, the name of the use's sense.
+class Annotations:
+    """The annotations in the file `path`. Uses are given by their `Use.id` in `corpus`.
 
-    A sense's number may change with the next run, so its name is kept with the uses that it had.
+    Each change reads the file again under a lock, so any number of commands may write at once. A label whose
+    sentence the corpus lacks stays in the file, and is attached again when the sentence comes back.
     """
 
-    model_config = ConfigDict(extra="forbid")
+    def __init__(self, path: Path | None, corpus: Corpus) -> None:
+        self._path, self._corpus = path, corpus
+        self._stored = Stored.read(path) if path else Stored()
+        self._finders: dict[str, Finder] = {}
+        self._names: dict[str, dict[str, str]] = {}
+        self._is_editing = False
 
-    format: str = FORMAT
-    version: int = VERSION
-    labels: dict[str, Columns] = {}
-    names: dict[str, dict[str, str]] = {}
+    @property
+    def path(self) -> Path:
+        if self._path is None:
+            raise InputError("Annotations are kept with a saved result. Call `result.save(folder)` first.")
+        return self._path
 
-    @classmethod
-    def read(cls, path: Path | None) -> Self:
-        """What the file holds; nothing if there is no file yet."""
-        if path is None or not path.exists():
-            return cls()
-        try:
-            stored = json.loads(path.read_bytes())
-            is_newer = stored["format"] == FORMAT and stored["version"] > VERSION
-            annotations = None if is_newer else cls.model_validate(stored)
-        except (ValueError, KeyError, TypeError, ValidationError) as error:
-            line = f", line {error.lineno}," if isinstance(error, json.JSONDecodeError) else ""
-            raise DamagedError(
-                f"{path}{line} is damaged, or holds no {FORMAT}. Mend it, or restore an earlier copy."
-            ) from None
-        if annotations is None:
-            raise InputError(
-                f"{path} has format version {stored['version']}, and this lexshift reads up to {VERSION}. "
-                "Upgrade lexshift."
+    @property
+    def labelled_words(self) -> list[str]:
+        """The words and phrases that have labels, as far as this corpus has them."""
+        words = (
+            spelled(self._corpus, word) for word, own in self._stored.labels.items() if any(own.values())
+        )
+        find = self._corpus.find
+        return [w for w in dict.fromkeys(words) if find(w) is not None or None not in map(find, w.split())]
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self._stored.labels or self._stored.names)
+
+    @property
+    def sheets(self) -> dict[str, str]:
+        return self._stored.sheets
+
+    def finder(self, word: str) -> Finder:
+        if word not in self._finders:
+            self._finders[word] = Finder(self._corpus, word)
+        return self._finders[word]
+
+    def labels_of(self, word: str) -> Columns:
+        """A word's labels. One that found no use has its stored anchor, in brackets, in place of an id."""
+        columns: Columns = {}
+        for spelling in self._spellings(word, self._stored.labels):
+            for column, labels in self._stored.labels[spelling].items():
+                columns.setdefault(column, {}).update(
+                    zip(labels, map(normal_label, labels.values()), strict=True)
+                )
+        return {column: self._attached(word, labels) for column, labels in columns.items() if labels}
+
+    def names_of(self, word: str) -> dict[str, str]:
+        """For each use of a sense that the user has named, that name."""
+        if word not in self._names:
+            own = (self._stored.names[spelling] for spelling in self._spellings(word, self._stored.names))
+            self._names[word] = self._attached(
+                word, {use: name for names in own for use, name in names.items()}
             )
-        return annotations
-
-    def write(self, path: Path) -> None:
-        write_text(path, json.dumps(self.model_dump(), indent=1, ensure_ascii=False, sort_keys=True) + "\n")
-
-    def add(self, labels: Mapping[str, Columns], source: object, *, replace: bool) -> None:
-        """Take in labels by word. One that contradicts a stored label of its column needs `replace`."""
-        cells = [
-            (self.labels.setdefault(word, {}).setdefault(column, {}), use, label)
-            for word, columns in labels.items()
-            for column, by_use in columns.items()
-            for use, label in by_use.items()
-        ]
-        clashes = [(use, kept[use], label) for kept, use, label in cells if kept.get(use, label) != label]
-        if clashes and not replace:
-            use, old, new = clashes[0]
-            raise InputError(
-                f"{source} contradicts {len(clashes):,} of the labels taken earlier: {use} was {old!r}, "
-                f"and is now {new!r}. To correct them, add --replace; if they are another's, --by NAME."
-            )
-        for kept, use, label in cells:
-            kept[use] = label
+        return self._names[word]
 
     def name_of(self, word: str, uses: Iterable[str]) -> str:
         """The name that the user gave to most of these uses' sense, or ''."""
-        named = self.names.get(word, {})
-        counts = Counter(named[use] for use in uses if use in named)
+        named = self.names_of(word)
+        counts = Counter(named[use] for use in uses if use in named) if named else Counter()
         name, count = counts.most_common(1)[0] if counts else ("", 0)
         return name if count >= max(_FEWEST_NAMED, _LEAST_NAMED_SHARE * counts.total()) else ""
 
+    def lost(self) -> dict[str, int]:
+        """For each word that has any, the number of labels that found no use."""
+        words = dict.fromkeys(spelled(self._corpus, word) for word in self._stored.labels)
+        ids = {word: set(self.finder(word).ids) for word in words}
+        counts = {
+            word: sum(len(own.keys() - ids[word]) for own in self.labels_of(word).values()) for word in words
+        }
+        return {word: count for word, count in counts.items() if count}
 
-def beside(folder: Path) -> Path:
-    """Where a saved result's annotations are: outside it, so that they outlive it."""
-    folder = folder.resolve()
-    return folder.with_name(f"{folder.name}.annotations.json")
+    def report_lost(self) -> None:
+        """Warn of the labels, and of the names of senses, that found no use."""
+        if lost := self.lost():
+            warn(
+                f"{sum(lost.values())} of your labels found no use in this corpus: "
+                f"{listed([f'{count} of {word!r}' for word, count in lost.items()])}. They are kept in "
+                f"{self.path}, and will be attached again if their sentences come back."
+            )
+        for word in dict.fromkeys(spelled(self._corpus, word) for word in self._stored.names):
+            named = self.names_of(word)
+            if lost_names := sorted({*named.values()} - {named.get(use) for use in self.finder(word).ids}):
+                warn(f"These senses of {word!r} found no use in this corpus: {listed(lost_names)}.")
+
+    def set_label(self, word: str, use: str, label: str, by: str = "") -> None:
+        """Store one label, in place of any that this annotator gave to the use. '' takes that one away."""
+        column = "_".join(filter(None, [LABEL, column_key(by)]))
+        self.set_labels(word, column, {use: label})
+
+    def set_labels(self, word: str, column: str, labels: Mapping[str, str]) -> None:
+        with self.editing():
+            columns = [self._stored.labels[w] for w in self._spellings(word, self._stored.labels)]
+            own = self._stored.labels.setdefault(word, {}).setdefault(column, {})
+            normal = {use: normal_label(label) for use, label in labels.items()}
+            self._set(word, own, [other.get(column, {}) for other in columns], normal)
+
+    def set_names(self, word: str, names: Mapping[str, str]) -> None:
+        """Store the name of each of these uses' sense. '' takes a name away."""
+        with self.editing():
+            earlier = [self._stored.names[w] for w in self._spellings(word, self._stored.names)]
+            self._set(word, self._stored.names.setdefault(word, {}), earlier, names)
+            self._names.clear()
+
+    def add_labels(self, labels: Mapping[str, Columns], source: object, remedy: str | None) -> None:
+        """Store labels by word. With a `remedy`, one that contradicts a stored label is an error."""
+        with self.editing():
+            if remedy:
+                self.refuse_contradictions(labels, source, remedy)
+            for word, columns in labels.items():
+                for column, by_use in columns.items():
+                    self.set_labels(word, column, by_use)
+
+    def refuse_contradictions(self, labels: Mapping[str, Columns], source: object, remedy: str) -> None:
+        clashes = [
+            (use, old, new)
+            for word, columns in labels.items()
+            for column, kept in self.labels_of(word).items()
+            for use, new in columns.get(column, {}).items()
+            if (old := kept.get(use, new)) != new
+        ]
+        if clashes:
+            use, old, new = clashes[0]
+            raise InputError(
+                f"{source} contradicts {len(clashes):,} of the labels taken earlier: {use} was {old!r}, "
+                f"and is now {new!r}. {remedy}"
+            )
+
+    def take_in(self, other: "Annotations") -> None:
+        """Store all that another file has for this corpus, or keeps for sentences that it lacks."""
+        with self.editing():
+            for word in other.labelled_words:
+                for column, labels in other.labels_of(word).items():
+                    self.set_labels(
+                        word, column, dict.fromkeys(labels.keys() & set(self.finder(word).ids), "")
+                    )
+            self._stored.update(other._stored)
+            self.anchor_former_ids()
+
+    def anchor_former_ids(self) -> None:
+        """Replace the ids of version 1 by anchors. That needs the corpus as it was when they were given."""
+        if any(self._former_ids()):
+            with self.editing():
+                for stored, former, anchor in list(self._former_ids()):
+                    stored.setdefault(anchor, stored.pop(former))
+
+    @contextmanager
+    def editing(self) -> Iterator[None]:
+        """Make several changes as one, of which all are stored or none."""
+        if self._is_editing:
+            yield
+            return
+        with lock(self.path):
+            self._stored, self._names, self._is_editing = Stored.read(self.path), {}, True
+            try:
+                yield
+                self._stored.write(self.path)
+            except BaseException:
+                self._stored, self._names = Stored.read(self.path), {}
+                raise
+            finally:
+                self._is_editing = False
+
+    def _former_ids(self) -> Iterator[tuple[dict[str, str], str, str]]:
+        columns = [(word, own) for word, columns in self._stored.labels.items() for own in columns.values()]
+        for word, stored in (*columns, *self._stored.names.items()):
+            if former := [use for use in stored if not Anchor.parse(use)]:
+                finder = self.finder(spelled(self._corpus, word))
+                yield from (
+                    (stored, use, str(finder.anchor(index))) for use, index in finder.find(former).items()
+                )
+
+    def _attached(self, word: str, stored: Mapping[str, str]) -> dict[str, str]:
+        if not stored:
+            return {}
+        finder = self.finder(word)
+        found = finder.find(stored)
+        return {finder.ids[found[use]] if use in found else f"({use})": text for use, text in stored.items()}
+
+    def _set(
+        self, word: str, own: dict[str, str], earlier: list[dict[str, str]], new: Mapping[str, str]
+    ) -> None:
+        finder = self.finder(word)
+        found = finder.find(new)
+        if strangers := [use for use in new if use not in found]:
+            raise InputError(f"{strangers[0]!r} is the id of no use of {word!r} in this corpus.")
+        changed = set(found.values())
+        for stored in earlier:
+            for use in [use for use, index in finder.find(stored).items() if index in changed]:
+                del stored[use]
+        own |= {str(finder.anchor(found[use])): text for use, text in new.items() if text}
+
+    def _spellings(self, word: str, stored: Iterable[str]) -> list[str]:
+        """Those under which a word is stored. The text may since have been lemmatised, or its case folded."""
+        return [spelling for spelling in stored if word in (spelling, spelled(self._corpus, spelling))]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 import numpy as np
 
 from lexshift.annotation.shares import Shares
-from lexshift.annotation.store import Columns
+from lexshift.annotation.stored import Columns
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.uses import Uses
 from lexshift.corpus.wording import Use

@@ -21,6 +21,7 @@ from lexshift.engine.settings import Settings
 from lexshift.errors import InputError
 from lexshift.files import digest
 from lexshift.models import Model
+from lexshift.outputs import source_hashes
 
 DEFAULTS = Settings(models=("twec",), thresholds=("confirmed",), runs=3)
 _LEADING_WORDS = 30
@@ -97,6 +98,7 @@ def detect(
     )
     with detecting(sources, reading, word_list(targets, "targets"), search, settings, senses, jobs) as result:
         result.name = title or ""
+        result.sources = [*result.sources, *source_hashes([targets, stop_words])]
         return result
 
 
@@ -128,6 +130,7 @@ def detecting(
         settings.sense_finder().prepare()
 
     corpus = read_corpus(*sources, **reading)
+    read_from = corpus.sources
     corpus, targets = with_targets(corpus, targets or ([] if is_filtered else marked_lemmas(corpus)))
     targets = check_targets(corpus, targets)
     with resumable_cache(digest(corpus.digest, targets, settings.describe(settings.models[0]))) as cache:
@@ -136,4 +139,4 @@ def detecting(
         if leading:
             analysis.inventory.find(targets or ranking.table.word[:leading].tolist())
             ranking = replace(ranking, table=analysis.inventory.added_to(ranking.table))
-        yield Result(analysis, threshold.name, stored_ranking=ranking)
+        yield Result(analysis, threshold.name, stored_ranking=ranking, sources=read_from)

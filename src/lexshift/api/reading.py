@@ -12,6 +12,8 @@ from lexshift.corpus import read
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.terms import names_of, with_terms
 from lexshift.errors import InputError
+from lexshift.files import temporary_prefix
+from lexshift.outputs import source_hashes
 from lexshift.readers.options import reading_options
 
 
@@ -40,7 +42,9 @@ def read_corpus(*sources: Any, **reading: Any) -> Corpus:
             raise InputError(f"The corpus has been read already, so {', '.join(reading)} cannot apply.")
         return sources[0]
     options = reading_options(reading)
-    return _temporary(lambda folder: read.build_corpus(sources, folder, options))
+    corpus = _temporary(lambda folder: read.build_corpus(sources, folder, options))
+    corpus.sources = source_hashes([*sources, *options.files.values()])
+    return corpus
 
 
 def with_targets(corpus: Corpus, targets: Sequence[str]) -> tuple[Corpus, list[str]]:
@@ -51,7 +55,7 @@ def with_targets(corpus: Corpus, targets: Sequence[str]) -> tuple[Corpus, list[s
 
 def _temporary(write: Callable[[Path], Corpus]) -> Corpus:
     """What `write` returns. If it writes to the folder that it is given, that lasts as long as the corpus."""
-    folder = Path(tempfile.mkdtemp(prefix="lexshift-"))
+    folder = Path(tempfile.mkdtemp(prefix=temporary_prefix()))
     with ExitStack() as cleanup:
         cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
         corpus = write(folder / "corpus")

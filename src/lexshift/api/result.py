@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from lexshift.annotation.store import beside
 from lexshift.annotation.summary import Summary
 from lexshift.change.evaluation import retrieval_metrics
 from lexshift.change.threshold_names import parse_threshold
@@ -18,7 +17,7 @@ from lexshift.engine.findings import Findings, explanations
 from lexshift.engine.inputs import WordList, texts, word_list
 from lexshift.engine.inspection import Selection
 from lexshift.engine.ranking import rank
-from lexshift.engine.saving import read_result, write_result
+from lexshift.engine.saving import labels_file, read_result, write_result
 from lexshift.errors import InputError, listed, warn
 from lexshift.explain.concordance import Side
 from lexshift.explain.explanation import Explanation
@@ -121,6 +120,7 @@ class Result(Findings):
         blind: bool = False,
         out: str | os.PathLike[str] | None = None,
         usage_layout: str | os.PathLike[str] | None = None,
+        overwrite: bool = False,
     ) -> "pd.DataFrame":
         """Return the concordance of a word or phrase, or of several: a DataFrame with a row for each use.
 
@@ -134,6 +134,7 @@ class Result(Findings):
         sample, seed : draw this many random uses of each period.
         blind : for labelling: shuffled, without period, source or sense, and with an empty column `label`.
         out, usage_layout : also write a .tsv, .csv or .xlsx file; a folder for the DURel tool.
+        overwrite : let an output replace a file that lexshift did not write, or that was edited since.
 
         Examples
         --------
@@ -142,11 +143,14 @@ class Result(Findings):
         """
         where = [f"{name}={value}" for name, value in where.items()] if isinstance(where, Mapping) else where
         selection = Selection(texts(period), texts(sense), texts(where), senses, sort, sample, seed, blind)
+        outputs = self.outputs(overwrite)
+        outputs.check(Path(out) if out else None)
         table = self.inspection.table(texts(word), selection)
         if usage_layout:
-            write_usage_layout(table, Path(usage_layout))
+            write_usage_layout(table, Path(usage_layout), outputs)
         if out:
-            write_concordance(table, Path(out), self.corpus)
+            with outputs.writing(Path(out)):
+                write_concordance(table, Path(out))
         return table
 
     def annotate(
@@ -157,17 +161,19 @@ class Result(Findings):
         by: str = "",
         replace: bool = False,
         gold: str | os.PathLike[str] | None = None,
+        overwrite: bool = False,
     ) -> dict[str, Summary]:
         """Take back the labels in a sheet from `uses`, and return a `Summary` for each of its words.
 
-        They are stored beside the saved result. Without a sheet, all that are stored are summed up.
+        They are stored with the saved result. Without a sheet, all that are stored are summed up.
 
         Parameters
         ----------
-        columns : those that hold labels, if their names do not start with `label`.
+        columns : those that hold labels, if they are not named `label`, `label_2` and so on.
         by : whose labels these are, to keep them apart from another's.
         replace : whether they may correct labels that were taken earlier.
         gold : write the gold of all labelled words to this file, for `lexshift run`.
+        overwrite : let an output replace a file that lexshift did not write, or that was edited since.
 
         Examples
         --------
@@ -176,17 +182,19 @@ class Result(Findings):
         >>> result.annotate("sheet.csv")["mouse"].table.share.tolist()
         [1.0, 1.0]
         """
-        inspection = self.inspection
+        inspection, outputs = self.inspection, self.outputs(overwrite, sheet)
+        outputs.check(Path(gold) if gold else None)
         taken = inspection.take_labels(Path(sheet), texts(columns), by, replace) if sheet else None
         summaries = inspection.summaries(None if gold else taken)
         if gold:
-            write_gold(summaries, Path(gold), keep=[sheet, self.annotations])
+            with outputs.writing(Path(gold)):
+                write_gold(summaries, Path(gold))
         return {word: summaries[word] for word in taken or summaries}
 
     def name_senses(self, word: str, names: Mapping[int, str]) -> None:
         """Give names to a word's senses, by their numbers. Senses with one name are shown as one.
 
-        The names are stored beside the saved result. An empty name takes an earlier one away.
+        The names are stored with the saved result. An empty name takes an earlier one away.
 
         >>> result = lexshift.detect("early.txt", "late.txt", model="tri", senses=1, encoder="corpus")
         >>> result.save("named")
@@ -203,16 +211,20 @@ class Result(Findings):
         *,
         show: str | Sequence[str] = (),
         title: str = "",
+        overwrite: bool = False,
     ) -> None:
         """Draw one word or several over time, with intervals, to a .pdf, .svg or .png file.
 
         `show` names some of `senses`, `labels`, `lean`, `frequency` and `similarity`. By default, all.
 
+        `overwrite` lets it replace a file that lexshift did not write, or that was edited since.
+
         >>> result.plot("mouse", "mouse.pdf")
         """
         from lexshift.render.plots import write_plot
 
-        write_plot(self, texts(words), Path(out), texts(show), title)
+        with self.outputs(overwrite).writing(Path(out)):
+            write_plot(self, texts(words), Path(out), texts(show), title)
 
     def report(
         self,
@@ -221,19 +233,21 @@ class Result(Findings):
         words: str | Sequence[str] = (),
         title: str | None = None,
         senses: bool = False,
+        overwrite: bool = False,
     ) -> None:
         """Write the ranking and its evidence to `path`, as one self-contained HTML page.
 
         `words` are shown in full besides the leading ones; with `senses`, their senses are found first.
-        `title` names the corpus.
+        `title` names the corpus. `overwrite` is as in `plot`.
 
         >>> result.report("changes.html", words=["mouse"], title="Two little texts")
         """
         from lexshift.render.page import write_page
 
-        for word in texts(words) if senses else ():
-            self.senses(word)
-        write_page(self, Path(path), texts(words), title)
+        with self.outputs(overwrite).writing(Path(path)):
+            for word in texts(words) if senses else ():
+                self.senses(word)
+            write_page(self, Path(path), texts(words), title)
 
     def evaluate(self, attested: WordList) -> dict[str, float]:
         """Rate the ranking against words that are known to have changed, given as a list or a file.
@@ -250,14 +264,16 @@ class Result(Findings):
             warn(f"These attested words are not in the ranking, and count as missed: {listed(unranked)}.")
         return retrieval_metrics(np.array([form in known for form in ranked]), len(known))
 
-    def save(self, folder: str | os.PathLike[str]) -> None:
-        """Store the result in `folder`, with its text. An earlier result is replaced; other files are kept.
+    def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """Store the result in `folder`, with its text and its labels.
+
+        An earlier result is replaced. Your own files there are kept, and so are its labels, which follow
+        their sentences. Only `overwrite` replaces an edited `ranking.tsv`, or labels that contradict these.
 
         >>> result.save("saved")
         """
-        write_result(self, folder := Path(folder), as_sheet(self.table))
-        if not (self.annotations and self.annotations.exists()):
-            self.annotations = beside(folder)
+        write_result(self, Path(folder), as_sheet, overwrite)
+        self.annotations = labels_file(Path(folder))
 
     def __repr__(self) -> str:
         return (

@@ -18,6 +18,7 @@ from lexshift.corpus.edit import without_text
 from lexshift.engine.inputs import WordList, word_list
 from lexshift.engine.settings import Settings
 from lexshift.errors import InputError, listed, unknown, warn
+from lexshift.files import temporary_prefix
 from lexshift.models.alignment import Alignment, align
 from lexshift.models.space import Space, keyed_vectors
 from lexshift.readers.spelling import normal_form
@@ -93,7 +94,7 @@ def score_vectors(
     for row, space, kv, real in zip(counts, spaces, given, real_counts, strict=True):
         by_zipf = _RAREST_ESTIMATED_COUNT * len(space.ids) // np.arange(1, len(space.ids) + 1)
         row[space.ids] = by_zipf if real is None else real[kv.vectors.any(axis=1)]
-    with tempfile.TemporaryDirectory(prefix="lexshift-") as folder:
+    with tempfile.TemporaryDirectory(prefix=temporary_prefix()) as folder:
         corpus = without_text(words, counts[[0, -1]], Path(folder, "corpus"))
         chosen = check_targets(corpus, chosen)
         first, last = spaces[0], spaces[-1]

@@ -24,6 +24,7 @@ from lexshift.cli import (
     uses,
 )
 from lexshift.errors import InputError, LexshiftError, LexshiftWarning
+from lexshift.files import temporary_prefix
 from lexshift.progress import note
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -69,7 +70,10 @@ def _lexshift(
 def main() -> None:
     """Run a command. What the user can put right ends in one message, not a traceback."""
     _show_warnings_plainly()
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that drafts are cleared away
+    temporary_prefix()  # clears what a killed command left
+    for ending in {signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)}:
+        if signal.getsignal(ending) != signal.SIG_IGN:  # as it is under nohup
+            signal.signal(ending, lambda number, _: sys.exit(128 + number))  # so that drafts are cleared away
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     try:

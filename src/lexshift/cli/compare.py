@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from lexshift.cli.options import option
+from lexshift.cli.options import Overwrite, option
 
 _F = "Which runs (each repeatable)"
 Datasets = Annotated[list[str] | None, option(_F, "Only these datasets, as in sotu,sotu-planted.")]
@@ -26,6 +26,7 @@ def compare(
     model: Annotated[list[str] | None, option(_F, "Only these models.")] = None,
     threshold: Annotated[list[str] | None, option(_F, "Only these thresholds.")] = None,
     param: Params = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Compare the runs in MLflow: the paper's tables and figures, with intervals and tests."""
     from lexshift.compare import publish
@@ -39,6 +40,7 @@ def compare(
         thresholds=threshold or (),
         params=param or (),
         everything=everything,
+        overwrite=overwrite,
     )
 
 
@@ -48,12 +50,13 @@ def answers(
     out: Annotated[Path, typer.Option(help="The folder for semeval.zip and diacr-ita.zip.", metavar="DIR")],
     dataset: Datasets = None,
     param: Params = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Write the official answer archives of SemEval-2020 Task 1 and DIACR-Ita from the runs in MLflow."""
     from lexshift.compare.answers import export_answers
     from lexshift.project.folders import Project
 
     for path in export_answers(
-        Project.find(), out, model, threshold, datasets=dataset or (), params=param or ()
+        Project.find(), out, model, threshold, datasets=dataset or (), params=param or (), overwrite=overwrite
     ):
         print(path)

@@ -38,6 +38,7 @@ def detect(
     senses: Annotated[
         bool, flag.option(_OUTPUT, "Find the senses of the targets, or of the --top words.", "--senses")
     ] = False,
+    overwrite: flag.Overwrite = False,
     jobs: flag.Jobs = None,
     *,
     training: flag.Flags,
@@ -53,9 +54,11 @@ def detect(
     from lexshift.render.ranking import print_ranking
     from lexshift.render.sheets import sheet
 
-    flag.check_outputs([out, report], inputs=[*sources, targets, stop_words, attested], reading=reading)
+    outputs = flag.checked_outputs(
+        [out, report], [*sources, targets, stop_words, attested], reading, overwrite
+    )
     if save:
-        check_free(save)
+        check_free(save, sheet, overwrite)
     known_changes = read_words(attested) if attested else None
     assigned = parse_assignments(training.get("set", ()))
     settings = DEFAULTS.with_flags(training | {"senses": senses}, assigned)
@@ -66,16 +69,17 @@ def detect(
     with detecting(
         sources, reading, word_list(targets, "targets"), search, settings, top * senses, jobs
     ) as result:
-        result.name = title or ""
+        result.name, result.sources = title or "", outputs.sources
         if save:
-            result.save(save)
+            result.save(save, overwrite=overwrite)
             note(f"Saved to {save}")
         if out:
             is_csv = out.suffix.lower() == ".csv"  # Excel takes a CSV for UTF-8 only after a byte-order mark
-            write_text(out, "\ufeff" + sheet(result.table, ",") if is_csv else sheet(result.table))
+            with outputs.writing(out):
+                write_text(out, "\ufeff" + sheet(result.table, ",") if is_csv else sheet(result.table))
             note(f"Wrote {out}")
         if report:
-            result.report(report)
+            result.report(report, overwrite=overwrite)
             note(f"Wrote {report}")
         if not out and not sys.stdout.isatty():
             print(sheet(result.table, for_spreadsheets=False), end="", flush=True)

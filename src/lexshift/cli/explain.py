@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lexshift.cli.options import check_outputs
+from lexshift.cli.options import Overwrite
 from lexshift.errors import InputError
 from lexshift.progress import note
 
@@ -58,10 +58,12 @@ def plot(
         str, typer.Option(help="Some of senses,labels,lean,frequency,similarity. By default all there are.")
     ] = "",
     title: Annotated[str, typer.Option(help="A heading above the figure.")] = "",
+    overwrite: Overwrite = False,
 ) -> None:
     """Draw words' senses, frequency and similarity over time, with intervals, for print."""
-    check_outputs([out], inputs=[])
-    open_source(source, model).plot(words, out, show=show.replace(",", " ").split(), title=title)
+    open_source(source, model).plot(
+        words, out, show=show.replace(",", " ").split(), title=title, overwrite=overwrite
+    )
     note(f"Wrote {out}")
 
 
@@ -75,10 +77,10 @@ def report(
     model: ModelName = None,
     title: Annotated[str | None, typer.Option(help="The corpus's name, for the heading.")] = None,
     senses: FindSenses = False,
+    overwrite: Overwrite = False,
 ) -> None:
     """Write the page again from what is stored, with your labels and chosen words. Trains nothing."""
-    check_outputs([out], inputs=[])
-    open_source(source, model).report(out, words=words or (), title=title, senses=senses)
+    open_source(source, model).report(out, words=words or (), title=title, senses=senses, overwrite=overwrite)
     note(f"Wrote {out}")
 
 

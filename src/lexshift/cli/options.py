@@ -1,6 +1,5 @@
 """The flags that several commands share. A flag that is not given changes no setting."""
 
-import os
 from collections.abc import Callable, Sequence
 from functools import wraps
 from inspect import Parameter, Signature, signature
@@ -11,6 +10,7 @@ import typer
 from pydantic.fields import FieldInfo
 
 from lexshift.errors import InputError
+from lexshift.outputs import Outputs, source_hashes
 from lexshift.readers.options import Reading, reading_options
 
 Flags = dict[str, Any]
@@ -29,6 +29,10 @@ Jobs = Annotated[
 Scheduler = Annotated[
     str | None,
     option("Speed", "A Dask scheduler's address, to train on its workers.", envvar="LEXSHIFT_SCHEDULER"),
+]
+Overwrite = Annotated[
+    bool,
+    option("Output", "Replace a file that lexshift did not write, or that was edited since.", "--overwrite"),
 ]
 
 _M = "Model"
@@ -103,22 +107,12 @@ def with_shared_flags(command: Callable[..., None]) -> Callable[..., None]:
     return expanded
 
 
-def check_outputs(
-    outputs: list[Path | None], inputs: Sequence[Path | None], reading: Flags | None = None
-) -> None:
+def checked_outputs(
+    paths: Sequence[Path | None], inputs: Sequence[Path | None], reading: Flags, overwrite: bool
+) -> Outputs:
     """Find out now, not after the training, that a file cannot be written."""
-    named = reading_options(reading or {}).files.values()
-    taken = {Path(path).resolve() for path in (*inputs, *named) if path}
-    for path in filter(None, outputs):
-        if path.resolve() in taken:
-            raise InputError(
-                f"{path} is given twice, and would be overwritten. Choose another name for the output."
-            )
-        taken.add(path.resolve())
-        folder = next(parent for parent in path.resolve().parents if parent.exists())
-        if path.is_dir() or not folder.is_dir() or not os.access(path if path.exists() else folder, os.W_OK):
-            raise InputError(
-                f"{path} cannot be written. Give the name of a file in a folder that you can write to."
-            )
-        if path.suffix.lower() == ".xlsx":
-            raise InputError(f"{path}: workbooks are not written. Use .csv, which spreadsheets open.")
+    outputs = Outputs(overwrite, source_hashes([*inputs, *reading_options(reading).files.values()]))
+    outputs.check(*paths)
+    if workbook := next((path for path in paths if path and path.suffix.lower() == ".xlsx"), None):
+        raise InputError(f"{workbook}: workbooks are not written. Use .csv, which spreadsheets open.")
+    return outputs

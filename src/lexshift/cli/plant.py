@@ -27,6 +27,7 @@ def plant(
     ] = "0.2,0.9",
     sets: Annotated[int, flag.option(_PLANTING, "Planted sets for each share; 1 by default.", min=1)] = 1,
     out: Annotated[Path | None, flag.option(_PLANTING, "Write every word's calls to this TSV file.")] = None,
+    overwrite: flag.Overwrite = False,
     jobs: flag.Jobs = None,
     *,
     training: flag.Flags,
@@ -39,7 +40,7 @@ def plant(
     from lexshift.engine.trial import accuracy_table, strength_table, trial
     from lexshift.render.sheets import sheet
 
-    flag.check_outputs([out], inputs=sources, reading=reading)
+    outputs = flag.checked_outputs([out], sources, reading, overwrite)
     defaults = Settings().updated({"models": _MODELS, "thresholds": _THRESHOLDS, "runs": 1})
     settings = defaults.with_flags(training, parse_assignments(training.get("set", ())))
     plantings = _plantings(words, changed, strength, sets, settings.seed)
@@ -48,7 +49,8 @@ def plant(
 
     calls = trial(read_corpus(sources, **reading), plantings, settings, jobs)
     if out:
-        write_text(out, sheet(calls))
+        with outputs.writing(out):
+            write_text(out, sheet(calls))
     tables = {
         "Accuracy on planted targets, by the share that changed": accuracy_table(calls),
         "Share of planted targets called changed, by strength": strength_table(calls),

@@ -37,7 +37,14 @@ def fetch(dataset: str) -> None:
 
     project = Project.find()
     card = load_card(dataset, project.cards)
-    fetch(card, project.root, project.sources / dataset, project.downloads, project.home)
+    fetch(
+        card,
+        project.root,
+        project.sources / dataset,
+        project.downloads,
+        project.home,
+        with_text=not card.source.is_withheld,
+    )
 
 
 @app.command()
@@ -74,11 +81,9 @@ def evaluate() -> None:
 @app.command()
 def report(dataset: str) -> None:
     """Write a dataset's page."""
-    from lexshift.project.stored import stored_result
-    from lexshift.render.page import write_page
+    from lexshift.project.runner import write_pipeline_page
 
-    project = Project.find()
-    write_page(stored_result(project, dataset, latest=False), project.reports / f"{dataset}.html")
+    write_pipeline_page(Project.find(), dataset)
 
 
 @app.command()
@@ -93,7 +98,7 @@ def compare() -> None:
     records = list(map(Record.read, folders))
     _write_pages(project, [r.model for r in records if r.runs and not project.page(r.model.key).exists()])
     logged = log_records(project, folders)
-    publish(project, project.reports / "tables", logged.run_ids.keys())
+    publish(project, project.reports / "tables", logged.run_ids.keys(), overwrite=True)
     note(logged.directions)
 
 

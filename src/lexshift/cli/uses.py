@@ -41,6 +41,7 @@ def uses(
     usage_layout: Annotated[
         Path | None, flag.option(_OUTPUT, "Write to this new folder, for the DURel annotation tool.")
     ] = None,
+    overwrite: flag.Overwrite = False,
 ) -> None:
     """Show every use of a word or phrase in its sentence: a concordance."""
     from lexshift.render.concordance import aligned, one_line_each
@@ -59,6 +60,7 @@ def uses(
         blind=blind,
         out=out,
         usage_layout=usage_layout,
+        overwrite=overwrite,
     )
     if out or usage_layout:
         note(
@@ -82,7 +84,8 @@ def annotate(
     ] = None,
     model: ModelName = None,
     columns: Annotated[
-        str | None, typer.Option(help="The columns of labels, if their names do not start with `label`.")
+        str | None,
+        typer.Option(help="The columns of labels, if they are not named label, label_2 and so on."),
     ] = None,
     by: Annotated[str, typer.Option(help="Whose labels these are, to keep them apart from another's.")] = "",
     replace: Annotated[
@@ -98,6 +101,7 @@ def annotate(
             metavar="NUMBERS=NAME", help="Name a model's sense, or merge some: 2,3=mood. Repeatable."
         ),
     ] = None,
+    overwrite: flag.Overwrite = False,
 ) -> None:
     """Take back your own sense labels, and show what they say. Without FILE, show those taken so far."""
     if bool(word) != bool(name):
@@ -109,10 +113,10 @@ def annotate(
         if not (sheet or gold):
             return
     named = [column for column in (columns or "").split(",") if column.strip()]
-    summaries = result.annotate(sheet, columns=named, by=by, replace=replace, gold=gold)
+    summaries = result.annotate(sheet, columns=named, by=by, replace=replace, gold=gold, overwrite=overwrite)
     print(*summaries.values(), sep="\n\n")
     if sheet:
-        note(f"The labels are in {result.annotations}. No run changes that file; keep it, in git if you can.")
+        note(f"The labels are in {result.annotations}. Keep that file safe, in git if you can.")
     if gold:
         note(f"Wrote {gold}. Name it under `targets`, `binary` and `graded` in a card, for `lexshift run`.")
 

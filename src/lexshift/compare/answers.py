@@ -26,6 +26,7 @@ def export_answers(
     *,
     datasets: Sequence[str] = (),
     params: Sequence[str] = (),
+    overwrite: bool = False,
 ) -> list[Path]:
     """Write the archives and return their paths. A label is the majority of the runs, a score their mean."""
     runs = Comparison(select(finished_runs(project), datasets, [model], [threshold], params)).threshold_runs
@@ -39,7 +40,7 @@ def export_answers(
         labels[row.benchmark], scores[row.benchmark] = _read_answers(row.run)
     if missing := [name for name in SEMEVAL if name not in labels and labels.keys() & set(SEMEVAL)]:
         warn(f"semeval.zip lacks {listed(missing)}, for which there is no such run.")
-    return write_answers(labels, scores, out)
+    return write_answers(labels, scores, out, overwrite)
 
 
 def _one_run_a_benchmark(runs: pd.DataFrame) -> pd.DataFrame:

@@ -10,6 +10,7 @@ import pandas as pd
 from lexshift.compare.comparison import Comparison
 from lexshift.compare.headline import dvc_metrics
 from lexshift.files import atomic, file_digest, write_json
+from lexshift.outputs import Outputs
 from lexshift.render.figures import Picture
 from lexshift.render.latex import document, latex, latex_figure
 from lexshift.render.sheets import sheet
@@ -27,6 +28,7 @@ def write_folder(
     tables: Sequence[Table],
     pictures: Sequence[Picture],
     sheets: Mapping[str, pd.DataFrame],
+    overwrite: bool,
 ) -> None:
     """`sheets` are further CSV files, by their paths."""
     markdown = {f"markdown/{table.name}.md": table.markdown() for table in tables}
@@ -45,20 +47,24 @@ def write_folder(
     files = {name: text.encode() for name, text in texts.items()}
     for name, _, forms in pictures:
         files |= {f"figures/{name}.{suffix}": content for suffix, content in forms.items()}
-    _replace_own_files(out, files)
+    _replace_own_files(out, files, overwrite)
 
 
-def _replace_own_files(out: Path, files: Mapping[str, bytes]) -> None:
-    for name, checksum in _written_before(out).items():
-        path = out / name
-        is_ours = path.resolve().is_relative_to(out.resolve()) and path.is_file()
-        if name not in files and is_ours and file_digest(path) == checksum:  # an edited one is the user's
-            path.unlink()
+def _replace_own_files(out: Path, files: Mapping[str, bytes], overwrite: bool) -> None:
+    """The index travels with the folder, so the last report is recognised on any machine."""
+    before = _written_before(out)
     checksums = {name: hashlib.sha256(content).hexdigest() for name, content in sorted(files.items())}
-    write_json(out / INDEX, {"version": _VERSION, "files": checksums})
+    found = {name: file_digest(out / name) for name in (*before, *files) if (out / name).is_file()}
+    for name in sorted(files.keys() & found.keys()):
+        if found[name] not in (before.get(name), checksums[name]):
+            Outputs(overwrite).check(out / name)
+    for name in found.keys() - files.keys():
+        if found[name] == before[name] and (out / name).resolve().is_relative_to(out.resolve()):
+            (out / name).unlink()
     for name, content in files.items():
         with atomic(out / name) as draft:
             draft.write_bytes(content)
+    write_json(out / INDEX, {"version": _VERSION, "files": checksums})
 
 
 def _written_before(out: Path) -> dict[str, str]:

@@ -30,6 +30,7 @@ def publish(
     keys: Collection[str] | None = None,
     *,
     everything: bool = False,
+    overwrite: bool = False,
     **filters: Sequence[str],
 ) -> None:
     """Print the main tables, or with `everything` all of them, and write all tables and figures in `out`.
@@ -69,7 +70,7 @@ def publish(
         sheets = {path: frame for path, frame in tests.items() if len(frame)}
         sheets |= {"plots/accuracy.csv": plotted, "plots/accuracy_by_factor.csv": curves}  # DVC needs these
         figures = list(pictures.pictures(comparison, standings, curves))
-        write_folder(out, comparison, list(tables.values()), figures, sheets)
+        write_folder(out, comparison, list(tables.values()), figures, sheets, overwrite)
     shown = tables.values() if everything else _summary(comparison, tables)
     print("".join(table.for_terminal() for table in shown) + _winner(comparison), end="", flush=True)
     if out:

@@ -18,7 +18,7 @@ from lexshift.corpus.spool import Origin, Spool
 from lexshift.corpus.storage import FORMAT, chunks, mapped, span_row, training_digest
 from lexshift.errors import InputError, unknown
 from lexshift.files import remove
-from lexshift.readers.document import Document, Tokens, column_key
+from lexshift.readers.document import Document, Tokens, cited_by, column_key
 from lexshift.readers.options import Reading
 from lexshift.readers.spelling import FOLDS, Speller
 from lexshift.readers.words import form_spans, words_in
@@ -48,6 +48,7 @@ class Builder:
         self._speller = Speller(
             folds=tuple(f for f in FOLDS if f in reading.fold), language=reading.lemmatize
         )
+        self._cite = reading.cite
         self._spellings = Spellings()
         self._lookup = Lookup(str.split if self._tokenized else words_in, self._spellings.id_of)
         self._waiting: list[tuple[str, Origin, list[bytes]]] = []
@@ -67,7 +68,9 @@ class Builder:
         for key, cell in metadata.items():
             if len(cell) > _LONGEST_CELL_CHARS:
                 metadata = metadata | {key: cell[:_CUT_CELL_CHARS] + "…"}
-        return Origin(document.name, document.date, metadata)
+        return Origin(
+            cited_by(document, self._cite) if self._cite else document.name, document.date, metadata
+        )
 
     def add_tokens(self, period: str, origin: Origin, batch: Tokens) -> None:
         self._encode_waiting()
@@ -157,6 +160,8 @@ class Builder:
         """Write the corpus's files for these periods, in this order, and return its facts."""
         if empty := [name for name in periods if name not in self.sizes()]:
             raise InputError(f"There is no text in {empty[0]}. Check the source.")
+        if missing := [name for name in self._cite if column_key(name) not in (*self._columns, "none")]:
+            raise unknown("metadata column", missing[0], [*self._columns.values(), "none"])
         spools = [self._periods[name] for name in periods]
         uses = np.zeros(len(self._spellings), np.int64)
         for spool in spools:
@@ -185,6 +190,7 @@ class Builder:
         self._write_json("tags.json", tag_counts)
         self._write_json("documents.json", [spool.documents for spool in spools])
         facts = {"periods": list(periods), "folds_case": fold_case, "digest": training_digest(self._folder)}
+        facts["ids_by_words"] = True
         return facts | {"dotless_i": speller.dotless_i, "folds": speller.folds, "language": speller.language}
 
     def _encode_waiting(self) -> None:
@@ -213,7 +219,7 @@ class Builder:
     ) -> None:
         if period not in self._periods:
             self._periods[period] = self._new_spool()
-        # Documents with the same name and date are counted on, so that no two sentences get the same id.
+        # Documents with the same name and date are counted on, as `former_id` expects.
         first = self._n_sentences[origin[:2]]
         self._n_sentences[origin[:2]] = first + len(lengths)
         numbers = np.arange(first, first + len(lengths), dtype="<i4")

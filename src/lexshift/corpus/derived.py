@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lexshift.files import Draft, Format, digest
+from lexshift.files import Draft, Format, digest, temporary_prefix
 
 FORMAT = Format("lexshift derived arrays", 1)
 
@@ -28,7 +28,7 @@ class Derived:
     def scratch(self) -> Path:
         """The folder that was given, or else a temporary one that lasts as long as this object."""
         if self._scratch is None:
-            self._scratch = Path(tempfile.mkdtemp(prefix="lexshift-"))
+            self._scratch = Path(tempfile.mkdtemp(prefix=temporary_prefix()))
             weakref.finalize(self, shutil.rmtree, self._scratch, ignore_errors=True)
         return self._scratch
 

@@ -14,6 +14,7 @@ from lexshift.corpus.doubts import check_corpus
 from lexshift.corpus.read import Intake
 from lexshift.corpus.storage import FORMAT
 from lexshift.errors import InputError, LexshiftWarning
+from lexshift.files import temporary_prefix
 from lexshift.progress import Advance
 from lexshift.readers.document import Document
 from lexshift.readers.formats import Reader
@@ -51,7 +52,7 @@ def preview(sources: Sequence[Path], reading: Reading, *, whole: bool = False) -
     found, intake = Preview(), Intake(sources, reading, Reader if whole else _Sampler)
     with warnings.catch_warnings(record=True, action="always", category=LexshiftWarning) as caught:
         try:
-            with tempfile.TemporaryDirectory(prefix="lexshift-") as folder:
+            with tempfile.TemporaryDirectory(prefix=temporary_prefix()) as folder:
                 _try(intake, Path(folder, "corpus"), found)
         except InputError as error:
             found.problem = error

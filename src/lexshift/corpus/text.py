@@ -11,11 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.corpus.derived import Derived
+from lexshift.corpus.identity import Anchor, Anchors, use_key
 from lexshift.corpus.storage import Files, chunks
-from lexshift.corpus.wording import Span, Use, Wording, use_id
+from lexshift.corpus.wording import Span, Use, Wording
 from lexshift.errors import unknown
 from lexshift.files import digest
 from lexshift.migrations.corpora import no_metadata
+from lexshift.migrations.use_ids import former_id
 from lexshift.readers.document import column_key
 from lexshift.readers.spelling import Speller, cased
 
@@ -50,6 +52,7 @@ class Text:
     checksum : a hash of everything in the folder, down to the periods' names.
     folds_case : whether the words were put in lower case.
     derived : the arrays that have been worked out from it, such as the chance test.
+    sources : the `source_hashes` of the files that `read_corpus` has just read it from.
     within, unit : the metadata columns that it was read with as controls, if any.
     """
 
@@ -66,6 +69,7 @@ class Text:
         self.within: str | None = facts.get("within")
         self.unit: str | None = facts.get("unit")
         self.derived = Derived(self.checksum, scratch)
+        self.sources: list[str] = []
         self._wordings: dict[int, Wording] = {}
         self._last_cells: tuple[object, dict[str, str]] = None, {}
 
@@ -182,10 +186,23 @@ class Text:
         text, (start, end, mark), n_fused = wording.locate(sentence, position)
         if mark >= 0:
             identifier = self.marks[mark]
-        else:
-            identifier = use_id(name, date, wording.number(sentence), text, start, end, n_fused)
+        elif self._files.manifest.facts.get("ids_by_words"):
+            identifier = self._anchors.id(use_key(text, start, end, n_fused), period, sentence)
+        else:  # a corpus that an older release stored keeps the ids that its user has seen
+            identifier = former_id(name, date, wording.number(sentence), text, start, end, n_fused)
         word, metadata = wording.word_at(position), self.document_metadata(period, document)
         return Use(identifier, word, self.periods[period], name, date, metadata, text, start, end)
+
+    def keys_in(self, period: int, document: int, sentence: int, position: int) -> tuple[str, str]:
+        """The `use_key` of a use, and the id that older releases gave it."""
+        wording, (_, name, date) = self._wording(period), self._documents[period][document]
+        text, (start, end, _), n_fused = wording.locate(sentence, position)
+        place = text, start, end, n_fused
+        return use_key(*place), former_id(name, date, wording.number(sentence), *place)
+
+    def anchor(self, key: str, period: int, sentence: int) -> Anchor:
+        """What finds the use with this `use_key` again, after the text has been edited."""
+        return self._anchors.anchor(key, period, sentence)
 
     def spans(self, period: int, sentence: int) -> tuple[str, list[Span]]:
         """A sentence's wording, and where each of its tokens stands in that."""
@@ -250,6 +267,10 @@ class Text:
         if period not in self._wordings:
             self._wordings[period] = Wording(self._files, period, self.words)
         return self._wordings[period]
+
+    @cached_property
+    def _anchors(self) -> Anchors:
+        return Anchors(list(map(self._wording, range(len(self.periods)))), self._documents, self.words)
 
     @cached_property
     def _columns(self) -> dict[str, str]:

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -36,10 +37,14 @@ class Uses:
         return self.corpus.use_at(int(self.periods[index]), int(self.positions[index]))
 
     def __iter__(self) -> Iterator[Use]:
+        return starmap(self.corpus.use_in, self.places())
+
+    def places(self) -> Iterator[tuple[int, int, int, int]]:
+        """Each use's period, document, sentence and position."""
         for start in range(0, len(self), _BLOCK_USES):
             some = self.select(slice(start, start + _BLOCK_USES))
-            places = some.periods, some.documents, some.sentences, some.positions
-            yield from map(self.corpus.use_in, *(values.tolist() for values in places))
+            arrays = some.periods, some.documents, some.sentences, some.positions
+            yield from zip(*(values.tolist() for values in arrays), strict=True)
 
     def select(self, which: NDArray[Any] | slice) -> "Uses":
         """The uses that a mask, an array of indices or a slice picks."""

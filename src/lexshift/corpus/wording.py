@@ -1,6 +1,5 @@
 """A period's sentences as they were written, and where each token stands in them."""
 
-import hashlib
 import struct
 from typing import NamedTuple
 
@@ -15,8 +14,8 @@ Span = tuple[int, int, int]
 class Use(NamedTuple):
     """One occurrence of `word`, which stands in `sentence` from character `start` up to `end`.
 
-    `id` is the identifier that came with the input, or else a hash of the document's name and date, the
-    sentence, its number and the span. So it is the same whenever that text is read, into whatever periods.
+    `id` is the identifier that came with the input, or else a hash of the sentence's letters and the word's
+    place among them. So it stays the same when the text is reordered, renamed or moved to another format.
     """
 
     id: str
@@ -48,8 +47,8 @@ class Wording:
 
     def __init__(self, files: Files, period: int, words: list[str]) -> None:
         self._files, self._period, self._words = files, period, words
-        self._tokens = files.array(f"tokens-{period}.i32", "<i4")
-        self._offsets = files.array(f"offsets-{period}.i64", "<i8")
+        self.token_ids = files.array(f"tokens-{period}.i32", "<i4")
+        self.offsets = files.array(f"offsets-{period}.i64", "<i8")
         numbers = f"numbers-{period}.i32"
         self._numbers = files.array(numbers, "<i4") if numbers in files else None
 
@@ -58,11 +57,11 @@ class Wording:
         return self._files.row("wording", self._period, sentence).decode()
 
     def tokens(self, sentence: int) -> list[str]:
-        start, end = self._offsets[sentence : sentence + 2]
-        return list(map(self._words.__getitem__, self._tokens[start:end].tolist()))
+        start, end = self.offsets[sentence : sentence + 2]
+        return list(map(self._words.__getitem__, self.token_ids[start:end].tolist()))
 
     def word_at(self, position: int) -> str:
-        return self._words[int(self._tokens.item(position))]
+        return self._words[int(self.token_ids.item(position))]
 
     def spans(self, sentence: int) -> tuple[str, list[Span]]:
         if row := self._files.row("spans", self._period, sentence):
@@ -72,23 +71,18 @@ class Wording:
 
     def locate(self, sentence: int, position: int) -> tuple[str, Span, int]:
         """The sentence, the span of the token at `position`, and how many before it are fused into that."""
-        first = self._offsets.item(sentence)
+        first = self.offsets.item(sentence)
         place = position - first
         if not self._files.row("spans", self._period, sentence):  # as for all raw text; this way is quicker
             text = self.text(sentence).strip()
-            if found := word_span(text, place, self._offsets.item(sentence + 1) - first):
+            if found := word_span(text, place, self.offsets.item(sentence + 1) - first):
                 return text, (*found, -1), 0
         text, spans = self.spans(sentence)
         return text, spans[place], spans[:place].count(spans[place])
 
     def number(self, sentence: int) -> object:
-        """What tells a sentence from others with the same wording. The first format has only its place."""
+        """The sentence's number in its document, for `former_id`. The first format has only its place."""
         return (self._period, sentence) if self._numbers is None else self._numbers.item(sentence)
-
-
-def use_id(*parts: object) -> str:
-    """The letter in front keeps a spreadsheet from taking the hash for a number."""
-    return "u" + hashlib.sha256("\0".join(map(str, parts)).encode()).hexdigest()[:16]
 
 
 def _aligned(text: str, words: list[str]) -> tuple[str, list[tuple[int, int]]]:

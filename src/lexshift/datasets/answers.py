@@ -8,10 +8,14 @@ from pathlib import Path
 from lexshift.datasets.benchmarks import BENCHMARKS, DIACR_ITA, SEMEVAL
 from lexshift.errors import InputError, listed, unknown
 from lexshift.files import atomic
+from lexshift.outputs import Outputs
 
 
 def write_answers(
-    labels: Mapping[str, Mapping[str, int]], scores: Mapping[str, Mapping[str, float]], folder: Path
+    labels: Mapping[str, Mapping[str, int]],
+    scores: Mapping[str, Mapping[str, float]],
+    folder: Path,
+    overwrite: bool = False,
 ) -> list[Path]:
     """Write `semeval.zip` and `diacr-ita.zip`, each if it has answers, and return their paths.
 
@@ -31,8 +35,9 @@ def write_answers(
     archives = {folder / "semeval.zip": semeval} if semeval else {}
     if labels.get(DIACR_ITA):
         archives[folder / "diacr-ita.zip"] = {"answer.txt": _label_lines(DIACR_ITA, labels[DIACR_ITA], " ")}
-    for path, files in archives.items():
-        _write_zip(path, files)
+    with Outputs(overwrite).writing(*archives):
+        for path, files in archives.items():
+            _write_zip(path, files)
     return list(archives)
 
 

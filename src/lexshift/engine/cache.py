@@ -17,7 +17,7 @@ from lexshift.change.run import Run
 from lexshift.engine.formats import RUN, VECTORS, read_run, read_spaces, write_run, write_spaces
 from lexshift.engine.jobs import Job, RunIndex
 from lexshift.errors import DamagedError, warn
-from lexshift.files import Format, atomic, write_json
+from lexshift.files import Format, atomic, temporary_prefix, write_json
 from lexshift.migrations.runs import never_had_vectors
 from lexshift.models.space import Space
 from lexshift.progress import redirected
@@ -122,7 +122,7 @@ def resumable_cache(name: str) -> Iterator[RunCache]:
     """
     folder = Path(tempfile.gettempdir(), f"lexshift-unfinished-{name}")
     if (lock := _claim(folder)) is None:
-        folder = Path(tempfile.mkdtemp(prefix="lexshift-"))
+        folder = Path(tempfile.mkdtemp(prefix=temporary_prefix()))
     is_kept = False
     try:
         yield RunCache(folder)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from lexshift.annotation.stored import copies_of
 from lexshift.change.run import Ids
 from lexshift.change.threshold_names import parse_threshold
 from lexshift.corpus.corpus import Corpus
@@ -17,6 +18,7 @@ from lexshift.engine.inspection import Inspection
 from lexshift.engine.ranking import Ranking, rank
 from lexshift.explain.evidence import explain_all
 from lexshift.explain.explanation import Explanation
+from lexshift.outputs import Outputs, source_hashes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,6 +33,7 @@ class Findings:
     name, credit : the corpus's name if it has one, and whose text it is.
     annotations : the file of the user's labels, once the result is stored.
     stored_ranking : the ranking, if it need not be worked out.
+    sources : the `source_hashes` of the files that it was made from, which no output may replace.
     """
 
     analysis: Analysis
@@ -39,10 +42,16 @@ class Findings:
     credit: str = ""
     annotations: Path | None = None
     stored_ranking: Ranking | None = None
+    sources: Sequence[str] = ()
 
     @cached_property
     def ranking(self) -> Ranking:
         return self.stored_ranking or rank(self.analysis, parse_threshold(self.threshold))
+
+    def outputs(self, overwrite: bool, *inputs: object) -> Outputs:
+        """The rule for files that are written from this result, and from these further inputs."""
+        labels = copies_of(self.annotations) if self.annotations else []
+        return Outputs(overwrite, [*self.sources, *source_hashes([*labels, *inputs])])
 
     @property
     def table(self) -> "pd.DataFrame":

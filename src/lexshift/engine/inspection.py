@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
 
+from lexshift.annotation.annotators import take_sheet
 from lexshift.annotation.shares import Part, Shares
-from lexshift.annotation.sheet import COLUMNS, LABEL, blind_id, read_sheet
-from lexshift.annotation.store import Annotations
+from lexshift.annotation.sheet import COLUMNS, read_sheet
+from lexshift.annotation.store import LABEL, Annotations
 from lexshift.annotation.summary import Summary
 from lexshift.change.run import Ids
 from lexshift.corpus.corpus import Corpus
@@ -51,16 +52,13 @@ class Inspection:
     """A corpus's senses together with the user's annotations in `file`, as they are on disk now."""
 
     def __init__(self, inventory: Inventory, file: Path | None) -> None:
-        self._inventory, self._corpus, self._file = inventory, inventory.corpus, file
-        self._annotations = Annotations.read(file)
+        self._inventory, self._corpus = inventory, inventory.corpus
+        self._annotations = Annotations(file, self._corpus)
 
     @property
     def labelled_words(self) -> list[str]:
         """The words and phrases that have labels, as far as this corpus has them."""
-        find = self._corpus.find
-        return [
-            w for w in self._annotations.labels if find(w) is not None or None not in map(find, w.split())
-        ]
+        return self._annotations.labelled_words
 
     def senses(self, word: str) -> Shares | None:
         """The model's senses of a word under the user's names, if they have been found."""
@@ -77,7 +75,7 @@ class Inspection:
                 warn(f"The labels of {word!r} are compared with the model's own sample only. {error}")
                 return self._sense_names(word, uses, encode=False)
 
-        columns = self._annotations.labels.get(word)
+        columns = self._annotations.labels_of(word)
         return Summary.of(self._corpus, word, columns, senses_of) if columns else None
 
     def summaries(self, words: Sequence[str] | None) -> dict[str, Summary]:
@@ -85,8 +83,9 @@ class Inspection:
         found = {word: summary for word in words or self.labelled_words if (summary := self.summary(word))}
         if not found:
             raise InputError(
-                f"{self._path()} has no labels of this corpus's words. Write a sheet with `lexshift uses "
-                "WORD --sample 50 --blind --out sheet.xlsx`, label it, and give it to `lexshift annotate`."
+                f"{self._annotations.path} has no labels of this corpus's words. Write a sheet with "
+                "`lexshift uses WORD --sample 50 --blind --out sheet.xlsx`, label it, and give it to "
+                "`lexshift annotate`."
             )
         return found
 
@@ -97,18 +96,22 @@ class Inspection:
         found = {each.word: each for each in (Concordance.of(self._corpus, word) for word in words)}
         if not found:
             raise InputError("There is no word to look up. Give one or more.")
-        labels = sorted({name for word in found for name in self._annotations.labels.get(word, ())})
+        stored = {word: {} if selection.blind else self._annotations.labels_of(word) for word in found}
+        labels = sorted({name for columns in stored.values() for name in columns})
         metadata = _metadata_columns(self._corpus)
         rows: list[tuple[Any, ...]] = []
         for word, concordance in found.items():
             uses = self._selected(concordance, selection)
             if selection.blind:
-                rows += [(blind_id(self._corpus, u), word, u.left, u.match, u.right, "") for u in uses]
+                rows += [
+                    (own, word, u.left, u.match, u.right, "")
+                    for own, u in zip(self._blind_ids(uses), uses, strict=True)
+                ]
                 continue
             senses = self._sense_names(word, uses.uses, selection.senses)
             if any(senses) and not all(senses) and not selection.senses:
                 note(f"Only the model's sample of {word!r} has senses. --senses gives every use one.")
-            columns = [self._annotations.labels.get(word, {}).get(name, {}) for name in labels]
+            columns = [stored[word].get(name, {}) for name in labels]
             rows += [
                 (
                     u.id,
@@ -132,27 +135,28 @@ class Inspection:
 
     def take_labels(self, sheet: Path, columns: Sequence[str], by: str, replace: bool) -> list[str]:
         """Store a sheet's labels, and return the words that they are of."""
-        path, labels = self._path(), read_sheet(sheet, self._corpus, columns, by)
-        self._annotations.add(labels, sheet, replace=replace)
-        self._annotations.write(path)
-        return sorted(labels)
+        filled = read_sheet(sheet, self._corpus, self._annotations.finder, columns)
+        take_sheet(self._annotations, filled, by, replace)
+        return sorted(filled.labels)
 
     def name_senses(self, word: str, names: Mapping[Any, str]) -> None:
         """Store names for senses, given by their numbers. '' takes a name away."""
-        path, senses = self._path(), self._inventory.of(word)
-        named, numbers = self._annotations.names.setdefault(senses.word, {}), {}
+        senses, numbers = self._inventory.of(word), {}
         for number, name in names.items():
             if str(number).strip() not in (known := [str(sense.number) for sense in senses.senses]):
                 raise unknown(f"sense of {senses.word!r}, number", str(number), known)
             if name.strip().isdecimal():
                 raise InputError(f"{name!r} would pass for a sense's number. Choose a name with a letter.")
             numbers[int(number)] = " ".join(name.split())
-        for use, number in senses.by_id.items():
-            if numbers.get(number):
-                named[use] = numbers[number]
-            elif number in numbers:
-                named.pop(use, None)
-        self._annotations.write(path)
+        named = {use: numbers[number] for use, number in senses.by_id.items() if number in numbers}
+        self._annotations.set_names(senses.word, named)
+
+    def _blind_ids(self, concordance: Concordance) -> list[str]:
+        """Ids that give nothing away. Those that came with the input often spell out their period."""
+        corpus, uses = self._corpus, concordance.uses
+        if not corpus.marks:
+            return [use.id for use in uses]
+        return [corpus.anchor(corpus.keys_in(*place)[0], place[0], place[2]).id for place in uses.places()]
 
     def _selected(self, concordance: Concordance, selection: Selection) -> Concordance:
         if selection.period:
@@ -190,11 +194,6 @@ class Inspection:
         numbers, shares = self._sense_numbers(word, uses, encode), self.senses(word)
         names = {number: part.name for part in shares.parts for number in part.numbers} if shares else {}
         return [names.get(number, "") for number in numbers.tolist()]
-
-    def _path(self) -> Path:
-        if self._file is None:
-            raise InputError("Annotations are kept beside a saved result. Call `result.save(folder)` first.")
-        return self._file
 
 
 def _numbers_of(sense: str, parts: Sequence[Part]) -> Sequence[int]:

@@ -2,13 +2,16 @@
 
 import json
 import shutil
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lexshift.annotation.store import beside
+from lexshift.annotation.store import Annotations
+from lexshift.annotation.stored import IN_RESULT, Stored, copies_of, lock
 from lexshift.change.search import Search
 from lexshift.corpus.corpus import Corpus
 from lexshift.engine import formats
@@ -16,32 +19,65 @@ from lexshift.engine.analysis import Analysis
 from lexshift.engine.findings import Findings
 from lexshift.engine.inventory import Inventory
 from lexshift.engine.ranking import Ranking
-from lexshift.errors import InputError
+from lexshift.errors import DamagedError, InputError
 from lexshift.files import MANIFEST, Format, Verify, atomic
 from lexshift.migrations.results import upgraded
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    AsSheet = Callable[[pd.DataFrame], str]
+
 RESULT = Format("lexshift result", 3)
+_SHEET = "ranking.tsv"
 _TABLES = ("table", "appeared", "vanished")
 _RANKING_FACTS = ("rule", "is_calibrated", "across_splits", "cuts", "notes")
 
 
-def check_free(folder: Path) -> None:
-    """Refuse to save over anything but an earlier result."""
+def check_free(folder: Path, as_sheet: "AsSheet", overwrite: bool) -> None:
+    """Refuse to save over anything but an earlier result, or over edits to its table without `overwrite`."""
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         manifest = folder / MANIFEST
         if not (manifest.is_file() and RESULT.name.encode() in manifest.read_bytes()[:100]):
             raise InputError(f"{folder} exists and is not a saved result. Save to a new or an empty folder.")
+    Stored.read(labels_file(folder))  # a damaged file should be found before any training
+    if (sheet := folder / _SHEET).is_file() and not overwrite:
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            if (
+                sheet.read_bytes()
+                == as_sheet(_as_table(json.loads((folder / "table.json").read_bytes()))).encode()
+            ):
+                return
+        raise InputError(f"{sheet} has been edited. Rename it to keep it, or add --overwrite to replace it.")
 
 
-def write_result(found: Findings, folder: Path, sheet: str) -> None:
-    """Replace an earlier result, and keep the user's own files beside it. `sheet` is the table as TSV."""
-    check_free(folder)
+def labels_file(folder: Path) -> Path:
+    return folder.resolve() / IN_RESULT
+
+
+def write_result(found: Findings, folder: Path, as_sheet: "AsSheet", overwrite: bool) -> None:
+    """Replace an earlier result. The user's files and labels there stay, and `found`'s labels are added."""
+    check_free(folder, as_sheet, overwrite)
+    path = labels_file(folder)
+    with suppress(DamagedError):  # old ids can only be resolved by the text that is about to be replaced
+        Annotations(path, Corpus(folder / "corpus", verify=False)).anchor_former_ids()
+    own = Annotations(None if found.annotations == path else found.annotations, found.corpus)
+    if not overwrite:
+        labels = {word: own.labels_of(word) for word in own.labelled_words}
+        remedy = f"Save to another folder, or add --overwrite to replace those of {folder}."
+        Annotations(path, found.corpus).refuse_contradictions(labels, found.annotations, remedy)
+    _write_folder(found, folder, as_sheet(found.table))
+    if not own.is_empty or any(file.exists() for file in copies_of(path)):
+        (annotations := Annotations(path, found.corpus)).take_in(own)
+        annotations.report_lost()
+
+
+def _write_folder(found: Findings, folder: Path, sheet: str) -> None:
     analysis, ranking = found.analysis, found.ranking
-    with atomic(folder) as staging:
+    with ExitStack() as locks, atomic(folder) as staging:
         with RESULT.write(staging) as draft:
+            if folder.exists():
+                shutil.copymode(folder, draft.path)  # before any text is in it
             found.corpus.copy_to(draft.path / "corpus")
             found.corpus.derived.save(draft.path / "derived")
             formats.write_spaces(analysis.spaces, draft.path / "vectors")
@@ -56,13 +92,13 @@ def write_result(found: Findings, folder: Path, sheet: str) -> None:
             draft.facts.update(
                 runs=len(analysis.runs), targets=analysis.targets, search=asdict(analysis.search)
             )
+            draft.facts.update(sources=found.sources)
             draft.facts.update(method=analysis.method, scores_dictionary=analysis.scores_dictionary)
         # For people, and outside the seal, so that saving it from a spreadsheet harms nothing.
-        (staging / "ranking.tsv").write_bytes(sheet.encode())
-        sealed = {name.partition("/")[0] for name in _sealed_files(folder)}
-        for entry in folder.iterdir() if folder.exists() else ():
-            if entry.name not in sealed and not (staging / entry.name).exists():
-                (shutil.copytree if entry.is_dir() else shutil.copy2)(entry, staging / entry.name)
+        (staging / _SHEET).write_bytes(sheet.encode())
+        locks.enter_context(lock(labels_file(folder)))  # until the new folder is in place
+        if folder.exists():
+            _copy_users_files(folder, staging)
 
 
 def read_result(folder: Path, *, verify: Verify) -> Findings:
@@ -90,16 +126,29 @@ def read_result(folder: Path, *, verify: Verify) -> Findings:
         **{name: facts[name] for name in _RANKING_FACTS},
     )
     return Findings(
-        analysis, facts["settings"]["threshold"], facts["title"], facts["credit"], beside(folder), ranking
+        analysis,
+        facts["settings"]["threshold"],
+        facts["title"],
+        facts["credit"],
+        labels_file(folder),
+        ranking,
+        facts.get("sources", []),
     )
 
 
-def _sealed_files(folder: Path) -> list[str]:
-    """The files of the result that is about to be replaced; none if its manifest cannot be read."""
+def _copy_users_files(old: Path, new: Path) -> None:
+    """Copy all that the old result's manifest does not list, in whatever subfolder the user has put it."""
     try:
-        return list(RESULT.open(folder, verify=False).files)
-    except InputError:
-        return []
+        sealed = set(RESULT.open(old, verify=False).files)
+    except InputError:  # then only the new result's names are known to be lexshift's
+        sealed = {
+            file.relative_to(old).as_posix() for own in new.iterdir() for file in (old / own.name).rglob("*")
+        }
+    for file in old.rglob("*"):
+        name = file.relative_to(old).as_posix()
+        if (file.is_symlink() or file.is_file()) and name not in sealed and not (new / name).exists():
+            (new / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(file, new / name, follow_symlinks=False)
 
 
 def _write_table(table: "pd.DataFrame", path: Path) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BeforeValidator, ConfigDict, Field, StrictBool, ValidationError, field_validator
 from pydantic_core import to_jsonable_python
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
@@ -13,7 +13,7 @@ from ruamel.yaml.error import YAMLError
 from lexshift.change.measures import Measure
 from lexshift.change.threshold_names import parse_threshold
 from lexshift.engine.registry import model_class, model_name, model_names
-from lexshift.errors import InputError, invalid, unknown, warn
+from lexshift.errors import InputError, invalid, unknown
 from lexshift.models.base import Names, Positive, Scorer, Seed, Whole, split_names
 from lexshift.models.contextual import Contextual
 
@@ -33,6 +33,7 @@ class Settings(Measure):
     seed: Seed = 0
     search_min_count: Positive | None = None
     experiment: Annotated[str, Field(min_length=1, max_length=250, coerce_numbers_to_str=True)] = "lexshift"
+    share_text: StrictBool = False
     user: Any = None
     sections: dict[str, dict[str, Any]] = Field(default_factory=dict)
 
@@ -111,11 +112,15 @@ class Settings(Measure):
         chosen = settings.updated(choices, "--set")
         trained = [member for name in chosen.models for member in chosen.members(name)]
         if flags.get("encoder") and not (flags.get("senses") or any(map(chosen.finds_senses, chosen.models))):
-            warn(f"encoder has no effect on {', '.join(chosen.models)}. Add --senses, or use contextual.")
+            raise InputError(
+                f"--encoder has no effect on {', '.join(chosen.models)}. Add --senses, or use contextual."
+            )
         values = {}
         for key in (key for key in _MODEL_FLAGS if flags.get(key) is not None):
             if not (names := [name for name in trained if key in model_class(name)().parameters()]):
-                warn(f"{key} has no effect on {', '.join(chosen.models)}.")
+                raise InputError(
+                    f"--{key.replace('_', '-')} has no effect on {', '.join(chosen.models)}. Leave it out."
+                )
             values |= {f"{name}.{key}": flags[key] for name in names}
         settings = settings.updated(values | dict(assigned), "options")
         return settings.updated({"search_min_count": flags.get("min_count")}, "options")

@@ -14,6 +14,7 @@ from lexshift.datasets.planting import Planted, Planting, plant
 from lexshift.engine.analysis import Analysis, analyse
 from lexshift.engine.cache import RunCache
 from lexshift.engine.settings import Settings
+from lexshift.files import temporary_prefix
 from lexshift.progress import note
 
 SEARCH = "search"
@@ -39,7 +40,7 @@ def trial(
     tables = []
     for number, planting in enumerate(plantings, 1):
         note(f"Planted set {number} of {len(plantings)}")
-        with tempfile.TemporaryDirectory(prefix="lexshift-") as folder:
+        with tempfile.TemporaryDirectory(prefix=temporary_prefix()) as folder:
             planted, cache = plant(corpus, Path(folder, "corpus"), planting), RunCache(Path(folder, "runs"))
             results = analyse(
                 planted.corpus, planted.targets, with_search, cache, strict=True, workers=workers

@@ -43,6 +43,11 @@ class Concordance:
             uses = replace(uses, positions=uses.positions - rarest)
         return cls(" ".join(corpus.words[word] for word in ids), uses, len(ids))
 
+    @staticmethod
+    def spelling(corpus: Corpus, typed: str) -> str:
+        """The `word` that `of` would give, without the search for its uses."""
+        return " ".join(corpus.words[word] for word in _ids_of(corpus, typed))
+
     def __len__(self) -> int:
         return len(self.uses)
 

@@ -12,6 +12,7 @@ import numpy as np
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.read import build_corpus
 from lexshift.errors import InputError, LexshiftWarning
+from lexshift.files import temporary_prefix
 from lexshift.models.base import Model
 from lexshift.progress import redirected
 
@@ -43,7 +44,10 @@ def check_model(model: Model) -> None:
     rebuilt = type(model).from_parameters(model.parameters(), model.random_state)
     _require(vars(replace(model)) == model.get_params(), "store its parameters, and nothing else, when made")
     _require(rebuilt.get_params() == model.get_params(), "accept its own parameters")
-    with TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore", category=LexshiftWarning):
+    with (
+        TemporaryDirectory(prefix=temporary_prefix()) as folder,
+        warnings.catch_warnings(action="ignore", category=LexshiftWarning),
+    ):
 
         def corpus_of(periods: Sequence[Sequence[str]]) -> Corpus:
             tokens = [[sentence.split() for sentence in period] for period in periods]

@@ -17,7 +17,7 @@ from lexshift.datasets.card import Card, Source, check_name, list_cards, make_ca
 from lexshift.datasets.fetch import CORPORA, fetch, own_text_digests
 from lexshift.datasets.prepare import prepare
 from lexshift.errors import InputError, LexshiftError
-from lexshift.files import atomic, write_text
+from lexshift.files import atomic, temporary_prefix, write_text
 from lexshift.progress import note
 from lexshift.project.folders import Project
 
@@ -86,7 +86,7 @@ def _earlier_card(project: Project, name: str) -> Card | None:
 
 
 def _try_reading(project: Project, card: Card) -> None:
-    with tempfile.TemporaryDirectory(prefix="lexshift-") as folder:
+    with tempfile.TemporaryDirectory(prefix=temporary_prefix()) as folder:
         fetch(card, project.root, Path(folder, "source"), project.downloads)
         corpus = prepare(card, project.root, Path(folder, "source"), Path(folder, "dataset")).corpus
         sizes = zip(corpus.periods, corpus.counts.sum(axis=1), strict=True)

@@ -1,14 +1,21 @@
 """An experiment project: where it is, its settings, and its folders."""
 
+import json
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
+
+from lexshift.errors import DamagedError
 
 if TYPE_CHECKING:
     from lexshift.datasets.dataset import Dataset
     from lexshift.engine.cache import RunCache
     from lexshift.engine.settings import Settings
+
+WITHHELD = "withheld.json"
+"""Stands in `artifacts/datasets/NAME/` in place of a text that must not be pushed, and says where it is."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +58,11 @@ class Project:
     @property
     def cards(self) -> Path | None:
         return self.root / "data" if self.has_pipeline else None
+
+    @property
+    def inputs(self) -> list[Path]:
+        """What the user has given to the project, and no output may replace."""
+        return [self.params, *(self.root / name for name in ("corpora", "data", "annotations", "dvc.yaml"))]
 
     @property
     def reports(self) -> Path:
@@ -97,20 +109,25 @@ class Project:
         return self.local / "pages" / f"{key}.html"
 
     def experiment(self) -> str:
-        """As `settings().experiment`, but without importing a model, which may not even be installed."""
+        name = self._stated("experiment", "lexshift")
+        return name if name and isinstance(name, str) else self.settings().experiment
+
+    def shares_text(self) -> bool:
+        stated = self._stated("share_text", False)
+        return stated if isinstance(stated, bool) else self.settings().share_text
+
+    def _stated(self, key: str, default: object) -> object:
+        """A key of `params.yaml`, read without importing a model, which may not even be installed.
+
+        It is None if the file is wrong, and `settings` then says how.
+        """
         from ruamel.yaml import YAML
         from ruamel.yaml.error import YAMLError
 
-        try:
+        with suppress(YAMLError, ValueError, AttributeError):
             params = YAML(typ="safe", pure=True).load(self.params) if self.has_pipeline else None
-            name = (params or {}).get("experiment")
-        except (YAMLError, ValueError, AttributeError):
-            name = ""
-        if name is None:
-            return "lexshift"
-        return (
-            name if name and isinstance(name, str) else self.settings().experiment
-        )  # which says what is wrong
+            return default if (value := (params or {}).get(key)) is None else value
+        return None
 
     def settings(self) -> "Settings":
         from lexshift import plugins
@@ -123,7 +140,18 @@ class Project:
         """As the pipeline has prepared it."""
         from lexshift.datasets.dataset import Dataset
 
-        return Dataset.open(self.datasets / name, self.scratch)
+        return Dataset.open(self.dataset_folder(name), self.scratch)
+
+    def dataset_folder(self, name: str) -> Path:
+        """Where the pipeline's dataset is. Licensed text lies in `.lexshift/`, which DVC does not push."""
+        if not (pointer := self.datasets / name / WITHHELD).exists():
+            return pointer.parent
+        if not (folder := self.local / "datasets" / str(json.loads(pointer.read_bytes())["folder"])).exists():
+            raise DamagedError(
+                f"{name} needs a licence, so DVC does not carry its text. Put the files that its form gives "
+                f"you in {self.home / 'corpora' / name}, and run `dvc repro`."
+            )
+        return folder
 
     def cache(self) -> "RunCache":
         """The finished runs: those trained in this copy, and the pipeline's, which may have been pulled."""

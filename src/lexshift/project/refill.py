@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lexshift.errors import InputError, counted, listed, warn
-from lexshift.files import MANIFEST
+from lexshift.files import MANIFEST, temporary_prefix
 from lexshift.progress import progress
 from lexshift.project.folders import Project
 from lexshift.project.records import FORMAT
@@ -17,7 +17,7 @@ _RECORDS = "artifacts/records"
 
 def refill(project: Project) -> Logged:
     """Records are logged oldest first, because the tables prefer the latest of those that differ in code."""
-    with tempfile.TemporaryDirectory(prefix="lexshift-") as scratch:
+    with tempfile.TemporaryDirectory(prefix=temporary_prefix()) as scratch:
         found = [
             (f.stat().st_mtime, f.parent, Origin()) for f in project.local.glob(f"records/[!.]*/{MANIFEST}")
         ]

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from lexshift.annotation.store import Annotations
 from lexshift.change.threshold_names import parse_threshold
 from lexshift.change.words import check_targets
+from lexshift.corpus.corpus import Corpus
 from lexshift.datasets import dataset as prepared
 from lexshift.datasets.card import Card
 from lexshift.datasets.dataset import Dataset
@@ -15,12 +17,18 @@ from lexshift.datasets.fetch import fetch, source_digest
 from lexshift.datasets.prepare import prepare, reading_code
 from lexshift.engine.analysis import analyse
 from lexshift.engine.settings import Settings
-from lexshift.errors import InputError, warn
-from lexshift.files import atomic, digest, remove, write_text
-from lexshift.project.folders import Project
+from lexshift.errors import DamagedError, InputError, warn
+from lexshift.files import atomic, digest, remove, write_json, write_text
+from lexshift.project.folders import WITHHELD, Project
 from lexshift.project.recorded import keep_page, record_of
 from lexshift.project.records import Record
-from lexshift.project.stored import findings_of, remember
+from lexshift.project.stored import findings_of, remember, stored_result
+
+_LINK = """<!doctype html>
+<meta charset="utf-8"><meta http-equiv="refresh" content="0; url={0}"><title>Licensed text</title>
+<p>This page quotes licensed text, so DVC does not version it. It is <a href="{0}">in the project's own
+folder</a> on the machine that ran the pipeline. Elsewhere, <code>lexshift report</code> writes it.
+"""
 
 
 def prepared_dataset(project: Project, card: Card) -> tuple[Dataset, Path]:
@@ -37,7 +45,7 @@ def prepared_dataset(project: Project, card: Card) -> tuple[Dataset, Path]:
         if folder.exists():
             warn(f"{folder} is damaged, and is made again.")
         try:
-            fetch(card, project.root, fetched, project.downloads)
+            fetch(card, project.root, fetched, project.downloads, project.home)
             prepare(card, project.root, fetched, folder)
         finally:
             remove(fetched)  # a second copy of the text
@@ -46,9 +54,39 @@ def prepared_dataset(project: Project, card: Card) -> tuple[Dataset, Path]:
 
 def encode_for_pipeline(project: Project, card: Card, spelling: str) -> None:
     """Write the pipeline's dataset, and note which version it is, so that `lexshift run` can copy it."""
-    prepare(card, project.root, project.sources / spelling, project.datasets / spelling)
+    if card.source.is_withheld:
+        dataset, folder = prepared_dataset(project, card)
+        with atomic(project.datasets / spelling) as draft:
+            write_json(
+                draft / WITHHELD, {"version": 1, "folder": folder.name, "checksum": dataset.corpus.checksum}
+            )
+        Annotations(project.annotations(spelling), dataset.corpus).report_lost()
+        return
+    dataset = prepare(card, project.root, project.sources / spelling, project.datasets / spelling)
+    Annotations(project.annotations(spelling), dataset.corpus).report_lost()
     checksum = prepared.FORMAT.open(project.datasets / spelling, verify=False).checksum
     write_text(_dataset_folder(project, card).with_suffix(".pipeline"), checksum)
+
+
+def write_pipeline_page(project: Project, dataset: str) -> None:
+    """A page quotes the text. So that of a withheld text lies in `.lexshift/`, and `reports/` has a link."""
+    from lexshift.render.page import write_page
+
+    found, page = stored_result(project, dataset, latest=False), project.reports / f"{dataset}.html"
+    if (project.datasets / dataset / WITHHELD).exists():
+        write_text(page, _LINK.format(f"../.lexshift/pages/{dataset}.html"))
+        page = project.page(dataset)
+    write_page(found, page)
+
+
+def anchor_labels(project: Project, dataset: str) -> None:
+    """Resolve the old ids of a user's labels while the text that they were given on is still stored."""
+    earlier = project.datasets / dataset, *project.local.glob(f"datasets/{dataset}-{'?' * 20}/")
+    for folder in earlier if project.annotations(dataset).exists() else ():
+        with suppress(DamagedError):
+            Annotations(
+                project.annotations(dataset), Corpus(folder / "corpus", verify=False)
+            ).anchor_former_ids()
 
 
 def _dataset_folder(project: Project, card: Card) -> Path:
@@ -76,7 +114,9 @@ def run_experiment(
 ) -> list[Path]:
     """Train and evaluate every model of `settings`, and return their records' folders. See `analyse`."""
     settings.prepare()
+    anchor_labels(project, card.name)
     dataset, dataset_folder = prepared_dataset(project, card)
+    Annotations(project.annotations(card.name), dataset.corpus).report_lost()
     for threshold in map(parse_threshold, settings.thresholds):
         if strict and threshold.is_oracle and not dataset.binary:
             raise InputError(

@@ -5,6 +5,7 @@ fingerprint, so `dvc.yaml` names no source file, and serves an installed lexshif
 """
 
 import json
+from contextlib import suppress
 from pathlib import Path
 
 from ruamel.yaml import YAML
@@ -19,7 +20,8 @@ from lexshift.files import MANIFEST, Format, digest, remove, write_json
 from lexshift.fingerprint import fingerprint
 from lexshift.project import imports
 from lexshift.project.evaluate import evaluation_stamp
-from lexshift.project.folders import Project
+from lexshift.project.folders import WITHHELD, Project
+from lexshift.project.runner import anchor_labels, prepared_dataset
 
 _VERSION = 1
 _SEALED_FOLDERS = ("sources/*", "datasets/*", "runs/*/*/*", "records/*/*")
@@ -34,6 +36,11 @@ def check(project: Project) -> None:
     _refuse_repeats(project, models, list(map(model_name, models)))
     settings.prepare()
     _remove_damaged(project)
+    for name, card in cards.items():
+        anchor_labels(project, name)
+        if card.source.is_withheld and (project.datasets / name / WITHHELD).exists():
+            with suppress(InputError):  # a clone may lack the files, and needs them only to compute more
+                prepared_dataset(project, card)
 
     stamps = {"evaluation": evaluation_stamp(settings)}
     stamps["report"] = stamps["evaluation"] | {"page": fingerprint("explain")}

@@ -19,6 +19,7 @@ from lexshift.engine.settings import Settings
 from lexshift.errors import DamagedError, InputError, unknown
 from lexshift.files import Verify, write_json
 from lexshift.migrations.runs import FIRST_REVISIONS
+from lexshift.outputs import source_hashes
 from lexshift.project.folders import Project
 
 _NOTE_VERSION = 2
@@ -66,7 +67,8 @@ def stored_result(
                 senses = _inventory(project, corpus, found)
                 analysis = Analysis.open(corpus, data.targets, search, index, project.cache(), senses)
                 # The pipeline's page may rest only on what DVC tracks.
-                return findings_of(data, analysis, settings, project.annotations(name) if latest else None)
+                shown = findings_of(data, analysis, settings, project.annotations(name) if latest else None)
+                return replace(shown, sources=source_hashes(project.inputs))
     raise InputError(
         f"{name} has no finished runs of {wanted or 'any model'}. "
         f"Run `dvc repro`, or `lexshift run {name} --model {wanted or 'twec'}`."
@@ -99,7 +101,7 @@ def _preference(index: RunIndex) -> tuple[int, bool]:
 
 
 def _of_pipeline(project: Project, dataset: str) -> Iterator[_Stored]:
-    folder, settings = project.datasets / dataset, project.settings()
+    folder, settings = project.dataset_folder(dataset), project.settings()
     exports = project.artifacts.glob(f"runs/{dataset}/[!.]*/{INDEX}")
     indexes = [RunIndex.model_validate_json(file.read_bytes()) for file in exports]
     by_model = {index.settings["model"]: index for index in indexes}

@@ -19,7 +19,7 @@ DATE_NAMES = (
 )
 _IDENTIFYING = (
     *("country", "author", "creator", "speaker", "president"),
-    *("title", "work", "source", "name", "id", "docid"),
+    *("title", "work", "source", "id", "docid"),
 )
 
 
@@ -117,9 +117,20 @@ class Document:
 
 
 def cited(name: str, fields: Mapping[str, str]) -> str:
-    """A document's name, followed by fields that identify it to a reader, such as author and title."""
-    labels = [" ".join(fields[key].split())[:60] for key in _IDENTIFYING if fields.get(key)]
-    return f"{name} ({', '.join(labels[:3])})" if labels else name
+    """A document's name, with what a citation needs: its author and title, say."""
+    return _with_cells(name, [fields[key] for key in _IDENTIFYING if fields.get(key)][:3])
+
+
+def cited_by(document: Document, columns: Sequence[str]) -> str:
+    """A document's name with the cells of these columns, in place of those that `cited` chose."""
+    name, fields = document.name, document.fields
+    starts = [name.find(_with_cells("", [fields[key]])[:-1]) for key in _IDENTIFYING if fields.get(key)]
+    bare = name[: min((start for start in starts if start >= 0), default=None)]
+    return _with_cells(bare, [cell for column in columns if (cell := fields.get(column_key(column)))])
+
+
+def _with_cells(name: str, cells: Sequence[str]) -> str:
+    return f"{name} ({', '.join(' '.join(cell.split())[:60] for cell in cells)})" if cells else name
 
 
 def date_key(keys: Sequence[str], date_column: str | None) -> str | None:

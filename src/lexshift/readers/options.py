@@ -3,9 +3,9 @@
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError, field_validator
 
 from lexshift.errors import invalid
 
@@ -52,6 +52,8 @@ class Reading(BaseModel):
     """Sample every period down to the size of the smallest."""
     metadata: str | None = None
     """A table with a row for each file: its name, and columns such as date, author and genre."""
+    cite: Annotated[tuple[str, ...], Field(exclude_if=lambda v: not v)] = ()
+    """The columns to show beside quotations, or `none`. By default, the author, the title and the like."""
     within: str | None = None
     """Compare like with like: give every period the same mix of this column's values, such as genres."""
     unit: str | None = None
@@ -83,7 +85,7 @@ class Reading(BaseModel):
     replace_bad_bytes: bool = False
     """Replace bytes that are not valid in the file's encoding, and count them, instead of stopping."""
 
-    @field_validator("columns", "fold", mode="before")
+    @field_validator("cite", "columns", "fold", mode="before")
     @classmethod
     def _split_at_commas(cls, given: object) -> object:
         items = [given] if isinstance(given, str) else given

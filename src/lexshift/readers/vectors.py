@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.errors import InputError, counted
+from lexshift.files import temporary_prefix
 from lexshift.readers import decoding
 from lexshift.readers.remarks import Remarks, quoted
 from lexshift.readers.sources import File, explaining, single_file
@@ -110,7 +111,7 @@ def _binary(file: File, n_rows: int, size: int) -> Iterator[VectorEntry]:
     from gensim.models import KeyedVectors
 
     # gensim opens only paths, and tells packing by the name, so it is given an unpacked copy.
-    with tempfile.TemporaryDirectory(prefix="lexshift-") as folder, explaining(file):
+    with tempfile.TemporaryDirectory(prefix=temporary_prefix()) as folder, explaining(file):
         with (copy := Path(folder, "vectors")).open("wb") as stream:
             stream.writelines(file.chunks())
         if not 0 < n_rows * (4 * size + 1) < copy.stat().st_size:  # gensim would allocate them all first

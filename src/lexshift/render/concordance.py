@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from rich.cells import cell_len, set_cell_size
 
-from lexshift.annotation.sheet import LABEL, holds_labels
-from lexshift.corpus.corpus import Corpus
+from lexshift.annotation.store import LABEL
 from lexshift.errors import InputError, counted, printable, warn
 from lexshift.files import atomic, write_text
+from lexshift.outputs import Outputs
 from lexshift.progress import note
 from lexshift.readers.usage import COLUMNS
 from lexshift.render.sheets import sheet
@@ -53,27 +53,21 @@ def one_line_each(table: "pd.DataFrame") -> "pd.DataFrame":
     return table.apply(lambda column: column.str.replace(_BREAKS.pattern, " ", regex=True))
 
 
-def write_concordance(table: "pd.DataFrame", path: Path, corpus: Corpus) -> None:
+def write_concordance(table: "pd.DataFrame", path: Path) -> None:
     """Write TSV, CSV or a workbook, by the suffix. Text never becomes a formula."""
     suffix, table = path.suffix.lower(), one_line_each(table)
     if suffix not in (".tsv", ".csv", ".xlsx", ".txt", ""):
         raise InputError(f"{path}: a concordance is written as .tsv, .csv or .xlsx. Choose one of those.")
-    if holds_labels(path, corpus):
-        raise InputError(
-            f"{path} holds labels, which would be lost. Choose another name, or remove it first."
-        )
     if suffix == ".xlsx":
         _write_workbook(table, path)
     else:  # Excel takes a CSV for UTF-8 only after a byte-order mark
         write_text(path, "\ufeff" + sheet(table, ",") if suffix == ".csv" else sheet(table))
 
 
-def write_usage_layout(table: "pd.DataFrame", folder: Path) -> None:
+def write_usage_layout(table: "pd.DataFrame", folder: Path, outputs: Outputs) -> None:
     """Write `data/WORD/uses.csv` for each word, as the DURel annotation tool takes it."""
     if "period" not in table:
         raise InputError("The usage layout needs each use's period. Leave out --blind.")
-    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
-        raise InputError(f"{folder} is not empty. Write the usage layout to a new folder.")
     files: dict[str, list[str]] = {}
     for use in one_line_each(table).itertuples(index=False):
         # The tool respells this letter before it checks the spans, so they are counted in its spelling.
@@ -83,12 +77,18 @@ def write_usage_layout(table: "pd.DataFrame", folder: Path) -> None:
         files.setdefault(use.word, ["\t".join(COLUMNS)]).append("\t".join(cell or " " for cell in cells))
     if any("æ" in part for name in ("left", "match", "right") for part in table[name]):
         note("Wrote ae for æ in the sentences, as the DURel tool would, so that it accepts the spans.")
-    with atomic(folder) as draft:
-        draft.mkdir()
-        for number, (word, lines) in enumerate(files.items(), 1):
-            home = draft / "data" / re.sub(r'[\\/:*?"<>|]|^\.', "_", word)[:60]
-            home = home.with_name(f"{home.name}-{number}") if home.exists() else home
-            write_text(home / "uses.csv", "\n".join(lines) + "\n")
+    texts: dict[Path, str] = {}
+    for number, (word, lines) in enumerate(files.items(), 1):
+        name = re.sub(r'[\\/:*?"<>|]|^\.', "_", word)[:60]
+        is_taken = name.casefold() in (path.parent.name.casefold() for path in texts)
+        texts[folder / "data" / (f"{name}-{number}" if is_taken else name) / "uses.csv"] = (
+            "\n".join(lines) + "\n"
+        )
+    if not (folder / "data").is_dir() and folder.is_dir() and any(folder.iterdir()):
+        raise InputError(f"{folder} is not empty. Write the usage layout to a new folder.")
+    with outputs.writing(*texts):
+        for path, text in texts.items():
+            write_text(path, text)
 
 
 def _write_workbook(table: "pd.DataFrame", path: Path) -> None:

@@ -2,9 +2,8 @@
 
 import csv
 import io
-import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -40,13 +39,11 @@ def sheet(table: "pd.DataFrame", separator: str = "\t", *, for_spreadsheets: boo
     return stream.getvalue()
 
 
-def write_gold(
-    summaries: Mapping[str, Summary], path: Path, keep: Sequence[str | os.PathLike[str] | None]
-) -> None:
-    """A table for a card's `targets`, `binary` and `graded`. It never replaces one of `keep`."""
+def write_gold(summaries: Mapping[str, Summary], path: Path) -> None:
+    """A table for a card's `targets`, `binary` and `graded`."""
     import pandas as pd
 
-    if path.suffix.lower() != ".tsv" or any(path.resolve() == Path(file).resolve() for file in keep if file):
+    if path.suffix.lower() != ".tsv":
         raise InputError(f"The gold cannot be written to {path}. Give it a .tsv file of its own.")
     rows = [(word, own.binary, own.graded) for word, own in summaries.items() if own.binary is not None]
     lacking = [word for word, own in summaries.items() if own.binary is None]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mlflow import MlflowClient
 
-from lexshift.files import atomic
+from lexshift.files import atomic, temporary_prefix
 
 SERIES = "series.json"
 """The artifact that holds a run's arrays, such as its accuracy for each word."""
@@ -26,7 +26,7 @@ class Artifacts:
             return None
         if self.folder:
             return (self.folder / name).read_bytes()
-        with tempfile.TemporaryDirectory(prefix="lexshift-") as folder:
+        with tempfile.TemporaryDirectory(prefix=temporary_prefix()) as folder:
             return Path(self.client.download_artifacts(self.run_id, name, folder)).read_bytes()
 
     def restore(self, files: Mapping[str, bytes]) -> None:
@@ -34,7 +34,7 @@ class Artifacts:
         sizes = self._sizes()
         if not (lost := [name for name, content in files.items() if sizes.get(name) != len(content)]):
             return
-        with tempfile.TemporaryDirectory(prefix="lexshift-") as folder:
+        with tempfile.TemporaryDirectory(prefix=temporary_prefix()) as folder:
             for name in lost:
                 with atomic(Path(self.folder or folder, name)) as draft:
                     draft.write_bytes(files[name])

@@ -61,10 +61,12 @@ def log_records(
     folders: Sequence[Path],
     experiment: str | None = None,
     origins: Mapping[Path, Origin] | None = None,
+    share_text: bool | None = None,
 ) -> Logged:
     """Log what the store lacks of these records. See `Address.of` for `experiment`.
 
-    `origins` are by default this commit and this DVC experiment.
+    `origins` are by default this commit and this DVC experiment. A model's page quotes the text, so it is
+    logged only to the user's own disk, unless `share_text` (by default that of `params.yaml`) is true.
     """
     origins = origins or dict.fromkeys(folders, Origin.here(project))
     records = {folder: Record.read(folder) for folder in folders}
@@ -78,18 +80,27 @@ def log_records(
         progress("Logging to MLflow", len(records)) as advance,
     ):
         display.add_leaderboard(store)
+        with_pages = store.is_on_own_disk or (project.shares_text() if share_text is None else share_text)
         for dataset, its_folders in by_dataset.items():
             found = sorted(store.search(f"tags.dataset_label = '{dataset}'"), key=_is_finished)
             runs = {run.data.tags[KEY_TAG]: run for run in found}
             for folder in its_folders:
-                run_ids |= _log_record(project, store, folder, records[folder], origins[folder], runs)
+                run_ids |= _log_record(
+                    project, store, folder, records[folder], origins[folder], runs, with_pages
+                )
                 advance(1)
             display.describe_runs(store, list(filter(_is_finished, runs.values())))
     return Logged(store.address, store.experiment_id, run_ids)
 
 
 def _log_record(
-    project: Project, store: Store, folder: Path, record: Record, origin: Origin, runs: dict[str, Run]
+    project: Project,
+    store: Store,
+    folder: Path,
+    record: Record,
+    origin: Origin,
+    runs: dict[str, Run],
+    with_page: bool,
 ) -> dict[str, str]:
     """Return the entries' run ids. `runs` holds the store's runs by their keys, and is kept up to date."""
     seconds = list(map(project.cache().seconds, record.runs)) if record.runs else []
@@ -103,7 +114,7 @@ def _log_record(
         files[SERIES] = json.dumps(entry.series).encode()
         if entry is not record.model:
             tags[_PARENT_TAG] = runs[record.model.key].info.run_id
-        elif (page := project.page(entry.key)).is_file():
+        elif with_page and (page := project.page(entry.key)).is_file():
             files["report.html"] = page.read_bytes()
         additions = {"tags": entry.tags | tags | {KEY_TAG: entry.key}, "metrics": entry.metrics | metrics}
         whole = entry.model_copy(update=additions)

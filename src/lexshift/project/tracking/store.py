@@ -38,6 +38,8 @@ class Store:
     """Held while writing, so that two commands do not both log one result."""
     folder: Path | None
     """Where the experiment's artifacts are, if the client cannot find them. See `_artifact_folder`."""
+    is_on_own_disk: bool
+    """Whether the artifacts stay on this machine, with no tracking server that shows them to others."""
 
     def search(self, condition: str) -> Iterator[Run]:
         """lexshift's undeleted runs that meet an MLflow filter, in the order in which they were finished."""
@@ -70,7 +72,8 @@ def open_store(project: Project, address: Address | None = None) -> Iterator[Sto
             client = connect(address.uri)
             experiment = _experiment(client, address, database.parent if database else project.home)
         folder = database and _artifact_folder(client, experiment, database.parent)
-        yield Store(address, client, experiment.experiment_id, lock, folder)
+        is_local = not address.is_server and urlsplit(experiment.artifact_location).scheme in ("", "file")
+        yield Store(address, client, experiment.experiment_id, lock, folder, bool(folder) or is_local)
 
 
 def exists(address: Address) -> bool:
