@@ -20,6 +20,7 @@ from calibration import SETS, SHARES, plantings, print_table, real_periods
 from common import show
 
 import lexshift
+from lexshift.api.reading import with_targets
 from lexshift.change.chance import chance_test
 from lexshift.change.search import Search
 from lexshift.change.thresholds import FIRST_LEVEL
@@ -56,7 +57,10 @@ def texts(data: Path) -> dict[str, pd.DataFrame]:
 
 def random_halves(name: str, table: pd.DataFrame, seed: int) -> Corpus:
     half = np.random.default_rng(seed).permutation(len(table)) % 2
-    return lexshift.read_corpus(table[["text"]].assign(half=half), group_by="half", tokenized=name == "latin")
+    corpus = lexshift.read_corpus(
+        table[["text"]].assign(half=half), group_by="half", tokenized=name == "latin"
+    )
+    return with_targets(corpus, [])[0]
 
 
 def called(table: pd.DataFrame) -> set[str]:
@@ -110,7 +114,7 @@ def real(data: Path) -> None:
         confirmed = calibrated.with_threshold("confirmed")
         show("CPU seconds without the test", middle - start, "the test", time.process_time() - middle)
         show("calls: calibrated", len(called(calibrated.table)), "confirmed", len(called(confirmed.table)))
-        print(*confirmed.ranking.notes, sep="\n")
+        print(*confirmed.notes, sep="\n")
         print_table(confirmed.table[confirmed.table.word.isin(words) | (confirmed.table.index < 8)])
 
 
@@ -121,13 +125,14 @@ def confound(data: Path) -> None:
     for share, (genre, table) in zip((0.2, 0.8), genres.items(), strict=True):
         period = (random.permutation(len(table)) < share * len(table)).astype(int)
         parts.append(table[["text"]].assign(genre=genre, period=period))
-    show("within", "tokens", "planted", "found", "other calls")
-    for within, plants in ((None, False), ("genre", False), ("genre", True)):
-        corpus, senses = lexshift.read_corpus(pd.concat(parts), group_by="period", within=within), set[str]()
+    show("as it is", "tokens", "planted", "found", "other calls")
+    for as_is, plants in ((True, False), (False, False), (False, True)):
+        corpus = with_targets(lexshift.read_corpus(pd.concat(parts), group_by="period", as_is=as_is), [])[0]
+        senses = set[str]()
         if plants:
             corpus, senses = with_senses(corpus, FIRST_SEED)
         calls = called(lexshift.detect(corpus, **ONE_RUN).table)
-        show(within, int(corpus.counts.sum()), len(senses), len(calls & senses), len(calls - senses))
+        show(as_is, int(corpus.counts.sum()), len(senses), len(calls & senses), len(calls - senses))
 
 
 def dates(data: Path) -> None:
@@ -162,7 +167,9 @@ def dates(data: Path) -> None:
     outcome["in the interval"] = (earliest <= truth) & (truth <= latest)
     kinds = np.resize(["not in the first", "not in the last", "in all"], 30)
     print_table(pd.DataFrame(outcome).groupby(kinds).mean())
-    show("other calls", int(found.changed.sum() - year.notna().sum()), "of", len(found))
+    others = found[found.changed == 1].drop(rows.index, errors="ignore")
+    show("other calls", len(others), "of", len(found), "that came and went", others.change_until.count())
+    print(*others.index)
 
 
 def targets(data: Path) -> None:

@@ -11,4 +11,5 @@ source:
 reading:
   format: vertical
   tokenized: true # keeps case
+  as_is: true # a benchmark is compared as it was published
   layer: lemma # or token

@@ -92,9 +92,12 @@ def test_a_missing_target_keeps_its_row_and_gets_the_nearest_spelling(corpus):
 def test_rare_and_one_sided_targets_are_named():
     with pytest.warns(LexshiftWarning) as caught:
         late = [*LATE, ["blog", "rare", "the"]]
-        lexshift.detect([*EARLY, ["rare", "of"]], late, targets=["blog", "rare"], model="tri", **SMALL)
+        result = lexshift.detect(
+            [*EARLY, ["rare", "of"]], late, targets=["blog", "rare"], model="tri", **SMALL
+        )
     messages = " ".join(str(warning.message) for warning in caught)
-    assert "blog (only in period 2)" in messages and "rare (1)" in messages
+    assert "blog (only in period 2)" in messages
+    assert result.table.set_index("word").warning["rare"] == "cannot tell: 1 use in period 1"
 
 
 @pytest.mark.parametrize(

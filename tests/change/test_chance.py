@@ -15,7 +15,7 @@ from lexshift.change.thresholds import Scored
 from lexshift.corpus import controls
 from lexshift.corpus.units import Units
 from lexshift.encoders.corpus import CorpusEncoder
-from lexshift.errors import InputError, LexshiftWarning
+from lexshift.errors import InputError
 from lexshift.uses.table import UseTable
 from lexshift.uses.votes import Votes, voters_of, votes_of
 
@@ -191,7 +191,7 @@ def test_too_little_to_go_on_gets_cannot_tell_with_the_reason(early, late):
 def test_a_word_of_one_document_gets_a_warning(early, late):
     book = documents(20, 3, guests={"bread": 1}).text.str.cat(sep=" ")
     both = pd.concat([late, pd.DataFrame({"text": [book * 2], "title": "Baking"})])
-    (warning,) = lexshift.detect(early, both, targets=["bread"], **QUICK).table.warning
+    (warning,) = lexshift.detect(early, both, targets=["bread"], as_is=True, **QUICK).table.warning
     assert warning.startswith("cannot tell") and "repeat a passage" in warning
     both.iloc[-1, both.columns.get_loc("text")] = (
         book + " " + documents(20, 4, guests={"bread": 1}).text.str.cat(sep=" ")
@@ -224,28 +224,40 @@ def test_a_period_of_one_document_is_cut_into_blocks(early, late):
     assert any("too few documents in period 1," in note for note in result.ranking.notes)
 
 
-@pytest.mark.parametrize("control", [{}, {"within": "genre"}])
-def test_within_removes_a_change_of_genre_and_keeps_a_change_of_sense(control):
+@pytest.mark.parametrize("options", [{}, {"within": "genre"}, {"as_is": True}])
+def test_a_new_mix_of_genres_is_no_change_unless_the_text_is_taken_as_it_is(options):
     parts = [
         documents(size, size + year, year=year, genre=genre, guests={"bank": home, "mouse": mouse})
         for year, mouse, sizes in ((1900, 0, (48, 12)), (2000, 5, (12, 48)))
         for (genre, home), size in zip({"law": 2, "Sea": 8}.items(), sizes, strict=True)
     ]
-    result = lexshift.detect(pd.concat(parts), every=100, **control, **QUICK)
-    assert called(result.table) & {"mouse", "bank"} == ({"mouse"} if control else {"mouse", "bank"})
-    assert any("--within genre controls" in note for note in result.ranking.notes) == (not control)
-    if control:
-        assert set(Units(result.corpus).stratum_of) == {0, 1}
+    result, is_controlled = (
+        lexshift.detect(pd.concat(parts), every=100, **options, **QUICK),
+        "as_is" not in options,
+    )
+    assert called(result.table) & {"mouse", "bank"} == ({"mouse"} if is_controlled else {"mouse", "bank"})
+    assert ("has the same mix of genre" in " ".join(result.notes)) == is_controlled
+    assert ("That may pass for change" in " ".join(result.notes)) != is_controlled
+    assert set(Units(result.corpus).stratum_of) == ({0, 1} if is_controlled else {0})
 
 
-@pytest.mark.parametrize("control", [{}, {"unit": "author"}])
-def test_unit_keeps_one_authors_habit_from_being_a_change(early, late, control):
+@pytest.mark.parametrize("options", [{}, {"unit": "author"}, {"as_is": True}])
+def test_one_authors_way_of_writing_is_no_change_unless_the_text_is_taken_as_it_is(early, late, options):
     authors = [f"author {number // 2}" for number in range(40)]
     prolific = documents(40, 5, guests={"mouse": 5, "bread": 9}, author="Prolific")
     periods = early.assign(author=authors), pd.concat([late.assign(author=authors), prolific])
-    result = lexshift.detect(*periods, **control, **QUICK)
-    assert called(result.table) & {"mouse", "bread"} == ({"mouse"} if control else {"mouse", "bread"})
-    assert any("--unit author controls" in note for note in result.ranking.notes) == (not control)
+    result, is_controlled = lexshift.detect(*periods, **options, **QUICK), "as_is" not in options
+    assert called(result.table) & {"mouse", "bread"} == ({"mouse"} if is_controlled else {"mouse", "bread"})
+    assert ("no author dominates a period" in " ".join(result.notes)) == is_controlled
+
+
+def test_a_column_that_follows_time_is_not_controlled_for(early, late):
+    text = (
+        early.assign(party=["Whig"] * 30 + ["Tory"] * 10),
+        late.assign(party=["Labour"] * 10 + ["Tory"] * 30),
+    )
+    result = lexshift.detect(*text, **QUICK)
+    assert result.corpus.whole is result.corpus and "differ in party" in " ".join(result.notes)
 
 
 def test_a_control_that_cannot_work_says_why(early, late):
@@ -254,8 +266,8 @@ def test_a_control_that_cannot_work_says_why(early, late):
         lexshift.read_corpus(*periods, unit="genra")
     with pytest.raises(InputError, match="no value is in every period"):
         lexshift.read_corpus(*periods, within="genre")
-    with pytest.warns(LexshiftWarning, match="some period lacks them: 'sea'"):
-        lexshift.read_corpus(periods[0], late.assign(genre=["law", "sea"] * 20), within="genre")
+    (said,) = lexshift.read_corpus(periods[0], late.assign(genre=["law", "sea"] * 20), within="genre").notes
+    assert "some period lacks them: 'sea'" in said
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -85,7 +85,7 @@ def test_balance_samples_whole_sentences_from_everywhere(read, sentences):
     large, small = [f"The Word{index} flew." for index in range(1000)], ["The plane flew."] * 100
     corpus = read(large, small, balance=True)
     assert corpus.counts.sum(axis=1).tolist() == [300, 300]
-    assert corpus.counts.sum(axis=0).min() > 0
+    assert len(corpus.whole.uses("the")) == 1100
     kept = [large.index(corpus.sentence(0, index).text) for index in range(100)]
     assert kept == sorted(set(kept))
     assert 400 < sum(kept) / 100 < 600

@@ -52,8 +52,9 @@ def test_a_few_turkish_words_leave_english_alone(read):
     [("yo", "Ёлка", "елка", "йод"), ("vowel-marks", "كَتَبَ", "كتب", "سأل"), ("accents", "λόγῳ", "λογω", "йод")],
 )
 def test_folds(fold, marked, bare, other, read):
-    with pytest.warns(LexshiftWarning, match=f"--fold {fold}"):
-        read([f"{marked} {other}"], [f"{bare} {other}"])
+    unasked = read([f"{marked} {other}"], [f"{bare} {other}"])
+    assert [use.match for use in unasked.uses(bare)] == [marked, bare]
+    assert "words are spelt differently" in unasked.notes[0]
     corpus = read([f"{marked} {other}"], [f"{bare} {other}"], fold=fold)
     assert corpus.words == [bare, other]
     assert [use.match for use in corpus.uses(marked)] == [marked, bare]

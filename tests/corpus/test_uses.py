@@ -17,6 +17,7 @@ import pytest
 
 import lexshift
 from lexshift.corpus.builder import Builder
+from lexshift.corpus.controls import balanced
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.edit import REMOVE, edited, without_text
 from lexshift.corpus.storage import FORMAT
@@ -192,9 +193,8 @@ def test_marked_uses_phrases_and_dropped_text_survive_joining_balancing_and_edit
             origin = builder.origin(Document(f"d{number}", [], fields={"n": str(number)}))
             builder.add_tokens(period, origin, marked_sentence(text, marks, "f"))
         builder.join({"ab": ["a", "b"], "c": ["c"]})
-        builder.balance()
         draft.facts.update(builder.finish(["ab", "c"], True))
-    corpus = Corpus(tmp_path / "c")
+    corpus = balanced(Corpus(tmp_path / "c"), tmp_path / "c")
     assert corpus.sentence_words(0, 0) == ["plane", "obey", "the", "rule of law", "says", "a", "plane"]
     assert {use.match for use in corpus.uses("rule of law")} == {"rule of law"}
     copy = edited(corpus, {1: (np.array([1]), np.array([REMOVE]))}, tmp_path / "copy")

@@ -59,7 +59,9 @@ def test_the_layer_chooses_tokens(tmp_path, build):
     write_all(tmp_path / "corpora", sentences=150)
     italian = build(varied("diacr-ita", name="italian", reading={"format": "vertical", "layer": "token"}))
     assert "topoi" in italian.corpus.words
-    with pytest.raises(InputError, match=r"No target is in both .*: bread_nn \(nearest: bread"):
+    with pytest.raises(
+        InputError, match=r"No target is used in more than one period: bread_nn \(nearest: bread"
+    ):
         build(varied("semeval-english", reading={"layer": "token"}))
     with pytest.raises(InputError, match="no token text"):
         build(varied("semeval-latin", reading={"layer": "token"}))
@@ -111,7 +113,7 @@ def test_gold_changes_the_digest_but_no_byte_of_the_corpus(tmp_path, build):
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ({"targets": ["plaen"]}, r"No target is in both .*: plaen \(nearest: plane"),
+        ({"targets": ["plaen"]}, r"No target is used in more than one period: plaen \(nearest: plane"),
         ({"targets": ["plane"], "binary": {"plane": 1, "Plane": 0}}, "both 'plane' and 'Plane'"),
         ({"targets": ["plane"], "graded": {"river": 0.5}}, "graded gold has none of the targets"),
         ({"targets": "absent.txt"}, r"absent\.txt, which does not exist"),

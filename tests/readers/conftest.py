@@ -7,14 +7,14 @@ from corpus.conftest import read, sentences, write  # noqa: F401
 
 @pytest.fixture
 def said():
-    """A context whose list holds the warnings given in it, but for that about a small corpus."""
+    """A context whose list holds the warnings given in it."""
 
     @contextmanager
     def said():
         messages = []
         with warnings.catch_warnings(record=True, action="always") as caught:
             yield messages
-        messages += [text for warning in caught if "too small to trust" not in (text := str(warning.message))]
+        messages += [str(warning.message) for warning in caught]
 
     return said
 

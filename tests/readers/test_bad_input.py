@@ -5,7 +5,6 @@ import lzma
 import random
 import subprocess
 import sys
-import warnings
 import zipfile
 
 import pandas as pd
@@ -13,7 +12,7 @@ import pypdf
 import pytest
 from readers import samples
 
-from lexshift.errors import InputError, LexshiftWarning
+from lexshift.errors import InputError
 from lexshift.readers import limits
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")
@@ -89,13 +88,6 @@ def test_a_named_encoding(read, write):
     assert read(path, path, encoding="cp1251").words == ["самолёт", "летел"]
     with pytest.raises(InputError, match="cannot be read with --encoding base64"):
         read(path, path, encoding="base64")
-
-
-def test_only_a_small_corpus_is_called_small(read):
-    with pytest.warns(LexshiftWarning, match="too small to trust: period 2 has 2 tokens"):
-        read(["a b"] * 50_000, ["a b"])
-    with warnings.catch_warnings(action="error"):
-        read(["a b"] * 50_000, ["a b"] * 50_000)
 
 
 @pytest.mark.parametrize("limit", ["MAX_VOCABULARY", "MAX_VOCABULARY_CHARS"])

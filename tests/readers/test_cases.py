@@ -131,20 +131,16 @@ def test_counts(case, names, options, expected, read, counts):
 
 
 @pytest.mark.parametrize(
-    ("case", "flag", "word", "expected"),
+    ("case", "word", "expected"),
     [
-        ("superscript-e", "fold", "könig", [1, 1]),
-        ("hebrew-accents", "fold", "מֶלֶךְ", [3, 2]),
-        ("line-per-sentence", "sentences", "brief", [1, 1]),
+        ("superscript-e", "könig", [1, 1]),
+        ("hebrew-accents", "מֶלֶךְ", [3, 2]),
+        ("line-per-sentence", "brief", [1, 1]),
     ],
 )
-def test_a_warning_names_the_flag_that_mends_it(case, flag, word, expected, read, said, counts):
+def test_periods_that_spell_or_split_differently_are_read_alike(case, word, expected, read, said, counts):
     with said() as warnings:
-        read(*pair(case))
-    (warning,) = warnings
-    value = re.search(rf"--{flag} (?:'(.*?)'\)|([\w-]+))", warning)
-    with said() as warnings:
-        corpus = read(*pair(case), **{flag: value[1] or value[2]})
+        corpus = read(*pair(case))
     assert (counts(corpus, word), warnings) == (expected, [])
     if case == "line-per-sentence":
         assert [len(corpus.offsets(period)) - 1 for period in (0, 1)] == [4, 4]

@@ -10,6 +10,7 @@ from typing import Any
 
 from lexshift.corpus import read
 from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.fairness import made_comparable
 from lexshift.corpus.terms import names_of, with_terms
 from lexshift.errors import InputError
 from lexshift.files import temporary_prefix
@@ -48,8 +49,8 @@ def read_corpus(*sources: Any, **reading: Any) -> Corpus:
 
 
 def with_targets(corpus: Corpus, targets: Sequence[str]) -> tuple[Corpus, list[str]]:
-    """The corpus with the targets' phrases and groups of forms as single words, and the targets' names."""
-    joined = _temporary(lambda folder: with_terms(corpus, targets, folder))
+    """The corpus as it is compared, with each target as one word, and the targets' names."""
+    joined = _temporary(lambda folder: with_terms(made_comparable(corpus, folder), targets, folder))
     return joined, names_of(targets, joined)
 
 

@@ -13,6 +13,7 @@ from lexshift.annotation.summary import Summary
 from lexshift.change.evaluation import retrieval_metrics
 from lexshift.change.threshold_names import parse_threshold
 from lexshift.change.thresholds import Fit
+from lexshift.change.verdicts import count_unjudged
 from lexshift.engine.findings import Findings, explanations
 from lexshift.engine.inputs import WordList, texts, word_list
 from lexshift.engine.inspection import Selection
@@ -276,10 +277,10 @@ class Result(Findings):
         self.annotations = labels_file(Path(folder))
 
     def __repr__(self) -> str:
-        return (
-            f"<Result {self.title}: {int(self.table.changed.sum()):,} of {len(self.table):,} words changed "
-            f"({self.settings['model']}, {self.threshold})>"
-        )
+        verdicts = f"{int(self.table.changed.sum()):,} of {len(self.table):,} words changed"
+        if unjudged := count_unjudged(self.table):
+            verdicts += f", {unjudged:,} could not be judged"
+        return f"<Result {self.title}: {verdicts} ({self.settings['model']}, {self.threshold})>"
 
 
 def load(folder: str | os.PathLike[str]) -> Result:

@@ -24,6 +24,7 @@ from lexshift.progress import progress
 from lexshift.uses.clustering import Clusters, by_word
 from lexshift.uses.votes import FEWEST_UNITS, REVISION, Voters, Votes, best_splits, voters_of, votes_of
 
+CANNOT_TELL = "cannot tell"
 SHUFFLES = 400
 _FIRST_SHUFFLES = 60  # enough for a word that is nowhere near the tail
 _COUNTABLE = 10  # with fewer shuffles this extreme, the tail is taken from a fitted curve
@@ -43,14 +44,14 @@ class Chance:
     ----------
     p : the share of shuffles with as large a difference. It is NaN where there is too little to go on.
     earliest, latest : the periods that bound a 90% interval for the start of the best split, or -1.
-    rests_on_repeats : whether repeated passages may be what a model took for change.
+    is_artefact : whether a repeated passage or a misread spelling may be what a model took for change.
     warnings : what a reader should know about the word. Most are empty.
     """
 
     p: Floats
     earliest: Ids
     latest: Ids
-    rests_on_repeats: NDArray[np.bool_]
+    is_artefact: NDArray[np.bool_]
     warnings: NDArray[np.str_]
 
     @property
@@ -69,24 +70,25 @@ def chance_test(corpus: Corpus, ids: Ids) -> Chance:
 def _test(corpus: Corpus, ids: Ids) -> Arrays:
     units, splits, places = Units(corpus), best_splits(corpus), np.flatnonzero(ids >= 0)
     p, dates = np.full(len(ids), np.nan), np.full((len(ids), 2), -1)
-    on_repeats, warnings = np.zeros(len(ids), bool), ["cannot tell: not in the text"] * len(ids)
+    is_artefact, warnings = np.zeros(len(ids), bool), [f"{CANNOT_TELL}: not in the text"] * len(ids)
     with progress("Testing against chance", len(places)) as advance, threadpool_limits(1):
         for place, voters in zip(places, voters_of(units, ids[places]), strict=True):
             word = int(ids[place])
             counts, split = corpus.counts[:, word], splits[word]
-            repeats = _repeats(corpus, voters, counts, split)
+            doubt = corpus.doubts.get(word) or _repeats(corpus, voters, counts, split)
+            artefact = f"{CANNOT_TELL}: {doubt}" if doubt else ""
             if votes := votes_of(units, voters.units, voters.vectors, counts):
                 p[place] = p_value(votes, word)
                 can_date = p[place] <= _SIGNIFICANT and len(votes.first) > 1 and not corpus.group_by
                 # Without a significant difference, the change could lie at any date that was tried.
                 tried = votes.periods[votes.edges[votes.first[[0, -1]]]]
                 dates[place] = votes.interval(word) if can_date else tried
-                found = [repeats, *_heavy_units(units, voters, split)]
+                found = [artefact, *_heavy_units(units, voters, split)]
             else:
-                found = [repeats or _too_little(units, voters, split)]
-            on_repeats[place], warnings[place] = bool(repeats), "; ".join(filter(None, found))
+                found = [artefact or f"{CANNOT_TELL}: {_too_little(units, voters, split)}"]
+            is_artefact[place], warnings[place] = bool(artefact), "; ".join(filter(None, found))
             advance(1)
-    return vars(Chance(p, dates[:, 0], dates[:, 1], on_repeats, np.array(warnings, str)))
+    return vars(Chance(p, dates[:, 0], dates[:, 1], is_artefact, np.array(warnings, str)))
 
 
 def with_senses(chance: Chance, corpus: Corpus, ids: Ids, clusters: Clusters) -> Chance:
@@ -196,7 +198,7 @@ def _repeats(corpus: Corpus, voters: Voters, counts: Ids, split: Split) -> str:
     if np.ptp(shares) < _REPEAT_GAP or totals.min() < DICTIONARY_MIN_COUNT:
         return ""
     where = split.names(corpus)[shares.argmax()]
-    return f"cannot tell: {shares.max():.0%} of its uses in {where} repeat a passage"
+    return f"{shares.max():.0%} of its uses in {where} repeat a passage"
 
 
 def _heavy_units(units: Units, voters: Voters, split: Split) -> Iterator[str]:
@@ -213,10 +215,10 @@ def _too_little(units: Units, voters: Voters, split: Split) -> str:
     names, sides = split.names(corpus), split.sides(periods)
     uses = np.bincount(sides, voters.uses, 2).astype(int)
     if uses.min() < DICTIONARY_MIN_COUNT:
-        return f"cannot tell: {counted(uses.min(), 'use')} in {names[uses.argmin()]}"
+        return f"{counted(uses.min(), 'use')} in {names[uses.argmin()]}"
     users = np.bincount(split.sides(units.period_of[voters.units]), minlength=2)
     if users.min() >= FEWEST_UNITS:
-        return f"cannot tell: the {corpus.period_noun}s use it under different values of {corpus.within}"
+        return f"the {corpus.period_noun}s use it under different values of {corpus.within}"
     side = int(users.argmin())
     noun = "block" if np.isin(periods[sides == side], units.in_blocks).all() else corpus.unit or "document"
-    return f"cannot tell: its uses in {names[side]} come from {counted(users[side], noun)}"
+    return f"its uses in {names[side]} come from {counted(users[side], noun)}"

@@ -32,7 +32,8 @@ _ENGLISH_NUMBER = regex.compile(
     | (?:twen|thir|for|four|fif|six|seven|eigh|nine)(?:teen|ty|tie(?=th)) ) (?:th)? (?:ly)? -? )+"""
 )
 _SPELLING_MARKS = regex.compile(r"[-\u0300-\u036f]")
-_FALL_TO_VANISH = 50
+_FALL_TO_VANISH, _FALL_TO_VANISH_IF_UNRANKED = 50, 20
+_COMMON_FACTOR = 5
 
 
 @dataclass(frozen=True)
@@ -52,10 +53,10 @@ class Search:
     def candidates(self, corpus: Corpus) -> tuple[Ids, list[str]]:
         """The words to rank, and a note that counts those left out."""
         fewest = self._fewest_uses(corpus)
-        ids, left_out = self._filtered(
-            corpus, np.flatnonzero(smaller_counts(corpus) >= fewest), _sides(corpus)
-        )
+        ids, left_out = self._filtered(corpus, np.flatnonzero(self._has_enough_uses(corpus)), _sides(corpus))
         note = f"The ranking is of words with at least {fewest} uses {_on_both_sides(corpus)}"
+        if self.min_count is None and fewest > DICTIONARY_MIN_COUNT:
+            note += f", or with {DICTIONARY_MIN_COUNT} on one side and {_COMMON_FACTOR * fewest} on the other"
         note += f"; it leaves out {', '.join(left_out)}." if left_out else "."
         if not len(ids):
             raise InputError(
@@ -69,7 +70,9 @@ class Search:
         there = _in_any_spelling(corpus, corpus.counts[others].sum(axis=0))
         # A small period lacks many words by chance.
         expected = here * (corpus.sizes[others].sum() / corpus.sizes[period])
-        absent = (there < fewest) & (there * _FALL_TO_VANISH <= expected) & (expected >= DICTIONARY_MIN_COUNT)
+        fall = np.where(there < DICTIONARY_MIN_COUNT, _FALL_TO_VANISH_IF_UNRANKED, _FALL_TO_VANISH)
+        absent = (there < fewest) & (there * fall <= expected) & (expected >= DICTIONARY_MIN_COUNT)
+        absent[list(corpus.doubts)] = False
         ids, _ = self._filtered(
             corpus, np.flatnonzero((here >= fewest) & absent), lambda values: values[[period]]
         )
@@ -78,12 +81,19 @@ class Search:
     def why_left_out(self, corpus: Corpus, ids: Ids) -> list[str]:
         """For each word, a sentence on why `candidates` lacks it, or ''."""
         fewest, reasons = self._fewest_uses(corpus), np.full(len(ids), "", object)
-        is_rare = smaller_counts(corpus)[ids] < fewest
+        is_rare = ~self._has_enough_uses(corpus)[ids]
         reasons[is_rare] = f"The ranking needs at least {fewest} uses {_on_both_sides(corpus)}."
         common = np.flatnonzero(~is_rare)
         for kind, unwanted in self._unwanted(corpus, ids[common], _sides(corpus)) if len(common) else ():
             reasons[common[unwanted & (reasons[common] == "")]] = f"The ranking leaves out {kind}."
         return list(reasons)
+
+    def _has_enough_uses(self, corpus: Corpus) -> Mask:
+        """A word that is common on one side is judged on what there is on the other, if that is anything."""
+        smaller, fewest = smaller_counts(corpus)[:-1], self._fewest_uses(corpus)
+        is_common = corpus.counts.sum(axis=0) - smaller >= _COMMON_FACTOR * fewest
+        is_lopsided = is_common & (smaller >= DICTIONARY_MIN_COUNT) & (self.min_count is None)
+        return np.asarray((smaller >= fewest) | is_lopsided)
 
     def _fewest_uses(self, corpus: Corpus) -> int:
         enough = (smaller_counts(corpus) >= SEARCH_MIN_COUNT).sum() >= _FEWEST_WORDS

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from lexshift.change.calibration import standardise
-from lexshift.change.chance import Chance, chance_test, with_senses
+from lexshift.change.chance import CANNOT_TELL, Chance, chance_test, with_senses
 from lexshift.change.cuts import Mask
 from lexshift.change.run import Floats, Ids, Run, dictionary
 from lexshift.change.thresholds import Scored, Threshold
@@ -72,7 +72,7 @@ class Verdicts:
             own = slice(len(ids))
             columns |= {"chance_p": chance.p[own], "chance_q": chance.q[own]}
             columns["warning"] = pd.array(chance.warnings[own].tolist(), "str")
-            score = np.where(chance.rests_on_repeats[own], -np.inf, score)  # such a score is of the passage
+            score = np.where(chance.is_artefact[own], -np.inf, score)  # such a score is not of the word
         return pd.DataFrame(columns).iloc[np.argsort(-score, kind="stable")].reset_index(drop=True)
 
 
@@ -99,7 +99,7 @@ def apply_threshold(
     chance = chance_test(corpus, words.tested) if threshold.tests_chance else None
     if chance and runs[0].clusters is not None:  # the first run's senses are those that people are shown
         chance = with_senses(chance, corpus, words.tested, runs[0].clusters)
-    chance_q = np.where(chance.rests_on_repeats, np.nan, chance.q) if chance else None
+    chance_q = np.where(chance.is_artefact, np.nan, chance.q) if chance else None
     changed, cuts = np.zeros(scores.shape, bool), np.empty(len(runs))
     for index, run in enumerate(runs):
         if not (has_score := np.isfinite(scores[index])).any():
@@ -122,8 +122,15 @@ def apply_threshold(
         changed[index, has_score], cuts[index] = threshold.decide(scored)
         if run.from_similarity and scored.gold is None:
             changed[index] &= run.scores_of(words.ids) > _ROUNDING_ERROR
+    changed[:, np.isin(words.ids, list(corpus.doubts))] = False
     cosines = np.array([run.cosines_of(words.ids) for run in runs])
     return Verdicts(words, threshold, cosines, scores, changed, cuts, threshold.rule(scored), chance)
+
+
+def count_unjudged(table: "pd.DataFrame") -> int:
+    """How many rows have no score, or say that lexshift cannot tell."""
+    cannot_tell = table.warning.str.startswith(CANNOT_TELL, na=False) if "warning" in table else False
+    return int((table.score.isna() | cannot_tell).sum())
 
 
 def count_columns(corpus: Corpus, ids: Ids) -> dict[str, Ids]:

@@ -15,7 +15,6 @@ from lexshift.errors import InputError, listed, warn
 from lexshift.readers.spelling import plain_form
 from lexshift.readers.words import words_in
 
-TRUSTED_COUNT = 20
 _SUGGESTED_TARGETS = 10  # each suggestion searches the whole vocabulary
 
 
@@ -75,7 +74,7 @@ def check_targets(corpus: Corpus, targets: Sequence[str], where: str = "") -> li
     absent = [target for target, word in zip(targets, ids, strict=True) if word < 0]
     absent[:_SUGGESTED_TARGETS] = [_with_nearest(target, corpus) for target in absent[:_SUGGESTED_TARGETS]]
     one_sided = [
-        f"{target} (only in {corpus.periods[corpus.counts[:, word].argmax()]})"
+        f"{target} (only in {_only_place(corpus, word)})"
         for target, word, count in zip(targets, ids, counts, strict=True)
         if word >= 0 and count == 0
     ]
@@ -90,9 +89,12 @@ def check_targets(corpus: Corpus, targets: Sequence[str], where: str = "") -> li
         warn(
             f"{prefix}These targets are used in one {noun} alone, and get no score: {listed(one_sided, 50)}."
         )
-    if rare := [f"{t} ({n})" for t, n in zip(targets, counts, strict=True) if 0 < n < TRUSTED_COUNT]:
-        warn(f"{prefix}These targets have too few uses to trust their scores: {listed(rare)}.")
     return targets
+
+
+def _only_place(corpus: Corpus, word: int) -> str:
+    counts = corpus.counts[:, word]
+    return corpus.periods[int(counts.argmax())] if counts.any() else "text that is set aside"
 
 
 def _with_nearest(target: str, corpus: Corpus) -> str:

@@ -34,7 +34,7 @@ def plant(
     reading: flag.Flags,
 ) -> None:
     """Plant senses in your own text, and see which model finds what at its size."""
-    from lexshift.api import read_corpus
+    from lexshift.api.reading import read_corpus, with_targets
     from lexshift.change.threshold_names import parse_threshold
     from lexshift.engine.settings import Settings, parse_assignments
     from lexshift.engine.trial import accuracy_table, strength_table, trial
@@ -47,7 +47,7 @@ def plant(
     for name in settings.thresholds:
         parse_threshold(name).check({"dictionary", "gold", "datasets"}, words)
 
-    calls = trial(read_corpus(sources, **reading), plantings, settings, jobs)
+    calls = trial(with_targets(read_corpus(sources, **reading), [])[0], plantings, settings, jobs)
     if out:
         with outputs.writing(out):
             write_text(out, sheet(calls))

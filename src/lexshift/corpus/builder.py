@@ -10,7 +10,6 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from lexshift.corpus import controls
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.lookup import Lookup
 from lexshift.corpus.spellings import Spelling, Spellings
@@ -23,7 +22,6 @@ from lexshift.readers.options import Reading
 from lexshift.readers.spelling import FOLDS, Speller
 from lexshift.readers.words import form_spans, words_in
 
-_BALANCE_SEED = 0
 _LONGEST_CELL_CHARS, _CUT_CELL_CHARS = 1000, 100
 _WAITING_BYTES = 60_000  # enough to repay numpy's overhead, and little enough for the processor's cache
 
@@ -105,6 +103,10 @@ class Builder:
         if self._waiting_bytes > _WAITING_BYTES:
             self._encode_waiting()
 
+    @property
+    def has_marks(self) -> bool:
+        return bool(self._marks)
+
     def sizes(self) -> dict[str, int]:
         """The number of tokens in each period so far."""
         self._encode_waiting()
@@ -117,44 +119,6 @@ class Builder:
             for other in others:
                 self._periods[first].extend(self._periods[other])
         self._periods = {name: self._periods[parts[0]] for name, parts in periods.items()}
-
-    def control(self, within: str | None, unit: str | None) -> list[str]:
-        """Sample the periods as `controls` says. Returns the values of `within` that some period lacks."""
-        self._encode_waiting()
-        for column in (
-            column for column in (within, unit) if column and column_key(column) not in self._columns
-        ):
-            raise unknown("metadata column", column, self._columns.values())
-        spools, left_out = dict(self._periods), list[str]()
-        starts = {name: [start for start, _, _ in spool.documents] for name, spool in spools.items()}
-        wanted = {
-            name: np.add.reduceat(spools[name].sentence_lengths(), starts[name]) * 1.0 for name in spools
-        }
-        if unit:
-            wanted = {
-                name: controls.capped(wanted[name], spools[name].cells(column_key(unit))) for name in spools
-            }
-        if within:
-            values = {name: spool.cells(column_key(within)) for name, spool in spools.items()}
-            wanted, left_out = controls.same_mix(wanted, values, within)
-        for name, spool in spools.items():
-            self._periods[name] = self._new_spool()
-            keep = controls.sentences_to_keep(spool.sentence_lengths(), starts[name], wanted[name])
-            self._periods[name].extend(spool, keep)
-        return left_out
-
-    def balance(self) -> int:
-        """Keep random sentences of each period, up to the size of the smallest, which is returned."""
-        size = min(self.sizes().values())
-        for name, spool in self._periods.items():
-            if spool.n_tokens > size:
-                lengths = spool.sentence_lengths()
-                order = np.random.default_rng(_BALANCE_SEED).permutation(len(lengths))
-                keep = np.zeros(len(lengths), bool)
-                keep[order[: np.searchsorted(lengths[order].cumsum(), size) + 1]] = True
-                self._periods[name] = self._new_spool()
-                self._periods[name].extend(spool, keep)
-        return size
 
     def finish(self, periods: Sequence[str], fold_case: bool) -> dict[str, object]:
         """Write the corpus's files for these periods, in this order, and return its facts."""
@@ -169,26 +133,21 @@ class Builder:
         speller = self._spellings.with_casing(replace(self._speller, fold_case=fold_case), uses)
         words, word_of, has_capital, tag_counts = self._spellings.settle(uses, speller)
 
-        counts, document_counts = np.zeros((2, len(periods), len(words)), "<i8")
-        capital_share = np.zeros(counts.shape, "<f4")
+        capital_share = np.zeros((len(periods), len(words)), "<f4")
         for index, spool in enumerate(spools):
-            uses = spool.counts(len(word_of))
-            inner_uses = uses - spool.openings(len(word_of))
-            counts[index] = np.bincount(word_of, uses, len(words))
+            inner_uses = spool.counts(len(word_of)) - spool.openings(len(word_of))
             capitals = np.bincount(word_of, inner_uses * has_capital, len(words))
             capital_share[index] = capitals / np.maximum(np.bincount(word_of, inner_uses, len(words)), 1)
             spool.move(self._folder, index, word_of)
-            document_counts[index] = count_documents(self._folder, index, spool.documents, len(words))
         remove(self._folder / "spools")
 
-        np.save(self._folder / "counts.npy", counts)
-        np.save(self._folder / "document_counts.npy", document_counts)
         np.save(self._folder / "capital_share.npy", capital_share)
         self._write_json("words.json", words)
         self._write_json("columns.json", self._columns)
         self._write_json("marks.json", self._marks)
         self._write_json("tags.json", tag_counts)
         self._write_json("documents.json", [spool.documents for spool in spools])
+        write_counts(self._folder, len(words))
         facts = {"periods": list(periods), "folds_case": fold_case, "digest": training_digest(self._folder)}
         facts["ids_by_words"] = True
         return facts | {"dotless_i": speller.dotless_i, "folds": speller.folds, "language": speller.language}
@@ -245,17 +204,26 @@ def encode(passages: Iterable[Passage], folder: Path, *, fold_case: bool = False
     return Corpus(folder, verify=False)
 
 
-def count_documents(
-    folder: Path, period: int, documents: Sequence[tuple[int, str, str]], n_words: int
-) -> NDArray[np.int64]:
-    """In how many documents each word stands. Parts of one that differ only in their metadata count once."""
-    starts = [next(parts)[0] for _, parts in groupby(documents, lambda document: document[1:])]
-    tokens = mapped(folder / f"tokens-{period}.i32", "<i4")
-    bounds = mapped(folder / f"offsets-{period}.i64", "<i8")[[*starts, -1]]
-    counts = np.zeros(n_words, np.int64)
-    last_document = np.full(n_words, -1, np.int32)
-    for document in range(len(starts)):
-        for _, chunk in chunks(tokens[bounds[document] : bounds[document + 1]]):
-            counts[chunk[last_document.take(chunk) != document]] += 1  # a repeated index adds only once
-            last_document.put(chunk, document)
-    return counts
+def write_counts(folder: Path, n_words: int, counted: Sequence[Sequence[int]] | None = None) -> None:
+    """Count each word's uses and documents in each period's text, or in as much of it as is `counted`.
+
+    Parts of one document that differ only in their metadata count as one.
+    """
+    periods = json.loads((folder / "documents.json").read_bytes())
+    counts, document_counts = np.zeros((2, len(periods), n_words), "<i8")
+    for period, documents in enumerate(periods):
+        n_sentences, n_documents = counted[period] if counted else (-1, None)
+        starts = [
+            next(parts)[0] for _, parts in groupby(documents[:n_documents], lambda document: document[1:])
+        ]
+        bounds = mapped(folder / f"offsets-{period}.i64", "<i8")[[*starts, n_sentences]]
+        tokens, last_document = mapped(folder / f"tokens-{period}.i32", "<i4"), np.full(n_words, -1, np.int32)
+        for _, chunk in chunks(tokens[: bounds[-1]]):
+            counts[period] += np.bincount(chunk, minlength=n_words)
+        for document in range(len(starts)):
+            for _, chunk in chunks(tokens[bounds[document] : bounds[document + 1]]):
+                # An index that is repeated adds only once.
+                document_counts[period][chunk[last_document.take(chunk) != document]] += 1
+                last_document.put(chunk, document)
+    np.save(folder / "counts.npy", counts)
+    np.save(folder / "document_counts.npy", document_counts)

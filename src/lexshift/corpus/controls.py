@@ -1,14 +1,19 @@
-"""Compare like with like: give the periods one mix of genres, and keep an author from ruling a period."""
+"""Compare like with like: give the periods one mix of genres, and keep an author from dominating a period."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lexshift.corpus.aside import set_aside
 from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.splits import Split
 from lexshift.corpus.where import value_key
 from lexshift.errors import InputError, listed
+from lexshift.progress import note
 from lexshift.readers.dates import year_of
 from lexshift.readers.document import DATE_NAMES, column_key
 from lexshift.readers.remarks import quoted
@@ -18,7 +23,9 @@ _SHARP_GAP = 0.2
 _PROBES = 1000
 _FEWEST_DOCUMENTS = 3
 _MANY_VALUES = 10
+_LEAST_SHARED, _LEAST_KEPT = 0.8, 0.2
 
+Probe = tuple[dict[str, str], tuple[int, int]]
 Tokens = NDArray[np.float64]
 """A number of tokens for each document of a period."""
 
@@ -59,44 +66,133 @@ def same_mix(
     }, left_out
 
 
-def sentences_to_keep(lengths: NDArray[np.int64], starts: Sequence[int], wanted: Tokens) -> NDArray[np.bool_]:
-    """Sentences spread evenly over each document, with about the tokens `wanted` of it."""
-    shares = wanted / np.add.reduceat(lengths, starts)
-    steps = np.repeat(shares, np.diff([*starts, len(lengths)]))
-    return np.asarray(np.diff(np.floor(steps.cumsum() + 0.5), prepend=0) > 0)
+def controlled(
+    corpus: Corpus, folder: Path, within: str | None = None, unit: str | None = None, reason: str = ""
+) -> Corpus:
+    """Set aside what `--within` and `--unit` ask for, spread evenly over each document, and say so."""
+    wanted, left_out = _wanted_tokens(corpus, within, unit)
+    kept = []
+    for period, tokens in enumerate(wanted):
+        lengths, starts = np.diff(corpus.offsets(period)), corpus.document_starts(period)
+        steps = np.repeat(tokens / _document_tokens(corpus, period), np.diff([*starts, len(lengths)]))
+        kept.append(np.diff(np.floor(steps.cumsum() + 0.5), prepend=0) > 0)
+    aims = [f"every {corpus.period_noun} has the same mix of {within}"] if within else []
+    aims += [f"no {unit} dominates a {corpus.period_noun}"] if unit else []
+    total = sum(int(np.diff(corpus.offsets(period)) @ own) for period, own in enumerate(kept))
+    said = f"{reason}Only {total:,} of {corpus.sizes.sum():,} tokens count, so that {' and '.join(aims)}."
+    if left_out:
+        said += (
+            f" These values are set aside, as some period lacks them: {listed(list(map(quoted, left_out)))}."
+        )
+    note(said)
+    facts = {"within": within or corpus.within, "unit": unit or corpus.unit, "notes": [*corpus.notes, said]}
+    return set_aside(corpus, kept, folder, facts)
 
 
-def imbalances(corpus: Corpus) -> list[str]:
-    """A note for each metadata column in which the earlier and the later text differ sharply."""
-    columns = [name for name in corpus.columns if column_key(name) not in (*DATE_NAMES, "file")]
-    compared = np.array([0, len(corpus.periods) - 1]) if corpus.group_by else np.arange(len(corpus.periods))
-    halves = np.array_split(compared, 2)
+def balanced(corpus: Corpus, folder: Path) -> Corpus:
+    """Let only random sentences of each period count, up to the size of the smallest."""
+    size, kept = corpus.sizes.min(), []
+    for period in range(len(corpus.periods)):
+        lengths = np.diff(corpus.offsets(period))
+        order = np.random.default_rng(0).permutation(len(lengths))
+        kept.append(np.isin(np.arange(len(lengths)), order[: lengths[order].cumsum().searchsorted(size) + 1]))
+    note(said := f"Sampled every {corpus.period_noun} down to about {size:,} tokens.")
+    return set_aside(corpus, kept, folder, {"notes": [*corpus.notes, said]})
+
+
+def needed_control(corpus: Corpus) -> dict[str, str]:
+    """The keywords of `controlled` for the sharpest imbalance that a control can mend, if there is one."""
+    for imbalance in _imbalances(corpus):
+        if imbalance.can_be_mended(corpus):
+            return {imbalance.control: imbalance.column, "reason": f"{imbalance.description} "}
+    return {}
+
+
+def imbalance_notes(corpus: Corpus) -> list[str]:
+    """A note for each imbalance that is left, because no control could mend it or none was wanted."""
     mistake = "a difference of meaning" if corpus.group_by else "change"
-    probes = [_probes(corpus, half) for half in halves] if columns else []
-    names = [" to ".join(dict.fromkeys(corpus.periods[p] for p in half[[0, -1]])) for half in halves]
-    notes = []
-    for column in columns:
-        cells = [[(metadata.get(column, ""), document) for metadata, document in half] for half in probes]
-        early, late = (Counter(value for value, _ in half) for half in cells)
-        documents = Counter(value for value, _ in {*cells[0], *cells[1]})
-        gaps = {
-            v: abs(early[v] - late[v]) / _PROBES
-            for v, n in documents.items()
-            if v and n >= _FEWEST_DOCUMENTS and year_of(v) is None
-        }
-        has_many = len(documents) >= _MANY_VALUES and len(early) > 1 < len(late)
-        # A few values that no two periods share are just names for the periods.
-        if max(gaps.values(), default=0) >= _SHARP_GAP and (has_many or early.keys() & late.keys()):
-            value, flag = max(sorted(gaps), key=gaps.__getitem__), "--unit" if has_many else "--within"
-            notes.append(
-                f"The {corpus.period_noun}s differ in {column}: {quoted(value)} is about "
-                f"{early[value] / _PROBES:.0%} of {names[0]} and {late[value] / _PROBES:.0%} of {names[1]}. "
-                f"That may pass for {mistake}; {flag} {column} controls for it."
-            )
-    return notes
+    return [f"{imbalance.description} That may pass for {mistake}." for imbalance in _imbalances(corpus)]
 
 
-def _probes(corpus: Corpus, periods: NDArray[np.int64]) -> list[tuple[dict[str, str], tuple[int, int]]]:
+class _Imbalance(NamedTuple):
+    """A metadata column in which two parts of the text differ by `gap`. `control` is `within` or `unit`."""
+
+    gap: float
+    column: str
+    control: str
+    description: str
+
+    def can_be_mended(self, corpus: Corpus) -> bool:
+        if self.control == "unit" or corpus.within:
+            return not getattr(corpus, self.control)
+        periods = range(len(corpus.periods))
+        values = [list(map(value_key, corpus.metadata(period, self.column))) for period in periods]
+        shared = list(set.intersection(*map(set, values)))
+        # Where much of a period has values that another lacks, the column follows time, and is no mix.
+        shares = [_document_tokens(corpus, p) @ np.isin(values[p], shared) / corpus.sizes[p] for p in periods]
+        if min(shares) < _LEAST_SHARED:
+            return False
+        kept = sum(tokens.sum() for tokens in _wanted_tokens(corpus, self.column, None)[0])
+        return bool(kept >= _LEAST_KEPT * corpus.sizes.sum())
+
+
+def _imbalances(corpus: Corpus) -> list[_Imbalance]:
+    """Those between the earlier and the later text, or between any group and the others, sharpest first."""
+    columns = [name for name in corpus.columns if column_key(name) not in (*DATE_NAMES, "file")]
+    periods, found = np.arange(len(corpus.periods)), dict[str, _Imbalance]()
+    splits = [Split(group, group + 1) for group in periods[len(periods) == 2 :]]
+    for split in (
+        () if not columns else splits if corpus.group_by else [Split((len(periods) + 1) // 2, len(periods))]
+    ):
+        probes = [_probes(corpus, periods[split.sides(periods) == side]) for side in (0, 1)]
+        for column in columns:
+            if imbalance := _imbalance(corpus, column, probes, split.names(corpus)):
+                found[column] = max(imbalance, found.get(column, imbalance))
+    return sorted(found.values(), reverse=True)
+
+
+def _imbalance(
+    corpus: Corpus, column: str, probes: list[list[Probe]], names: tuple[str, str]
+) -> _Imbalance | None:
+    cells = [[(metadata.get(column, ""), document) for metadata, document in side] for side in probes]
+    early, late = (Counter(value for value, _ in side) for side in cells)
+    documents = Counter(value for value, _ in {*cells[0], *cells[1]})
+    gaps = {
+        value: abs(early[value] - late[value]) / _PROBES
+        for value, n in documents.items()
+        if value and n >= _FEWEST_DOCUMENTS and year_of(value) is None
+    }
+    has_many = len(documents) >= _MANY_VALUES and len(early) > 1 < len(late)
+    # A few values that no two periods share are just names for the periods.
+    is_name = column_key(column) == column_key(corpus.group_by or "") or not (
+        has_many or early.keys() & late.keys()
+    )
+    if max(gaps.values(), default=0) < _SHARP_GAP or is_name:
+        return None
+    value = max(sorted(gaps), key=gaps.__getitem__)
+    description = (
+        f"The {corpus.period_noun}s differ in {column}: {quoted(value)} is about "
+        f"{early[value] / _PROBES:.0%} of {names[0]} and {late[value] / _PROBES:.0%} of {names[1]}."
+    )
+    return _Imbalance(gaps[value], column, "unit" if has_many else "within", description)
+
+
+def _wanted_tokens(corpus: Corpus, within: str | None, unit: str | None) -> tuple[list[Tokens], list[str]]:
+    """The tokens of each period's documents that should count, and the values of `within` left out."""
+    names = list(enumerate(corpus.periods))
+    wanted, left_out = {name: _document_tokens(corpus, period) for period, name in names}, list[str]()
+    if unit:
+        wanted = {name: capped(wanted[name], corpus.metadata(period, unit)) for period, name in names}
+    if within:
+        wanted, left_out = same_mix(wanted, {name: corpus.metadata(p, within) for p, name in names}, within)
+    return list(wanted.values()), left_out
+
+
+def _document_tokens(corpus: Corpus, period: int) -> Tokens:
+    return np.diff(corpus.offsets(period)[[*corpus.document_starts(period), -1]]).astype(float)
+
+
+def _probes(corpus: Corpus, periods: NDArray[np.int64]) -> list[Probe]:
     """The metadata and the document at evenly spaced tokens of these periods."""
     sizes = corpus.counts[periods].sum(axis=1)
     positions = ((np.arange(_PROBES) + 0.5) * sizes.sum() / _PROBES).astype(np.int64)

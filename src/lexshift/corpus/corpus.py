@@ -27,7 +27,8 @@ class Corpus(Text):
         """
         found = self.find(word) if isinstance(word, str) else int(word)
         period = None if period is None else range(len(self.periods))[period]
-        return Uses(self, *self._index.find(-1 if found is None else found, period))
+        uses = Uses(self, *self._index.find(-1 if found is None else found, period))
+        return uses.select(uses.positions < self.sizes[uses.periods]) if self._counted else uses
 
     def uses_of_any(self, words: NDArray[np.integer]) -> Uses:
         """Every use of any of these word ids, in reading order, from one pass over the text."""
@@ -41,7 +42,7 @@ class Corpus(Text):
 
     @cached_property
     def _index(self) -> Index:
-        return Index([self.tokens(period) for period in range(len(self.periods))])
+        return Index([self.whole.tokens(period) for period in range(len(self.periods))])
 
 
 def reopen(path: Path, scratch: Path, checksum: str) -> Corpus:

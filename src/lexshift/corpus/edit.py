@@ -1,6 +1,5 @@
 """Corpora that are derived rather than read: edited copies, and counts without their text."""
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,10 +7,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from lexshift.corpus.builder import count_documents
+from lexshift.corpus.builder import write_counts
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.storage import FORMAT, chunks, mapped, row_files, span_row, training_digest
-from lexshift.files import atomic, write_json
+from lexshift.files import Draft, atomic, write_json
 
 REMOVE = -1
 _OPENERS, _CLOSERS = tuple("\"'“‘„«(["), tuple("\"'”’“»)]")
@@ -23,53 +22,35 @@ def edited(corpus: Corpus, edits: Mapping[int, Edits], folder: Path) -> Corpus:
     """A copy of the corpus with tokens replaced or removed, in the wording too. Words keep their ids."""
     with edited_copy(corpus, edits, folder, len(corpus.words)) as draft:
         for period, (positions, words) in edits.items():
-            _write_wording(corpus, period, positions, words, draft)
+            _write_wording(corpus.whole, period, positions, words, draft.path)
     return Corpus(folder, verify=False)
 
 
 @contextmanager
-def edited_copy(corpus: Corpus, edits: Mapping[int, Edits], folder: Path, n_words: int) -> Iterator[Path]:
-    """Yield a draft of `folder` with the tokens edited and counted, in which the caller writes the rest."""
-    added = (0, 0), (0, n_words - len(corpus.words))
-    counts, document_counts = np.pad(corpus.counts, added), np.pad(corpus.document_counts, added)
+def edited_copy(corpus: Corpus, edits: Mapping[int, Edits], folder: Path, n_words: int) -> Iterator[Draft]:
+    """Yield a draft of `folder` with the tokens edited. It is counted once the caller is done."""
     with FORMAT.write(folder) as draft:
         corpus.copy_to(draft.path)
-        facts, documents = (
-            FORMAT.read(draft.path, verify=False),
-            json.loads((draft.path / "documents.json").read_bytes()),
-        )
+        draft.facts.update(FORMAT.read(draft.path, verify=False))
         for period, (positions, words) in edits.items():
             order = np.argsort(positions)
-            counts[period] = _write_tokens(
-                corpus, period, positions[order], words[order], draft.path, n_words
-            )
-            document_counts[period] = count_documents(draft.path, period, documents[period], n_words)
-        np.save(draft.path / "counts.npy", counts)
-        np.save(draft.path / "document_counts.npy", document_counts)
-        yield draft.path
-        draft.facts.update(facts, digest=training_digest(draft.path))
+            _write_tokens(corpus.whole, period, positions[order], words[order], draft.path)
+        yield draft
+        write_counts(draft.path, n_words, counted := draft.facts.get("counted"))
+        draft.facts["digest"] = training_digest(draft.path, counted)
 
 
 def _write_tokens(
-    corpus: Corpus,
-    period: int,
-    positions: NDArray[np.int64],
-    words: NDArray[np.int64],
-    folder: Path,
-    n_words: int,
-) -> NDArray[np.int64]:
-    counts = np.zeros(n_words, np.int64)
+    corpus: Corpus, period: int, positions: NDArray[np.int64], words: NDArray[np.int64], folder: Path
+) -> None:
     with (folder / f"tokens-{period}.i32").open("wb") as stream:
         for start, original in chunks(corpus.tokens(period)):
             inside = slice(*np.searchsorted(positions, [start, start + len(original)]))
             tokens = original.copy()
             tokens[positions[inside] - start] = words[inside]
-            tokens = tokens[tokens != REMOVE]
-            stream.write(tokens.tobytes())
-            counts += np.bincount(tokens, minlength=len(counts))
+            stream.write(tokens[tokens != REMOVE].tobytes())
     offsets = corpus.offsets(period) - np.searchsorted(positions[words == REMOVE], corpus.offsets(period))
     (folder / f"offsets-{period}.i64").write_bytes(offsets.astype("<i8").tobytes())
-    return counts
 
 
 def _write_wording(

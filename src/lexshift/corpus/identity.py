@@ -79,15 +79,19 @@ class Anchor(NamedTuple):
 
 
 class Anchors:
-    """Makes the anchors of one corpus's uses. `documents` has each one's first sentence, name and date."""
+    """Makes the anchors of one corpus's uses. `documents` has each one's first sentence, name and date.
+
+    `orders` has each period's `Text.reading_order`.
+    """
 
     def __init__(
         self,
         wordings: Sequence[Wording],
         documents: Sequence[Sequence[tuple[int, str, str]]],
         words: Sequence[str],
+        orders: Sequence[NDArray[np.int64]],
     ) -> None:
-        self._wordings, self._documents, self._words = wordings, documents, words
+        self._wordings, self._documents, self._words, self._orders = wordings, documents, words, orders
         self._copies: dict[tuple[int, int], tuple[Surroundings, int] | None] = {}
 
     def id(self, key: str, period: int, sentence: int) -> str:
@@ -99,6 +103,7 @@ class Anchors:
     def _copy(self, period: int, sentence: int) -> tuple[Surroundings, int] | None:
         """A sentence's surroundings and its number among its copies, if it has any."""
         if (period, sentence) not in self._copies and (alike := self._alike(period, sentence)):
+            alike.sort(key=lambda place: (place[0], self._orders[place[0]][place[1]]))
             texts = {place: self._letters(*place) for place in alike}
             times, numbers = Counter(texts.values()), Counter[object]()
             for place, text in texts.items():
@@ -108,15 +113,32 @@ class Anchors:
         return self._copies.get((period, sentence))
 
     def _surroundings(self, period: int, sentence: int) -> Surroundings:
-        documents = self._documents[period]
-        at = bisect_right(documents, sentence, key=lambda document: document[0])
-        start, _, date = documents[at - 1]
-        end = documents[at][0] if at < len(documents) else len(self._wordings[period].offsets) - 1
-        before, after = (
-            _hash(self._letters(period, other), 4) if start <= other < end else _NO_SENTENCE
-            for other in (sentence - 1, sentence + 1)
+        """The neighbours are those of the text as it was read, whichever of them are set aside."""
+        document, place, stored = (
+            self._document(period, sentence),
+            self._orders[period][sentence],
+            self._stored[period],
         )
+        neighbours = (int(stored[at]) if 0 <= at < len(stored) else None for at in (place - 1, place + 1))
+        before, after = (
+            _NO_SENTENCE
+            if other is None or self._document(period, other) != document
+            else _hash(self._letters(period, other), 4)
+            for other in neighbours
+        )
+        date = document[1]
         return Surroundings(before, after, _hash(str(dates.year_of(date[:100]) or f"period {period}"), 4))
+
+    def _document(self, period: int, sentence: int) -> tuple[str, str]:
+        """The name and the date of a sentence's document."""
+        documents = self._documents[period]
+        _, name, date = documents[bisect_right(documents, sentence, key=lambda document: document[0]) - 1]
+        return name, date
+
+    @cached_property
+    def _stored(self) -> list[NDArray[np.int64]]:
+        """Where each period's sentences are stored, in reading order."""
+        return list(map(np.argsort, self._orders))
 
     def _letters(self, period: int, sentence: int) -> str:
         wording = self._wordings[period]

@@ -80,7 +80,8 @@ def _try(intake: Intake, folder: Path, found: Preview) -> None:
             periods = intake.sorter.as_found(builder.sizes())
         draft.facts.update(intake.finish(builder, periods) if periods else {})
     if periods:
-        corpus = intake.with_phrases(Corpus(folder, verify=False))
+        corpus = intake.settled(Corpus(folder, verify=False))
+        found.remarks += corpus.notes
         found.periods = [_period(corpus, index) for index in range(len(corpus.periods))]
         if found.share == 1 and not found.problem:
             check_corpus(corpus)

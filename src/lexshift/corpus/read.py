@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from lexshift.corpus.builder import Builder
+from lexshift.corpus.controls import balanced, controlled
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.doubts import Watch, check_corpus
 from lexshift.corpus.periods import Sorter
+from lexshift.corpus.respelling import respelt
 from lexshift.corpus.storage import FORMAT
 from lexshift.corpus.terms import names_of, with_terms
 from lexshift.errors import InputError, counted, listed, warn
@@ -17,7 +19,6 @@ from lexshift.progress import note, progress
 from lexshift.readers.document import Tokens
 from lexshift.readers.formats import Reader
 from lexshift.readers.options import Reading
-from lexshift.readers.remarks import quoted
 from lexshift.readers.sources import stem
 from lexshift.readers.wordlists import read_words
 
@@ -41,11 +42,19 @@ def build_corpus(sources: Sequence[Source], folder: Path, reading: Reading = Rea
             for message in intake.left_out():
                 note(message)
             draft.facts.update(intake.finish(builder, periods))
-        check_corpus(intake.with_phrases(Corpus(path, verify=False)))
+        if difference := intake.watch.unlike_sentences(periods, Corpus(path, verify=False)):
+            if not all(
+                isinstance(source, str | os.PathLike) and _is_stored(Path(source)) for source in sources
+            ):
+                raise InputError(f"{difference} To compare like with like, add --sentences lines.")
+            note(f"{difference} So the text is read again, with each line as a sentence in all periods.")
+            build_corpus(sources, path, reading.model_copy(update={"sentences": "lines"}))
+        else:
+            check_corpus(intake.settled(Corpus(path, verify=False)))
     corpus = Corpus(folder, verify=False)
-    for index, name in enumerate(corpus.periods):
+    for index, name in enumerate(corpus.periods if not difference else ()):
         documents = counted(len(corpus.document_starts(index)), "document")
-        note(f"{name}: {counted(corpus.counts[index].sum(), 'token')} in {documents}")
+        note(f"{name}: {counted(corpus.sizes[index], 'token')} in {documents}")
     return corpus
 
 
@@ -71,7 +80,7 @@ class Intake:
         phrases = reading.phrases or ()
         self._phrases = read_words(Path(phrases)) if isinstance(phrases, str) else list(phrases)
         self._has_size = all(isinstance(source, Path) for source in sources)
-        self._watch, self._fold_case = Watch(), False
+        self.watch, self._fold_case = Watch(), False
 
     def fill(self, builder: Builder, keep_lone_source: bool = False) -> None:
         """Give the builder the text of every document that has a period, under the sorter's key."""
@@ -84,14 +93,14 @@ class Intake:
                     self._fold_case |= not (self.reading.tokenized or document.keeps_case)
                     origin = builder.origin(document)
                     for batch in document.batches:
-                        self._watch.add(key, document.name, batch)
+                        self.watch.add(key, document.name, batch)
                         if isinstance(batch, Tokens):
                             builder.add_tokens(key, origin, batch)
                         else:
                             builder.add_text(key, origin, batch)
         finally:
             self.reader.warn()  # a file that was passed over may be why a period is empty
-        self._watch.check_segmented()
+        self.watch.check_segmented()
 
     def left_out(self) -> list[str]:
         """Counts of what was left out as asked. What was left out otherwise gets a warning."""
@@ -99,32 +108,26 @@ class Intake:
 
     def finish(self, builder: Builder, periods: Mapping[str, Sequence[str]]) -> dict[str, object]:
         """Write the corpus's files, with `periods` made of these keys, and return its facts."""
-        self._watch.check_rules(periods)
         builder.join(periods)
-        controls = _control(builder, self.reading) if self.reading.within or self.reading.unit else {}
-        if self.reading.balance:
-            note(f"Sampled every period down to about {builder.balance():,} tokens.")
         facts = builder.finish(list(periods), self._fold_case)
-        return facts | controls | ({"group_by": self.reading.group_by} if self.reading.group_by else {})
+        # The uses of the usage layout were chosen one by one, so all of them must count as they are.
+        facts["as_is"] = self.reading.as_is or builder.has_marks
+        return facts | ({"group_by": self.reading.group_by} if self.reading.group_by else {})
 
-    def with_phrases(self, corpus: Corpus) -> Corpus:
-        """Rewrite the corpus where it lies, with each of `--phrases` as one word."""
+    def settled(self, corpus: Corpus) -> Corpus:
+        """Rewrite the corpus where it lies: with one spelling, `--phrases` joined, and its controls."""
+        reading, corpus = self.reading, corpus if corpus.is_as_read else respelt(corpus)
         corpus = with_terms(corpus, self._phrases, corpus.path)
         if absent := [name for name in names_of(self._phrases, corpus) if corpus.find(name) is None]:
             warn(f"The text lacks {counted(len(absent), 'phrase')} of --phrases: {listed(absent)}.")
-        return corpus
+        if reading.within or reading.unit:
+            corpus = controlled(corpus, corpus.path, reading.within, reading.unit)
+        return balanced(corpus, corpus.path) if reading.balance else corpus
 
 
-def _control(builder: Builder, reading: Reading) -> dict[str, str | None]:
-    """Apply `--within` and `--unit`, say what that cost, and return the facts that the corpus keeps of it."""
-    before = sum(builder.sizes().values())
-    if left_out := builder.control(reading.within, reading.unit):
-        values = listed(list(map(quoted, left_out)))
-        warn(f"Left out these values of {reading.within}, as some period lacks them: {values}.")
-    aims = [f"every period has the same mix of {reading.within}"] if reading.within else []
-    aims += [f"no {reading.unit} rules a period"] if reading.unit else []
-    note(f"Kept {sum(builder.sizes().values()):,} of {before:,} tokens, so that {' and '.join(aims)}.")
-    return {"within": reading.within, "unit": reading.unit}
+def _is_stored(source: Path) -> bool:
+    """Whether it can be read again, which a pipe cannot."""
+    return source.is_file() or source.is_dir()
 
 
 def source_labels(sources: Sequence[object]) -> list[str]:

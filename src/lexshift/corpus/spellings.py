@@ -66,7 +66,7 @@ class Spellings:
         return replace(speller, dotless_i=True)
 
     def settle(self, uses: NDArray[np.int64], speller: Speller) -> Words:
-        """Merge the spellings into words. Those without uses, which were sampled away, make no word."""
+        """Merge the spellings into words. Those without uses in any period make no word."""
         used = np.flatnonzero(uses)
         spellings = list(compress(self._ids, uses.tolist()))
         forms = [spelling if isinstance(spelling, str) else spelling[0] for spelling in spellings]

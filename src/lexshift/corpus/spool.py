@@ -85,30 +85,21 @@ class Spool:
         self._rows["wording"].add(wording or [b""] * len(lengths))
         self._rows["spans"].add(spans or [b""] * len(lengths))
 
-    def extend(self, other: "Spool", keep: NDArray[np.bool_] | None = None) -> None:
-        """Add another spool's sentences, or those that `keep` marks."""
+    def extend(self, other: "Spool") -> None:
+        """Add another spool's sentences."""
         tokens, numbers = other._tokens.stored("<i4"), other._numbers.stored("<i4")[0]
         wording, spans, metadata = (other._rows[kind].stored() for kind in ("wording", "spans", "metadata"))
         bounds = [start for start, _, _ in other.documents] + [other._n_sentences]
         for index, (first, last) in enumerate(pairwise(bounds)):
             cells = json.loads(*take(*metadata, np.array([index])))
             origin = Origin(*other.documents[index][1:], cells)
-            kept = np.arange(first, last) if keep is None else first + np.flatnonzero(keep[first:last])
-            for start in range(0, len(kept), _COPIED_SENTENCES):
-                some = kept[start : start + _COPIED_SENTENCES]
+            for start in range(first, last, _COPIED_SENTENCES):
+                some = np.arange(start, min(start + _COPIED_SENTENCES, last))
                 ids = take(*tokens, some)
                 lengths = [len(row) // 4 for row in ids]
                 self.add(
                     origin, b"".join(ids), lengths, numbers[some], take(*wording, some), take(*spans, some)
                 )
-
-    def cells(self, key: str) -> list[str]:
-        """Each document's value in one metadata column."""
-        rows = take(*self._rows["metadata"].stored(), np.arange(len(self.documents)))
-        return [json.loads(row).get(key, "") for row in rows]
-
-    def sentence_lengths(self) -> NDArray[np.int64]:
-        return np.diff(self._tokens.stored()[1])
 
     def counts(self, n_spellings: int) -> NDArray[np.int64]:
         """How often each spelling is used."""

@@ -15,6 +15,11 @@ Version 2 adds:
     marks.json          the identifiers of the uses that were marked in the input
     merged.json         if a list grouped forms: pairs of a word's id and of its group's
 
+Version 3 keeps the sentences that are set aside. They follow a period's other sentences in every file, and
+the fact `counted` has the number of sentences and of documents before them. It adds:
+
+    order-P.i64         if any are set aside: the place that each sentence had when it was read
+
 A file of rows, NAME-P, comes with NAME-offsets-P.i64, which has the byte at which each row begins.
 """
 
@@ -32,7 +37,7 @@ from numpy.typing import DTypeLike, NDArray
 from lexshift.errors import DamagedError, InputError
 from lexshift.files import MANIFEST, Format, atomic, digest, file_digest
 
-FORMAT = Format("lexshift corpus", 2)
+FORMAT = Format("lexshift corpus", 3)
 CHUNK_TOKENS = 1 << 20
 ROW_SUFFIXES = {"wording": "utf8", "spans": "i32", "metadata": "jsonl"}
 
@@ -122,10 +127,11 @@ def span_row(spans: Iterable[Sequence[int]]) -> bytes:
     return np.fromiter(chain.from_iterable(spans), "<i4").tobytes()
 
 
-def training_digest(folder: Path) -> str:
+def training_digest(folder: Path, counted: object = None) -> str:
     """A hash of all that training reads: `Corpus.digest`."""
     patterns = ("words.json", "tokens-*", "offsets-*")
-    return digest([file_digest(file) for pattern in patterns for file in sorted(folder.glob(pattern))])
+    files = [file_digest(file) for pattern in patterns for file in sorted(folder.glob(pattern))]
+    return digest(files, counted) if counted else digest(files)
 
 
 def mapped(path: Path, dtype: DTypeLike) -> NDArray[Any]:

@@ -37,11 +37,12 @@ def with_terms(corpus: Corpus, terms: Sequence[str], folder: Path) -> Corpus:
     if not patterns:
         return corpus
     edits: dict[int, Edits] = {}
+    whole = corpus.whole
     rows: list[tuple[dict[int, bytes], dict[int, bytes]]] = []
     inner, capitals = np.zeros((2, len(corpus.periods), len(words)))
     for period in range(len(corpus.periods)):
-        offsets, wording, spans, changes = corpus.offsets(period), {}, {}, list[tuple[int, int]]()
-        for sentence, text, found, matches in _matches(corpus, period, patterns):
+        offsets, wording, spans, changes = whole.offsets(period), {}, {}, list[tuple[int, int]]()
+        for sentence, text, found, matches in _matches(whole, period, patterns):
             for place, length, word in reversed(matches):
                 first, own = offsets.item(sentence) + place, found[place : place + length]
                 changes += [(first, word), *((first + step, REMOVE) for step in range(1, length))]
@@ -70,12 +71,12 @@ def with_terms(corpus: Corpus, terms: Sequence[str], folder: Path) -> Corpus:
 
     with edited_copy(corpus, edits, folder, int(kept.sum())) as draft:
         for period, (wording, spans) in enumerate(rows):
-            replace_rows(corpus, period, draft, wording, spans)
+            replace_rows(whole, period, draft.path, wording, spans)
         names = [word for word, is_kept in zip(words, kept, strict=True) if is_kept]
-        write_json(draft / "words.json", names)
-        write_json(draft / "tags.json", [(*key, times) for key, times in tags.items()])
-        write_json(draft / "merged.json", list((earlier | merged).items()))
-        np.save(draft / "capital_share.npy", shares[:, kept])
+        write_json(draft.path / "words.json", names)
+        write_json(draft.path / "tags.json", [(*key, times) for key, times in tags.items()])
+        write_json(draft.path / "merged.json", list((earlier | merged).items()))
+        np.save(draft.path / "capital_share.npy", shares[:, kept])
     return Corpus(folder, verify=False)
 
 

@@ -51,6 +51,9 @@ class Text:
     text_digest : a hash that also covers the wording, the spans, the documents and their metadata.
     checksum : a hash of everything in the folder, down to the periods' names.
     folds_case : whether the words were put in lower case.
+    is_as_read : whether it was read with `--as-is`, so that nothing in it is put right unasked.
+    notes : what was put right or set aside, as sentences.
+    doubts : for each word that cannot be judged because of its spelling, the reason.
     derived : the arrays that have been worked out from it, such as the chance test.
     sources : the `source_hashes` of the files that `read_corpus` has just read it from.
     within, unit : the metadata columns that it was read with as controls, if any.
@@ -68,6 +71,10 @@ class Text:
         self.folds_case: bool = facts["folds_case"]
         self.within: str | None = facts.get("within")
         self.unit: str | None = facts.get("unit")
+        self.is_as_read: bool = facts.get("as_is", False)
+        self.notes: list[str] = facts.get("notes", [])
+        self.doubts: dict[int, str] = dict(facts.get("doubts", ()))
+        self._counted: list[tuple[int, int]] | None = facts.get("counted")  # sentences and documents
         self.derived = Derived(self.checksum, scratch)
         self.sources: list[str] = []
         self._wordings: dict[int, Wording] = {}
@@ -159,13 +166,34 @@ class Text:
         """For each word that a list grouped with others, the id of its group."""
         return dict(self._files.json("merged.json")) if "merged.json" in self._files else {}
 
+    @property
+    def whole(self) -> Self:
+        """A view that also has the sentences that are set aside, after the others. Its counts stay the same.
+
+        A use has the same position in both, so the concordance can show what was found in the counted text.
+        """
+        return self._whole if self._counted else self
+
+    @cached_property
+    def _whole(self) -> Self:
+        view = object.__new__(type(self))
+        vars(view).update(vars(self), _counted=None)
+        return view
+
+    def reading_order(self, period: int) -> NDArray[np.int64]:
+        """The place that each sentence of `whole` had before any was set aside."""
+        if (name := f"order-{period}.i64") in self._files:
+            return self._files.array(name, "<i8")
+        return np.arange(len(self.whole.offsets(period)) - 1)
+
     def tokens(self, period: int) -> NDArray[np.int32]:
         """The period's word ids, in reading order."""
-        return self._files.array(f"tokens-{period}.i32", "<i4")
+        return self._files.array(f"tokens-{period}.i32", "<i4")[: self.offsets(period)[-1]]
 
     def offsets(self, period: int) -> NDArray[np.int64]:
         """Sentence `i` is `tokens[offsets[i]:offsets[i + 1]]`."""
-        return self._files.array(f"offsets-{period}.i64", "<i8")
+        offsets = self._files.array(f"offsets-{period}.i64", "<i8")
+        return offsets[: self._counted[period][0] + 1] if self._counted else offsets
 
     def positions(self, period: int, words: NDArray[np.integer]) -> NDArray[np.int64]:
         """Where in `tokens(period)` any of these word ids stands."""
@@ -229,7 +257,11 @@ class Text:
     def metadata(self, period: int, column: str) -> list[str]:
         """A column's value for every document of a period; '' where a document has none."""
         key = column_key(self.column(column))
-        return [self._cells(period, index).get(key, "") for index in range(len(self._documents[period]))]
+        return [self._cells(period, index).get(key, "") for index in range(len(self.document_starts(period)))]
+
+    def has_wording(self, period: int, index: int) -> bool:
+        """False for a sentence that is stored as its tokens alone."""
+        return bool(self._wording(period).text(index))
 
     def sentence_words(self, period: int, index: int) -> list[str]:
         """A sentence's tokens."""
@@ -242,7 +274,7 @@ class Text:
         return Sentence(" ".join(wording.split() or self.sentence_words(period, index)), *document[1:])
 
     def document_names(self, period: int) -> list[str]:
-        return [name for _, name, _ in self._documents[period]]
+        return [name for _, name, _ in self._documents[period][: len(self.document_starts(period))]]
 
     def document_metadata(self, period: int, document: int) -> dict[str, str]:
         """A document's cells, by the names in `columns`."""
@@ -254,7 +286,7 @@ class Text:
 
     def document_starts(self, period: int) -> NDArray[np.int64]:
         """The index of each document's first sentence."""
-        return self._document_starts[period]
+        return self._document_starts[period][: self._counted[period][1] if self._counted else None]
 
     def document_of(self, period: int, sentences: NDArray[np.integer]) -> NDArray[np.int64]:
         """The index of the document that holds each sentence."""
@@ -270,7 +302,10 @@ class Text:
 
     @cached_property
     def _anchors(self) -> Anchors:
-        return Anchors(list(map(self._wording, range(len(self.periods)))), self._documents, self.words)
+        periods = range(len(self.periods))
+        return Anchors(
+            [*map(self._wording, periods)], self._documents, self.words, [*map(self.reading_order, periods)]
+        )
 
     @cached_property
     def _columns(self) -> dict[str, str]:

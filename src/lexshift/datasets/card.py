@@ -30,7 +30,7 @@ from lexshift.readers.usage import usage_tops
 
 VERSION = 1
 _SAFE_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")  # as a path, a DVC stage and a key of params.yaml
-_SEMEVAL_READING = {"tokenized": True, "layer": "lemma", "format": "text"}
+_SEMEVAL_READING = {"tokenized": True, "layer": "lemma", "format": "text", "as_is": True}
 _NOTHING = ("", "null", "~")
 
 Address = Annotated[str, Field(pattern=r"^https?://[^\s/]+")]

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from lexshift.change.words import check_targets
+from lexshift.corpus.fairness import made_comparable
 from lexshift.corpus.read import build_corpus
 from lexshift.corpus.terms import names_of, with_terms
 from lexshift.datasets.card import Card
@@ -42,7 +43,7 @@ def prepare(card: Card, root: Path, fetched: Path, folder: Path) -> Dataset:
                 if not gold["clusters"]:
                     del gold["clusters"]
             targets = targets or marked_lemmas(corpus) or list(gold["binary"] or gold["graded"])
-            corpus = with_terms(corpus, targets, corpus.path)
+            corpus = with_terms(made_comparable(corpus, corpus.path), targets, corpus.path)
             targets = check_targets(corpus, names_of(targets, corpus), card.name)
             spellings = {normal_form(target, corpus.folds_case): target for target in targets}
             gold = {
@@ -53,7 +54,7 @@ def prepare(card: Card, root: Path, fetched: Path, folder: Path) -> Dataset:
             if targets or any(gold.values()):
                 note(f"{card.name}: planted targets and gold replace the dataset's own.")
             original = build_corpus(sources, draft.path / "original", reading)
-            planted = plant(original, draft.path / "corpus", card.plant)
+            planted = plant(made_comparable(original, original.path), draft.path / "corpus", card.plant)
             remove(draft.path / "original")
             targets = planted.targets
             gold = {"binary": planted.binary, "graded": planted.graded, "donors": planted.donors}

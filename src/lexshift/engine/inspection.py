@@ -18,7 +18,7 @@ from lexshift.corpus.uses import Uses
 from lexshift.corpus.where import value_key
 from lexshift.engine.inventory import Inventory
 from lexshift.errors import InputError, unknown, warn
-from lexshift.explain.concordance import Concordance, Side
+from lexshift.explain.concordance import Concordance, Side, expanded
 from lexshift.progress import note
 from lexshift.readers.document import column_key
 
@@ -93,6 +93,7 @@ class Inspection:
         """The concordance of these words or phrases, one after the other unless it is blind."""
         import pandas as pd
 
+        words = [word for typed in words for word in expanded(self._corpus, typed)]
         found = {each.word: each for each in (Concordance.of(self._corpus, word) for word in words)}
         if not found:
             raise InputError("There is no word to look up. Give one or more.")
@@ -108,7 +109,7 @@ class Inspection:
                     for own, u in zip(self._blind_ids(uses), uses, strict=True)
                 ]
                 continue
-            senses = self._sense_names(word, uses.uses, selection.senses)
+            senses = self._sense_names(word, uses.uses, selection.senses or bool(selection.sense))
             if any(senses) and not all(senses) and not selection.senses:
                 note(f"Only the model's sample of {word!r} has senses. --senses gives every use one.")
             columns = [stored[word].get(name, {}) for name in labels]
@@ -173,11 +174,7 @@ class Inspection:
         word = concordance.word
         parts = Shares.of_senses(self._inventory.of(word), self._annotations).parts
         wanted = [number for name in selection.sense for number in _numbers_of(name, parts)]
-        if not selection.senses:
-            note(f"Only the model's sample of {word!r} is searched. --senses gives every use a sense.")
-        return concordance.select(
-            np.isin(self._sense_numbers(word, concordance.uses, selection.senses), wanted)
-        )
+        return concordance.select(np.isin(self._sense_numbers(word, concordance.uses, encode=True), wanted))
 
     def _sense_numbers(self, word: str, uses: Uses, encode: bool) -> Ids:
         """0 for a use without a sense. Without `encode`, only the model's own sample has senses."""

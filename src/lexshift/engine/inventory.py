@@ -15,7 +15,7 @@ from lexshift.corpus.suggestions import id_of
 from lexshift.corpus.uses import Uses
 from lexshift.engine.cache import RunCache
 from lexshift.engine.jobs import RunIndex
-from lexshift.errors import counted
+from lexshift.errors import InputError, counted
 from lexshift.files import Format
 from lexshift.models.contextual import Contextual
 from lexshift.progress import progress
@@ -61,14 +61,14 @@ class Inventory:
     def of(self, typed: str) -> Senses:
         """The senses of any word of the corpus, which are found now if need be."""
         self.find([word := self.corpus.words[id_of(self.corpus, typed)]])
-        senses = self.get(word)
-        assert senses is not None
+        if (senses := self.get(word)) is None:
+            raise InputError(f"All the uses of {word!r} are in text that is set aside, so it has no senses.")
         return senses
 
     def find(self, words: Iterable[str]) -> None:
         """Find the senses of those of these words that the corpus has, and that have none yet."""
         ids = [word for word in dict.fromkeys(map(self.corpus.find, words)) if word is not None]
-        if ids := [word for word in ids if word not in self.clusters]:
+        if ids := [word for word in ids if word not in self.clusters and self.corpus.counts[:, word].any()]:
             self.model.prepare()
             with progress(f"Finding the senses of {counted(len(ids), 'word')}", len(ids)) as advance:
                 for word, clusters in zip(ids, self.model.cluster(self.corpus, ids), strict=True):

@@ -8,17 +8,19 @@ import numpy as np
 from lexshift.change.calibration import standardise
 from lexshift.change.chance import chance_notes
 from lexshift.change.run import Floats, Ids, dictionary
-from lexshift.change.search import Search
+from lexshift.change.search import SEARCH_MIN_COUNT, Search
 from lexshift.change.threshold_names import shown_beside
 from lexshift.change.thresholds import Threshold
 from lexshift.change.verdicts import Verdicts, count_columns
-from lexshift.corpus.controls import imbalances
+from lexshift.corpus.controls import imbalance_notes
 from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.splits import smaller_counts
 from lexshift.engine.analysis import Analysis
 
 if TYPE_CHECKING:
     import pandas as pd
 
+_AMPLE_TOKENS = 100_000
 _STILL_IN_USE = 0.1  # of the word's rate in its own period
 
 
@@ -63,6 +65,14 @@ def rank(analysis: Analysis, threshold: Threshold) -> Ranking:
         notes.append(f"These scores compare only the first {noun}, {first}, with the last, {last}.")
     if verdicts.chance:
         notes += chance_notes(corpus, verdicts.chance, searched=analysis.words.searched)
+    elif (
+        corpus.sizes.min() < _AMPLE_TOKENS
+        or smaller_counts(corpus)[analysis.words.ids].min() < SEARCH_MIN_COUNT
+    ):
+        notes.append(
+            f"The threshold {threshold.name} has no test against chance, and there is little text, or a word "
+            "has few uses. So some calls may be noise; the threshold confirmed tells those from change."
+        )
     appeared, vanished = _turnover(corpus, None if analysis.targets else analysis.search)
     others = {other.name: float(analysis.verdicts(other).cuts.mean()) for other in shown_beside(threshold)}
     return Ranking(
@@ -74,7 +84,7 @@ def rank(analysis: Analysis, threshold: Threshold) -> Ranking:
         across_splits=across_splits,
         cuts={threshold.name: float(verdicts.cuts.mean())} | others,
         background=_background(analysis, threshold) if analysis.scores_dictionary else np.empty(0),
-        notes=[*notes, *imbalances(corpus), *analysis.notes],
+        notes=[*notes, *corpus.notes, *imbalance_notes(corpus), *analysis.notes],
     )
 
 

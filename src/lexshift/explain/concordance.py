@@ -1,5 +1,6 @@
 """Every use of a word or phrase, to filter, sample and sort."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
@@ -16,6 +17,7 @@ from lexshift.corpus.wording import Use
 from lexshift.errors import InputError, unknown, warn
 from lexshift.progress import progress
 from lexshift.readers.document import column_key
+from lexshift.readers.spelling import plain_form
 from lexshift.readers.words import words_in
 
 Side = Literal["left", "right"]
@@ -33,14 +35,20 @@ class Concordance:
 
     @classmethod
     def of(cls, corpus: Corpus, typed: str) -> Self:
-        """Find a word, or words that follow each other in one sentence, as a user would type them."""
+        """Find a word, or words that follow each other in one sentence, as a user would type them.
+
+        Every use is found, also those in sentences that are set aside.
+        """
         ids = _ids_of(corpus, typed)
         rarest = int(corpus.counts[:, ids].sum(axis=0).argmin())
-        uses = corpus.uses(ids[rarest])
+        uses = corpus.whole.uses(ids[rarest])
         if len(ids) > 1:
             around = uses.around(np.arange(len(ids)) - rarest)
             uses = uses.select((around == ids).all(axis=1))
             uses = replace(uses, positions=uses.positions - rarest)
+        if corpus.whole is not corpus:
+            places = uses.looked_up(uses.sentences, lambda period, at: corpus.reading_order(period)[at])
+            uses = uses.select(np.lexsort((places, uses.periods)))
         return cls(" ".join(corpus.words[word] for word in ids), uses, len(ids))
 
     @staticmethod
@@ -108,7 +116,34 @@ class Concordance:
         return self.select(np.lexsort(ranks[places.reshape(around.shape)].T[::-1]))
 
 
+def expanded(corpus: Corpus, typed: str) -> list[str]:
+    """The words or phrases of the text that match a pattern in which `*` stands for any letters."""
+    if not _has_wildcard(corpus, typed):
+        return [typed]
+    choices = []
+    for part in typed.split():
+        pattern = re.compile(".*".join(re.escape(corpus.speller.form(piece)) for piece in part.split("*")))
+        matching = [word for word, form in enumerate(corpus.words) if pattern.fullmatch(plain_form(form))]
+        choices += [matching] if "*" in part else [[word] for word in _ids_of(corpus, part)]
+    rarest = int(np.argmin([corpus.counts[:, ids].sum() for ids in choices]))
+    rows = corpus.whole.uses_of_any(np.array(choices[rarest], np.int64)).around(
+        np.arange(len(choices)) - rarest
+    )
+    rows = rows[np.all([np.isin(column, ids) for column, ids in zip(rows.T, choices, strict=True)], axis=0)]
+    if not len(rows):
+        raise InputError(f"Nothing in the text matches {typed!r}, in which * stands for any letters.")
+    return sorted(" ".join(corpus.words[word] for word in row) for row in np.unique(rows, axis=0))
+
+
+def _has_wildcard(corpus: Corpus, typed: str) -> bool:
+    return any("*" in part and corpus.find(part) is None for part in typed.split())
+
+
 def _ids_of(corpus: Corpus, typed: str) -> list[int]:
+    if _has_wildcard(corpus, typed):
+        raise InputError(
+            f"Only `lexshift uses` takes a pattern such as {typed!r}. Give the words themselves."
+        )
     if corpus.find(typed.strip()) is not None or not typed.strip():
         return [id_of(corpus, typed)]
     # What the corpus lacks as it stands, such as `l'état`, is split as the text was.

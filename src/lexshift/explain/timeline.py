@@ -90,14 +90,14 @@ def _timeline(corpus: Corpus, votes: Votes, split: Split, counts: Ids) -> Timeli
     return Timeline(Series(values, values - reach, values + reach, counts), split.names(corpus)[1])
 
 
-def frequency(uses: Uses) -> Series:
+def frequency(corpus: Corpus, uses: Uses) -> Series:
     """Uses per million words, with a 95% interval.
 
     Words come in bursts, so Poisson's exact interval is widened by how unevenly the documents use the word.
     """
     from scipy.special import gammaincinv
 
-    corpus = uses.corpus
+    uses = uses.select(uses.positions < corpus.sizes[uses.periods])  # the others are set aside
     counts = np.bincount(uses.periods, minlength=len(corpus.periods))
     burstiness = np.ones(len(counts))
     for period in np.flatnonzero(counts).tolist():

@@ -58,6 +58,8 @@ class Reading(BaseModel):
     """Compare like with like: give every period the same mix of this column's values, such as genres."""
     unit: str | None = None
     """Shuffle whole values of this column, such as authors, and keep any one from dominating a period."""
+    as_is: bool = False
+    """Count every copy, and apply no respelling or control that was not asked for."""
     text_column: str | None = None
     """The column that holds the text, if its name is not `text` or the like."""
     date_column: str | None = None

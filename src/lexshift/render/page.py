@@ -14,6 +14,7 @@ import numpy as np
 
 from lexshift.annotation.shares import Shares
 from lexshift.annotation.summary import Summary
+from lexshift.change.verdicts import count_unjudged
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.suggestions import id_of
 from lexshift.corpus.units import Units
@@ -124,6 +125,7 @@ def _render(found: Findings, entries: dict[str, Entry], **parts: Any) -> str:
             sizes=corpus.sizes.tolist(),
             documents=[len(corpus.document_starts(period)) for period in range(len(corpus.periods))],
             n_scored=len(scored),
+            n_unjudged=count_unjudged(ranking.table),
             n_changed=int(scored.changed.sum()),
             shuffled=_shuffled(corpus),
             tests_chance="chance_q" in scored,

@@ -90,7 +90,7 @@ def _panels(result: Findings, words: dict[str, Concordance], show: Sequence[str]
         if "labels" in show and (summary := inspection.summary(word)) and summary.shares.parts:
             yield Panel("labels", f"Senses of “{word}”, as labelled", _share_lines(summary.shares), intervals)
     if "frequency" in show:
-        lines = {word: timeline.frequency(concordance.uses) for word, concordance in words.items()}
+        lines = {word: timeline.frequency(corpus, concordance.uses) for word, concordance in words.items()}
         yield Panel("frequency", "Uses per million words", lines, intervals)
     ids = {word: found for word in words if (found := corpus.find(word)) is not None}
     if "lean" in show and len(corpus.periods) > 2:

@@ -7,6 +7,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from lexshift.change.chance import CANNOT_TELL
+from lexshift.change.verdicts import count_unjudged
 from lexshift.engine.findings import Findings
 from lexshift.errors import counted, listed, printable
 from lexshift.progress import note
@@ -26,6 +28,11 @@ def print_ranking(result: Findings, top: int, *, with_table: bool) -> None:
     changed = "differ" if result.corpus.group_by else "changed"
     how = f"{settings['model']}, {result.threshold}, {counted(settings['runs'], 'run')}"
     note(printable(f"{table.changed.sum():,} of {len(table):,} words {changed}, {result.title} ({how})."))
+    if unjudged := count_unjudged(table):
+        note(
+            f"{unjudged:,} of the {len(table):,} could not be judged."
+            + " Each row's warning says why." * ("warning" in table)
+        )
     for heading, words in _turnover(result):
         if words:
             note(printable(f"{heading}: {listed(words, _LISTED_WORDS)}"))
@@ -76,7 +83,7 @@ def _table(result: Findings, rows: int) -> Table:
             row["changed_share"] = 1 - row["changed_share"]
         verdict = "yes" if row["changed"] else "no" if row["score"] == row["score"] else "no score"
         warning = row.get("warning") or ""
-        verdict = "cannot tell" if warning.startswith("cannot tell") else verdict + " *" * bool(warning)
+        verdict = CANNOT_TELL if warning.startswith(CANNOT_TELL) else verdict + " *" * bool(warning)
         cells = [_cell(row[name], form) for name, (_, form) in shown.items()]
         table.add_row(Text(printable(row["word"]), "bold" if row["changed"] else ""), verdict, *cells)
     return table

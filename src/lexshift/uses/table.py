@@ -30,12 +30,14 @@ class UseTable:
         self.corpus, self.encoder = corpus, encoder
 
     def of(self, uses: Uses) -> Vectors:
-        vectors = self.encoder.encode(uses)
-        if not self.encoder.is_centred:
-            vectors = vectors - self._background.mean(axis=0)
-            if not self.encoder.is_projected:
-                spread = self._background.std(axis=0)
-                vectors /= np.maximum(spread, 0.1 * spread.mean() or 1)
+        if self.encoder.is_centred:
+            return unit(self.encoder.encode(uses))
+        # The background goes first: what an encoder learns from the corpus must come from the counted text.
+        origin = self._background.mean(axis=0)
+        vectors = self.encoder.encode(uses) - origin
+        if not self.encoder.is_projected:
+            spread = self._background.std(axis=0)
+            vectors /= np.maximum(spread, 0.1 * spread.mean() or 1)
         return unit(vectors)
 
     def of_each(self, samples: Iterable[Uses]) -> Iterator[tuple[Uses, Vectors]]:

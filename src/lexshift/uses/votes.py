@@ -32,6 +32,7 @@ _MOST_UNITS = 300
 _STRETCH_WEIGHT = 0.8  # so that a use is said to have come and gone only if that fits clearly better
 _BOOTSTRAPS = 100
 _PASSAGE_STEPS = np.arange(-5, 6)  # a use with the same words at these steps repeats another
+_SHORTEST_REPEAT = 7  # tokens; a shorter sentence, such as a reply in a play, is said anew each time
 _HASH_FACTORS = (
     np.random.default_rng(0).integers(2**63, size=len(_PASSAGE_STEPS) + 1, dtype=np.uint64) * 2 + 1
 )
@@ -130,7 +131,9 @@ def voters_of(units: Units, ids: Ids) -> Iterator[Voters]:
         pairs, counts = np.unique(uses.words * n_units + units.of(uses), return_counts=True)
         sample = uses.sample(max(_SAMPLED_USES // n_periods, 10))
         passages = np.column_stack([sample.around(_PASSAGE_STEPS), sample.periods])
-        kept = sample.select(np.unique(passages.astype(np.uint64) @ _HASH_FACTORS, return_index=True)[1])
+        is_kept = sample.lengths < _SHORTEST_REPEAT
+        is_kept[np.unique(passages.astype(np.uint64) @ _HASH_FACTORS, return_index=True)[1]] = True
+        kept = sample.select(is_kept)
         voting, vectors = table.means(kept, kept.words * n_units + units.of(kept))
         sampled, unrepeated = (
             np.bincount(some.words * n_periods + some.periods, minlength=len(corpus.words) * n_periods)
