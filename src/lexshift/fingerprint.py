@@ -1,6 +1,6 @@
-"""Hashes of source files, so that what is quick to make again is made again when its code changes.
+"""Hashes of source files. Results that are quick to compute are computed again when their code changes.
 
-Training is not quick, so a built-in model's runs never depend on these: see `engine.revisions`.
+Training is slow, so a built-in model's runs do not depend on these hashes: see `engine.revisions`.
 """
 
 from collections.abc import Iterable

@@ -37,7 +37,7 @@ def progress(description: str, total: float | None) -> Iterator[Advance]:
 
 @contextmanager
 def redirected(listener: Advance) -> Iterator[None]:
-    """Show no task in this block; report the share of it that each step completes to `listener`."""
+    """Hide the progress of tasks in this block, and pass each step's share of its task to `listener`."""
     token = _listener.set(listener)
     try:
         yield

@@ -19,6 +19,7 @@ from lexshift.engine.jobs import RunIndex, plan
 from lexshift.engine.settings import Settings
 from lexshift.project import evaluate
 from lexshift.project.folders import Project
+from lexshift.project.records import FORMAT
 from lexshift.project.tracking.log import log_records
 
 RUNS = 2
@@ -75,9 +76,9 @@ class Lab:
         self.log(group, dataset, result, chosen.thresholds, folder)
 
     def log(self, group, dataset, result, thresholds, folder):
-        with pytest.MonkeyPatch.context() as patch:
+        with pytest.MonkeyPatch.context() as patch, FORMAT.write(folder) as draft:
             patch.setattr(evaluate, "save_histogram", lambda path, *_, **__: path.touch())  # the slow part
-            evaluate.write_record(dataset, result, thresholds, folder)
+            evaluate.write_record(draft, dataset, result, thresholds)
         self.keys.setdefault(group, []).extend(log_records(self.project, [folder]).run_ids)
 
     def publish(self, group, out, drawn=False, **options):

@@ -10,8 +10,8 @@ import pytest
 from scipy.stats import permutation_test, spearmanr
 from sklearn.metrics import f1_score, precision_score, recall_score
 
-from lexshift.cli.run import print_summary
 from lexshift.project.records import Record
+from lexshift.project.summary import print_summary
 from lexshift.project.tracking.query import finished_runs
 from lexshift.render.names import proper
 

@@ -20,7 +20,7 @@ from lexshift.engine.jobs import RunIndex, plan
 from lexshift.engine.settings import Settings
 from lexshift.errors import LexshiftWarning
 from lexshift.project.evaluate import write_record
-from lexshift.project.records import Record
+from lexshift.project.records import FORMAT, Record
 from lexshift.render.histogram import save_histogram
 
 Trained = namedtuple("Trained", "dataset result")
@@ -63,7 +63,8 @@ def scores_of(model, words):
 
 
 def write(model, thresholds, folder, pool=()):
-    record = write_record(*model, thresholds.split(","), folder, pool)
+    with FORMAT.write(folder) as draft:
+        record = write_record(draft, *model, thresholds.split(","), pool)
     return record, {entry.params["threshold"]: entry for entry in record.thresholds}
 
 

@@ -3,15 +3,13 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from lexshift.errors import InputError, listed, warn
 from lexshift.progress import note
-
-if TYPE_CHECKING:
-    from lexshift.readers.wordlists import Scores
+from lexshift.readers.wordlists import Scores, read_gold, read_labels, read_scores
 
 
 def label(
@@ -35,7 +33,6 @@ def label(
     from lexshift.change.run import Floats
     from lexshift.change.threshold_names import parse_threshold
     from lexshift.change.thresholds import Scored
-    from lexshift.readers.wordlists import read_labels
 
     def as_change(path: Path) -> Floats:
         _, values, is_distance = directed_scores(path, distance)
@@ -81,7 +78,6 @@ def score(
     import numpy as np
 
     from lexshift.change.evaluation import binary_metrics, spearman
-    from lexshift.readers.wordlists import read_gold, read_labels, read_scores
 
     truth = read_gold(gold)
     is_binary, metrics = set(truth.values()) <= {0, 1}, dict[str, float | None]()
@@ -104,10 +100,8 @@ def score(
     print(json.dumps(metrics))
 
 
-def directed_scores(path: Path, distance: bool) -> "Scores":
-    """Read scores, and settle which way they run: by the file's header, `--distance`, or their range."""
-    from lexshift.readers.wordlists import read_scores
-
+def directed_scores(path: Path, distance: bool) -> Scores:
+    """Read scores, and decide from the header, `--distance` or their range whether high means change."""
     scores = read_scores(path)
     if scores.is_distance is False and distance:
         raise InputError(f"{path} holds similarities, as its header says. Leave out --distance.")

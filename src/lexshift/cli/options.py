@@ -52,7 +52,7 @@ _TRAINING: Flags = {
         option(_M, "For contextual and senses: a model on the hub, a folder, or corpus.", metavar="NAME"),
     ],
     "measure": Annotated[str | None, option(_M, "cosine, neighbourhood or move.")],
-    # Text, because MLproject passes an empty one for what it was not given.
+    # A string, because `mlflow run` passes an empty string for a parameter that it was not given.
     "runs": Annotated[str | None, option(_M, "How many seeds to train with.", metavar="N")],
     "seed": Annotated[int | None, option(_M, "The first run's seed.")],
     "dim": Annotated[int | None, option(_M, "The vectors' dimensions.")],

@@ -1,14 +1,10 @@
 """`lexshift plant`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from lexshift.cli import options as flag
-from lexshift.errors import InputError, invalid
 from lexshift.files import write_text
-
-if TYPE_CHECKING:
-    from lexshift.datasets.planting import Planting
 
 _PLANTING = "Planting"
 _MODELS = "tri,dwe,twec,op,tr-all,ensemble"
@@ -26,16 +22,17 @@ def plant(
         str, flag.option(_PLANTING, "The weakest and strongest change; 0.2,0.9 by default.")
     ] = "0.2,0.9",
     sets: Annotated[int, flag.option(_PLANTING, "Planted sets for each share; 1 by default.", min=1)] = 1,
-    out: Annotated[Path | None, flag.option(_PLANTING, "Write every word's calls to this TSV file.")] = None,
+    out: Annotated[Path | None, flag.option(_PLANTING, "Write each word's verdicts to a TSV file.")] = None,
     overwrite: flag.Overwrite = False,
     jobs: flag.Jobs = None,
     *,
     training: flag.Flags,
     reading: flag.Flags,
 ) -> None:
-    """Plant senses in your own text, and see which model finds what at its size."""
+    """Plant changes of meaning in your own text, and see how well each model finds them."""
     from lexshift.api.reading import read_corpus, with_targets
     from lexshift.change.threshold_names import parse_threshold
+    from lexshift.datasets.planting import parse_plantings
     from lexshift.engine.settings import Settings, parse_assignments
     from lexshift.engine.trial import accuracy_table, strength_table, trial
     from lexshift.render.sheets import sheet
@@ -43,7 +40,7 @@ def plant(
     outputs = flag.checked_outputs([out], sources, reading, overwrite)
     defaults = Settings().updated({"models": _MODELS, "thresholds": _THRESHOLDS, "runs": 1})
     settings = defaults.with_flags(training, parse_assignments(training.get("set", ())))
-    plantings = _plantings(words, changed, strength, sets, settings.seed)
+    plantings = parse_plantings(words, changed, strength, sets, settings.seed)
     for name in settings.thresholds:
         parse_threshold(name).check({"dictionary", "gold", "datasets"}, words)
 
@@ -58,23 +55,3 @@ def plant(
     for title, table in tables.items():
         shown = table.rename(columns={"optimal": "optimal (oracle)"}).rename_axis(columns=None)
         print(f"{title}\n{shown.to_string(float_format='%.2f')}\n")
-
-
-def _plantings(words: int, changed: str, strength: str, sets: int, seed: int) -> list["Planting"]:
-    from pydantic import ValidationError
-
-    from lexshift.datasets.planting import Planting
-
-    if len(strengths := strength.split(",")) > 2:
-        raise InputError(
-            f"--strength is {strength!r}. Give one number, or the weakest and the strongest: 0.2,0.9."
-        )
-    common = {"targets": words, "strength": (strengths[0], strengths[-1])}
-    shares = [share for share in changed.split(",") for _ in range(sets)]
-    try:
-        return [
-            Planting.model_validate({**common, "changed": share, "seed": seed + index})
-            for index, share in enumerate(shares)
-        ]
-    except ValidationError as error:
-        raise invalid(error, "options") from None

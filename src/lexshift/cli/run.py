@@ -2,17 +2,13 @@
 
 import os
 import re
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from lexshift.cli import options as flag
 from lexshift.errors import InputError
 from lexshift.progress import note
-
-if TYPE_CHECKING:
-    from lexshift.project.records import Record
 
 _BEFORE_ASSIGNMENT = re.compile(r"[\s,;]+(?=[\w.:-]+=)")
 
@@ -39,6 +35,7 @@ def run(
     from lexshift.project.folders import Project
     from lexshift.project.records import Record
     from lexshift.project.runner import run_experiment
+    from lexshift.project.summary import print_summary
     from lexshift.project.tracking.launch import describe_launch
     from lexshift.project.tracking.log import log_records
 
@@ -65,40 +62,3 @@ def run(
         describe_launch(launcher, records, logged, [*asked_for, *training.get("set", ())])
     print_summary(records)
     note(f"Logged to MLflow; `lexshift compare` has the tables. {logged.directions}")
-
-
-def print_summary(records: Sequence["Record"]) -> None:
-    """Print a row for each model. With graded gold alone, the cosine is left out: it looks like a result."""
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-
-    from lexshift.project.records import OF_MODEL
-
-    first = records[0].model
-    metric = "accuracy" if "gold_words" in first.metrics else "share_changed"
-    own = {key: name for key, name in OF_MODEL.items() if any(key in r.model.metrics for r in records)}
-    cosine = {} if own and metric != "accuracy" else {"cosine_targets_mean": "target cosine"}
-    rows = []
-    for record in records:
-        figures = record.model.metrics
-        row = {name: figures.get(key) for key, name in (cosine | own).items()}
-        for entry in record.thresholds:
-            heading = entry.params["threshold"] + " (oracle)" * (entry.tags["oracle"] == "true")
-            row[heading] = entry.metrics[metric]
-        rows.append({heading: f"{value:.3f}" for heading, value in row.items() if value is not None})
-    headings = sorted(
-        dict.fromkeys(name for row in rows for name in row), key=lambda name: name.endswith("(oracle)")
-    )
-    table = Table("model", box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for heading in headings:
-        table.add_column(heading, justify="right", overflow="fold")
-    for record, cells in zip(records, rows, strict=True):
-        table.add_row(record.model.params["model"], *(cells.get(heading, "") for heading in headings))
-    console = Console(markup=False, highlight=False, emoji=False)
-    if not console.is_terminal:
-        console.width = 1000
-    what = "accuracy" if metric == "accuracy" else "share of words called changed"
-    what = "".join(f"{name}, and " for name in own.values()) + what
-    runs = f"mean of {first.params['runs']} runs" if first.params["runs"] != "1" else "one run"
-    console.print(f"{first.tags['dataset_label']}: {what} by threshold ({runs})", table)

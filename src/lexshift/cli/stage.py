@@ -4,19 +4,11 @@ Users keep their own copies of that file, so these commands and their paths unde
 Each is a process of its own, and imports only what it needs.
 """
 
-from collections.abc import Sequence
-from contextlib import suppress
-from typing import TYPE_CHECKING
-
 import typer
 
 from lexshift.cli import options as flag
-from lexshift.errors import InputError
-from lexshift.progress import note, progress, redirected
+from lexshift.progress import note
 from lexshift.project.folders import Project
-
-if TYPE_CHECKING:
-    from lexshift.project.records import Entry
 
 app = typer.Typer(help="The stages of dvc.yaml. `dvc repro` runs them.", no_args_is_help=True)
 
@@ -59,7 +51,7 @@ def encode(dataset: str) -> None:
 
 @app.command()
 def train(dataset: str, model: str, jobs: flag.Jobs = None, scheduler: flag.Scheduler = None) -> None:
-    """Train a model's runs in the shared cache, which outlives a killed stage, and export them."""
+    """Train a model's runs and copy them to artifacts/. Finished runs are kept if the stage is killed."""
     from lexshift.engine.analysis import analyse
 
     project = Project.find()
@@ -72,7 +64,7 @@ def train(dataset: str, model: str, jobs: flag.Jobs = None, scheduler: flag.Sche
 
 @app.command()
 def evaluate() -> None:
-    """Apply the thresholds and write the records, for all datasets, since a :pooled threshold needs all."""
+    """Apply the thresholds and write the records. One stage does all datasets, for :pooled thresholds."""
     from lexshift.project.recorded import evaluate_pipeline
 
     evaluate_pipeline(Project.find())
@@ -90,27 +82,13 @@ def report(dataset: str) -> None:
 def compare() -> None:
     """Log the records that MLflow lacks, and build the tables from MLflow."""
     from lexshift.compare import publish
+    from lexshift.project.recorded import keep_pipeline_pages
     from lexshift.project.records import Record
     from lexshift.project.tracking.log import log_records
 
     project = Project.find()
     folders = project.record_folders()
-    records = list(map(Record.read, folders))
-    _write_pages(project, [r.model for r in records if r.runs and not project.page(r.model.key).exists()])
+    keep_pipeline_pages(project, map(Record.read, folders))
     logged = log_records(project, folders)
     publish(project, project.reports / "tables", logged.run_ids.keys(), overwrite=True)
     note(logged.directions)
-
-
-def _write_pages(project: Project, models: Sequence["Entry"]) -> None:
-    if not models:
-        return
-    from lexshift.project.recorded import keep_page
-    from lexshift.project.stored import stored_result
-
-    with progress("Writing each model's page for MLflow", len(models)) as advance:
-        for model in models:
-            with suppress(InputError), redirected(lambda share: None):  # as after a pull of the records alone
-                result = stored_result(project, model.params["dataset"], model.params["model"], latest=False)
-                keep_page(project, model.key, result)
-            advance(1)

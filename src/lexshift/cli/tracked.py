@@ -21,13 +21,13 @@ def import_answers(
 ) -> None:
     """Make an outside system's scores or labels a tracked model, to compare with the others."""
     from lexshift.cli.label import directed_scores
-    from lexshift.cli.run import print_summary
     from lexshift.datasets.card import load_card
     from lexshift.project.folders import Project
     from lexshift.project.imports import Answers
     from lexshift.project.recorded import record_of
     from lexshift.project.records import Record
     from lexshift.project.runner import prepared_dataset
+    from lexshift.project.summary import print_summary
     from lexshift.project.tracking.log import log_records
 
     project = Project.find()
@@ -54,7 +54,7 @@ def import_answers(
 
 
 def refill() -> None:
-    """Log what MLflow lacks of all that was recorded here, in DVC's experiments and in earlier commits."""
+    """Log the results that MLflow lacks: those stored here, in DVC's experiments and in earlier commits."""
     from lexshift.project.folders import Project
     from lexshift.project.refill import refill
 

@@ -12,7 +12,7 @@ from lexshift.compare.standings import CALIBRATED_SPEARMAN, SPEARMAN
 from lexshift.files import digest
 from lexshift.render import figures
 from lexshift.render.figures import Picture
-from lexshift.render.histogram import Histogram
+from lexshift.render.histogram import Histogram, axis_label
 
 _HISTOGRAMS_A_FIGURE = 12
 _FACTORS = {"mu-sigma": 1, "mu": 0, "mu+sigma": -1}
@@ -89,11 +89,6 @@ def _histogram(model: str, cuts: pd.DataFrame) -> Histogram:
         io.StringIO(run.artifact_text("scores.tsv")), sep="\t", usecols=["score"]
     ).score.dropna()
     is_similarity = run.tags["cut_is"] == "similarity"
-    return Histogram(
-        title=model,
-        values=(1 - scores if is_similarity else scores).to_numpy(),
-        cuts=dict(zip(cuts.threshold, cuts.cut, strict=True)),
-        axis="similarity (changed below a cut)"
-        if is_similarity
-        else "calibrated " * is_calibrated + "score (changed above a cut)",
-    )
+    values = (1 - scores if is_similarity else scores).to_numpy()
+    by_threshold = dict(zip(cuts.threshold, cuts.cut, strict=True))
+    return Histogram(model, values, by_threshold, axis_label(is_similarity, is_calibrated))

@@ -12,11 +12,11 @@ from typing import Annotated, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.edit import REMOVE, Edits, edited
-from lexshift.errors import InputError
+from lexshift.errors import InputError, invalid
 
 _TARGET_COUNTS = (30, 600)  # uses in each period; much as in the published benchmarks
 _FUNCTION_WORD_SHARE = 0.002  # commoner words have no sense of their own to give
@@ -45,6 +45,23 @@ class Planting(BaseModel):
         return self
 
 
+def parse_plantings(words: int, changed: str, strength: str, sets: int, seed: int) -> list[Planting]:
+    """The plantings that the flags of `lexshift plant` ask for: `sets` of them for each share."""
+    if len(strengths := strength.split(",")) > 2:
+        raise InputError(
+            f"--strength is {strength!r}. Give one number, or the weakest and the strongest: 0.2,0.9."
+        )
+    common = {"targets": words, "strength": (strengths[0], strengths[-1])}
+    shares = [share for share in changed.split(",") for _ in range(sets)]
+    try:
+        return [
+            Planting.model_validate({**common, "changed": share, "seed": seed + index})
+            for index, share in enumerate(shares)
+        ]
+    except ValidationError as error:
+        raise invalid(error, "options") from None
+
+
 @dataclass(frozen=True)
 class Planted:
     """`graded` is each target's strength, 0 for a stable one."""
@@ -70,9 +87,8 @@ def plant(corpus: Corpus, folder: Path, planting: Planting) -> Planted:
     # Each move: a period, the word that gives up uses, how many, and the word that takes them.
     moves: list[tuple[int, int, int, int]] = []
     strength_of, donors = dict.fromkeys(targets, 0.0), {}
-    for target, strength in reversed(
-        list(zip(targets, strengths, strict=False))
-    ):  # the neediest choose first
+    # The strongest changes need the largest donors, so they choose first.
+    for target, strength in reversed(list(zip(targets, strengths, strict=False))):
         own = int(corpus.counts[last, target])
         donor, uses = _draw_donor(corpus, free, round(own * strength / (1 - strength)), random)
         free[donor] = False

@@ -53,7 +53,7 @@ def train_on_cluster(jobs: Sequence[Job], cache: RunCache, scheduler: str, advan
 
 
 def _parts(job: Job) -> dict[str, Any]:
-    """Plain values. A corpus or a model would be opened or imported on arrival, even at the scheduler."""
+    """The job as plain values. Unpickling a corpus or a model would open or import it at the scheduler."""
     corpus = job.corpus.path, job.corpus.scratch.resolve(), job.corpus.checksum
     parts = {field.name: getattr(job, field.name) for field in fields(job)}
     return parts | {"corpus": corpus, "model": job.model.get_params()}

@@ -60,7 +60,7 @@ def train(
 
 
 def workers_that_fit(jobs: Sequence[Job]) -> int:
-    """As many as there are cores for their threads and memory for the largest job."""
+    """How many workers can run at once, given the cores and the memory that the largest job needs."""
     from joblib import cpu_count
 
     available = min([psutil.virtual_memory().available, *_memory_limits()])
@@ -70,7 +70,7 @@ def workers_that_fit(jobs: Sequence[Job]) -> int:
 
 
 def _memory_limits() -> Iterator[int]:
-    """Those of this process's cgroups and of all above them: a container or a batch job has its own."""
+    """The memory limits of this process's cgroups and their parents, which containers and batch jobs set."""
     for line in _OWN_CGROUPS.read_text().splitlines() if _OWN_CGROUPS.exists() else ():
         _, controllers, path = line.split(":", 2)
         if controllers and "memory" not in controllers.split(","):
@@ -78,7 +78,7 @@ def _memory_limits() -> Iterator[int]:
         name = "memory.limit_in_bytes" if controllers else "memory.max"  # version 1, or else 2
         group = Path(path.lstrip("/"))
         for folder in (group, *group.parents):
-            with suppress(OSError, ValueError):  # a container sees only some, and no limit is "max"
+            with suppress(OSError, ValueError):  # a container hides some groups, and "max" means no limit
                 yield int((_CGROUPS / controllers / folder / name).read_text())
 
 

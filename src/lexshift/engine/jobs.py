@@ -84,7 +84,7 @@ def plan(
     corpus: Corpus, targets: Sequence[str], settings: Settings, name: str, search: Search | None = None
 ) -> list[list[Job]]:
     """For each seed, the jobs behind the model's run: one, or one for each of its members."""
-    if not targets:  # a model and its variant for the dictionary are then the same, and share their runs
+    if not targets:  # `tr` is then the same as `tr-all`, and shares its runs
         settings, name = settings.for_dictionary(name)
 
     def job(member: str, run: int) -> Job:
@@ -108,11 +108,11 @@ def plan(
 
 
 class RunIndex(BaseModel):
-    """Which cached runs make up a result. Stored, it opens them again without planning or training.
+    """Which cached runs make up a result. A stored index opens them again without planning or training.
 
     Attributes
     ----------
-    corpus : the digest of the corpus that they were trained on.
+    corpus : the digest of the corpus that the runs were trained on.
     settings : `Settings.describe` for the model.
     keys : for each seed, the key of its run, or of each member's run if `is_combined`.
     vectors : the keys of the runs that kept their vectors. A result shows the first one's.
@@ -124,12 +124,12 @@ class RunIndex(BaseModel):
     corpus: str
     settings: dict[str, Any]
     keys: list[list[str]]
-    vectors: list[str]
-    is_combined: bool
-    scores_dictionary: bool
-    method: str
-    revision: str
-    defaults: list[str]
+    vectors: list[str] = []
+    is_combined: bool = False
+    scores_dictionary: bool = True
+    method: str = ""
+    revision: str = ""
+    defaults: list[str] = []
 
     @classmethod
     def of(cls, jobs: Sequence[Sequence[Job]], settings: Settings, name: str) -> Self:

@@ -1,6 +1,6 @@
 """What identifies a model in the key of a run: its declared revision, and the parameters that matter.
 
-A parameter counts only when it is not at its default, so adding one to a model orphans no stored run.
+A parameter counts only when it is not at its default, so stored runs stay valid when a model gains one.
 """
 
 from typing import Any
@@ -15,11 +15,11 @@ from lexshift.models.base import Scorer
 
 
 def revision(name: str) -> str:
-    """A string that changes just when the model's scores may have, for the same data and parameters."""
+    """A string that changes whenever the same data and parameters may give the model other scores."""
     model = model_class(name)
     if name in FIRST_REVISIONS and model.__module__.startswith("lexshift.") and model.revision == 1:
         return FIRST_REVISIONS[name]
-    # A model changes with the models that it builds on, unless it is a user's that declares its own revision.
+    # A model's base classes count too. A user's model that declares a revision answers for the user's bases.
     lineage: list[Any] = [base for base in model.__mro__ if issubclass(base, Scorer)]
     ours = [base for base in lineage if base.__module__.startswith("lexshift.")]
     theirs = [base for base in lineage if base not in ours]

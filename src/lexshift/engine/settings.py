@@ -50,18 +50,10 @@ class Settings(Measure):
     @classmethod
     def load(cls, path: Path | None) -> Self:
         """The settings in a `params.yaml`; the defaults for None."""
-        if path is None:
-            return cls()
-        try:
-            values = YAML(typ="safe", pure=True).load(path) or {}
-        except (YAMLError, ValueError) as error:
-            raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
-        if not isinstance(values, dict):
-            raise InputError(f"{path} should hold keys and values, such as `runs: 10`.")
-        return cls().updated(values, where=str(path))
+        return cls().updated(read_params(path), where=str(path)) if path else cls()
 
     def updated(self, values: Mapping[str, Any], where: str = "settings") -> Self:
-        """A copy with these keys changed; None changes nothing. A model's are nested, or as in `dwe.tau`."""
+        """A copy with these keys changed, unless to None. A model's keys are nested or dotted: `dwe.tau`."""
         plain = self.model_dump()
         sections = plain.pop("sections")
         for key, value in values.items():
@@ -136,7 +128,7 @@ class Settings(Measure):
         return tuple(dict.fromkeys(model_class(n).dictionary_variant or n for n in names)) or (name,)
 
     def sense_finder(self) -> Contextual:
-        """What finds senses under a model that finds none itself."""
+        """The model that finds the senses when the chosen model cannot."""
         return Contextual.from_parameters(self.sections.get(_SENSE_FINDER, {}), self.seed)
 
     def finds_senses(self, name: str) -> bool:
@@ -174,6 +166,17 @@ class Settings(Measure):
             return described | dict(to_jsonable_python(members[name].parameters()))
         nested = {f"{m}.{key}": value for m in members for key, value in members[m].parameters().items()}
         return described | {"models": ",".join(members)} | dict(to_jsonable_python(nested))
+
+
+def read_params(path: Path) -> dict[str, Any]:
+    """The keys and values of a `params.yaml`, unchecked."""
+    try:
+        values = YAML(typ="safe", pure=True).load(path) or {}
+    except (YAMLError, ValueError) as error:
+        raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+    if not isinstance(values, dict):
+        raise InputError(f"{path} should hold keys and values, such as `runs: 10`.")
+    return values
 
 
 def parse_assignments(texts: Sequence[str]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""A planted benchmark on any corpus: which model finds what, at that corpus's size."""
+"""A benchmark on any corpus: plant changes of meaning in it, and measure how well each model finds them."""
 
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,7 @@ from lexshift.files import temporary_prefix
 from lexshift.progress import note
 
 SEARCH = "search"
-"""In a threshold's place: a search of the whole dictionary, as `detect` makes one without targets."""
+"""In the column `threshold`, this marks the rows that come from searching the whole dictionary."""
 STRENGTHS = {"stable": 0.0, "weak": 0.4, "medium": 0.7, "strong": 1.0}
 """Each band of strengths, and the strength at which it ends."""
 
@@ -31,7 +31,7 @@ def trial(
     *,
     search: str | None = "confirmed",
 ) -> pd.DataFrame:
-    """One row for each planting, model, threshold and target, and for each other word that a search calls.
+    """One row for each planting, model, threshold and target, and for each other word that a search finds.
 
     `search` is the search's threshold; None for no search.
     `called` is the share of runs that call the word changed; for a search it is 1 if most runs do.

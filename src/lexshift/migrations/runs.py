@@ -5,6 +5,7 @@ models is spelled as that hash, and the parameters that they had then always cou
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from lexshift.files import Manifest
@@ -26,6 +27,11 @@ FIRST_PARAMETERS = {
     *("architecture", "threads", "seeds", "lambda_", "gamma", "tau", "compass_share", "base", "alignment"),
     *("backend", "collocates"),
 }
+
+
+def with_first_revisions(plan: Sequence[Sequence[Any]]) -> list[list[Any]]:
+    """The planned jobs, with the keys that the first release gave them. A later model raises KeyError."""
+    return [[replace(job, revision=FIRST_REVISIONS[job.name]) for job in members] for members in plan]
 
 
 def never_had_vectors(run: Manifest) -> bool:

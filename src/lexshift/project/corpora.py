@@ -69,7 +69,7 @@ def _source(given: Path, home: Path) -> Path:
 
 
 def _latest(kept: Path, sources: Sequence[Path], home: Path) -> Path:
-    """A sheet or list that the dataset has, or its new version if it came inside a source's folder."""
+    """The dataset's copy of a metadata sheet or word list, or a newer one in one of the source folders."""
     for source, place in zip(sources, _source_places(sources, home), strict=True):
         if kept.is_relative_to(place) and (new := source / kept.relative_to(place)).is_file():
             return new
@@ -94,7 +94,7 @@ def _try_reading(project: Project, card: Card) -> None:
 
 
 def _places(sources: Sequence[Path], others: Sequence[Path], home: Path) -> dict[Path, Path]:
-    """Where each source goes, and each of the other files that reading them needs, such as a sheet."""
+    """The path under `home` of each source, and of each other file that is read, such as a metadata sheet."""
     in_place = all(source.is_relative_to(home) for source in sources)
     places = dict(zip(sources, sources if in_place else _source_places(sources, home), strict=True))
     for file in others:
@@ -109,7 +109,7 @@ def _places(sources: Sequence[Path], others: Sequence[Path], home: Path) -> dict
 
 
 def _source_places(sources: Sequence[Path], home: Path) -> list[Path]:
-    """Sources of one name, as in early/text.txt and late/text.txt, stay apart."""
+    """A distinct path for each source, even if two share a name, as early/text.txt and late/text.txt do."""
     for depth in (1, 2):
         places = [home.joinpath(*source.parts[1:][-depth:]) for source in sources]
         if len({str(place).lower() for place in places}) == len(places):

@@ -3,9 +3,10 @@
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from lexshift.change.run import Floats
@@ -19,17 +20,14 @@ from lexshift.engine.ranking import table_of
 from lexshift.engine.registry import built_in
 from lexshift.engine.settings import Settings
 from lexshift.errors import InputError, warn
-from lexshift.files import digest
+from lexshift.files import Draft, digest
 from lexshift.fingerprint import fingerprint
 from lexshift.migrations.mlflow_runs import CHANCE_REVISION_TAG
 from lexshift.project import metrics
-from lexshift.project.records import FORMAT, GIVEN, Entry, Record
-from lexshift.render.histogram import save_histogram
+from lexshift.project.records import GIVEN, Entry, Record
+from lexshift.render.histogram import axis_label, save_histogram
 from lexshift.render.sheets import sheet
 from lexshift.uses import votes
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 EVALUATION_REVISION = "c24c60ae56c87ce14d85"
 """Part of every MLflow run's key. Change it only when a figure that is already logged would change."""
@@ -44,7 +42,7 @@ Pool = Sequence[tuple[Dataset, Analysis]]
 
 
 def evaluation_stamp(settings: Settings) -> dict[str, Any]:
-    """All that decides a record besides its dataset and runs."""
+    """Everything that a record depends on, apart from its dataset and its runs."""
     return {
         "thresholds": [[name, parse_threshold(name).revision] for name in settings.thresholds],
         "search_min_count": settings.search_min_count,
@@ -53,39 +51,35 @@ def evaluation_stamp(settings: Settings) -> dict[str, Any]:
 
 
 def write_record(
-    dataset: Dataset, analysis: Analysis, thresholds: Sequence[str], folder: Path, pool: Pool = ()
+    draft: Draft, dataset: Dataset, analysis: Analysis, thresholds: Sequence[str], pool: Pool = ()
 ) -> Record:
     """`pool` is the same model on every dataset of the experiment, for the `:pooled` thresholds."""
-    pool = [(data, other) for data, other in pool if data.targets and dataset.targets] or [
-        (dataset, analysis)
-    ]
+    with_targets = [(data, other) for data, other in pool if data.targets and dataset.targets]
+    pool = with_targets or [(dataset, analysis)]
     with threadpool_limits(1):  # on such small matrices, more threads only wait for each other
         decided = _apply_thresholds(dataset, analysis, thresholds, [_target_scores(*pair) for pair in pool])
-    with FORMAT.write(folder) as draft:
-        parent = _model_entry(dataset, analysis)
-        histograms = _draw_histograms(parent.name, analysis, decided, draft.path)
-        children = []
-        for index, (threshold, verdicts) in enumerate(decided.items()):
-            files = {"scores.tsv": f"scores-{index}.tsv", _WORD_TABLE: f"words-{index}.json"}
-            files["histogram.png"], table = histograms[threshold], table_of(analysis, verdicts)
-            (draft.path / files["scores.tsv"]).write_bytes(sheet(table).encode())
-            (draft.path / files[_WORD_TABLE]).write_bytes(_word_table(dataset, table).encode())
-            figures = metrics.threshold_figures(
-                dataset, verdicts, _as_shown(analysis, threshold, verdicts.cuts)
-            )
-            children.append(_threshold_entry(parent, threshold, verdicts, figures, pool, files))
-            children[-1].tags["cut_is"] = "similarity" if _is_similarity(analysis, threshold) else "score"
-        assert analysis.index is not None
-        runs = list(dict.fromkeys(key for keys in analysis.index.keys for key in keys))
-        record = Record(model=parent, thresholds=children, runs=runs)
-        draft.facts.update(record.model_dump())
+    parent = _model_entry(dataset, analysis)
+    histograms = _draw_histograms(parent.name, analysis, decided, draft.path)
+    children = []
+    for index, (threshold, verdicts) in enumerate(decided.items()):
+        files = {"scores.tsv": f"scores-{index}.tsv", _WORD_TABLE: f"words-{index}.json"}
+        files["histogram.png"], table = histograms[threshold], table_of(analysis, verdicts)
+        (draft.path / files["scores.tsv"]).write_bytes(sheet(table).encode())
+        (draft.path / files[_WORD_TABLE]).write_bytes(_word_table(dataset, table).encode())
+        figures = metrics.threshold_figures(dataset, verdicts, _as_shown(analysis, threshold, verdicts.cuts))
+        children.append(_threshold_entry(parent, threshold, verdicts, figures, pool, files))
+        children[-1].tags["cut_is"] = "similarity" if _is_similarity(analysis, threshold) else "score"
+    assert analysis.index is not None
+    runs = list(dict.fromkeys(key for keys in analysis.index.keys for key in keys))
+    record = Record(model=parent, thresholds=children, runs=runs)
+    draft.facts.update(record.model_dump())
     return record
 
 
 def _apply_thresholds(
     dataset: Dataset, analysis: Analysis, thresholds: Sequence[str], pool: Sequence[Floats]
 ) -> dict[Threshold, Verdicts]:
-    """One list of thresholds serves all datasets and models, so some are expected not to apply."""
+    """Thresholds that do not apply are skipped, since one list of them serves all datasets and models."""
     decided, offers = {}, analysis.offers | {"datasets"} | ({"gold"} if dataset.binary else set())
     for threshold in [AS_GIVEN] if _has_only_labels(analysis) else map(parse_threshold, thresholds):
         if not threshold.needs <= offers:
@@ -101,7 +95,7 @@ def _has_only_labels(analysis: Analysis) -> bool:
     return analysis.settings.get("imported") == "labels"
 
 
-def _word_table(dataset: Dataset, table: "pd.DataFrame") -> str:
+def _word_table(dataset: Dataset, table: pd.DataFrame) -> str:
     """The words with their gold, in the JSON that MLflow's UI shows as a table."""
     columns = {name: column.tolist() for name, column in table.items()}
     golds: dict[str, Mapping[str, float]] = {"gold": dataset.binary, "gold_graded": dataset.graded}
@@ -137,9 +131,9 @@ def _model_entry(dataset: Dataset, analysis: Analysis) -> Entry:
         "planted": str(dataset.planted).lower(),
     }
     identity = {key: value for key, value in params.items() if key not in index.defaults}
-    if params["model"] not in built_in():  # nothing else would show that its author has changed a default
+    if params["model"] not in built_in():  # a changed default of a user's model shows only in its scores
         identity["scores"] = digest(analysis.runs[0].scores.tolist())
-    if analysis.runs[0].clusters is not None:  # these follow the wording and a shortlist, as `params` do not
+    if analysis.runs[0].clusters is not None:  # senses also depend on the exact text and on the shortlist
         identity["runs"] = index.keys
     if len(dataset.corpus.periods) > 2:  # the scores and the dates follow the words' splits
         identity["splits"] = votes.REVISION
@@ -184,7 +178,7 @@ def _threshold_entry(
     # The figures by band and tag are many, and the same for every threshold.
     inherited = {key: value for key, value in parent.metrics.items() if "/" not in key}
     series = {key: values for key, values in parent.series.items() if key == "spearman_by_seed"}
-    if threshold.is_calibrated:  # which has its own
+    if threshold.is_calibrated:  # it ranks the words anew, so it has a Spearman of its own
         inherited, series = {key: value for key, value in inherited.items() if "spearman" not in key}, {}
     return Entry(
         key=digest(parent.key, params, *filter(None, [threshold.revision])),
@@ -198,7 +192,7 @@ def _threshold_entry(
 
 
 def _most_changed(verdicts: Verdicts) -> list[str]:
-    """The head of the ranking; nothing where all scores are equal."""
+    """The words with the highest scores, or no words if all scores are equal."""
     scores = verdicts.scores.mean(axis=0)
     ranked = [place for place in np.argsort(-scores, kind="stable") if np.isfinite(scores[place])]
     if len(ranked) > 1 and np.ptp(scores[ranked]) == 0:
@@ -211,7 +205,7 @@ def _is_similarity(analysis: Analysis, threshold: Threshold) -> bool:
 
 
 def _as_shown(analysis: Analysis, threshold: Threshold, scores: Floats) -> Floats:
-    """Cuts and histograms speak of similarity wherever there is one, as the paper does."""
+    """Cuts and histograms show the similarity if the model has one, as the paper does."""
     return 1 - scores if _is_similarity(analysis, threshold) else scores
 
 
@@ -228,8 +222,7 @@ def _draw_histograms(
             t.name + " (oracle)" * t.is_oracle: float(_as_shown(analysis, t, decided[t].cuts).mean())
             for t in drawn
         }
-        axis = f"{'calibrated ' * first.is_calibrated}score (changed above a cut)"
-        if _is_similarity(analysis, first):
-            axis = f"{analysis.settings.get('measure', '')} similarity (changed below a cut)".strip()
+        measure = analysis.settings.get("measure", "")
+        axis = axis_label(_is_similarity(analysis, first), first.is_calibrated, measure)
         save_histogram(folder / file, values[np.isfinite(values)], cuts, title=title, axis=axis)
     return files

@@ -2,7 +2,6 @@
 
 import json
 import os
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -20,10 +19,10 @@ WITHHELD = "withheld.json"
 
 @dataclass(frozen=True)
 class Project:
-    """A folder with lexshift's pipeline, or any other folder, which has default settings and built-in cards.
+    """A folder with lexshift's pipeline. Any other folder acts as a project with the default settings.
 
-    Only the pipeline's stages write to `artifacts/`, which DVC versions. `.lexshift/` is this copy's own, and
-    all of it can be made again.
+    Only the pipeline's stages write to `artifacts/`, which DVC versions. `.lexshift/` is an unversioned
+    cache, and everything in it can be made again.
     """
 
     root: Path
@@ -36,7 +35,7 @@ class Project:
 
     @property
     def has_pipeline(self) -> bool:
-        """Other DVC projects have a `dvc.yaml` and a `params.yaml` too, which are not ours to read."""
+        """Whether `dvc.yaml` is lexshift's. An unrelated DVC project's `params.yaml` must not be read."""
         try:
             return b"lexshift stage" in (self.root / "dvc.yaml").read_bytes()
         except OSError:
@@ -109,25 +108,17 @@ class Project:
         return self.local / "pages" / f"{key}.html"
 
     def experiment(self) -> str:
-        name = self._stated("experiment", "lexshift")
-        return name if name and isinstance(name, str) else self.settings().experiment
+        return self._only("experiment").experiment
 
     def shares_text(self) -> bool:
-        stated = self._stated("share_text", False)
-        return stated if isinstance(stated, bool) else self.settings().share_text
+        return self._only("share_text").share_text
 
-    def _stated(self, key: str, default: object) -> object:
-        """A key of `params.yaml`, read without importing a model, which may not even be installed.
+    def _only(self, key: str) -> "Settings":
+        """The defaults, with one key of `params.yaml`. This works even if a listed model is not installed."""
+        from lexshift.engine.settings import Settings, read_params
 
-        It is None if the file is wrong, and `settings` then says how.
-        """
-        from ruamel.yaml import YAML
-        from ruamel.yaml.error import YAMLError
-
-        with suppress(YAMLError, ValueError, AttributeError):
-            params = YAML(typ="safe", pure=True).load(self.params) if self.has_pipeline else None
-            return default if (value := (params or {}).get(key)) is None else value
-        return None
+        stated = read_params(self.params) if self.has_pipeline else {}
+        return Settings().updated({key: stated.get(key)}, str(self.params))
 
     def settings(self) -> "Settings":
         from lexshift import plugins
@@ -137,7 +128,7 @@ class Project:
         return Settings.load(self.params if self.has_pipeline else None)
 
     def dataset(self, name: str) -> "Dataset":
-        """As the pipeline has prepared it."""
+        """A dataset that the pipeline has prepared."""
         from lexshift.datasets.dataset import Dataset
 
         return Dataset.open(self.dataset_folder(name), self.scratch)

@@ -26,7 +26,7 @@ from lexshift.project.records import CONSTANT_ANSWERS
 from lexshift.readers.spelling import normal_form
 
 _LONGEST_NAME = 64
-_SHARE_OF_DICTIONARY = 0.5  # a system that scores this much of it can be calibrated
+_SHARE_OF_DICTIONARY = 0.5  # a system that scores this share of the dictionary can be calibrated
 
 
 class Answers(BaseModel):
@@ -68,31 +68,17 @@ class Answers(BaseModel):
         run = Run(ids, 1 - values if from_similarity else values, from_similarity=from_similarity)
         everything = smaller_counts(corpus) >= DICTIONARY_MIN_COUNT
         others = np.setdiff1d(dictionary(corpus, run), Words.of_targets(corpus, dataset.targets).ids)
-        index = RunIndex(
-            corpus=corpus.digest,
-            settings={
-                "model": self.name,
-                "runs": 1,
-                "imported": self.kind,
-                "answers": digest(self.values)[:8],
-            },
-            keys=[],
-            vectors=[],
-            is_combined=False,
-            scores_dictionary=bool(len(others) >= _SHARE_OF_DICTIONARY * everything.sum()),
-            method="",
-            revision="",
-            defaults=[],
-        )
+        scores_dictionary = bool(len(others) >= _SHARE_OF_DICTIONARY * everything.sum())
+        described = {"model": self.name, "runs": 1, "imported": self.kind, "answers": digest(self.values)[:8]}
         return Analysis(
             corpus=corpus,
-            settings=index.settings,
+            settings=described,
             inventory=Inventory(corpus),
             runs=[run],
             targets=dataset.targets,
             search=Search(settings.search_min_count),
-            scores_dictionary=index.scores_dictionary,
-            index=index,
+            scores_dictionary=scores_dictionary,
+            index=RunIndex(corpus=corpus.digest, settings=described, keys=[]),
         )
 
     def _by_id(self, dataset: Dataset) -> dict[int, float]:

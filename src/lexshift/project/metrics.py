@@ -1,4 +1,4 @@
-"""The figures of a record. Their keys are MLflow's metric keys, which docs/experiments.md lists."""
+"""The metrics and arrays of a record, under the MLflow keys that docs/experiments.md lists."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,7 @@ FACTORS = np.arange(-25, 26) / 10
 """The k of `mu - k sigma` at which accuracy is recorded."""
 
 _MOST_TAGS = 12
-_LONGEST_TAG = 28  # escaped, it still fits in a key
+_LONGEST_TAG = 28  # characters; even after escaping, such a tag fits in an MLflow key
 
 
 @dataclass
@@ -38,13 +38,11 @@ class Figures:
 
 def dataset_figures(dataset: Dataset) -> Figures:
     tokens = {f"tokens_{period}": float(row.sum()) for period, row in enumerate(dataset.corpus.counts, 1)}
-    gold = (
-        {"gold_words": len(dataset.binary), "gold_changed": sum(dataset.binary.values())}
-        if dataset.binary
-        else {}
-    )
-    series = {"label_by_word": list(map(float, dataset.binary.values()))} if dataset.binary else {}
-    return Figures({**tokens, "targets": len(dataset.targets), **gold}, series)
+    figures = Figures({**tokens, "targets": len(dataset.targets)})
+    if dataset.binary:
+        figures.metrics |= {"gold_words": len(dataset.binary), "gold_changed": sum(dataset.binary.values())}
+        figures.series["label_by_word"] = list(map(float, dataset.binary.values()))
+    return figures
 
 
 def cosine_figures(dataset: Dataset, runs: Sequence[Run], *, of_dictionary: bool) -> Figures:
@@ -100,10 +98,9 @@ def threshold_figures(dataset: Dataset, verdicts: Verdicts, cuts: Floats) -> Fig
                 f"accuracy/{group}_mean": correct[members].mean(),
                 f"accuracy/{group}_words": members.sum(),
             }
-    # Only a calibrated threshold has a ranking of its own.
-    return (
-        figures | spearman_figures(dataset, verdicts.scores) if verdicts.threshold.is_calibrated else figures
-    )
+    if verdicts.threshold.is_calibrated:  # only such a threshold ranks the words differently from the model
+        figures |= spearman_figures(dataset, verdicts.scores)
+    return figures
 
 
 def spearman_figures(dataset: Dataset, scores: Floats) -> Figures:
@@ -115,7 +112,6 @@ def spearman_figures(dataset: Dataset, scores: Floats) -> Figures:
     correlations = [value for row in scores if (value := spearman(row, gold)) is not None]
     if len(correlations) == len(scores):
         figures.add_by_seed("spearman", correlations)
-    if figures.metrics:
         filled = np.where(np.isnan(scores), np.nanmedian(scores, axis=1, keepdims=True), scores)
         figures.series |= {"score_by_seed_and_word": filled.ravel().tolist(), "gold_by_word": gold.tolist()}
     return figures

@@ -1,10 +1,9 @@
 """Records and pages, kept under `.lexshift/` so that the pipeline and `lexshift run` make each only once."""
 
 import shutil
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-
-from filelock import FileLock
 
 from lexshift.change.threshold_names import parse_threshold
 from lexshift.datasets.dataset import Dataset
@@ -13,12 +12,14 @@ from lexshift.engine.findings import Findings
 from lexshift.engine.jobs import file_name
 from lexshift.engine.settings import Settings
 from lexshift.errors import InputError
-from lexshift.files import atomic, digest
-from lexshift.progress import note
+from lexshift.files import Draft, atomic, digest
+from lexshift.progress import note, progress, redirected
 from lexshift.project import imports
 from lexshift.project.evaluate import Pool, evaluation_stamp, write_record
 from lexshift.project.folders import Project
-from lexshift.project.records import FORMAT
+from lexshift.project.records import FORMAT, Record
+from lexshift.project.stored import stored_result
+from lexshift.render.page import write_page
 
 
 def record_of(
@@ -28,13 +29,14 @@ def record_of(
     if not any("datasets" in parse_threshold(name).needs for name in settings.thresholds) or len(pool) < 2:
         pool = ()
     version = digest([_version(*pair) for pair in ((dataset, analysis), *pool)], evaluation_stamp(settings))
-    folder = (
-        project.local / "records" / f"{dataset.name}-{file_name(analysis.settings['model'])[:40]}-{version}"
-    )
-    with FileLock(folder.with_suffix(".lock")):
-        if not FORMAT.is_whole(folder):
-            note(f"Applying the thresholds to {analysis.settings['model']} on {dataset.name}")
-            write_record(dataset, analysis, settings.thresholds, folder, pool)
+    model = analysis.settings["model"]
+    folder = project.local / "records" / f"{dataset.name}-{file_name(model)[:40]}-{version}"
+
+    def write(draft: Draft) -> None:
+        note(f"Applying the thresholds to {model} on {dataset.name}")
+        write_record(draft, dataset, analysis, settings.thresholds, pool)
+
+    FORMAT.write_once(folder, write)
     return folder
 
 
@@ -56,15 +58,25 @@ def evaluate_pipeline(project: Project) -> None:
 
 def keep_page(project: Project, key: str, found: Findings) -> None:
     """Write the page that goes with the MLflow run `key`, unless it is there."""
-    from lexshift.render.page import write_page
-
     if not project.page(key).exists():
         with suppress(InputError):  # no threshold applies, and the record has said why
             write_page(found, project.page(key))
 
 
+def keep_pipeline_pages(project: Project, records: Iterable[Record]) -> None:
+    """Write the missing pages of the pipeline's models. A model whose runs were not pulled gets none."""
+    if not (models := [r.model for r in records if r.runs and not project.page(r.model.key).exists()]):
+        return
+    with progress("Writing each model's page for MLflow", len(models)) as advance:
+        for model in models:
+            with suppress(InputError), redirected(lambda share: None):
+                result = stored_result(project, model.params["dataset"], model.params["model"], latest=False)
+                keep_page(project, model.key, result)
+            advance(1)
+
+
 def _version(dataset: Dataset, analysis: Analysis) -> list[object]:
-    """The scores count too, since a run with several threads is not repeatable."""
+    """What a record depends on. That includes the scores, because a run with several threads varies."""
     assert analysis.index is not None
     described = dataset.digest, dataset.corpus.checksum, dataset.label, dataset.benchmark, dataset.planted
     return [described, analysis.index.model_dump(), [float(run.scores.sum()) for run in analysis.runs]]

@@ -16,7 +16,7 @@ FORMAT = Format("lexshift record", 3)
 
 OF_THRESHOLD = {"accuracy": "Accuracy", "precision": "Precision", "recall": "Recall", "f1": "F1"}
 OF_MODEL = {"spearman": "Spearman", "ari": "ARI"}
-"""The metrics that rate a threshold's labels, or a model itself, against gold; and their names for people."""
+"""The keys and printed names of the metrics that compare verdicts, or a model itself, with the gold."""
 
 GIVEN = "as-given"
 """The one threshold of a system that was imported as labels."""
@@ -67,7 +67,7 @@ _Run = TypeVar("_Run", bound=_HasTags)
 
 
 def recommended(thresholds: Iterable[_Run]) -> _Run | None:
-    """The threshold that tests against chance, or else a calibrated one, or else the first; no oracle."""
+    """The threshold with the chance test, or else a calibrated one, or else the first that is no oracle."""
     return max(
         (run for run in thresholds if run.tags["oracle"] == "false"),
         key=lambda run: [run.tags.get(tag) == "true" for tag in ("tests_chance", "calibrated")],
@@ -81,7 +81,7 @@ def model_params(params: Mapping[str, str]) -> tuple[tuple[str, str], ...]:
 
 
 def model_labels(entries: Sequence[Mapping[str, str]]) -> list[str]:
-    """For each entry's params, its model with the parameters in which that model's entries differ."""
+    """Labels such as `tri dim=50`: each entry's model, and the parameters that vary among its entries."""
     shared: dict[str, set[tuple[str, str]]] = {}
     for params in entries:
         shared[params["model"]] = shared.get(params["model"], set(params.items())) & set(params.items())

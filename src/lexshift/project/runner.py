@@ -1,6 +1,5 @@
 """`lexshift run`: the pipeline's steps for one dataset, in one process, kept under `.lexshift/`."""
 
-import shutil
 from contextlib import suppress
 from pathlib import Path
 
@@ -23,6 +22,7 @@ from lexshift.project.folders import WITHHELD, Project
 from lexshift.project.recorded import keep_page, record_of
 from lexshift.project.records import Record
 from lexshift.project.stored import findings_of, remember, stored_result
+from lexshift.render.page import write_page
 
 _LINK = """<!doctype html>
 <meta charset="utf-8"><meta http-equiv="refresh" content="0; url={0}"><title>Licensed text</title>
@@ -33,14 +33,13 @@ folder</a> on the machine that ran the pipeline. Elsewhere, <code>lexshift repor
 
 def prepared_dataset(project: Project, card: Card) -> tuple[Dataset, Path]:
     """The card's dataset and its folder, fetched and encoded unless this version of it is already there."""
-    fetched, folder = project.local / "sources" / card.name, _dataset_folder(project, card)
+    fetched = project.local / "sources" / card.name
+    version = digest(source_digest(card, project.root, fetched, project.home), reading_code())
+    folder = project.local / "datasets" / f"{card.name}-{version}"
     with FileLock(folder.with_name(f"{card.name}.lock")):
-        if not folder.exists() and _pipeline_has(project, card, folder):
-            with atomic(folder) as draft:
-                shutil.copytree(project.datasets / card.name, draft)
         if prepared.FORMAT.is_whole(folder):
             dataset = Dataset.open(folder, project.scratch)
-            check_targets(dataset.corpus, dataset.targets, dataset.name)
+            check_targets(dataset.corpus, dataset.targets, dataset.name)  # to repeat its warnings
             return dataset, folder
         if folder.exists():
             warn(f"{folder} is damaged, and is made again.")
@@ -53,25 +52,19 @@ def prepared_dataset(project: Project, card: Card) -> tuple[Dataset, Path]:
 
 
 def encode_for_pipeline(project: Project, card: Card, spelling: str) -> None:
-    """Write the pipeline's dataset, and note which version it is, so that `lexshift run` can copy it."""
+    """Write the pipeline's dataset or, for a licensed text, a file that says where the dataset is."""
     if card.source.is_withheld:
         dataset, folder = prepared_dataset(project, card)
+        pointer = {"version": 1, "folder": folder.name, "checksum": dataset.corpus.checksum}
         with atomic(project.datasets / spelling) as draft:
-            write_json(
-                draft / WITHHELD, {"version": 1, "folder": folder.name, "checksum": dataset.corpus.checksum}
-            )
-        Annotations(project.annotations(spelling), dataset.corpus).report_lost()
-        return
-    dataset = prepare(card, project.root, project.sources / spelling, project.datasets / spelling)
+            write_json(draft / WITHHELD, pointer)
+    else:
+        dataset = prepare(card, project.root, project.sources / spelling, project.datasets / spelling)
     Annotations(project.annotations(spelling), dataset.corpus).report_lost()
-    checksum = prepared.FORMAT.open(project.datasets / spelling, verify=False).checksum
-    write_text(_dataset_folder(project, card).with_suffix(".pipeline"), checksum)
 
 
 def write_pipeline_page(project: Project, dataset: str) -> None:
-    """A page quotes the text. So that of a withheld text lies in `.lexshift/`, and `reports/` has a link."""
-    from lexshift.render.page import write_page
-
+    """Write the page to `reports/`. If it quotes licensed text, `reports/` gets only a link to it."""
     found, page = stored_result(project, dataset, latest=False), project.reports / f"{dataset}.html"
     if (project.datasets / dataset / WITHHELD).exists():
         write_text(page, _LINK.format(f"../.lexshift/pages/{dataset}.html"))
@@ -84,23 +77,8 @@ def anchor_labels(project: Project, dataset: str) -> None:
     earlier = project.datasets / dataset, *project.local.glob(f"datasets/{dataset}-{'?' * 20}/")
     for folder in earlier if project.annotations(dataset).exists() else ():
         with suppress(DamagedError):
-            Annotations(
-                project.annotations(dataset), Corpus(folder / "corpus", verify=False)
-            ).anchor_former_ids()
-
-
-def _dataset_folder(project: Project, card: Card) -> Path:
-    source = source_digest(card, project.root, project.local / "sources" / card.name, project.home)
-    return project.local / "datasets" / f"{card.name}-{digest(source, reading_code())}"
-
-
-def _pipeline_has(project: Project, card: Card, folder: Path) -> bool:
-    with suppress(OSError, ValueError):
-        return (
-            folder.with_suffix(".pipeline").read_text()
-            == prepared.FORMAT.open(project.datasets / card.name).checksum
-        )
-    return False
+            corpus = Corpus(folder / "corpus", verify=False)
+            Annotations(project.annotations(dataset), corpus).anchor_former_ids()
 
 
 def run_experiment(

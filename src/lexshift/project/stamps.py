@@ -1,20 +1,19 @@
-"""The pipeline's first stage: refuse what cannot run, and write the stamps on which the others depend.
+"""The pipeline's first stage: check the settings, and write the stamps on which the other stages depend.
 
-A stamp is a small file that changes just when a stage must run again. Code enters as a revision or a
-fingerprint, so `dvc.yaml` names no source file, and serves an installed lexshift too.
+A stamp is a small file that changes exactly when a stage must run again. It identifies code by a revision or
+a hash. So `dvc.yaml` need not name any source file, and also works with an installed lexshift.
 """
 
 import json
 from contextlib import suppress
 from pathlib import Path
 
-from ruamel.yaml import YAML
-
 from lexshift.datasets.card import Card, check_name, load_card
 from lexshift.datasets.fetch import source_digest
 from lexshift.datasets.prepare import reading_code
 from lexshift.engine.jobs import code_of
 from lexshift.engine.registry import model_name
+from lexshift.engine.settings import read_params
 from lexshift.errors import DamagedError, InputError, warn
 from lexshift.files import MANIFEST, Format, digest, remove, write_json
 from lexshift.fingerprint import fingerprint
@@ -28,8 +27,7 @@ _SEALED_FOLDERS = ("sources/*", "datasets/*", "runs/*/*/*", "records/*/*")
 
 
 def check(project: Project) -> None:
-    settings = project.settings()
-    listed = YAML(typ="safe", pure=True).load(project.params) or {}
+    settings, listed = project.settings(), read_params(project.params)
     datasets, models, _ = (_names(project, listed, key) for key in ("datasets", "models", "thresholds"))
     cards = {name: _card(project, name) for name in datasets}
     _refuse_repeats(project, datasets, [card.name for card in cards.values()])
@@ -59,7 +57,7 @@ def check(project: Project) -> None:
 
 
 def _names(project: Project, listed: dict[str, object], key: str) -> list[str]:
-    """A list as DVC reads it, which knows no defaults and names its stages as the user spelled them."""
+    """A list exactly as `params.yaml` has it. DVC knows no defaults, and names its stages by this list."""
     names = listed.get(key)
     if not isinstance(names, list) or not names:
         raise InputError(f"{project.params}: the pipeline needs {key} as a list of names, in brackets.")
@@ -87,7 +85,7 @@ def _refuse_repeats(project: Project, spellings: list[str], names: list[str]) ->
 
 
 def _remove_damaged(project: Project) -> None:
-    """DVC trusts a file whose size and time are unchanged. What is removed here, it makes again."""
+    """Make DVC rebuild damaged outputs. DVC itself trusts any file whose size and time are unchanged."""
     for pattern in _SEALED_FOLDERS:
         for manifest in project.artifacts.glob(f"{pattern}/{MANIFEST}"):
             if _is_damaged(manifest):

@@ -18,7 +18,7 @@ from lexshift.engine.registry import model_name
 from lexshift.engine.settings import Settings
 from lexshift.errors import DamagedError, InputError, unknown
 from lexshift.files import Verify, write_json
-from lexshift.migrations.runs import FIRST_REVISIONS
+from lexshift.migrations.runs import with_first_revisions
 from lexshift.outputs import source_hashes
 from lexshift.project.folders import Project
 
@@ -37,7 +37,7 @@ class _Stored:
 
 
 def remember(project: Project, dataset: str, folder: Path, index: RunIndex, settings: Settings) -> None:
-    """Note what `lexshift run` last trained on the dataset in `folder`: its flags are in no `params.yaml`."""
+    """Store which runs `lexshift run` used last. They depend on its flags, so `params.yaml` cannot tell."""
     note = {
         "version": _NOTE_VERSION,
         "dataset": folder.name,
@@ -50,9 +50,9 @@ def remember(project: Project, dataset: str, folder: Path, index: RunIndex, sett
 def stored_result(
     project: Project, dataset: str, model: str | None = None, *, latest: bool = True, verify: Verify = True
 ) -> Findings:
-    """The pipeline's result on a dataset or, failing that and if `latest`, the last `lexshift run`'s.
+    """The pipeline's result on a dataset. If there is none and `latest` is set, that of `lexshift run`.
 
-    Without `model` it is that of the model with the best evidence: twec if there is one, baselines last.
+    Without `model`, the model whose vectors explain words best is chosen: twec first, and baselines last.
     """
     name, wanted = _stored_name(project, dataset), model and model_name(model)
     found = [*_of_pipeline(project, name), *(_of_latest_runs(project, name) if latest else ())]
@@ -120,11 +120,9 @@ def _of_latest_runs(project: Project, dataset: str) -> Iterator[_Stored]:
 
 
 def _first_index(folder: Path, settings: Settings, name: str) -> RunIndex:
-    """The first release stored no index, so its keys are worked out as it did. KeyError for a later model."""
+    """The index of runs that the first release trained. That release stored none."""
     data = Dataset.open(folder, verify=False)
-    runs = plan(data.corpus, data.targets, settings, name)
-    jobs = [[replace(job, revision=FIRST_REVISIONS[job.name]) for job in members] for members in runs]
-    return RunIndex.of(jobs, settings, name)
+    return RunIndex.of(with_first_revisions(plan(data.corpus, data.targets, settings, name)), settings, name)
 
 
 def _stored_name(project: Project, dataset: str) -> str:

@@ -5,15 +5,14 @@ import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from lexshift.change.run import Floats
 from lexshift.render.names import proper
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _CUT_COLOURS = ("#D55E00", "#009E73", "#CC79A7", "#E69F00", "#000000")  # told apart by the colour-blind too
 
@@ -27,7 +26,7 @@ class Histogram:
 
     @property
     def is_flat(self) -> bool:
-        """Whether the values are equal, or differ by rounding, too little to divide into bins."""
+        """Whether the values differ only by rounding errors, which are too small to divide into bins."""
         return bool(self.values.std() <= 1e-9 * abs(self.values.mean()))
 
     @property
@@ -35,10 +34,8 @@ class Histogram:
         digits = 2 if self.is_flat else max(0, 1 - math.floor(math.log10(self.values.std())))
         return f"{self.values.mean():.{digits}f} ± {self.values.std():.{digits}f}"
 
-    def draw(self, plot: "Axes", thresholds: Sequence[str]) -> None:
-        """A cut's look follows its place among `thresholds`, so that several plots can share a legend."""
-        from matplotlib.ticker import MaxNLocator
-
+    def draw(self, plot: Axes, thresholds: Sequence[str]) -> None:
+        """A cut's line style follows its place in `thresholds`, so that several plots can share a legend."""
         values, mean, deviation = self.values, self.values.mean(), self.values.std()
         bins = int(np.clip(2 * len(values) ** 0.5, 5, 60))
         heights, edges = np.histogram(values, bins, (mean - 0.5, mean + 0.5) if self.is_flat else None)
@@ -60,9 +57,13 @@ class Histogram:
         plot.spines[["top", "right"]].set_visible(False)
 
 
-def save_histogram(path: Path, values: Floats, cuts: Mapping[str, float], *, title: str, axis: str) -> None:
-    from matplotlib.figure import Figure
+def axis_label(is_similarity: bool, is_calibrated: bool, measure: str = "") -> str:
+    if is_similarity:
+        return f"{measure} similarity (changed below a cut)".strip()
+    return "calibrated " * is_calibrated + "score (changed above a cut)"
 
+
+def save_histogram(path: Path, values: Floats, cuts: Mapping[str, float], *, title: str, axis: str) -> None:
     # Fixed margins and a fixed place for the title, or each of these many pictures would be laid out twice.
     histogram = Histogram(textwrap.fill(title, 75), values, cuts, axis)
     figure = Figure(figsize=(8, 4))
