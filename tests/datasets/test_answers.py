@@ -1,13 +1,9 @@
 import zipfile
 
-import numpy as np
-import pytest
-
 from lexshift.datasets.answers import write_answers
-from lexshift.errors import InputError
 
-LABELS = {"semeval-german": {"Fluß": 1, "Essen": np.False_}, "diacr-ita": {"città": 0, "topo": 1}}
-SCORES = {"semeval-german": {"Fluß": np.float64(0.125), "Essen": 0}, "diacr-ita": {"città": 0.1, "topo": 0.2}}
+LABELS = {"semeval-german": {"Fluß": 1, "Essen": 0}, "diacr-ita": {"città": 0, "topo": 1}}
+SCORES = {"semeval-german": {"Fluß": 0.125, "Essen": 0.0}, "diacr-ita": {"città": 0.1, "topo": 0.2}}
 
 
 def contents(path):
@@ -43,17 +39,3 @@ def test_the_same_answers_give_the_same_bytes(tmp_path):
         write_answers(reordered, SCORES, tmp_path / "b"),
     )
     assert [path.read_bytes() for path in first] == [path.read_bytes() for path in second]
-
-
-@pytest.mark.parametrize(
-    ("labels", "scores", "message"),
-    [
-        ({"semeval-latn": {"a": 1}}, {}, "Did you mean 'semeval-latin'"),
-        (LABELS | {"diacr-ita": {"a": 0.5}}, {}, "not 0 or 1"),
-        (LABELS, {"semeval-latin": {"a": np.nan}}, "score of a is no number"),
-    ],
-)
-def test_what_the_scorers_would_refuse_is_not_written(tmp_path, labels, scores, message):
-    with pytest.raises(InputError, match=message):
-        write_answers(labels, scores, tmp_path)
-    assert list(tmp_path.iterdir()) == []

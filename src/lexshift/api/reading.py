@@ -36,7 +36,7 @@ def read_corpus(*sources: Any, **reading: Any) -> Corpus:
     >>> lexshift.read_corpus("early.txt", "late.txt").periods
     ('early', 'late')
     """
-    if len(sources) == 1 and isinstance(sources[0], list | tuple):  # one period alone is never meant
+    if len(sources) == 1 and isinstance(sources[0], list | tuple):  # a list of periods, since one is too few
         sources = tuple(sources[0])
     if len(sources) == 1 and isinstance(sources[0], Corpus):
         if reading:
@@ -55,7 +55,7 @@ def with_targets(corpus: Corpus, targets: Sequence[str]) -> tuple[Corpus, list[s
 
 
 def _temporary(write: Callable[[Path], Corpus]) -> Corpus:
-    """What `write` returns. If it writes to the folder that it is given, that lasts as long as the corpus."""
+    """Call `write` with a temporary folder, which is removed when the corpus in it is no longer used."""
     folder = Path(tempfile.mkdtemp(prefix=temporary_prefix()))
     with ExitStack() as cleanup:
         cleanup.callback(shutil.rmtree, folder, ignore_errors=True)

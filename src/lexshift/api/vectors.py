@@ -129,16 +129,12 @@ def _open(source: Any) -> "KeyedVectors":
         if not isinstance(vectors := getattr(source, "wv", source), KeyedVectors):
             raise InputError(f"Expected gensim KeyedVectors or a path, not a {type(source).__name__}.")
         return vectors
-    keys, rows = read_vectors(Path(source))
-    vectors = KeyedVectors(rows.shape[1])
-    vectors.vectors, vectors.index_to_key = rows, keys
-    vectors.key_to_index = {key: index for index, key in enumerate(keys)}
-    return vectors
+    return keyed_vectors(*read_vectors(Path(source)), None)
 
 
 def _counts(vectors: "KeyedVectors") -> NDArray[np.int64] | None:
     counts = vectors.expandos.get("count")
-    if counts is None or np.array_equal(counts, np.arange(len(vectors), 0, -1)):  # gensim's stand-in for none
+    if counts is None or np.array_equal(counts, np.arange(len(vectors), 0, -1)):  # gensim's dummy counts
         return None
     return np.asarray(counts, np.int64)
 
@@ -146,7 +142,7 @@ def _counts(vectors: "KeyedVectors") -> NDArray[np.int64] | None:
 def _aligned_spaces(
     given: Sequence["KeyedVectors"], alignment: str, targets: Sequence[str]
 ) -> tuple[list[str], list[Space]]:
-    """The words, and for each period a space of those whose vectors are not zero, in their order."""
+    """All the words, and for each period an aligned space without the words whose vectors are zero."""
     ids: dict[str, int] = {}
     spellings: dict[str, str] = {}
     spaces = []
@@ -156,10 +152,8 @@ def _aligned_spaces(
             form = normal_form(key, fold_case=False)
             own[key if form in own or form in kv.key_to_index else form] = key
         spellings = own | spellings
-        words, is_kept = (
-            np.array([ids.setdefault(form, len(ids)) for form in own], np.int64),
-            kv.vectors.any(axis=1),
-        )
+        words = np.array([ids.setdefault(form, len(ids)) for form in own], np.int64)
+        is_kept = kv.vectors.any(axis=1)
         if zeros := [kv.index_to_key[row] for row in np.flatnonzero(~is_kept)]:
             warn(f"In period {period}, these words have only zeros, and get no score: {listed(zeros)}.")
         spaces.append(Space(words[is_kept], kv.vectors[is_kept].astype(np.float32)))

@@ -79,7 +79,7 @@ def differences(pairs: pd.DataFrame) -> Table:
         "The oracle is not tested."
     )
     title = "Which differences are more than noise"
-    return Table("differences", title, _verdicts(pairs), [note], stub="criterion")
+    return Table("differences", title, _pair_cells(pairs), [note], stub="criterion")
 
 
 def threshold_differences(pairs: pd.DataFrame) -> Table:
@@ -89,11 +89,11 @@ def threshold_differences(pairs: pd.DataFrame) -> Table:
         "thresholds, baselines aside. The oracle is not tested."
     )
     return Table(
-        "threshold_differences", "Which thresholds differ by more than noise", _verdicts(pairs), [note]
+        "threshold_differences", "Which thresholds differ by more than noise", _pair_cells(pairs), [note]
     )
 
 
-def _verdicts(pairs: pd.DataFrame) -> dict[Any, dict[str, Cell]]:
+def _pair_cells(pairs: pd.DataFrame) -> dict[Any, dict[str, Cell]]:
     rows = {}
     for key, tested in pairs.groupby(["dataset", "criterion"], sort=False):
         real = tested[tested.verdict != "noise"].groupby("higher", sort=False).lower

@@ -79,7 +79,7 @@ def average(
 ) -> pd.DataFrame:
     """The mean of `figures` over the `members`, which are datasets or models, for each group `by`.
 
-    A group that lacks a member has no mean. No group has one if a member is there in two versions.
+    A group that lacks a member gets no mean. If a member is there in two versions, no group gets a mean.
     """
     groups = rows[rows[over].isin(members[over])].dropna(subset=figures).groupby(by, sort=False)[figures]
     is_whole = (groups.size() == len(members)) & members[f"{over}_name"].is_unique

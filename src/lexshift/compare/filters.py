@@ -94,7 +94,7 @@ def _check_parameter(runs: Sequence[TrackedRun], key: str, values: Sequence[str]
 
 def _passes(run: TrackedRun, key: str, values: Sequence[str]) -> bool:
     found = _parameters(run).get(key)
-    if found is None:  # `dwe.tau` says nothing of other models, nor a child's parameter of its parent
+    if found is None:  # `dwe.tau` filters no other model, and a threshold's parameter filters no model run
         return "." in key or (key in ("threshold", "pooled_over") and "threshold" not in run.params)
     return any(_same(key, value, found) for value in values)
 

@@ -19,13 +19,13 @@ def dvc_metrics(comparison: Comparison) -> dict[str, Any]:
                 inner = inner.setdefault(key, {})
             inner[last] = _as_in_csv(value)
 
-    cuts = comparison.threshold_runs
+    runs = comparison.threshold_runs
     for metric in ("accuracy", "f1"):
-        add(metric, cuts, metric, "dataset", "model", "threshold")
+        add(metric, runs, metric, "dataset", "model", "threshold")
     for metric in OF_MODEL:
         add(metric, comparison.model_runs, metric, "dataset", "model")
-    add("spearman_calibrated", cuts[cuts.is_calibrated], "spearman", "dataset", "model")
-    add("share_changed", cuts[cuts.accuracy.isna()], "share_changed", "dataset", "model", "threshold")
+    add("spearman_calibrated", runs[runs.is_calibrated], "spearman", "dataset", "model")
+    add("share_changed", runs[runs.accuracy.isna()], "share_changed", "dataset", "model", "threshold")
     return ({"Best": found} if (found := best(comparison)) else {}) | nested
 
 
@@ -33,13 +33,9 @@ def best(comparison: Comparison) -> dict[str, str | float]:
     """The model and threshold with the highest mean accuracy, oracles aside; without labels, by Spearman."""
     rivals = comparison.threshold_runs[~comparison.threshold_runs.is_oracle]
     rivals = rivals.assign(threshold=rivals.threshold.mask(rivals.is_given, GIVEN))
+    rivals = rivals.drop_duplicates(["dataset", "model", "threshold"])
     for metric, runs, datasets, labels in (
-        (
-            "accuracy",
-            rivals.drop_duplicates(["dataset", "model", "threshold"]),
-            comparison.with_gold,
-            ["model", "threshold"],
-        ),
+        ("accuracy", rivals, comparison.with_gold, ["model", "threshold"]),
         ("spearman", comparison.model_runs, comparison.with_graded, ["model"]),
     ):
         if len(means := average(runs, "dataset", datasets, labels, [metric])):

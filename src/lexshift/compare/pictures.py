@@ -71,7 +71,7 @@ def _histograms(comparison: Comparison) -> Iterator[Picture]:
     runs = comparison.threshold_runs[~comparison.threshold_runs.is_given]
     for data in comparison.datasets.itertuples():
         models = runs[runs.dataset == data.dataset].groupby("model", sort=False)
-        panels = [_histogram(model, cuts) for model, cuts in models]
+        panels = [_histogram(model, its_runs) for model, its_runs in models]
         is_alone = (comparison.datasets.dataset_name == data.dataset_name).sum() == 1
         name = f"histograms_{data.dataset_name}" + ("" if is_alone else f"_{digest(data.dataset)[:8]}")
         for page, start in enumerate(range(0, len(panels), _HISTOGRAMS_A_FIGURE), 1):
@@ -81,14 +81,14 @@ def _histograms(comparison: Comparison) -> Iterator[Picture]:
             )
 
 
-def _histogram(model: str, cuts: pd.DataFrame) -> Histogram:
+def _histogram(model: str, runs: pd.DataFrame) -> Histogram:
     """A histogram of the model's own scores, unless all its thresholds calibrate them."""
-    cuts = cuts if cuts.is_calibrated.all() else cuts[~cuts.is_calibrated]
-    run, is_calibrated = cuts.run.iloc[0], bool(cuts.is_calibrated.iloc[0])
+    runs = runs if runs.is_calibrated.all() else runs[~runs.is_calibrated]
+    run, is_calibrated = runs.run.iloc[0], bool(runs.is_calibrated.iloc[0])
     scores = pd.read_csv(
         io.StringIO(run.artifact_text("scores.tsv")), sep="\t", usecols=["score"]
     ).score.dropna()
     is_similarity = run.tags["cut_is"] == "similarity"
     values = (1 - scores if is_similarity else scores).to_numpy()
-    by_threshold = dict(zip(cuts.threshold, cuts.cut, strict=True))
-    return Histogram(model, values, by_threshold, axis_label(is_similarity, is_calibrated))
+    cuts = dict(zip(runs.threshold, runs.cut, strict=True))
+    return Histogram(model, values, cuts, axis_label(is_similarity, is_calibrated))

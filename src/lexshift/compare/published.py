@@ -123,7 +123,7 @@ def published_cosines(comparison: Comparison) -> Table:
 
 
 def _beside(heading: str, ours: Cell, table: str, row: str, column: str) -> dict[Any, Cell | None]:
-    """Our figure, the one at this place in `published.toml`, and their difference; nothing if it has none."""
+    """Cells for our value, the paper's value and their difference. There are none if the paper has none."""
     if not (theirs := paper()[table].get(row, {}).get(column)):
         return {}
     difference = ours.numbers[""] - theirs[0]

@@ -1,4 +1,4 @@
-"""How the models stand against each other on each dataset: intervals, and a paired test of every two."""
+"""Compare the models on each dataset: confidence intervals, and a paired test of every two models."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -27,19 +27,19 @@ def standings_and_pairs(comparison: Comparison) -> tuple[pd.DataFrame, pd.DataFr
     standings, pairs = [], []
     for data in comparison.datasets.itertuples():
         models = comparison.model_runs[comparison.model_runs.dataset == data.dataset]
-        cuts = comparison.threshold_runs[comparison.threshold_runs.dataset == data.dataset]
+        children = comparison.threshold_runs[comparison.threshold_runs.dataset == data.dataset]
         gold = np.array(data.run.series("label_by_word"))
         tests = {
             name: _by_accuracy(runs, gold)
             for name in comparison.thresholds.threshold
-            if len(gold) and len(runs := cuts[cuts.threshold == name])
+            if len(gold) and len(runs := children[children.threshold == name])
         }
         tests[SPEARMAN] = _by_spearman(models)
         # Calibrated thresholds differ in their labels but not in their scores, so any one will do.
-        tests[CALIBRATED_SPEARMAN] = _by_spearman(cuts[cuts.is_calibrated].drop_duplicates("model"))
+        tests[CALIBRATED_SPEARMAN] = _by_spearman(children[children.is_calibrated].drop_duplicates("model"))
         for criterion, (figures, p_values) in tests.items():
             value = figures.value
-            tested = verdicts(
+            tested = corrected_pairs(
                 data.dataset, criterion, [(a, b, value[a] - value[b], p) for (a, b), p in p_values.items()]
             )
             pairs += tested
@@ -53,22 +53,13 @@ def standings_and_pairs(comparison: Comparison) -> tuple[pd.DataFrame, pd.DataFr
     return pd.DataFrame(standings, columns=_STANDING), pd.DataFrame(pairs, columns=PAIR)
 
 
-def verdicts(dataset: str, criterion: str, tests: Sequence[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+def corrected_pairs(dataset: str, criterion: str, tests: Sequence[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
     """Rows of `PAIR` for tests that are corrected together. A test is (higher, lower, difference, p)."""
-    corrected = statistics.holm(np.array([test[-1] for test in tests]))
-    return [
-        (
-            dataset,
-            criterion,
-            higher,
-            lower,
-            abs(round(gap, 12)),
-            p,
-            holm,
-            "noise" if holm > statistics.LEVEL else "beyond noise",
-        )
-        for (higher, lower, gap, p), holm in zip(tests, corrected, strict=True)
-    ]
+    rows, corrected = [], statistics.holm(np.array([test[-1] for test in tests]))
+    for (higher, lower, gap, p), holm in zip(tests, corrected, strict=True):
+        outcome = "noise" if holm > statistics.LEVEL else "beyond noise"
+        rows.append((dataset, criterion, higher, lower, abs(round(gap, 12)), p, holm, outcome))
+    return rows
 
 
 _Tested = tuple[pd.DataFrame, dict[tuple[str, str], float]]  # figures by model, and p-values by pair

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
+from scipy.special import stdtr
 
 from lexshift.change.run import Floats
 
@@ -16,7 +17,7 @@ _FLIPS_AT_A_TIME = 2_000
 
 @lru_cache(maxsize=8)
 def resamples(words: int) -> Floats:
-    """How often each resample draws each word. All models share them, which pairs their figures."""
+    """How often each resample draws each word. All models share the resamples, so tests are paired."""
     draws = np.random.default_rng(0).multinomial(words, np.full(words, 1 / words), RESAMPLES)
     return draws.astype(np.float64)
 
@@ -42,13 +43,13 @@ def interval(resampled: Floats) -> tuple[float, float]:
 
 def interval_of_mean(datasets: Sequence[Floats]) -> tuple[float, float]:
     """The interval of the mean accuracy, with each dataset's words resampled independently."""
-    # Datasets of one size share their resamples, so these are shifted against each other.
+    # Datasets of the same size get the same resamples. Rolling the resamples makes them independent.
     resampled = [np.roll(resampled_accuracy(correct), place) for place, correct in enumerate(datasets)]
     return interval(np.mean(resampled, axis=0))
 
 
 def sign_flip_p(differences: Floats) -> Floats:
-    """For each row of differences word by word: how often random signs give a sum as far from zero."""
+    """A sign-flip test for each row of differences: how often random signs give a sum as far from zero."""
     rng, reached = np.random.default_rng(0), np.zeros(len(differences))
     observed = np.abs(differences.sum(axis=1)) - 1e-9  # a tie counts, however it is rounded
     for _ in range(_FLIPS // _FLIPS_AT_A_TIME):
@@ -59,8 +60,6 @@ def sign_flip_p(differences: Floats) -> Floats:
 
 def bootstrap_p(difference: float, resampled: Floats, words: int) -> float:
     """A t-test of a difference against its deviation over the resamples."""
-    from scipy.special import stdtr
-
     error = float(np.nanstd(resampled))
     return float(2 * stdtr(words - 1, -abs(difference) / error)) if error > 1e-9 else 1.0
 

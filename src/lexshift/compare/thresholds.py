@@ -1,4 +1,4 @@
-"""How the thresholds stand against each other: a paired test of every two, for each model and for all."""
+"""Compare the thresholds: a paired test of every two, for each model and for all models together."""
 
 from itertools import combinations
 
@@ -8,7 +8,7 @@ import pandas as pd
 from lexshift.change.run import Floats
 from lexshift.compare import statistics
 from lexshift.compare.comparison import BASELINES, Comparison
-from lexshift.compare.standings import PAIR, verdicts
+from lexshift.compare.standings import PAIR, corrected_pairs
 
 ALL_MODELS, ALL_DATASETS = "all models", "all datasets"
 
@@ -21,7 +21,7 @@ def threshold_pairs(comparison: Comparison) -> pd.DataFrame:
     runs = runs[~runs.is_oracle & ~runs.is_given]
     pairs, of_datasets = [], []
     for dataset, its_runs in runs.groupby("dataset", sort=False):
-        rows = {model: _gaps(cuts) for model, cuts in its_runs.groupby("model", sort=False)}
+        rows = {model: _gaps(runs) for model, runs in its_runs.groupby("model", sort=False)}
         models = [rows[model] for model in its_runs.model[~its_runs.model_name.isin(BASELINES)].unique()]
         of_datasets.append(_mean(models))
         pairs += _tested(dataset, rows | ({ALL_MODELS: of_datasets[-1]} if len(models) > 1 else {}))
@@ -32,13 +32,13 @@ def threshold_pairs(comparison: Comparison) -> pd.DataFrame:
     return pd.DataFrame(pairs, columns=PAIR)
 
 
-def _gaps(cuts: pd.DataFrame) -> _Gaps:
-    correct = {row.threshold: np.array(row.run.series("accuracy_by_word")) for row in cuts.itertuples()}
+def _gaps(runs: pd.DataFrame) -> _Gaps:
+    correct = {row.threshold: np.array(row.run.series("accuracy_by_word")) for row in runs.itertuples()}
     return {(a, b): correct[a] - correct[b] for a, b in combinations(correct, 2)}
 
 
 def _mean(models: list[_Gaps]) -> _Gaps:
-    """For each pair, over the models that have both of its thresholds."""
+    """Each pair's mean differences, over the models that have both of its thresholds."""
     pairs = dict.fromkeys(pair for gaps in models for pair in gaps)
     return {pair: np.mean([gaps[pair] for gaps in models if pair in gaps], axis=0) for pair in pairs}
 
@@ -52,5 +52,5 @@ def _tested(dataset: str, rows: dict[str, _Gaps]) -> list[tuple[object, ...]]:
             (*(pair if gap.mean() > -1e-12 else pair[::-1]), float(gap.mean()), next(p_values))
             for pair, gap in gaps.items()
         ]
-        pairs += verdicts(dataset, model, tests)
+        pairs += corrected_pairs(dataset, model, tests)
     return pairs

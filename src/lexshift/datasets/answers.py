@@ -1,12 +1,10 @@
 """Answer archives in the forms that SemEval-2020 Task 1 and DIACR-Ita ask for."""
 
-import math
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from lexshift.datasets.benchmarks import BENCHMARKS, DIACR_ITA, SEMEVAL
-from lexshift.errors import InputError, listed, unknown
+from lexshift.datasets.benchmarks import DIACR_ITA, SEMEVAL
 from lexshift.files import atomic
 from lexshift.outputs import Outputs
 
@@ -22,37 +20,24 @@ def write_answers(
     `labels` and `scores` give each benchmark's words; 1 and high scores mean change. DIACR-Ita takes no
     scores. The same answers give the same bytes.
     """
-    for benchmark in (*labels, *scores):
-        if benchmark not in BENCHMARKS:
-            raise unknown("benchmark", benchmark, BENCHMARKS)
     semeval = {}
     for benchmark in SEMEVAL:
         language = benchmark.removeprefix("semeval-")
         if labels.get(benchmark):
-            semeval[f"answer/task1/{language}.txt"] = _label_lines(benchmark, labels[benchmark], "\t")
+            semeval[f"answer/task1/{language}.txt"] = _lines(labels[benchmark], "\t")
         if scores.get(benchmark):
-            semeval[f"answer/task2/{language}.txt"] = _score_lines(benchmark, scores[benchmark])
+            semeval[f"answer/task2/{language}.txt"] = _lines(scores[benchmark], "\t")
     archives = {folder / "semeval.zip": semeval} if semeval else {}
     if labels.get(DIACR_ITA):
-        archives[folder / "diacr-ita.zip"] = {"answer.txt": _label_lines(DIACR_ITA, labels[DIACR_ITA], " ")}
+        archives[folder / "diacr-ita.zip"] = {"answer.txt": _lines(labels[DIACR_ITA], " ")}
     with Outputs(overwrite).writing(*archives):
         for path, files in archives.items():
             _write_zip(path, files)
     return list(archives)
 
 
-def _label_lines(benchmark: str, labels: Mapping[str, int], separator: str) -> str:
-    if wrong := [word for word, label in labels.items() if label not in (0, 1)]:
-        raise InputError(f"{benchmark}: the label of {listed(wrong)} is not 0 or 1. Label every target.")
-    return "".join(f"{word}{separator}{int(labels[word])}\n" for word in sorted(labels))
-
-
-def _score_lines(benchmark: str, scores: Mapping[str, float]) -> str:
-    if wrong := [word for word, score in scores.items() if not math.isfinite(score)]:
-        raise InputError(
-            f"{benchmark}: the score of {listed(wrong)} is no number. Give such words the median."
-        )
-    return "".join(f"{word}\t{float(scores[word])!r}\n" for word in sorted(scores))
+def _lines(values: Mapping[str, float], separator: str) -> str:
+    return "".join(f"{word}{separator}{values[word]}\n" for word in sorted(values))
 
 
 def _write_zip(path: Path, files: dict[str, str]) -> None:

@@ -66,7 +66,7 @@ def _check_size(members: int, size: int, packed: int, where: str) -> None:
 
 
 def _check_names(members: list[zipfile.ZipInfo], where: str) -> None:
-    """zipfile would quietly rename a path that leads out, make a link a file, and overwrite a namesake."""
+    """Refuse paths that leave the folder, links and repeated names. zipfile would alter them silently."""
     for member in members:
         member.filename = member.filename.replace("\\", "/")  # as some Windows programs write them
         path = PureWindowsPath(member.filename)  # which knows drives too

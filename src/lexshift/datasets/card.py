@@ -38,7 +38,7 @@ Label = Annotated[int, Field(ge=0, le=1)]
 
 
 def _path_or(kind: Any) -> BeforeValidator:
-    """Check a list that is given in place on its own, so that a complaint names the word, not the union."""
+    """Validate an inline list separately from a path, so that an error names the faulty word."""
     check = TypeAdapter(kind).validate_python
     return BeforeValidator(lambda value: value if value is None or isinstance(value, str) else check(value))
 
@@ -107,7 +107,7 @@ class Card(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     name: str
-    """The file's name; no key of the file."""
+    """The name of the card's file. It is not a key in that file."""
     version: int = VERSION
     title: str = ""
     credit: str = ""
@@ -147,7 +147,7 @@ def make_card(name: str, **keys: Any) -> Card:
 
 
 def load_card(name_or_folder: str, cards: Path | None = None, stand_in_for: str | None = None) -> Card:
-    """The card of this name, in `cards` or else built in; or one for a benchmark's folder or zip."""
+    """The project's or the built-in card of this name, or a new card for a benchmark's folder or zip."""
     files = _card_files(cards)
     by_lower_case = {name.lower(): file for name, file in files.items()}
     if file := files.get(name_or_folder) or by_lower_case.get(name_or_folder.lower()):
@@ -240,7 +240,7 @@ def _validated(name: str, keys: dict[str, Any], where: str) -> Card:
 
 
 def _folder_card(path: Path) -> Card:
-    # The name is the one typed, not that of a link's target, but `.` has none.
+    # A link keeps the name that was typed. Only `.` and `..` must be resolved to get a name.
     path = path.resolve() if path.name in ("", "..") else path.absolute()
     name = path.name if path.is_dir() else path.stem
     if usage_tops(path):

@@ -49,7 +49,7 @@ class Dataset:
 
     @property
     def label(self) -> str:
-        """The name for tables, which never lets planted data or a stand-in pass for the real thing."""
+        """The name for tables. It always says so if the changes are planted or the text is a stand-in."""
         if self.stand_in:
             return f"{self.name} (stand-in for {self.benchmark})"
         if self.planted and not self.name.lower().endswith(("-planted", "_planted")):

@@ -31,10 +31,10 @@ _READERS: dict[str, Callable[[Path], object]] = {
 
 
 def source_digest(card: Card, root: Path, fetched: Path | None = None, home: Path | None = None) -> str:
-    """A hash of the card and of the local files that it reads. It needs no network, and none of the files.
+    """A hash of the card and of the local files that it reads. Missing files are no error.
 
     A licensed or offline copy under `corpora/` counts only if `fetched`, the folder of the last fetch, is
-    given: a clone that pulled that folder but lacks the copy finds its hash there, and gets the same digest.
+    given. That folder records the copy's hash, so a clone that has pulled it gets the same digest.
     See `fetch` for `home`.
     """
     source, untracked = card.source, _root_of_text(card, root, home)
@@ -149,7 +149,7 @@ def _fetch_layout(card: Card, root: Path, draft: Draft, downloads: Path) -> None
 
 
 def _store_list(draft: Draft, role: str, file: Path, where: str | None = None) -> None:
-    """Keep a list unless the card gave its own. Messages call a temporary file `where`."""
+    """Store a word list, unless the card gave its own. Errors name `where` in place of a temporary file."""
     target = draft.path / f"{role}.json"
     try:
         if not target.exists():

@@ -39,7 +39,7 @@ class Layout:
 
 @dataclass(frozen=True)
 class UsageLayout(Layout):
-    """Its periods, targets and gold are all in its tables, so those are kept together."""
+    """DWUG's layout. Its tables hold the periods, the targets and the gold, so they all count as text."""
 
     def text(self, layer: str, where: str) -> dict[str, dict[str, Path]]:
         parts = ("uses", "judgments", "clusters", "stats")

@@ -97,7 +97,7 @@ def _of_targets(
             raise InputError(
                 f"{what} has none of the targets, but {listed(strangers)}. Give the targets' own gold."
             )
-        warn(f"{what} has words that are no targets, and are left out: {listed(strangers)}.")
+        warn(f"{what} has words that are not targets, and are left out: {listed(strangers)}.")
     if gold and (unlabelled := [target for target in spellings.values() if target not in kept]):
         warn(f"{what} lacks these targets, so they are not evaluated: {listed(unlabelled)}.")
     return kept

@@ -32,7 +32,7 @@ class UsageGold:
 
 
 def marked_lemmas(corpus: Corpus) -> list[str]:
-    """The lemmas of a corpus that was read from the usage layout, as spelt there. Others have none."""
+    """The lemmas of a corpus in the usage layout, as they are spelt there. Any other corpus has none."""
     if not corpus.marks or "lemma" not in corpus.columns:
         return []
     return sorted({lemma for p in range(len(corpus.periods)) for lemma in corpus.metadata(p, "lemma")} - {""})

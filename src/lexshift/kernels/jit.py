@@ -20,5 +20,5 @@ def kernel(function: Function) -> Function:
 
 
 def step(function: Function) -> Function:
-    """Compile a part of a kernel into its caller, so that naming it costs nothing."""
+    """Compile a helper of a kernel inline, so that calling it costs nothing."""
     return cast(Function, numba.njit(forceinline=True, **_OPTIONS)(function))

@@ -1,4 +1,4 @@
-"""Matrices as the kernels need them. Unlike the kernels, this imports no numba."""
+"""Matrices that are padded as the kernels need them. This module does not import numba."""
 
 import numpy as np
 from numpy.typing import NDArray

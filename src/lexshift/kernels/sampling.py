@@ -124,7 +124,7 @@ def _draw(
     windows: NDArray[np.int32],
     outputs: NDArray[np.int32],
 ) -> int:
-    # Training has pushed the table out of the cache, and fetching it in order beats fetching it at random.
+    # Training has pushed the table out of the CPU's cache. Fetching it in order is faster than at random.
     for row in range(0, min(len(table), len(inputs) * negatives), _TABLE_ROWS_PER_LINE):
         prefetch(table, (row, 0))
     kept = 0

@@ -132,12 +132,8 @@ def add_product(indptr: Longs, columns: Ints, values: Floats, dense: Floats, out
                 store(out, row, column, load(out, row, column) + total)
         for i in range(rest, end):
             for column in range(0, out.shape[1], LANES):
-                store(
-                    out,
-                    row,
-                    column,
-                    fma((values[i], load(dense, columns[i], column), load(out, row, column))),
-                )
+                total = fma((values[i], load(dense, columns[i], column), load(out, row, column)))
+                store(out, row, column, total)
 
 
 @kernel

@@ -47,11 +47,8 @@ def train_batch(
         return
     widest = int((batch.windows[:, 1] - batch.windows[:, 0]).max())
     neighbours, gradients = np.zeros(widest, np.int32), np.zeros((widest + 1, SHORT), np.float32)
-    arguments = inputs, outputs, *batch, *rates, frozen, _LABELS, neighbours, gradients
-    if cbow:
-        _cbow(*arguments, padded_zeros(2, inputs.shape[1]), np.zeros(1, np.int32))
-    else:
-        _skip_gram(*arguments)
+    mean, mean_row = padded_zeros(2, inputs.shape[1]), np.zeros(1, np.int32)
+    _train(inputs, outputs, *batch, *rates, cbow, frozen, _LABELS, neighbours, gradients, mean, mean_row)
 
 
 @step
@@ -141,7 +138,7 @@ def _gradients(
 
 @step
 def _skip_own_row(targets: Rows, position: int, slot: int, count: int, gradients: Matrix) -> None:
-    """A negative that is the word itself teaches nothing; nor does padding, which looks the same."""
+    """Skip each negative that is the word itself. That covers the padding, which repeats the word's row."""
     for k in range(GROUP):
         if targets[position, slot + k] == targets[position, 0] and slot + k > 0:
             for index in range(count):
@@ -180,32 +177,27 @@ def _update(
 
 
 @step
-def _train_position(
-    inputs: Matrix,
-    neighbours: Rows,
-    count: int,
-    outputs: Matrix,
-    targets: Rows,
-    position: int,
-    rate: float,
-    frozen: bool,
-    labels: Matrix,
-    gradients: Matrix,
-    words: Matrix,
-    next_word: int,
-) -> None:
-    for slot in range(0, targets.shape[1], GROUP):
-        rows = _group(targets, position, slot)
-        next_rows = _group(targets, min(position + _PREFETCH_DISTANCE, len(targets) - 1), slot)
-        _gradients(
-            inputs, neighbours, count, outputs, rows, load_short(labels, min(slot, 1), 0), rate, gradients
-        )
-        _skip_own_row(targets, position, slot, count, gradients)
-        _update(inputs, neighbours, count, outputs, rows, gradients, frozen, next_rows, words, next_word)
+def _average(inputs: Matrix, neighbours: Rows, count: int, mean: Matrix) -> None:
+    """Put the neighbours' mean in both rows of `mean`. The first is trained, and the second is not."""
+    for column in range(0, inputs.shape[1], LANES):
+        total = zero()
+        for index in range(count):
+            total = total + load(inputs, neighbours[index], column)
+        store(mean, 0, column, total * (1 / count))
+        store(mean, 1, column, total * (1 / count))
+
+
+@step
+def _add_change(inputs: Matrix, neighbours: Rows, count: int, mean: Matrix) -> None:
+    """Add to each neighbour the whole change that training made to their mean."""
+    for column in range(0, inputs.shape[1], LANES):
+        change = load(mean, 0, column) - load(mean, 1, column)
+        for index in range(count):
+            store(inputs, neighbours[index], column, load(inputs, neighbours[index], column) + change)
 
 
 @kernel
-def _skip_gram(
+def _train(
     inputs: Matrix,
     outputs: Matrix,
     words: Rows,
@@ -213,64 +205,30 @@ def _skip_gram(
     targets: Rows,
     first_rate: float,
     last_rate: float,
+    cbow: bool,
     frozen: bool,
     labels: Matrix,
     neighbours: Rows,
     gradients: Matrix,
+    mean: Matrix,
+    mean_row: Rows,
 ) -> None:
+    """Skip-gram trains the row of each neighbour. CBOW trains one row, which is the neighbours' mean."""
     slope = (last_rate - first_rate) / len(words)
+    matrix, trained = (mean, mean_row) if cbow else (inputs, neighbours)
     for position in range(len(words)):
         count = _collect_neighbours(words, windows, position, neighbours)
         next_word = words[min(position + len(neighbours) // 2 + _PREFETCH_DISTANCE, len(words) - 1)]
-        rate = first_rate + slope * position
-        _train_position(
-            inputs,
-            neighbours,
-            count,
-            outputs,
-            targets,
-            position,
-            rate,
-            frozen,
-            labels,
-            gradients,
-            inputs,
-            next_word,
-        )
-
-
-@kernel
-def _cbow(
-    inputs: Matrix,
-    outputs: Matrix,
-    words: Rows,
-    windows: Rows,
-    targets: Rows,
-    first_rate: float,
-    last_rate: float,
-    frozen: bool,
-    labels: Matrix,
-    neighbours: Rows,
-    gradients: Matrix,
-    hidden: Matrix,
-    only: Rows,
-) -> None:
-    """The neighbours' mean is trained as one row, and each neighbour then gets the whole of its change."""
-    slope = (last_rate - first_rate) / len(words)
-    for position in range(len(words)):
-        count = _collect_neighbours(words, windows, position, neighbours)
-        next_word = words[min(position + len(neighbours) // 2 + _PREFETCH_DISTANCE, len(words) - 1)]
-        rate = first_rate + slope * position
-        for column in range(0, inputs.shape[1], LANES):
-            total = zero()
-            for index in range(count):
-                total = total + load(inputs, neighbours[index], column)
-            store(hidden, 0, column, total * (1 / count))
-            store(hidden, 1, column, total * (1 / count))
-        _train_position(
-            hidden, only, 1, outputs, targets, position, rate, frozen, labels, gradients, inputs, next_word
-        )
-        for column in range(0, inputs.shape[1], LANES):
-            change = load(hidden, 0, column) - load(hidden, 1, column)
-            for index in range(count):
-                store(inputs, neighbours[index], column, load(inputs, neighbours[index], column) + change)
+        rate, size = first_rate + slope * position, 1 if cbow else count
+        if cbow:
+            _average(inputs, neighbours, count, mean)
+        for slot in range(0, targets.shape[1], GROUP):
+            rows = _group(targets, position, slot)
+            next_rows = _group(targets, min(position + _PREFETCH_DISTANCE, len(targets) - 1), slot)
+            _gradients(
+                matrix, trained, size, outputs, rows, load_short(labels, min(slot, 1), 0), rate, gradients
+            )
+            _skip_own_row(targets, position, slot, size, gradients)
+            _update(matrix, trained, size, outputs, rows, gradients, frozen, next_rows, inputs, next_word)
+        if cbow:
+            _add_change(inputs, neighbours, count, mean)

@@ -1,4 +1,4 @@
-"""Map spaces that were trained apart onto one another."""
+"""Align vector spaces that were trained separately."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -32,7 +32,7 @@ def align(spaces: Sequence[Space], method: Alignment, targets: NDArray[np.int64]
         if not len(anchors):
             raise InputError("Two adjacent periods share no word to align them by. Use longer periods.")
         if method == "cca" and len(anchors) <= (dim := later.vectors.shape[1]):
-            # It would map every anchor exactly onto its twin, and so call them all unchanged.
+            # CCA could then fit every anchor word exactly, so that none would seem to have changed.
             raise InputError(
                 f"Two adjacent periods share {len(anchors)} words besides the targets, and cca needs more "
                 f"than the {dim} dimensions. Give more text, lower --dim, or align by procrustes."

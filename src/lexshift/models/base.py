@@ -1,4 +1,4 @@
-"""The contract that every model and baseline keeps."""
+"""The base classes of every model and baseline."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -63,7 +63,7 @@ class Scorer:
     dictionary_variant: ClassVar[str] = ""
     """The name of a model with the same parameters that is used in its place when all words need a score."""
     needs_uses: ClassVar[bool] = False
-    """True if it reads each use in its wording, which then enters its runs' keys, and finds senses."""
+    """True if it encodes single uses and finds senses. Its runs' keys then depend on the exact text."""
 
     @property
     def members(self) -> tuple[str, ...]:

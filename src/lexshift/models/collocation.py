@@ -2,17 +2,14 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from lexshift.models.base import Positive, Window
 from lexshift.models.count import Count
 from lexshift.models.vocabulary import Vocabulary
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 
 @dataclass(kw_only=True, eq=False)
@@ -26,8 +23,8 @@ class Collocation(Count):
     revision = 1
 
     def _weigh(
-        self, counts: "csr_array", rows: NDArray[np.int32], vocabulary: Vocabulary, period: int
-    ) -> "csr_array":
+        self, counts: csr_array, rows: NDArray[np.int32], vocabulary: Vocabulary, period: int
+    ) -> csr_array:
         uses = vocabulary.counts[period]
         counts.sort_indices()  # so that ties go to the commoner word
         counts.data *= 2 / (np.repeat(uses[rows], np.diff(counts.indptr)) + uses[counts.indices])

@@ -98,7 +98,7 @@ def _check_seeds(model: Model, corpus: Corpus) -> None:
 
 
 def _invented_text(periods: int) -> list[list[str]]:
-    """Each sentence keeps to one of eight topics, as does each target, until `_CHANGED` moves."""
+    """Sentences on eight topics. Each target has one topic, and `_CHANGED` has another in the last period."""
     rng = random.Random(0)
     topics = [[f"{topic}{letter}n" for letter in "abcdefghijkl"] for topic in "bdgklmpt"]
 

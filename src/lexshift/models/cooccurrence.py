@@ -2,19 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.storage import mapped
 from lexshift.files import Draft, Format, digest
 from lexshift.fingerprint import fingerprint
 from lexshift.models.vocabulary import Vocabulary
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 _FORMAT = Format("lexshift sparse matrix", 1)
 _BLOCK_SIZE = 1 << 22  # windows, or entries, that are in memory at once
@@ -36,16 +34,15 @@ class Sparse(NamedTuple):
             sums[first:last] = np.diff(np.concatenate([[0], running])[starts - starts[0]])
         return sums
 
-    def to_scipy(self) -> "csr_array":
-        from scipy.sparse import csr_array
-
+    def to_scipy(self) -> csr_array:
         size = len(self.indptr) - 1
-        indptr = self.indptr.astype(np.int32) if self.indptr[-1] < 2**31 else self.indptr  # or it widens all
+        # Given a 64-bit `indptr`, SciPy would copy the columns to 64 bits too.
+        indptr = self.indptr.astype(np.int32) if self.indptr[-1] < 2**31 else self.indptr
         return csr_array((self.values, self.columns, indptr), shape=(size, size))
 
 
 def cooccurrences(corpus: Corpus, vocabulary: Vocabulary, period: int, window: int) -> Sparse:
-    """How often each word has each other within `window` tokens of it in a sentence.
+    """How often each pair of words occurs within `window` tokens of each other in a sentence.
 
     Words outside the vocabulary are not counted, but keep their positions.
     """
@@ -59,7 +56,7 @@ def ppmi(
 ) -> Sparse:
     """`max(0, ln(C[w,c] N / (n(w) n(c))))`.
 
-    By default n counts a word's tokens and N the period's, as Yao et al. 2018 have it. With `smoothed`, they
+    By default n counts a word's tokens and N the period's, as in Yao et al. 2018. With `smoothed`, n and N
     are sums of C, and the contexts' are raised to the power 0.75 (Levy, Goldberg and Dagan 2015).
     """
 
@@ -86,7 +83,7 @@ def ppmi(
 
 
 def _count(corpus: Corpus, vocabulary: Vocabulary, period: int, window: int) -> Iterator[Sparse]:
-    """Each pass over the text finishes a block of rows, so nothing is merged and no buffer grows with it."""
+    """Count one block of rows in each pass over the text, so that memory does not grow with the text."""
     from lexshift.kernels.sparse import count_windows, gather_windows
 
     tokens, offsets, uses = corpus.tokens(period), corpus.offsets(period), vocabulary.counts[period]
@@ -122,7 +119,7 @@ def _shared(
     window: int,
     make: Callable[[], Iterator[Sparse]],
 ) -> Sparse:
-    """Map the stored matrix; the first process that finds it missing or damaged makes it."""
+    """Memory-map the stored matrix. The first process that finds it missing or damaged makes it."""
     code = fingerprint("models", "kernels")
     folder = corpus.scratch / f"{kind}-{digest(corpus.digest, vocabulary.ids.tolist(), period, window, code)}"
 

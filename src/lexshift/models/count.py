@@ -1,10 +1,10 @@
 """The count baseline of SemEval-2020 Task 1."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from lexshift.corpus.corpus import Corpus
 from lexshift.models.base import Model, Positive, Window
@@ -12,9 +12,6 @@ from lexshift.models.cooccurrence import cooccurrences
 from lexshift.models.space import blocks
 from lexshift.models.vocabulary import Vocabulary
 from lexshift.progress import Advance
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 
 @dataclass(kw_only=True, eq=False)
@@ -43,8 +40,8 @@ class Count(Model):
         self._set_similarity(similarity.clip(-1, 1))
 
     def _weigh(
-        self, counts: "csr_array", rows: NDArray[np.int32], vocabulary: Vocabulary, period: int
-    ) -> "csr_array":
+        self, counts: csr_array, rows: NDArray[np.int32], vocabulary: Vocabulary, period: int
+    ) -> csr_array:
         """Turn some rows' context counts in one period into the vectors to compare."""
         counts.data *= vocabulary.counts[[0, -1]].min(axis=0)[counts.indices] > 0
         return counts

@@ -12,7 +12,7 @@ from lexshift.progress import Advance
 
 @dataclass(kw_only=True, eq=False)
 class Majority(Model):
-    """No word has changed. It sees no gold, so it says so even where most did, as the official one does."""
+    """Calls every word stable. Like the official baseline, it does so even where most words changed."""
 
     revision = 1
     is_random = False

@@ -16,7 +16,7 @@ from lexshift.progress import Advance
 
 @dataclass(kw_only=True, eq=False)
 class TRI(VectorModel):
-    """A word is the sum of its contexts' random vectors. All periods share those, so they need no alignment.
+    """A word is the sum of its contexts' random vectors. These are shared, so periods need no alignment.
 
     Parameters
     ----------
@@ -51,7 +51,7 @@ class TRI(VectorModel):
         spaces = []
         for period in periods:
             counts = cooccurrences(corpus, vocabulary, period, self.window)
-            # Rows without a context are empty, so leaving out their starts leaves out just them.
+            # A word without a context has an empty row, which is dropped by removing its start from `indptr`.
             used = np.diff(counts.indptr) > 0
             vectors = np.zeros((used.sum(), self.dim), np.float32)
             add_index_vectors(counts.indptr[np.append(used, True)], *counts[1:], weights, places, vectors)

@@ -38,10 +38,8 @@ class TWEC(Word2VecModel):
         random = np.random.default_rng(self.random_state)
         rows = dict.fromkeys(range(len(corpus.periods)), vocabulary.rows)
 
-        inputs, compass = (
-            self._random_inputs(len(vocabulary), random),
-            padded_zeros(len(vocabulary), self.dim),
-        )
+        inputs = self._random_inputs(len(vocabulary), random)
+        compass = padded_zeros(len(vocabulary), self.dim)
         self._train(
             corpus, vocabulary, rows, inputs, compass, epochs=compass_epochs, random=random, advance=advance
         )
@@ -53,9 +51,7 @@ class TWEC(Word2VecModel):
         for period in rows:
             used = vocabulary.used_in(period)
             vectors = padded_zeros(len(used), self.dim)
-            np.take(
-                inputs, vocabulary.rows[used.ids], axis=0, out=vectors, mode="clip"
-            )  # "clip" needs no buffer
+            np.take(inputs, vocabulary.rows[used.ids], axis=0, out=vectors, mode="clip")  # without a copy
             self._train(
                 corpus,
                 vocabulary,

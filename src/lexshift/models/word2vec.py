@@ -71,7 +71,7 @@ class Word2VecModel(VectorModel):
     ) -> None:
         """Train on the periods in `input_rows`, which gives for each the input row of every corpus id.
 
-        Output rows are always the vocabulary's. `advance` hears of every token read.
+        Output rows are always the vocabulary's. `advance` is called with the number of tokens read.
         """
         from lexshift.kernels.sampling import draw_batch
         from lexshift.kernels.word2vec import train_batch
@@ -92,7 +92,7 @@ class Word2VecModel(VectorModel):
         with ThreadPoolExecutor(self.threads) as pool:
             run: Callable[..., Sequence[None]] = pool.map if self.threads > 1 else map  # type: ignore[assignment]
             for epoch in range(epochs):
-                # A new order each epoch: otherwise the last period would always meet the lowest rate.
+                # In a fixed order, the last period would always get the lowest learning rate.
                 order = random.permutation(len(batches))
                 done = (epoch + np.concatenate([[0], np.cumsum(sizes[order])]) / sizes.sum()) / epochs
                 rates = (self.rate * (1 - (1 - FINAL_RATE_SHARE) * done)).tolist()

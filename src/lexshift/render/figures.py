@@ -41,10 +41,8 @@ def threshold_bars(
     legend: dict[str, Any] = {}
     for index, (title, bars, changed) in enumerate(panels, 1):
         plot = figure.add_subplot(down, across, index)
-        names, models = (
-            [name for name in thresholds if name in set(bars.threshold)],
-            list(bars.model.unique()),
-        )
+        names = [name for name in thresholds if name in set(bars.threshold)]
+        models = list(bars.model.unique())
         step = 0.8 / max(len(names), 2)
         for place, name in enumerate(names):
             round_, colour = divmod(thresholds.index(name), len(COLOURS))
@@ -147,12 +145,12 @@ def histograms(panels: Sequence[Histogram]) -> dict[str, bytes]:
 
 
 def _shift(names: Sequence[str], name: str) -> float:
-    """A place of its own between -0.5 and 0.5, or equal marks would hide each other."""
+    """A different offset between -0.5 and 0.5 for each name, so that equal marks do not hide each other."""
     return (names.index(name) + 0.5) / len(names) - 0.5
 
 
 def _saved(figure: Figure) -> dict[str, bytes]:
-    """Without dates and versions, so that the same figure is the same bytes."""
+    """The figure in each format. Dates and versions are left out, so that its bytes are repeatable."""
     left_out = {
         "png": ["Software"],
         "svg": ["Date", "Creator"],

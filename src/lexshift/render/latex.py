@@ -50,7 +50,7 @@ def escape(text: str) -> str:
 
 
 def _escape_words(text: str) -> str:
-    """pdfLaTeX would stop at a character outside its Latin fonts, so it alone gets the code point."""
+    """pdfLaTeX stops at a character outside its Latin fonts, so under pdfLaTeX its code point is printed."""
     characters = unicodedata.normalize("NFC", printable(text))
     escaped = "".join(
         _COMMANDS.get(c, c)
@@ -95,7 +95,7 @@ def document(files: Sequence[str]) -> str:
 
 
 def _pages(text: pd.DataFrame) -> Iterator[pd.DataFrame]:
-    """The rows, a page at a time. A page ends with a dataset unless that one alone overfills it."""
+    """The rows, a page at a time. A dataset's rows stay together, unless they fill more than a page."""
     lines = text.reset_index().map(lambda cell: len(cell) // _TEXT_WIDTH + 1).max(axis=1)
     lines += 1.5 * ~text.index.get_level_values(0).duplicated()  # a dataset's heading
     while len(text):
@@ -149,7 +149,7 @@ def _proper_label(text: str) -> str:
 
 
 def _number(text: str, is_best: bool) -> str:
-    """With real minus signs, and the footnote's mark hanging to the right so that digits line up."""
+    """A number with real minus signs. Its footnote's mark hangs to the right, so that digits line up."""
     figure, mark = figure_and_mark(text)
     value, *rest = (escape(part).replace("-", "$-$") for part in re.split("(?=[± ])", figure, maxsplit=1))
     hanging = rf"\rlap{{\textsuperscript{{{escape(mark)}}}}}" if mark else ""

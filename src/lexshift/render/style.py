@@ -4,10 +4,10 @@ import textwrap
 
 from lexshift.errors import printable
 
-# Told apart by the colour-blind too.
+# Colour-blind readers can tell these apart.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000", "#999933", "#882255")
 STYLE = {
-    "svg.hashsalt": "lexshift",  # or the ids are random
+    "svg.hashsalt": "lexshift",  # without it, an SVG's ids are random
     "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
     "text.parse_math": False,
     "font.size": 9,

@@ -145,7 +145,7 @@ class Table:
         return (values == rivals.transform("max")) & (rivals.transform("count") > 1)
 
     def for_terminal(self) -> str:
-        """As wide as standard output is, and with styles if that is a terminal."""
+        """The table, fitted to the width of standard output. It has styles only in a terminal."""
         console = Console(markup=False, highlight=False, emoji=False)
         console.width = max(console.width, 60)
         with console.capture() as captured:
