@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
+NO_DATA = "no real data"
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -18,8 +19,19 @@ def shared_data():
     """The folder of real corpora and gold labels, which the repository cannot hold."""
     folder = Path(os.environ.get("LEXSHIFT_TEST_DATA", ROOT.parent / "shared" / "data"))
     if not folder.is_dir():
-        pytest.skip("no real corpora: set LEXSHIFT_TEST_DATA to their folder")
+        assert "LEXSHIFT_TEST_DATA" not in os.environ, f"LEXSHIFT_TEST_DATA is {folder}, which is no folder"
+        pytest.skip(f"{NO_DATA}: set LEXSHIFT_TEST_DATA to its folder")
     return folder.resolve()
+
+
+def pytest_terminal_summary(terminalreporter):
+    """A run that skipped the checks against official figures must not pass for one that made them."""
+    skipped = [r.nodeid for r in terminalreporter.stats.get("skipped", []) if NO_DATA in r.longrepr[-1]]
+    if skipped:
+        terminalreporter.section("NOT CHECKED against official figures and real corpora", red=True, bold=True)
+        for name in sorted(skipped):
+            terminalreporter.line(name)
+        terminalreporter.line(f"These {len(skipped)} tests need LEXSHIFT_TEST_DATA: see CONTRIBUTING.md.")
 
 
 def pytest_collection_modifyitems(items):

@@ -128,18 +128,31 @@ def test_the_semeval_winners_distances_give_its_official_accuracy(lexshift, shar
     )
 
 
-@pytest.mark.parametrize(
-    ("gold", "accuracy"),
-    [
-        ("semeval-gold/semeval2020_ulscd_eng/truth/binary.txt", 0.568),
-        ("semeval-gold/semeval2020_ulscd_ger/truth/binary.txt", 0.646),
-        ("semeval-gold/semeval2020_ulscd_lat/truth/binary.txt", 0.350),
-        ("semeval-gold/semeval2020_ulscd_swe/truth/binary.txt", 0.742),
-        ("diacr-ita-gold/gold.txt", 0.667),
-    ],
-)
-def test_the_majority_baseline_gives_its_official_accuracy(lexshift, shared_data, tmp_path, gold, accuracy):
-    targets = list(values(shared_data / gold))
+OFFICIAL = {  # each gold file: its words, how many of them changed, and the majority baseline's accuracy
+    "semeval-gold/semeval2020_ulscd_eng/truth/binary.txt": (37, 16, 0.568),
+    "semeval-gold/semeval2020_ulscd_ger/truth/binary.txt": (48, 17, 0.646),
+    "semeval-gold/semeval2020_ulscd_lat/truth/binary.txt": (40, 26, 0.350),
+    "semeval-gold/semeval2020_ulscd_swe/truth/binary.txt": (31, 8, 0.742),
+    "diacr-ita-gold/gold.txt": (18, 6, 0.667),
+}
+
+
+@pytest.mark.parametrize("gold", OFFICIAL)
+def test_the_majority_baseline_gives_its_official_accuracy(lexshift, shared_data, tmp_path, gold):
+    official = values(shared_data / gold)
+    accuracy = majority_accuracy(lexshift, shared_data / gold, tmp_path)
+    assert (len(official), sum(official.values()), accuracy) == OFFICIAL[gold]
+
+
+@pytest.mark.parametrize(("words", "changed", "accuracy"), OFFICIAL.values())
+def test_gold_with_the_official_class_sizes_gives_the_same(lexshift, tmp_path, words, changed, accuracy):
+    """This needs none of the benchmarks' files, so it runs everywhere."""
+    Path("sizes").write_text("".join(f"word{n}\t{int(n < changed)}\n" for n in range(words)))
+    assert majority_accuracy(lexshift, Path("sizes"), tmp_path) == accuracy
+
+
+def majority_accuracy(lexshift, gold, tmp_path):
+    targets = list(values(gold))
     corpus = corpus_of([[targets], [targets]], tmp_path / "corpus")
     model = MODELS["majority"]().fit(corpus, targets)
     lines = (
@@ -147,4 +160,4 @@ def test_the_majority_baseline_gives_its_official_accuracy(lexshift, shared_data
     )
     Path("scores").write_text("".join(lines), encoding="utf-8")
     Path("answers").write_text(lexshift("label --distance scores"), encoding="utf-8")
-    assert round(json.loads(lexshift("score answers", shared_data / gold))["accuracy"], 3) == accuracy
+    return round(json.loads(lexshift("score answers", gold))["accuracy"], 3)

@@ -36,7 +36,7 @@ def test_the_published_averages_fit_their_cells(table):
 def test_every_cell_is_the_papers(shared_data):
     path = shared_data.parent / "docs" / "paper.txt"
     if not path.is_file():
-        pytest.skip("no text of the paper")
+        pytest.skip("no real data: the paper's text is missing")
     text = path.read_text(encoding="utf-8")
     for printed, model in {**ROWS, "Language Avg.": "average"}.items():
         found = [
