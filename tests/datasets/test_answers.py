@@ -1,6 +1,9 @@
 import zipfile
 
+import pytest
+
 from lexshift.datasets.answers import write_answers
+from lexshift.errors import InputError
 
 LABELS = {"semeval-german": {"Fluß": 1, "Essen": 0}, "diacr-ita": {"città": 0, "topo": 1}}
 SCORES = {"semeval-german": {"Fluß": 0.125, "Essen": 0.0}, "diacr-ita": {"città": 0.1, "topo": 0.2}}

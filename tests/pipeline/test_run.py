@@ -7,8 +7,8 @@ from pipeline.projects import Folder, flip_a_byte
 from standins import write_semeval_folder
 
 from lexshift.datasets import template_folder
+from lexshift.engine.formats import RUN
 from lexshift.errors import InputError, LexshiftWarning
-from lexshift.files import Format
 from lexshift.project.stored import stored_result
 from lexshift.project.tracking.query import finished_runs
 
@@ -44,7 +44,7 @@ def test_a_run_is_logged_printed_and_explained(folder, capsys):
 
     result = stored_result(folder.project, "texts")
     assert (result.settings["model"], result.settings["threshold"]) == ("tr-all", "calibrated")
-    assert result.spaces[0].vectors.shape[1] == 16
+    assert result.analysis.spaces[0].vectors.shape[1] == 16
     with pytest.raises(InputError, match="no finished runs of op"):
         stored_result(folder.project, "texts", "op")
     with pytest.raises(InputError, match="Did you mean 'texts'"):
@@ -85,9 +85,8 @@ def test_empty_parameters_as_mlflow_passes_them_on_windows(tmp_path, monkeypatch
 def test_a_stored_run_is_never_unpickled(folder):
     folder.lexshift("run", "../texts", "--model", "frequency", "--threshold", "mu")
     run = next(folder.path.glob(".lexshift/runs/*/scores.npy")).parent
-    stored = Format("lexshift run", 1)
-    with stored.write(run) as draft:  # with valid checksums
-        draft.facts.update(stored.read(run))
+    with RUN.write(run) as draft:  # with valid checksums
+        draft.facts.update(RUN.read(run))
         np.save(draft.path / "ids.npy", np.load(run / "ids.npy"))
         np.save(draft.path / "scores.npy", np.load(run / "scores.npy").astype(object), allow_pickle=True)
     with pytest.raises(ValueError, match="allow_pickle=False"):
@@ -99,7 +98,7 @@ def test_a_stored_run_is_never_unpickled(folder):
     [
         ({"truth/binary.txt": None}, ["--threshold", "mu,optimal"], "optimal needs gold labels"),
         ({"targets.txt": "mus\nrete\n"}, ["--threshold", "mu"], "at least 3 words"),
-        ({"targets.txt": "absent\n"}, [], "No target is in both"),
+        ({"targets.txt": "absent\n"}, [], "No target is used in more than one period"),
         ({}, ["--model", "tri,twex"], "Did you mean 'twec'"),
         ({}, ["--runs", "many"], "runs is 'many'"),
         ({}, ["--set", "twec.negatives=0"], "negatives is 0"),
