@@ -129,7 +129,7 @@ def test_many_periods_say_when_and_compare_the_periods_that_have_the_word(tmp_pa
     assert mouse.when == "Its use has been different since 1930."
     assert mouse.compared == ("1910", "1940")
     assert (topics_of(mouse.lost), topics_of(mouse.gained)) == ({"farm"}, {"bank"})
-    assert "cumulative" in str(mouse)
+    assert "cumulative" in str(mouse) and "\nA lean above 0 is towards its use in 1930 to 1940." in str(mouse)
 
 
 @pytest.mark.parametrize(

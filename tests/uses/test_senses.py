@@ -65,8 +65,8 @@ def senses_of(corpus, clusters, split=(1, 2)):
         (["a" * 20, "a" * 20, "", "ab" * 10, "ab" * 10], (3, 5), "gained", "period 4", ""),
         (["a" * 30, "ab" * 15, "a" * 30], (1, 2), "both", "period 2", "period 3"),
         (["ab" * 15, "a" * 30, "ab" * 15], (1, 2), "both", "period 3", "period 2"),
-        (["a" * 40] * 2 + ["abbb" * 10, "abbbbbbb" * 5, "b" * 40], (2, 5), "gained", "period 3", ""),
-        (["aaaab" * 8] * 2 + ["abbbbbbb" * 5, "b" * 40, "b" * 40], (2, 5), "lost", "", "period 3"),
+        (["a" * 40] * 2 + ["abbb" * 10, "abbbbbbb" * 5, "b" * 40], (2, 5), "both", "period 3", "period 3"),
+        (["aaaab" * 8] * 2 + ["abbb" * 10, "abbbbbbb" * 5, "b" * 40], (2, 5), "lost", "", "period 3"),
         (["", "ab" * 20], (1, 2), "same", "", ""),
         (["a", "b"], (1, 2), "same", "", ""),
     ],
@@ -122,7 +122,7 @@ def test_intervals_are_wilsons():
 )
 def test_semevals_rule(clustered, before, after, limits, changed):
     corpus, clusters = clustered(*(("b" + "a" * 9) * n + "a" * (100 - 10 * n) for n in (before, after)))
-    scored = Scored(np.zeros(1), senses=[Clustered(corpus, clusters).counts])
+    scored = Scored(np.zeros(1), senses=[Clustered(corpus, clusters).counts_across(Split(1, 2))])
     assert SenseRule("senses", limits).decide(scored).changed.tolist() == [changed]
 
 

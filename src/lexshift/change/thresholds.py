@@ -254,7 +254,9 @@ class SenseRule(Threshold):
             k, n = self.limits or (np.clip(sizes // 50, 1, 2), np.clip(sizes // 10, 3, 5))
             return bool(((counts[1:] <= k) & (counts[1:] >= n)[:, ::-1]).any())
 
-        return Decision.of_calls(scored.scores, np.array(list(map(has_changed, scored.senses))))
+        return Decision.of_calls(
+            scored.scores, np.array([has_changed(tables[0]) for tables in scored.senses])
+        )
 
     def rule(self, scored: Scored) -> str:
         k, n = self.limits or ("1 or 2", "3 to 5")

@@ -177,5 +177,5 @@ def _samples(corpus: Corpus, run: Run, threshold: Threshold, pool: Sequence[Floa
 def _sense_counts(corpus: Corpus, run: Run, ids: Ids) -> list[Ids]:
     if run.clusters is None:
         return []
-    found, splits, none = by_word(corpus, run.clusters), best_splits(corpus), np.ones((1, 2), np.int64)
+    found, splits, none = by_word(corpus, run.clusters), best_splits(corpus), np.ones((1, 1, 2), np.int64)
     return [found[word].counts_across(splits[word]) if word in found else none for word in ids.tolist()]

@@ -8,7 +8,6 @@ from lexshift.corpus.aside import set_aside
 from lexshift.corpus.controls import controlled, needed_control
 from lexshift.corpus.copies import copied_sentences
 from lexshift.corpus.corpus import Corpus
-from lexshift.errors import counted
 from lexshift.progress import note
 
 
@@ -21,11 +20,8 @@ def made_comparable(corpus: Corpus, folder: Path) -> Corpus:
         return corpus
     copies = copied_sentences(corpus)
     if tokens := sum(int(np.diff(corpus.offsets(period)) @ own) for period, own in enumerate(copies)):
-        note(
-            said
-            := f"Copies count once: {counted(tokens, 'token')} ({tokens / corpus.sizes.sum():.1%}) repeat "
-            "an earlier passage. They are set aside, and stay in the concordance."
-        )
+        said = f"Copies count once: {tokens:,} of {corpus.sizes.sum():,} tokens repeat an earlier passage."
+        note(said := f"{said} They are set aside, and stay in the concordance.")
         # A period of nothing but copies keeps them, since it has no other text.
         kept = [~own | own.all() for own in copies]
         corpus = set_aside(corpus, kept, folder, {"notes": [*corpus.notes, said]})

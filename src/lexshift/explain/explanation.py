@@ -199,13 +199,13 @@ class Explanation:
             sentence = f"Its place in {source} is held in {target} by: {stand_ins}"
             yield from wrap(printable(sentence), "Analogy", _LABEL_WIDTH)
         if series := self.series:
-            width = max(len(printable(usage.period)) for usage in self.periods)
+            room = max(len(printable(usage.period)) for usage in self.periods)
             yield ""
-            yield " " * width + "".join(f"{heading:>12}" for heading in series)
+            yield " " * room + "".join(f"{heading:>12}" for heading in series)
             for period, usage in enumerate(self.periods):
                 cells = (
                     f"{values[period]:.2f}" if isfinite(values[period]) else "-" for values in series.values()
                 )
                 remark = "  change" * bool(self.split and self.split.start == period and not self.in_groups)
-                yield printable(usage.period).ljust(width) + "".join(f"{cell:>12}" for cell in cells) + remark
+                yield printable(usage.period).ljust(room) + "".join(f"{cell:>12}" for cell in cells) + remark
             yield from wrap(printable(self.series_key))

@@ -98,7 +98,7 @@ def _panels(result: Findings, words: dict[str, Concordance], show: Sequence[str]
         leans = zip(
             ids, timeline.timelines(corpus, chosen, rows_of(corpus, result.table, chosen)[2]), strict=True
         )
-        if lines := {f"{word}, to {own.side}": own.lean for word, own in leans if own}:
+        if lines := {f"{word}, towards {own.side}": own.lean for word, own in leans if own}:
             yield Panel(
                 "lean", "How far the documents lean to one side of the word’s split", lines, intervals
             )
@@ -143,7 +143,7 @@ def draw(result: Findings, panels: Sequence[Panel], title: str = "") -> Figure:
             places = np.arange(len(periods)) + (index - (len(panel.lines) - 1) / 2) * min(
                 0.06, 0.4 / len(panel.lines)
             )
-            word = name if name in words else name.rpartition(", to ")[0]  # a word keeps its look
+            word = name if name in words else name.rpartition(", to")[0]  # a word keeps its look
             look = words.index(word) if panel.kind in ("lean", "similarity") and word in words else index
             handles.append(_draw_line(plot, places, line, look, panel.kind == "similarity", not are_groups))
         plot.legend(handles, _legend(panel), loc="upper left", bbox_to_anchor=(1, 1))

@@ -70,10 +70,18 @@ class Clustered:
         return counts
 
     def counts_across(self, split: Split) -> Numbers:
-        """As `counts`, but with one column for each side of the split."""
-        return np.asarray(
-            self.counts @ np.eye(2, dtype=np.int64)[split.sides(np.arange(self.counts.shape[1]))]
-        )
+        """Tables like `counts`, but with one column for each side of the split. The first has all the uses.
+
+        A sense may take a while to come or to go. So for a date, further tables leave out the periods
+        next to it on one side, one more each time.
+        """
+        periods = np.arange(len(self.corpus.periods))
+        sides = np.eye(2, dtype=np.int64)[split.sides(periods)]
+        gaps = [Split(0, 0)]
+        if split.stop == len(periods) and not self.corpus.group_by:
+            gaps += [Split(start, split.start) for start in range(1, split.start)]
+            gaps += [Split(split.start, stop) for stop in range(split.start + 1, split.stop)]
+        return np.array([self.counts * (1 - gap.sides(periods)) @ sides for gap in gaps])
 
 
 def by_word(corpus: Corpus, clusters: Clusters) -> dict[int, Clustered]:

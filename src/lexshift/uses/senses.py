@@ -138,13 +138,14 @@ def sense_changes(counts: Counts, periods: int) -> SenseChanges:
     """Judge `Clustered.counts_across` with Fisher's exact test. `periods` is the corpus's number of them."""
     from scipy.stats import hypergeom
 
-    sizes, counts = counts.sum(axis=0), counts[1:]
+    sizes, counts = counts.sum(axis=1, keepdims=True), counts[:, 1:]
+    totals = sizes.sum(axis=2, keepdims=True), counts.sum(axis=2, keepdims=True)
     # The split was the best of many. Neighbouring ones test nearly the same thing, so n count as log2(n).
-    p = (1 + np.log2(periods - 1)) * hypergeom.cdf(counts, sizes.sum(), counts.sum(axis=1)[:, None], sizes)
+    p = (1 + np.log2(periods - 1)) * hypergeom.cdf(counts, *totals, sizes)
     is_absent = (p <= _COMING_LEVEL) & (counts <= np.maximum(1, _STRAY_SHARE * sizes))
-    came, went = (is_absent & (counts >= _FEWEST_TO_ATTEST)[:, ::-1]).T
-    moves = np.ptp(counts / np.maximum(sizes, 1), axis=1)
-    has_shifted = len(counts) > 1 and ((p.min(axis=1) <= _SHIFT_LEVEL) & (moves >= _LEAST_SHIFT)).any()
+    came, went = np.any(is_absent & (counts >= _FEWEST_TO_ATTEST)[..., ::-1], axis=0).T
+    moves = np.ptp(counts[0] / np.maximum(sizes[0], 1), axis=1)
+    has_shifted = len(moves) > 1 and ((p[0].min(axis=1) <= _SHIFT_LEVEL) & (moves >= _LEAST_SHIFT)).any()
     return SenseChanges(came, went, bool(has_shifted))
 
 
