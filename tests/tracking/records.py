@@ -1,13 +1,13 @@
 """Small records, written by hand."""
 
-from lexshift.project.records import FORMAT, Entry, Record
+from lexshift.project.records import FORMAT, Record, RecordEntry
 
 _KINDS = {"calibrated": {"calibrated": "true"}, "confirmed": {"calibrated": "true", "tests_chance": "true"}}
 
 
 def write(folder, thresholds=("mu", "optimal"), key="k", dim=8):
     params = {"dataset": "texts", "data_hash": "0123456789", "model": "tri", "dim": str(dim)}
-    parent = Entry(
+    parent = RecordEntry(
         key=key,
         name="texts / tri",
         params=params,
@@ -17,7 +17,7 @@ def write(folder, thresholds=("mu", "optimal"), key="k", dim=8):
         artifacts={},
     )
     children = [
-        Entry(
+        RecordEntry(
             key=f"{key}-{name}",
             name=f"texts / tri / {name}" + " (oracle)" * (name == "optimal"),
             params=params | {"threshold": name},

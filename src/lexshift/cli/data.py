@@ -7,7 +7,6 @@ import typer
 
 from lexshift.cli import options as flag
 from lexshift.progress import note
-from lexshift.project.folders import Project
 
 app = typer.Typer(help="List, fetch and add datasets.", no_args_is_help=True)
 
@@ -18,6 +17,7 @@ Name = Annotated[str, typer.Argument(help="The dataset's name.", show_default=Fa
 def list_() -> None:
     """Show the datasets that `lexshift run` and params.yaml can name."""
     from lexshift.datasets.card import list_cards
+    from lexshift.project.folders import Project
 
     cards = list_cards(Project.find().cards)
     width = max(len(card.name) for card in cards)
@@ -33,6 +33,7 @@ def list_() -> None:
 def fetch(name: Name) -> None:
     """Download and read a dataset now, so that later commands need no network."""
     from lexshift.datasets.card import load_card
+    from lexshift.project.folders import Project
     from lexshift.project.runner import prepared_dataset
 
     project = Project.find()
@@ -59,6 +60,7 @@ def add(
     An update keeps the card's targets, gold and way of reading, unless you give new ones.
     """
     from lexshift.project.corpora import add_corpus
+    from lexshift.project.folders import Project
     from lexshift.readers.wordlists import read_labels, read_values, read_words
 
     keys: dict[str, Any] = {

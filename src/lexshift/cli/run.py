@@ -53,10 +53,8 @@ def run(
 
     asked = "threshold" in training or "thresholds" in assigned
     folders = run_experiment(project, card, settings, strict=asked, workers=jobs, scheduler=scheduler)
-    logged, records = (
-        log_records(project, folders, settings.experiment, share_text=settings.share_text),
-        list(map(Record.read, folders)),
-    )
+    logged = log_records(project, folders, settings.experiment, share_text=settings.share_text)
+    records = list(map(Record.read, folders))
     if launcher := os.environ.get("MLFLOW_RUN_ID"):
         asked_for = [f"{key}={value}" for key, value in training.items() if key not in ("model", "set")]
         describe_launch(launcher, records, logged, [*asked_for, *training.get("set", ())])

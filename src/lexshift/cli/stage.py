@@ -8,7 +8,6 @@ import typer
 
 from lexshift.cli import options as flag
 from lexshift.progress import note
-from lexshift.project.folders import Project
 
 app = typer.Typer(help="The stages of dvc.yaml. `dvc repro` runs them.", no_args_is_help=True)
 
@@ -17,6 +16,7 @@ app = typer.Typer(help="The stages of dvc.yaml. `dvc repro` runs them.", no_args
 def check() -> None:
     """Check params.yaml and the cards, and write the stamps."""
     from lexshift.project import stamps
+    from lexshift.project.folders import Project
 
     stamps.check(Project.find())
 
@@ -26,23 +26,19 @@ def fetch(dataset: str) -> None:
     """Gather a dataset's text, targets and gold."""
     from lexshift.datasets.card import load_card
     from lexshift.datasets.fetch import fetch
+    from lexshift.project.folders import Project
 
     project = Project.find()
     card = load_card(dataset, project.cards)
-    fetch(
-        card,
-        project.root,
-        project.sources / dataset,
-        project.downloads,
-        project.home,
-        with_text=not card.source.is_withheld,
-    )
+    folder, with_text = project.sources / dataset, not card.source.is_withheld
+    fetch(card, project.root, folder, project.downloads, project.home, with_text=with_text)
 
 
 @app.command()
 def encode(dataset: str) -> None:
     """Turn the text into token ids."""
     from lexshift.datasets.card import load_card
+    from lexshift.project.folders import Project
     from lexshift.project.runner import encode_for_pipeline
 
     project = Project.find()
@@ -53,6 +49,7 @@ def encode(dataset: str) -> None:
 def train(dataset: str, model: str, jobs: flag.Jobs = None, scheduler: flag.Scheduler = None) -> None:
     """Train a model's runs and copy them to artifacts/. Finished runs are kept if the stage is killed."""
     from lexshift.engine.analysis import analyse
+    from lexshift.project.folders import Project
 
     project = Project.find()
     data, settings, cache = project.dataset(dataset), project.settings(), project.cache()
@@ -65,6 +62,7 @@ def train(dataset: str, model: str, jobs: flag.Jobs = None, scheduler: flag.Sche
 @app.command()
 def evaluate() -> None:
     """Apply the thresholds and write the records. One stage does all datasets, for :pooled thresholds."""
+    from lexshift.project.folders import Project
     from lexshift.project.recorded import evaluate_pipeline
 
     evaluate_pipeline(Project.find())
@@ -73,6 +71,7 @@ def evaluate() -> None:
 @app.command()
 def report(dataset: str) -> None:
     """Write a dataset's page."""
+    from lexshift.project.folders import Project
     from lexshift.project.runner import write_pipeline_page
 
     write_pipeline_page(Project.find(), dataset)
@@ -82,6 +81,7 @@ def report(dataset: str) -> None:
 def compare() -> None:
     """Log the records that MLflow lacks, and build the tables from MLflow."""
     from lexshift.compare import publish
+    from lexshift.project.folders import Project
     from lexshift.project.recorded import keep_pipeline_pages
     from lexshift.project.records import Record
     from lexshift.project.tracking.log import log_records

@@ -12,7 +12,7 @@ from lexshift.compare.standings import CALIBRATED_SPEARMAN, SPEARMAN
 from lexshift.files import digest
 from lexshift.render import figures
 from lexshift.render.figures import Picture
-from lexshift.render.histogram import Histogram, axis_label
+from lexshift.render.histogram import Distribution, axis_label
 
 _HISTOGRAMS_A_FIGURE = 12
 _FACTORS = {"mu-sigma": 1, "mu": 0, "mu+sigma": -1}
@@ -81,7 +81,7 @@ def _histograms(comparison: Comparison) -> Iterator[Picture]:
             )
 
 
-def _histogram(model: str, runs: pd.DataFrame) -> Histogram:
+def _histogram(model: str, runs: pd.DataFrame) -> Distribution:
     """A histogram of the model's own scores, unless all its thresholds calibrate them."""
     runs = runs if runs.is_calibrated.all() else runs[~runs.is_calibrated]
     run, is_calibrated = runs.run.iloc[0], bool(runs.is_calibrated.iloc[0])
@@ -91,4 +91,4 @@ def _histogram(model: str, runs: pd.DataFrame) -> Histogram:
     is_similarity = run.tags["cut_is"] == "similarity"
     values = (1 - scores if is_similarity else scores).to_numpy()
     cuts = dict(zip(runs.threshold, runs.cut, strict=True))
-    return Histogram(model, values, cuts, axis_label(is_similarity, is_calibrated))
+    return Distribution(model, values, cuts, axis_label(is_similarity, is_calibrated))

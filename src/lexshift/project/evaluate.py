@@ -24,7 +24,7 @@ from lexshift.files import Draft, digest
 from lexshift.fingerprint import fingerprint
 from lexshift.migrations.mlflow_runs import CHANCE_REVISION_TAG
 from lexshift.project import metrics
-from lexshift.project.records import GIVEN, Entry, Record
+from lexshift.project.records import GIVEN, Record, RecordEntry
 from lexshift.render.histogram import axis_label, save_histogram
 from lexshift.render.sheets import sheet
 from lexshift.uses import votes
@@ -115,7 +115,7 @@ def _target_scores(dataset: Dataset, analysis: Analysis) -> Floats:
     return np.array([run.scores_of(ids) for run in analysis.runs])
 
 
-def _model_entry(dataset: Dataset, analysis: Analysis) -> Entry:
+def _model_entry(dataset: Dataset, analysis: Analysis) -> RecordEntry:
     index = analysis.index
     assert index is not None
     params = {"dataset": dataset.name, "data_hash": dataset.digest, **index.settings}
@@ -143,7 +143,7 @@ def _model_entry(dataset: Dataset, analysis: Analysis) -> Entry:
         figures |= metrics.spearman_figures(dataset, _target_scores(dataset, analysis))
     if not index.is_combined:  # the members' cosines have different scales
         figures |= metrics.cosine_figures(dataset, analysis.runs, of_dictionary=analysis.scores_dictionary)
-    return Entry(
+    return RecordEntry(
         key=digest(identity, tags),
         name=f"{dataset.label} / {params['model']}",
         params={key: str(value) for key, value in params.items()},
@@ -155,13 +155,13 @@ def _model_entry(dataset: Dataset, analysis: Analysis) -> Entry:
 
 
 def _threshold_entry(
-    parent: Entry,
+    parent: RecordEntry,
     threshold: Threshold,
     verdicts: Verdicts,
     figures: metrics.Figures,
     pool: Pool,
     files: dict[str, str],
-) -> Entry:
+) -> RecordEntry:
     params = {"threshold": threshold.name}
     if "datasets" in threshold.needs:
         params["pooled_over"] = ",".join(sorted(f"{data.name}@{data.digest[:8]}" for data, _ in pool))
@@ -180,7 +180,7 @@ def _threshold_entry(
     series = {key: values for key, values in parent.series.items() if key == "spearman_by_seed"}
     if threshold.is_calibrated:  # it ranks the words anew, so it has a Spearman of its own
         inherited, series = {key: value for key, value in inherited.items() if "spearman" not in key}, {}
-    return Entry(
+    return RecordEntry(
         key=digest(parent.key, params, *filter(None, [threshold.revision])),
         name=f"{parent.name} / {threshold.name}" + (" (oracle)" if threshold.is_oracle else ""),
         params=parent.params | params,

@@ -4,14 +4,13 @@ import json
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
+from lexshift import plugins
+from lexshift.datasets.dataset import Dataset
+from lexshift.engine.cache import RunCache
+from lexshift.engine.settings import Settings, read_params
 from lexshift.errors import DamagedError
-
-if TYPE_CHECKING:
-    from lexshift.datasets.dataset import Dataset
-    from lexshift.engine.cache import RunCache
-    from lexshift.engine.settings import Settings
 
 WITHHELD = "withheld.json"
 """Stands in `artifacts/datasets/NAME/` in place of a text that must not be pushed, and says where it is."""
@@ -113,24 +112,17 @@ class Project:
     def shares_text(self) -> bool:
         return self._only("share_text").share_text
 
-    def _only(self, key: str) -> "Settings":
+    def _only(self, key: str) -> Settings:
         """The defaults, with one key of `params.yaml`. This works even if a listed model is not installed."""
-        from lexshift.engine.settings import Settings, read_params
-
         stated = read_params(self.params) if self.has_pipeline else {}
         return Settings().updated({key: stated.get(key)}, str(self.params))
 
-    def settings(self) -> "Settings":
-        from lexshift import plugins
-        from lexshift.engine.settings import Settings
-
+    def settings(self) -> Settings:
         plugins.look_in(self.root)
         return Settings.load(self.params if self.has_pipeline else None)
 
-    def dataset(self, name: str) -> "Dataset":
+    def dataset(self, name: str) -> Dataset:
         """A dataset that the pipeline has prepared."""
-        from lexshift.datasets.dataset import Dataset
-
         return Dataset.open(self.dataset_folder(name), self.scratch)
 
     def dataset_folder(self, name: str) -> Path:
@@ -144,10 +136,8 @@ class Project:
             )
         return folder
 
-    def cache(self) -> "RunCache":
+    def cache(self) -> RunCache:
         """The finished runs: those trained in this copy, and the pipeline's, which may have been pulled."""
-        from lexshift.engine.cache import RunCache
-
         roots = dict.fromkeys((self.root, self.home))
         exported = [folder for root in roots for folder in sorted(root.glob("artifacts/runs/*/[!.]*"))]
         return RunCache(self.local / "runs", tuple(exported))

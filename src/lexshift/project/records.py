@@ -25,7 +25,7 @@ CONSTANT_ANSWERS = ("all changed", "all stable")
 _NOT_OF_THE_MODEL = ("dataset", "data_hash", "model", "threshold", "pooled_over")
 
 
-class Entry(BaseModel):
+class RecordEntry(BaseModel):
     """What one tracked run holds. Two entries with the same `key` are the same result.
 
     `series` are arrays, which are logged as one artifact. `artifacts` maps the name of each other artifact to
@@ -44,12 +44,12 @@ class Entry(BaseModel):
 class Record(BaseModel):
     """The parent entry for the model, and a child for each threshold. `runs` has the training runs' keys."""
 
-    model: Entry
-    thresholds: list[Entry]
+    model: RecordEntry
+    thresholds: list[RecordEntry]
     runs: list[str]
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[RecordEntry]:
         return [self.model, *self.thresholds]
 
     @classmethod

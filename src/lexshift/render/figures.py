@@ -11,7 +11,7 @@ from matplotlib import style
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from lexshift.render.histogram import Histogram
+from lexshift.render.histogram import Distribution
 from lexshift.render.names import proper
 from lexshift.render.style import COLOURS, STYLE, wrapped
 
@@ -130,7 +130,7 @@ def correlations(points: pd.DataFrame, order: Sequence[str]) -> dict[str, bytes]
 
 
 @style.context(["default", STYLE])
-def histograms(panels: Sequence[Histogram]) -> dict[str, bytes]:
+def histograms(panels: Sequence[Distribution]) -> dict[str, bytes]:
     across, down = min(len(panels), 3), math.ceil(len(panels) / 3)
     figure = Figure((max(7, 2.6 * across), 2.1 * down + 0.5), layout="constrained")
     thresholds = list(dict.fromkeys(name for panel in panels for name in panel.cuts))

@@ -18,7 +18,7 @@ _CUT_COLOURS = ("#D55E00", "#009E73", "#CC79A7", "#E69F00", "#000000")  # told a
 
 
 @dataclass(frozen=True)
-class Histogram:
+class Distribution:
     title: str
     values: Floats
     cuts: Mapping[str, float]
@@ -65,7 +65,7 @@ def axis_label(is_similarity: bool, is_calibrated: bool, measure: str = "") -> s
 
 def save_histogram(path: Path, values: Floats, cuts: Mapping[str, float], *, title: str, axis: str) -> None:
     # Fixed margins and a fixed place for the title, or each of these many pictures would be laid out twice.
-    histogram = Histogram(textwrap.fill(title, 75), values, cuts, axis)
+    histogram = Distribution(textwrap.fill(title, 75), values, cuts, axis)
     figure = Figure(figsize=(8, 4))
     figure.subplots_adjust(left=0.09, right=0.72, bottom=0.13, top=0.9 - 0.05 * histogram.title.count("\n"))
     plot = figure.subplots()

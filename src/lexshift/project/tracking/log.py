@@ -15,7 +15,7 @@ from mlflow.entities import Metric, Param, Run, RunTag
 from lexshift.migrations.mlflow_runs import CHANCE_REVISION_TAG, has_outdated_figures
 from lexshift.progress import progress
 from lexshift.project.folders import Project
-from lexshift.project.records import Entry, Record
+from lexshift.project.records import Record, RecordEntry
 from lexshift.project.tracking import display
 from lexshift.project.tracking.address import Address
 from lexshift.project.tracking.artifacts import SERIES
@@ -123,7 +123,7 @@ def _log_record(
 
 
 def _log_entry(
-    store: Store, entry: Entry, files: Mapping[str, bytes], dvc_experiment: str, run: Run | None
+    store: Store, entry: RecordEntry, files: Mapping[str, bytes], dvc_experiment: str, run: Run | None
 ) -> Run:
     """Make the entry's run, or complete the one that a killed command or an earlier lexshift made."""
     client = store.client
