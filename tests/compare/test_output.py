@@ -83,6 +83,8 @@ def test_the_same_bytes_and_only_its_own_files_are_replaced(lab, tmp_path):
     (edited := tmp_path / "one/report.md").write_text("My report")
     before = first.files()
     with pytest.raises(InputError, match=r"report\.md was not written by lexshift, or has been edited"):
+        lab.publish("no gold", tmp_path / "one")
+    with pytest.raises(InputError, match=r"spearman\.csv was not written by lexshift, or has been edited"):
         lab.publish("sweep", tmp_path / "one")
     assert first.files() == before
     lab.publish("no gold", tmp_path / "one", overwrite=True)

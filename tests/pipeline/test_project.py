@@ -69,7 +69,7 @@ def test_a_project_is_found_from_below_and_another_tools_is_not(project, tmp_pat
         ({"dwe": {"tua": 1}}, "dwe.*Unknown key 'tua'"),
         ({"twec": {"negatives": 0}}, "negatives is 0"),
         ({"models": ["twex"]}, "Did you mean 'twec'"),
-        ({"models": ["op", "OP-SGNS"]}, "lists op twice"),
+        ({"models": ["op", "OP"]}, "lists op twice"),
         ({"models": "twec"}, "models as a list"),
         ({"datasets": []}, "datasets as a list"),
         ({"datasets": ["semeval-latn"]}, "Did you mean 'semeval-latin'"),
