@@ -1,6 +1,7 @@
 """The page as a reader who was sent it uses it, in a real browser."""
 
 import itertools
+import re
 from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
@@ -76,6 +77,25 @@ def test_a_search_opens_the_word_that_was_typed_whatever_the_filter(report, visi
     expect(look_up(page, "king")).to_have_text("kingThe texts do not have this word.")
     page.go_back()
     expect(look_up(page, "People’s").locator("h2")).to_have_text("people's")
+
+
+def test_enter_opens_the_only_row_and_the_button_says_what_it_saves(report, visit):
+    page = visit(report)
+    page.get_by_role("searchbox").fill("peacet")
+    with page.expect_download() as saving:
+        page.get_by_role("button", name="Save 1 row").click()
+    assert list(pd.read_csv(saving.value.path()).word) == ["peacetime"]
+    expect(look_up(page, "peacet").locator("h2")).to_have_text("peacetime")
+
+
+def test_every_word_that_appeared_or_vanished_opens_on_its_sentences(result, visit, tmp_path, monkeypatch):
+    monkeypatch.setattr("lexshift.render.page._NEWCOMERS", 0)
+    monkeypatch.setattr("lexshift.render.payload._UNRANKED_BRIEFS", 0)
+    result.report(tmp_path / "page.html")
+    words = [*result.appeared.word, *result.vanished.word]
+    assert words
+    for word in words[:3] + words[-3:]:
+        expect(visit(tmp_path / "page.html", word).locator(".entry:visible mark").first).to_have_text(word)
 
 
 def test_an_unranked_word_is_told_from_a_typo(result, report, mice, visit):
@@ -158,6 +178,7 @@ def test_the_table_is_saved_and_the_method_can_be_cited(result, report, visit):
     expect(page.locator(".methods")).to_contain_text(
         "at the level 0.1 among the words that are beyond chance"
     )
+    expect(page.get_by_text("[software]")).to_contain_text(re.compile(r"authors \(20\d\d\)"))
     expect(page.locator(".references")).to_contain_text("Semeraro (2016). Temporal Random Indexing")
 
 

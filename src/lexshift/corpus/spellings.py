@@ -21,7 +21,7 @@ Spelling = str | tuple[str, str]
 """A token as written, paired with its tag if it has one."""
 
 
-class Words(NamedTuple):
+class SettledWords(NamedTuple):
     words: list[str]
     word_of: NDArray[np.int32]  # for each spelling
     has_capital: NDArray[np.bool_]  # for each spelling
@@ -65,7 +65,7 @@ class Spellings:
         note("The letter ı is common, so I is read as its capital, as in Turkish.")
         return replace(speller, dotless_i=True)
 
-    def settle(self, uses: NDArray[np.int64], speller: Speller) -> Words:
+    def settle(self, uses: NDArray[np.int64], speller: Speller) -> SettledWords:
         """Merge the spellings into words. Those without uses in any period make no word."""
         used = np.flatnonzero(uses)
         spellings = list(compress(self._ids, uses.tolist()))
@@ -94,4 +94,4 @@ class Spellings:
         for word, owns in written.items():  # a word that is only ever spelt in one way keeps that spelling
             if len(owns) == n_spellings[word] and len({own for own, _ in owns}) == 1:
                 words[word] = owns.pop()[0]
-        return Words(words, word_of, has_capital, [(*key, times) for key, times in tags.items()])
+        return SettledWords(words, word_of, has_capital, [(*key, times) for key, times in tags.items()])

@@ -10,7 +10,7 @@ from lexshift.files import MANIFEST, temporary_prefix
 from lexshift.progress import progress
 from lexshift.project.folders import Project
 from lexshift.project.records import FORMAT
-from lexshift.project.tracking.log import Logged, Origin, log_records
+from lexshift.project.tracking.log import Logged, RecordOrigin, log_records
 
 _RECORDS = "artifacts/records"
 
@@ -19,11 +19,12 @@ def refill(project: Project) -> Logged:
     """Records are logged oldest first, because the tables prefer the latest of those that differ in code."""
     with tempfile.TemporaryDirectory(prefix=temporary_prefix()) as scratch:
         found = [
-            (f.stat().st_mtime, f.parent, Origin()) for f in project.local.glob(f"records/[!.]*/{MANIFEST}")
+            (f.stat().st_mtime, f.parent, RecordOrigin())
+            for f in project.local.glob(f"records/[!.]*/{MANIFEST}")
         ]
         found += _of_history(project, Path(scratch))
         origins = {folder: origin for _, folder, origin in sorted(found, key=lambda record: record[0])}
-        origins |= dict.fromkeys(project.record_folders(), Origin.here(project))
+        origins |= dict.fromkeys(project.record_folders(), RecordOrigin.here(project))
         if damaged := [folder for folder in origins if not FORMAT.is_whole(folder)]:
             warn(f"Passed over {counted(len(damaged), 'damaged record')}: {listed(damaged, 3)}.")
         if not (whole := [folder for folder in origins if folder not in damaged]):
@@ -31,7 +32,7 @@ def refill(project: Project) -> Logged:
         return log_records(project, whole, origins=origins)
 
 
-def _of_history(project: Project, scratch: Path) -> Iterator[tuple[float, Path, Origin]]:
+def _of_history(project: Project, scratch: Path) -> Iterator[tuple[float, Path, RecordOrigin]]:
     """The records of each DVC experiment, and of each commit that changed the results."""
     if not project.has_pipeline:
         return
@@ -56,7 +57,7 @@ def _of_history(project: Project, scratch: Path) -> Iterator[tuple[float, Path, 
         warn(f"DVC's cache lacks the records of {listed(lost)}. `dvc fetch --all-commits` may bring them.")
 
 
-def _revisions(project: Project) -> list[tuple[float, str, Origin]]:
+def _revisions(project: Project) -> list[tuple[float, str, RecordOrigin]]:
     def git(*arguments: str) -> list[list[str]]:
         done = subprocess.run(["git", *arguments], cwd=project.root, capture_output=True, text=True)
         return [line.split() for line in done.stdout.splitlines()]
@@ -64,8 +65,8 @@ def _revisions(project: Project) -> list[tuple[float, str, Origin]]:
     commits = git("log", "--branches", "--tags", "HEAD", "--format=%ct %H", "--", "dvc.lock")
     # An experiment is refs/exps/AB/CDEF.../NAME, where ABCDEF... is the commit that it started from.
     refs = git("for-each-ref", "--format=%(committerdate:unix) %(objectname) %(refname)", "refs/exps/??/*/*")
-    revisions = [(float(seconds), commit, Origin(commit)) for seconds, commit in commits]
+    revisions = [(float(seconds), commit, RecordOrigin(commit)) for seconds, commit in commits]
     for seconds, commit, ref in refs:
         *_, head, tail, name = ref.split("/")
-        revisions.append((float(seconds), commit, Origin(head + tail, name)))
+        revisions.append((float(seconds), commit, RecordOrigin(head + tail, name)))
     return revisions

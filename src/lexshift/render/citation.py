@@ -10,10 +10,18 @@ from lexshift.datasets import template_folder
 
 def references(methods: Collection[str]) -> list[str]:
     """The works whose `keywords` name one of these models, or `lexshift` itself."""
-    works = YAML(typ="safe", pure=True).load(template_folder() / "CITATION.cff")["references"]
+    works = _citation()["references"]
     return [
         _reference(work) for work in works if {"lexshift", *methods}.intersection(work.get("keywords", ()))
     ]
+
+
+def release_year() -> int:
+    return int(_citation()["date-released"].year)
+
+
+def _citation() -> Any:
+    return YAML(typ="safe", pure=True).load(template_folder() / "CITATION.cff")
 
 
 def _reference(work: dict[str, Any]) -> str:

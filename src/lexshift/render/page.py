@@ -30,7 +30,7 @@ from lexshift.files import write_text
 from lexshift.models.base import Scorer
 from lexshift.progress import progress
 from lexshift.render import charts
-from lexshift.render.citation import references
+from lexshift.render.citation import references, release_year
 from lexshift.render.payload import payload
 
 MOST_BYTES = 7_900_000
@@ -139,6 +139,7 @@ def _render(found: Findings, entries: dict[str, Entry], **parts: Any) -> str:
             parameters=[f"{name} {settings[name]}" for name in _CITED_SETTINGS if settings.get(name)],
             references=references([settings["model"], *settings.get("models", "").split(",")]),
             version=version("lexshift"),
+            release_year=release_year(),
             payload=_PAYLOAD,
             style=style,
             script=script,

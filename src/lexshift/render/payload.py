@@ -28,8 +28,12 @@ def payload(result: Findings, glosses: Mapping[str, Sequence[str]], room: int) -
     in_table = {corpus.find(word): word for word in table.word}
     unranked, fewest = _unranked(result, in_table)
     solid = unranked[corpus.counts[:, unranked].max(axis=0) >= FEW_USES][: min(_UNRANKED_BRIEFS, len(table))]
-    words = {i: word for i, word in in_table.items() if i is not None} | {i: corpus.words[i] for i in solid}
-    words = {i: word for i, word in words.items() if word not in glosses}
+    turnover = map(corpus.find, [*result.ranking.appeared.word, *result.ranking.vanished.word])
+    words = {
+        i: word
+        for i in [*in_table, *turnover, *solid]
+        if i is not None and (word := in_table.get(i, corpus.words[i])) not in glosses
+    }
     found, ids = {}, np.array([*words], int)
     splits = rows_of(corpus, table, ids)[2]
     with progress("Gathering sentences for the report", len(words)) as advance:
@@ -81,8 +85,9 @@ def _quoted(found: Mapping[str, Sequence[End]], sentences: int, length: int) -> 
 
 
 def _cells(column: Any) -> list[Any]:
+    """Nine digits are short, and yet round to the same two decimals as the terminal shows."""
     return [
-        value if not isinstance(value, float) else float(f"{value:.6g}") if np.isfinite(value) else None
+        value if not isinstance(value, float) else float(f"{value:.9g}") if np.isfinite(value) else None
         for value in column.to_numpy(object, na_value=None).tolist()
     ]
 

@@ -26,14 +26,14 @@ _MOST_DVC_EXPERIMENTS = 20  # a model that a sweep leaves alone is in all of the
 
 
 @dataclass(frozen=True)
-class Origin:
+class RecordOrigin:
     """The commit and the DVC experiment that a record comes from, as far as they are known."""
 
     commit: str = ""
     dvc_experiment: str = ""
 
     @classmethod
-    def here(cls, project: Project) -> "Origin":
+    def here(cls, project: Project) -> "RecordOrigin":
         commit = ""
         if shutil.which("git"):
             head = subprocess.run(
@@ -60,7 +60,7 @@ def log_records(
     project: Project,
     folders: Sequence[Path],
     experiment: str | None = None,
-    origins: Mapping[Path, Origin] | None = None,
+    origins: Mapping[Path, RecordOrigin] | None = None,
     share_text: bool | None = None,
 ) -> Logged:
     """Log what the store lacks of these records. See `Address.of` for `experiment`.
@@ -68,7 +68,7 @@ def log_records(
     `origins` are by default this commit and this DVC experiment. A model's page quotes the text, so it is
     logged only to the user's own disk, unless `share_text` (by default that of `params.yaml`) is true.
     """
-    origins = origins or dict.fromkeys(folders, Origin.here(project))
+    origins = origins or dict.fromkeys(folders, RecordOrigin.here(project))
     records = {folder: Record.read(folder) for folder in folders}
     by_dataset = defaultdict(list)
     for folder, record in records.items():
@@ -98,7 +98,7 @@ def _log_record(
     store: Store,
     folder: Path,
     record: Record,
-    origin: Origin,
+    origin: RecordOrigin,
     runs: dict[str, Run],
     with_page: bool,
 ) -> dict[str, str]:

@@ -79,6 +79,7 @@ function draw(changes) {
   const none = matching.length ? `No word called ${CHANGED}${query && " matches"}.` : "No ranked word matches.";
   one("[role=status]").textContent = passing.length ? `${whole(shown.length)} of ${whole(passing.length)}` : none;
   one(".more").hidden = shown.length === passing.length;
+  one(".save", ranking).textContent = passing.length === words.length ? "Save the table" : `Save ${counted(passing.length, "row")}`;
 
   list(".filtered", `Ranked, but not called ${CHANGED}:`, query ? matching.filter((row) => !passesFilter(row)).map((row) => words[row]) : []);
   const unranked = query ? [...foldedOf.keys()].filter((word) => !rowOf.has(word) && foldedOf.get(word).startsWith(query)) : [];
@@ -109,8 +110,10 @@ search.oninput = () => change({ query: search.value });
 onlyChanged.onchange = () => change({ onlyChanged: onlyChanged.checked });
 search.onkeydown = (event) => {
   if (event.key !== "Enter" || event.isComposing || !search.value.trim()) return;
+  const typed = meant(search.value.trim());
+  const completions = words.filter((word, row) => passesFilter(row) && foldedOf.get(word).startsWith(folded(typed)));
   remember();
-  location.hash = address(meant(search.value.trim()));
+  location.hash = address(!isKnown(typed) && completions.length === 1 ? completions[0] : typed);
 };
 one(".more").onclick = () => {
   const next = view.limit;

@@ -67,6 +67,7 @@ function absent(word) {
 function brief(word) {
   const { head, foot = [] } = rowOf.has(word) ? ranked(rowOf.get(word)) : unrankedOf.has(word) ? unranked(unrankedOf.get(word)) : absent(word);
   const ends = element("div", { className: "pair" }, ...(briefOf.get(word) ?? []).map(end));
+  if (unrankedOf.has(word) && !briefOf.has(word)) head.push(paragraph("aside", "This page does not quote it. The command ", element("code", {}, "lexshift uses"), " lists all of its sentences."));
   one(".brief").replaceChildren(element("h2", { tabIndex: -1 }, element("bdi", {}, word)), ...head, ends, ...foot);
   return one(".brief");
 }
