@@ -70,6 +70,12 @@ def test_a_clone_that_pulls_gets_the_same_tables_without_training(project):
     project.shell("dvc", "remote", "add", "--default", "shelf", project.path.with_name("shelf"))
     project.commit()
     project.shell("dvc", "push")
+    pushed = [file.read_bytes() for file in project.path.with_name("shelf").rglob("*") if file.is_file()]
+    for name, is_pushed in (("diacr-ita", False), ("semeval-latin", True)):  # the first needs a licence
+        corpus = project.project.dataset(name).corpus
+        assert (corpus.tokens(0).tobytes() in pushed) == is_pushed
+        assert (b"<blockquote" in (project.path / f"reports/{name}.html").read_bytes()) == is_pushed
+    assert (project.path / "corpora/diacr-ita/T0.txt.gz").read_bytes() not in pushed
     clone = project.clone("clone")  # which has neither the archives nor the licensed text
     clone.shell("dvc", "pull")
     assert stages_run(clone.shell("dvc", "repro")) == {"check", "compare"}

@@ -235,6 +235,18 @@ def test_two_writers_and_a_save_at_once_lose_nothing(result):
     assert [len(labelled(result, column)) for column in ("label", "label_anna", "label_ben")] == [60] * 3
 
 
+def test_a_killed_writer_leaves_no_lock_in_the_way(result):
+    killed = (
+        "import os, pathlib, sys; from lexshift.annotation.stored import lock\n"
+        "with lock(pathlib.Path(sys.argv[1])): os._exit(9)"
+    )
+    assert subprocess.run([sys.executable, "-c", killed, result.annotations]).returncode == 9
+    assert Path(".result.lock").exists()
+    numbered(result)
+    result.annotate("sheet.csv")
+    assert (len(labelled(result)), Path(".result.lock").exists()) == (60, False)
+
+
 def test_a_single_label_can_be_taken_back(result, before):
     use = result.uses("mouse").id[0]
     Annotations(result.annotations, result.corpus).set_label("mouse", use, "")

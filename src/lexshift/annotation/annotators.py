@@ -5,7 +5,6 @@ from lexshift.annotation.store import LABEL, Annotations
 from lexshift.annotation.stored import Columns
 from lexshift.errors import InputError, counted, warn
 from lexshift.files import digest
-from lexshift.progress import note
 from lexshift.readers.document import column_key
 
 _FEWEST_FOR_DOUBT = 20  # two people may well agree on fewer uses
@@ -22,7 +21,8 @@ def take_sheet(annotations: Annotations, sheet: Sheet, by: str, replace: bool) -
                 how = f"as the labels of {earlier}" if earlier else "without --by"
                 raise InputError(
                     f"{sheet.path} was taken before, {how}, and would agree with itself. "
-                    "To give its labels to another annotator, add --replace."
+                    "To move its labels to this annotator, add --replace. If a second person really gave "
+                    f"the same labels, rename their column to {LABEL}_NAME."
                 )
             for word, columns in sheet.labels.items():
                 for column, labels in columns.items():
@@ -41,8 +41,9 @@ def _own_labels(sheet: Sheet, word: str, stored: Columns, by: str) -> Columns:
         name = known.get(column_key(name := _column(column, by)), name)
         repeated = labels.keys() & shown.keys()
         if repeated and shown is not stored.get(name) and all(labels[use] == shown[use] for use in repeated):
-            note(
-                f"{counted(len(repeated), 'label')} in {column} were stored before, and stay where they are."
+            warn(
+                f"{sheet.path}: {counted(len(repeated), 'label')} in {column} only repeat stored ones, "
+                f"and were not taken again. If a second person gave them, rename the column to {name}."
             )
             labels = {use: label for use, label in labels.items() if use not in repeated}
         elif len(labels) >= _FEWEST_FOR_DOUBT and name not in stored and labels in stored.values():
