@@ -2,15 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from itertools import product, starmap
+from itertools import groupby, product, starmap
 
 import numpy as np
 
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.identity import Anchor, use_key
+from lexshift.corpus.uses import Uses
 from lexshift.corpus.wording import Use
 from lexshift.errors import InputError
 from lexshift.explain.concordance import Concordance
@@ -34,6 +35,7 @@ class Finder:
         self._corpus, self.ids, self._keys = corpus, list[str](), list[str]()
         self._by_id: dict[str, int] = {}
         self._by_key: dict[str, list[int]] = defaultdict(list)
+        self._other_keys: dict[str, dict[str, set[int]]] = {}
         try:
             self.concordance = Concordance.of(corpus, word)
         except InputError:  # the corpus lacks the word
@@ -71,13 +73,10 @@ class Finder:
         copies = self.with_key(anchor.key)
         if anchor.copy is None and len(copies) == 1:
             return _LEAST_LIKENESS, copies[0]
-        if (
-            anchor.copy is None
-            and not copies
-            and self.ids
-            and len(found := self._if_split_otherwise[anchor.key]) == 1
-        ):
-            return 1, min(found)
+        if anchor.copy is None and not copies and self.ids:
+            years = [anchor.surroundings.year] if anchor.surroundings else self._by_year
+            found = [index for year in years for index in self._if_split_otherwise(year).get(anchor.key, ())]
+            return (1, found[0]) if len(found) == 1 else None
         if not anchor.surroundings:
             return None
         alike = defaultdict(list)
@@ -91,25 +90,39 @@ class Finder:
             return likeness, best[number][1]
         return None
 
-    @cached_property
-    def _if_split_otherwise(self) -> dict[str, set[int]]:
-        """The uses by the keys that they would have, had their sentences been split or joined elsewhere.
+    def _if_split_otherwise(self, year: str) -> dict[str, set[int]]:
+        """One year's uses by the keys that they would have, had their sentences been split or joined.
 
         That differs between formats: a stop that ends a paragraph in one is an abbreviation's in another.
         """
-        found, corpus = defaultdict(set), self._corpus
-        places = self.concordance.uses.places()
-        for index, (use, (period, _, sentence, _)) in enumerate(
-            zip(self.concordance.uses, places, strict=True)
-        ):
-            before, after = (
-                corpus.spans(period, other)[0] if 0 <= other < len(corpus.offsets(period)) - 1 else ""
-                for other in (sentence - 1, sentence + 1)
-            )
-            lefts = [use.left[end.end() :] for end in _POSSIBLE_END.finditer(use.left)][-2:]
-            rights = [use.right[: end.end()] for end in _POSSIBLE_END.finditer(use.right)][:2]
-            for left, right in product(
-                {*lefts, use.left, before + use.left}, {*rights, use.right, use.right + after}
-            ):
-                found[use_key(left + use.match + right, len(left), len(left + use.match))].add(index)
+        if year not in self._other_keys:
+            found = self._other_keys[year] = defaultdict(set)
+            for index in self._by_year.get(year, ()):
+                for key in _other_keys(self._corpus, self.concordance.uses, index):
+                    found[key].add(index)
+        return self._other_keys[year]
+
+    @cached_property
+    def _by_year(self) -> dict[str, list[int]]:
+        """The uses by the `year` of their surroundings, which all uses of a document share."""
+        found: dict[str, list[int]] = defaultdict(list)
+        for _, places in groupby(enumerate(self.concordance.uses.places()), lambda place: place[1][:2]):
+            indices = [index for index, _ in places]
+            around = self.anchor(indices[0]).surroundings
+            assert around is not None
+            found[around.year] += indices
         return found
+
+
+def _other_keys(corpus: Corpus, uses: Uses, index: int) -> Iterator[str]:
+    use, period, sentence = uses[index], uses.periods.item(index), uses.sentences.item(index)
+    before, after = (
+        corpus.spans(period, other)[0] if 0 <= other < len(corpus.offsets(period)) - 1 else ""
+        for other in (sentence - 1, sentence + 1)
+    )
+    lefts = [use.left[end.end() :] for end in _POSSIBLE_END.finditer(use.left)][-2:]
+    rights = [use.right[: end.end()] for end in _POSSIBLE_END.finditer(use.right)][:2]
+    for left, right in product(
+        {*lefts, use.left, before + use.left}, {*rights, use.right, use.right + after}
+    ):
+        yield use_key(left + use.match + right, len(left), len(left + use.match))

@@ -181,11 +181,14 @@ def _weights(words: Sequence[str]) -> NDArray[np.uint64]:
 def _sums(wording: Wording, weights: NDArray[np.uint64]) -> list[NDArray[np.uint64]]:
     starts = range(0, len(wording.offsets) - 1, _CHUNK_SENTENCES)
     chunks = (wording.offsets[start : start + _CHUNK_SENTENCES + 1] for start in starts)
-    return [_by_row(weights[wording.token_ids[at[0] : at[-1]]], at - at[0]) for at in chunks]
+    return [_by_row(weights.take(wording.token_ids[at[0] : at[-1]]), at - at[0]) for at in chunks]
 
 
 def _by_row(values: NDArray[np.uint64], offsets: NDArray[np.int64]) -> NDArray[np.uint64]:
-    return np.diff(np.concatenate([np.zeros(1, np.uint64), values.cumsum()])[offsets])
+    """The sum of each row's values. `reduceat` alone would give an empty row the next one's first value."""
+    sums, is_filled = np.zeros(len(offsets) - 1, np.uint64), np.diff(offsets) > 0
+    sums[is_filled] = np.add.reduceat(values, offsets[:-1][is_filled])
+    return sums
 
 
 def _hash(text: str, size: int) -> str:
