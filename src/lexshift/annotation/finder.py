@@ -98,7 +98,7 @@ class Finder:
         if year not in self._other_keys:
             found = self._other_keys[year] = defaultdict(set)
             for index in self._by_year.get(year, ()):
-                for key in _other_keys(self._corpus, self.concordance.uses, index):
+                for key in _other_keys(self.concordance.uses, index):
                     found[key].add(index)
         return self._other_keys[year]
 
@@ -114,8 +114,9 @@ class Finder:
         return found
 
 
-def _other_keys(corpus: Corpus, uses: Uses, index: int) -> Iterator[str]:
-    use, period, sentence = uses[index], uses.periods.item(index), uses.sentences.item(index)
+def _other_keys(uses: Uses, index: int) -> Iterator[str]:
+    corpus, use = uses.corpus, uses[index]
+    period, sentence = uses.periods.item(index), uses.sentences.item(index)
     before, after = (
         corpus.spans(period, other)[0] if 0 <= other < len(corpus.offsets(period)) - 1 else ""
         for other in (sentence - 1, sentence + 1)
