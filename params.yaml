@@ -94,8 +94,8 @@ tr-all: # Temporal Referencing of the whole dictionary
   architecture: skip-gram
   threads: 1
 
-contextual: # compares single uses, and finds senses; run `make encoders` first, unless the encoder is corpus
-  encoder: FacebookAI/xlm-roberta-base # for English, sentence-transformers/all-mpnet-base-v2; or a folder; or corpus
+contextual: # compares single uses, and finds senses
+  encoder: auto # follows the text's language; or english, careful, careful-english, corpus, a model or a folder
   layer: null # null is what suits the encoder, as for window and cut
   window: null # word pieces to each side
   manner: auto # or pieces, or xl-lexeme

@@ -1,103 +1,173 @@
-"""Uses a second on one core: lexshift's encoding against a plain transformers loop, on a usage benchmark.
+"""How fast the encoders scan a dictionary, on one core and in CPU seconds.
 
-    python benchmarks/encoding.py nordiachange-1 [ENCODER]
-    python benchmarks/encoding.py --memory sotu [ENCODER]
+    python benchmarks/encoding.py speed [--langchange PYTHON]
+    python benchmarks/encoding.py memory
+    python benchmarks/encoding.py spearman DATASET --langchange PYTHON --uses 5
 
-The loop gives the model one whole sentence at a time, as written, and averages the word's pieces in the last
-layer. Both start with a loaded model and an empty cache, take turns, and are timed in CPU seconds.
-`--memory` encodes ever more uses of the commonest word, and shows the process's peak.
+In a scan, all sentences of `sotu` are put in one random order, and each word of the dictionary takes its
+first 20 uses of each period. `speed` times a random part of those sentences, with all the uses that are
+wanted from them. The encoders start loaded and with an empty cache, and take turns. The baseline is the work
+of lexshift 0.1's default: a pass a use through nine layers of XLM-R, in PyTorch. It leaves out that encoder's
+tuned layers, and so is a little faster than it was.
+
+PYTHON is the interpreter of an environment that has the package `langchange`.
 """
 
 import argparse
+import json
 import os
 import resource
+import subprocess
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from common import hardware, show
 
 from lexshift.change.evaluation import spearman
+from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.splits import DICTIONARY_MIN_COUNT, smaller_counts
 from lexshift.corpus.uses import Uses
 from lexshift.datasets.card import load_card
 from lexshift.datasets.dataset import Dataset
-from lexshift.encoders import weights
+from lexshift.encoders import bases, runtime
 from lexshift.encoders.base import unit
+from lexshift.encoders.manifest import manifests
+from lexshift.encoders.transformer import Transformer
+from lexshift.encoders.tuned import Tuned
 from lexshift.models.contextual import Contextual, distance
 from lexshift.project.folders import Project
 from lexshift.project.runner import prepared_dataset
-from lexshift.uses.sampling import sample_uses
-from lexshift.uses.table import UseTable
+from lexshift.uses.sampling import common_words, sample_uses
 
-TOGETHER = 20  # words
+BASELINE = "XLM-R, a pass a use, in PyTorch"
+TURNS, SENTENCES_A_TURN, SLOW_USES_A_TURN, LANGCHANGE_USES = 2, 400, 60, 16
+LANGCHANGE_MODEL = "sentence-transformers/all-MiniLM-L12-v2"  # the base of the encoder `english`
+LANGCHANGE = """
+import json, logging, sys, time
+from languagechange.models.representation.contextualized import BERT
+from languagechange.usages import TargetUsage
+logging.disable()
+model = BERT(sys.argv[1], device="cpu")
+uses = [TargetUsage(text, [start, end]) for text, start, end in json.load(sys.stdin)]
+began = time.process_time()
+vectors = model.encode(uses)
+print(json.dumps([time.process_time() - began, vectors.tolist()]))
+"""
 
 
-def speed(data: Dataset, model: Contextual) -> None:
-    import torch
-    from transformers import AutoModel, AutoTokenizer
+def scan(corpus: Corpus, size: int) -> list[Uses]:
+    """The uses of a scan of the dictionary, in parts of so many random sentences."""
+    words = common_words(corpus, len(corpus.words) - 100)  # all but the function words
+    uses = corpus.uses_of_any(words[smaller_counts(corpus)[words] >= DICTIONARY_MIN_COUNT])
+    _, sentences = np.unique(uses.sentences * len(corpus.periods) + uses.periods, return_inverse=True)
+    random = np.random.default_rng(0)
+    table = pd.DataFrame({"word": uses.words, "period": uses.periods, "sentence": sentences})
+    table["turn"] = random.permutation(sentences.max() + 1)[sentences]
+    table = table.sort_values("turn").groupby(["word", "period"]).head(size)
+    show(
+        "the scan",
+        f"{table.word.nunique():,} words",
+        f"{len(table):,} uses",
+        f"{table.sentence.nunique():,} sentences",
+    )
+    order = random.permutation(table.sentence.unique())
+    parts = np.split(order, range(SENTENCES_A_TURN, len(order), SENTENCES_A_TURN))
+    return [uses.select(table.index[table.sentence.isin(part)].to_numpy()) for part in parts]
 
-    folder = weights.folder_of(model.encoder)
-    tokeniser, network = AutoTokenizer.from_pretrained(folder), AutoModel.from_pretrained(folder).eval()
 
-    def plain(uses):
-        rows = []
-        for use in uses:
-            inputs = tokeniser(
-                use.sentence, return_tensors="pt", return_offsets_mapping=True, truncation=True
-            )
-            spans = inputs.pop("offset_mapping")[0]
-            with torch.inference_mode():
-                states = network(**inputs).last_hidden_state[0]
-            rows.append(states[(spans[:, 0] < use.end) & (spans[:, 1] > use.start)].mean(0).numpy())
-        return unit(np.nan_to_num(np.array(rows)))
-
-    ours = model.table(data.corpus)
-    ours.of(data.corpus.uses(0).select(slice(1)))  # loads the model, and encodes the corpus's background
-    samples = [sample_uses(data.corpus, data.corpus.find(word), model.uses) for word in data.graded]
-    ways = {"plain loop": plain, "lexshift": ours.of}
-    seconds, scores = dict.fromkeys(ways, 0.0), {name: [] for name in ways}
-    for start in range(0, len(samples), TOGETHER):
-        some = samples[start : start + TOGETHER]
-        for name, encode in ways.items():
+def speed(parts: list[Uses], python: str | None) -> None:
+    ways = {name: Tuned(manifests()[name]) for name in ("english", "careful")}
+    ways = {BASELINE: Transformer(manifests()["careful"].base, layer=9)} | ways
+    seconds, done = dict.fromkeys(ways, 0.0), dict.fromkeys(ways, 0)
+    for turn, uses in enumerate(parts[:TURNS]):
+        few = uses.select(np.random.default_rng(0).permutation(len(uses))[:SLOW_USES_A_TURN])
+        for name, encoder in ways.items():
+            encoder.encode(parts[-1].select(slice(turn, turn + 1)))  # loads the network
+            own = few if name != "english" else uses  # a use costs these the same in any company
             began = time.process_time()
-            vectors = encode(Uses.joined(some))
+            encoder.encode(own)
             seconds[name] += time.process_time() - began
-            for uses, rows in zip(some, np.split(vectors, np.cumsum(list(map(len, some)))), strict=False):
-                scores[name].append(distance(rows[uses.periods == 0], rows[uses.periods > 0], model.distance))
-    show("", "uses a second", "Spearman")
-    for name in ways:
-        correlation = spearman(np.array(scores[name]), np.array(list(data.graded.values())))
-        show(name, sum(map(len, samples)) / seconds[name], correlation)
-    show("speed-up", seconds["plain loop"] / seconds["lexshift"])
+            done[name] += len(own)
+    if python:
+        name = f"langchange, {LANGCHANGE_MODEL}"
+        seconds[name], done[name] = langchange(python, few.select(slice(LANGCHANGE_USES)))[0], LANGCHANGE_USES
+    show("", "uses a second", "times the baseline")
+    for name in seconds:
+        show(
+            name, done[name] / seconds[name], done[name] / seconds[name] * seconds[BASELINE] / done[BASELINE]
+        )
 
 
-def memory(data: Dataset, vectors: UseTable) -> None:
-    uses = data.corpus.uses(int(data.corpus.counts.sum(axis=0).argmax()))
+def profile(uses: Uses, folder: Path) -> None:
+    """The share of all the time, from the corpus to the cache, that ONNX Runtime spends in each operator."""
+    for manifest in (manifest for manifest in manifests().values() if manifest.shares_passes):
+        profiled = runtime.Runtime(manifest, bases.fetched(manifest), "cpu", folder / manifest.name)
+        runtime.loaded = lambda *given, profiled=profiled: profiled
+        began = time.perf_counter()
+        Tuned(manifest).encode(uses)
+        total = time.perf_counter() - began
+        events = pd.json_normalize(json.loads(Path(profiled.session.end_profiling()).read_text()))
+        shares = events.groupby("args.op_name").dur.sum().nlargest(4) / 1e6 / total
+        show(manifest.name, *(f"{operator} {share:.0%}" for operator, share in shares.items()))
+
+
+def memory(parts: list[Uses], name: str) -> None:
     show("uses", "peak MB")
-    for size in (500, 2_000, 8_000):
-        samples = (uses.select(slice(start, start + 100)) for start in range(0, min(size, len(uses)), 100))
-        done = sum(len(rows) for _, rows in vectors.of_each(samples))
-        show(done, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
+    done = 0
+    for number, uses in enumerate(parts[:8], 1):
+        done += len(Tuned(manifests()[name]).encode(uses))
+        if number in (1, 2, 4, 8):
+            show(done, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
+
+
+def langchange(python: str, uses: Uses) -> tuple[float, np.ndarray]:
+    """The CPU seconds that the package takes, and its vectors. Its cache is in a new home folder."""
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    given = json.dumps([(use.sentence, use.start, use.end) for use in uses])
+    with tempfile.TemporaryDirectory() as home:
+        environment = os.environ | {"HOME": home, "XDG_CACHE_HOME": home, "HF_HUB_CACHE": HF_HUB_CACHE}
+        command = [python, "-c", LANGCHANGE, LANGCHANGE_MODEL]
+        output = subprocess.check_output(command, input=given, text=True, env=environment, cwd=home)
+    seconds, vectors = json.loads(output.splitlines()[-1])
+    return seconds, unit(np.array(vectors, np.float32))
+
+
+def rank(data: Dataset, size: int, python: str | None) -> None:
+    """Spearman from the same few uses, since `langchange` is too slow on a CPU for all of them."""
+    words = np.array([data.corpus.find(word) for word in data.graded])
+    uses = Uses.joined([sample_uses(data.corpus, word, size) for word in words])
+    found = {"lexshift": Contextual().table(data.corpus).of(uses)}
+    if python:
+        found[f"langchange, {LANGCHANGE_MODEL}"] = langchange(python, uses)[1]
+    for name, vectors in found.items():
+        sides = [[vectors[(uses.words == word) & (uses.periods == p)] for p in (0, 1)] for word in words]
+        scores = np.array([distance(first, last, Contextual.distance) for first, last in sides])
+        show(name, spearman(scores, np.array(list(data.graded.values()))))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("dataset")
-    parser.add_argument("encoder", nargs="?", default=Contextual.encoder)
-    parser.add_argument("--uses", type=int, default=Contextual.uses, help="of each word in each period")
-    parser.add_argument("--memory", action="store_true")
-    parser.add_argument("--layer", type=int, help="a low one makes --memory quick")
+    parser.add_argument("task", choices=["speed", "memory", "spearman"])
+    parser.add_argument("dataset", nargs="?", default="sotu")
+    parser.add_argument("--uses", type=int, default=20, help="of each word in each period")
+    parser.add_argument("--encoder", default="english", choices=manifests(), help="for `memory`")
+    parser.add_argument("--langchange", metavar="PYTHON")
     asked = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(OMP_NUM_THREADS="1", LEXSHIFT_DEVICE="cpu", LEXSHIFT_CACHE=folder)
         data, _ = prepared_dataset(Project(Path(folder)), load_card(asked.dataset, None))
-        model = Contextual(encoder=asked.encoder, layer=asked.layer, uses=asked.uses)
-        show(hardware(), asked.encoder)
-        if asked.memory:
-            memory(data, model.table(data.corpus))
-        else:
-            speed(data, model)
+        show(hardware())
+        if asked.task == "spearman":
+            return rank(data, asked.uses, asked.langchange)
+        parts = scan(data.corpus, asked.uses)
+        if asked.task == "memory":
+            return memory(parts, asked.encoder)
+        speed(parts, asked.langchange)
+        return profile(parts[TURNS], Path(folder))
 
 
 if __name__ == "__main__":

@@ -2,9 +2,7 @@
 
     python benchmarks/senses.py gold DATASET --set contextual.encoder=corpus   # a card's name, or a folder
     python benchmarks/senses.py planted DATASET
-    python benchmarks/senses.py layout dwug_en_definitions.tsv.gz dwug-en
 
-`layout` writes DWUG English, as github.com/ltgoslo/wugs_with_definitions keeps it, in the usage layout.
 Runs are kept under `.lexshift/` in the current folder.
 """
 
@@ -12,7 +10,6 @@ import argparse
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 from common import show
 
 from lexshift.change.evaluation import binary_metrics, spearman
@@ -85,26 +82,12 @@ def planted_senses(data: Dataset, original: Dataset) -> Gold:
     return gold
 
 
-def write_layout(table: Path, folder: Path) -> None:
-    for word, rows in pd.read_csv(table, sep="\t", dtype=str, keep_default_na=False).groupby("word"):
-        uses = {"lemma": rows.word, "date": rows.date, "grouping": rows.period, "identifier": rows.id}
-        uses |= {"context": rows.Context.str.replace(r"\s", " ", regex=True)}
-        uses |= {"indexes_target_token": rows.target_indices}
-        clusters = {"identifier": rows.id, "cluster": rows.cluster}
-        for name, columns in ((f"data/{word}/uses.csv", uses), (f"clusters/opt/{word}.csv", clusters)):
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            lines = map("\t".join, [columns, *zip(*columns.values(), strict=True)])
-            (folder / name).write_text("\n".join(lines) + "\n", "utf-8")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("task", choices=["gold", "planted", "layout"])
+    parser.add_argument("task", choices=["gold", "planted"])
     parser.add_argument("paths", nargs="+")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
     asked = parser.parse_args()
-    if asked.task == "layout":
-        return write_layout(*map(Path, asked.paths))
     project, settings = Project(Path.cwd()), Settings(models=("contextual",), runs=1)
     settings = settings.updated(parse_assignments(asked.set))
     for name in asked.paths:
@@ -120,7 +103,6 @@ def main() -> None:
             show(data.name, result.settings["model"], result.settings.get("encoder", ""))
             show_scores(data, result)
             show_senses(result, senses)
-    return None
 
 
 if __name__ == "__main__":

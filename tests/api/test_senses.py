@@ -129,7 +129,7 @@ def test_a_key_follows_the_wording_the_encoder_and_the_shortlist_but_not_the_dev
 def test_a_missing_extra_is_named_before_the_text_is_read(options, monkeypatch):
     monkeypatch.setattr(weights, "find_spec", lambda name: None)
     with pytest.raises(InputError, match=r"make encoders.*--encoder corpus"):
-        lexshift.detect("absent.txt", **options)
+        lexshift.detect("absent.txt", encoder="somebody/bert", **options)
 
 
 @pytest.mark.parametrize(

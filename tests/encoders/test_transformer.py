@@ -1,11 +1,11 @@
-"""Our vectors against plain transformers, with a real model."""
+"""Untuned encoders against plain transformers, with a real model."""
 
 import json
 import shutil
-import unicodedata
 
 import numpy as np
 import pytest
+from awkward_uses import AWKWARD, PASSAGES
 
 import lexshift
 from lexshift.encoders import weights
@@ -17,28 +17,6 @@ torch = pytest.importorskip("torch", reason="the extra `encoders` is not install
 
 NAME = "sentence-transformers/all-MiniLM-L6-v2"
 LAYER = 4
-AWKWARD = {  # left, match, right, word
-    "first word": ("", "Banks", " lend money.", "bank"),
-    "last word": ("We sat on the ", "bank", "", "bank"),
-    "alone": ("", "bank", "", "bank"),
-    "several pieces": ("Such ", "photosynthesizers", " thrive.", "photosynthesizer"),
-    "decomposed accents": (
-        "Rene\u0301e's cre\u0300me at the ",
-        "cafe\u0301",
-        " was e\u0301lite.",
-        "cafe\u0301",
-    ),
-    "emoji before": ("👩‍👩‍👧 🏦 the ", "bank", " closed.", "bank"),
-    "the word twice": ("A bank is no ", "bank", " of snow.", "bank"),
-    "in brackets": ('He wrote\n\t("', "bank", '").', "bank"),
-    "very long": ("far and wide " * 2000 + "by the ", "bank", " of the river" + ", on and on" * 2000, "bank"),
-}
-
-
-@pytest.fixture(autouse=True)
-def empty_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("LEXSHIFT_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setenv("OMP_NUM_THREADS", "1")
 
 
 @pytest.fixture(scope="module")
@@ -49,8 +27,9 @@ def plain():
     folder = weights.folder_of(NAME)
     tokeniser, model = AutoTokenizer.from_pretrained(folder), AutoModel.from_pretrained(folder)
 
-    def states(left, middle, right, window):
-        parts = (unicodedata.normalize("NFC", part) for part in (left, middle, right))
+    def states(passage, window):
+        text, start, end = passage
+        parts = text[:start], text[start:end], text[end:]
         before, own, after = (tokeniser(part, add_special_tokens=False)["input_ids"] for part in parts)
         before = [tokeniser.cls_token_id, *before[-window:]]
         ids = torch.tensor([before + own + after[:window] + [tokeniser.sep_token_id]])
@@ -77,40 +56,27 @@ def close(ours, theirs):
     np.testing.assert_allclose(ours, theirs, rtol=1e-3, atol=1e-4)  # we store half precision
 
 
-@pytest.mark.parametrize("layers", [[LAYER], [2, LAYER]])
-def test_vectors_equal_those_of_plain_transformers(plain, layers):
-    passages = [Passage(*parts) for parts in AWKWARD.values()]
-    for passage, ours in zip(passages, Transformer(NAME).encode_passages(passages, layers), strict=True):
-        states, own = plain(passage.left, passage.word, passage.right, 20)
-        close(ours, states[layers][:, own].mean(axis=(0, 1)))
+def test_vectors_equal_those_of_plain_transformers(plain):
+    passages = [PASSAGES[name] for name in AWKWARD if name != "no spaces"]
+    for passage, ours in zip(passages, Transformer(NAME).encode_passages(passages), strict=True):
+        states, own = plain(passage, 20)
+        close(ours, states[LAYER, own].mean(axis=0))
 
 
 def test_a_window_wider_than_the_model_is_narrowed(plain):
-    passage = Passage(*AWKWARD["very long"])
-    states, own = plain(passage.left, "bank", passage.right, (510 - 3) // 2)
-    close(Transformer(NAME, window=1000).encode_passages([passage], [LAYER])[0], states[LAYER, own][0])
+    states, own = plain(passage := PASSAGES["very long"], (510 - 3) // 2)
+    close(Transformer(NAME, layer=2, window=1000).encode_passages([passage])[0], states[2, own][0])
 
 
 def test_a_word_that_the_tokeniser_drops_still_gets_a_vector():
-    passages = [Passage("", "\u200b", "", "\u200b"), Passage("a ", "\u200b", " b", "\u200b")]
-    assert np.linalg.norm(Transformer(NAME).encode_passages(passages, [LAYER]), axis=1).min() > 1
-
-
-@pytest.fixture(scope="module")
-def corpus():
-    river = ["muddy", "steep", "grassy", "far", "sandy", "wet", "rocky", "green"]
-    money = ["loan", "mortgage", "cheque", "salary", "credit", "deposit", "debt", "payment"]
-    ending = "and the old dog slept near the warm stove all day"
-    return lexshift.read_corpus(
-        [f"We fished from the {word} bank of the river, {ending}." for word in river],
-        [f"The Bank refused my {word} at a high interest, {ending}." for word in money],
-    )
+    passages = [Passage("\u200b", 0, 1), Passage("a \u200b b", 2, 3)]
+    assert np.linalg.norm(Transformer(NAME).encode_passages(passages), axis=1).min() > 1
 
 
 def test_uses_of_a_corpus_have_their_word_in_place(plain, corpus):
-    uses = corpus.uses("slept")
+    uses = corpus.uses("bank")
     for use, ours in zip(uses, Transformer(NAME).encode(uses), strict=True):
-        states, own = plain(use.left, "slept", use.right, 20)
+        states, own = plain(Passage(use.left + "bank" + use.right, use.start, use.end), 20)
         close(ours, states[LAYER, own].mean(axis=0))
 
 
@@ -151,11 +117,12 @@ def test_a_folder_gives_the_same_vectors_and_is_known_by_its_contents(corpus, tm
         Transformer(str(folder)).encode(uses)
 
 
-def test_xl_lexemes_manner_marks_the_word_as_written_and_averages_the_last_layer(plain):
+def test_xl_lexemes_manner_marks_the_word_as_written_and_averages_the_last_layer(plain, corpus):
     encoder = Transformer(NAME, marks_word=True)
-    passages = [Passage(*AWKWARD[name]) for name in ("first word", "very long")]
-    for passage, ours in zip(passages, encoder.encode_passages(passages, encoder.layers), strict=True):
-        states, _ = plain(passage.left, f"<t> {passage.match} </t>", passage.right, 60)
+    uses = corpus.uses("bank").sample(1)
+    for use, ours in zip(uses, encoder.encode(uses), strict=True):
+        marked = f"<t> {use.match} </t>"
+        states, _ = plain(Passage(use.left + marked + use.right, use.start, use.start + len(marked)), 60)
         close(ours, states[-1].mean(axis=0))
 
 
@@ -164,6 +131,8 @@ def test_xl_lexemes_manner_marks_the_word_as_written_and_averages_the_last_layer
     [
         ({"auto_map": {"AutoModel": "own.Model"}, "num_hidden_layers": 2}, "code of its own"),
         ({"model_type": "t5", "is_encoder_decoder": True}, "BERT-like"),
+        ({"model_type": "llama", "num_hidden_layers": 4}, "only the text before it"),
+        ({"model_type": "bert", "num_hidden_layers": 4, "is_decoder": True}, "only the text before it"),
         ({"model_type": "bert", "num_hidden_layers": 2}, "only 2 layers"),
         (None, "no config.json"),
     ],
@@ -175,6 +144,34 @@ def test_an_unfit_folder_is_refused_before_the_text_is_read(tmp_path, config, me
         (tmp_path / "config.json").write_text(json.dumps(config))
     with pytest.raises(InputError, match=message):
         lexshift.detect("absent.txt", senses=True, encoder=tmp_path, params={"contextual.layer": 3})
+
+
+def test_weights_that_lack_a_shard_are_not_whole(tmp_path):
+    for name in ("vocab.txt", "config.json", "model-1.safetensors"):
+        (tmp_path / name).touch()
+    shards = {"a": "model-1.safetensors", "b": "model-2.safetensors"}
+    (tmp_path / "model.safetensors.index.json").write_text(json.dumps({"weight_map": shards}))
+    with pytest.raises(InputError, match=r"has no model-2\.safetensors"):
+        weights.folder_of(str(tmp_path))
+
+
+def test_a_saved_result_notices_that_its_encoders_folder_was_replaced(corpus, tmp_path):
+    shutil.copytree(weights.folder_of(NAME), folder := tmp_path / "model")
+    found = lexshift.detect(
+        corpus,
+        targets=["bank", "old", "stove"],
+        model="tri",
+        runs=1,
+        threshold="mu",
+        senses=True,
+        encoder=folder,
+    )
+    found.save(tmp_path / "saved")
+    (folder / "config.json").write_text((folder / "config.json").read_text().replace('"gelu"', '"relu"'))
+    loaded = lexshift.load(tmp_path / "saved")
+    assert loaded.senses("bank").by_id == found.senses("bank").by_id
+    with pytest.raises(InputError, match="has changed since it found this result's senses"):
+        loaded.senses("dog")
 
 
 def test_without_the_network_a_downloaded_model_works_and_another_gets_a_message(monkeypatch):

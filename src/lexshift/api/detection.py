@@ -68,7 +68,7 @@ def detect(
     stop_words, tags : without targets, the words to leave out and the parts of speech to keep.
     keep_names, keep_noise : without targets, also rank likely names; numbers and words of few documents.
     senses : find the senses of the targets or, without any, of the 30 leading words, or of so many.
-    encoder : for senses and the model `contextual`: a model on the Hugging Face hub, a folder, or `"corpus"`.
+    encoder : for senses and the model `contextual`: by default one that suits the text; see `Contextual`.
     jobs : how many runs to train at a time.
     title : the corpus's name, for the page's heading.
     **reading : how to read the text; see `read_corpus`.
@@ -133,6 +133,8 @@ def detecting(
     read_from = corpus.sources
     corpus, targets = with_targets(corpus, targets or ([] if is_filtered else marked_lemmas(corpus)))
     targets = check_targets(corpus, targets)
+    if leading:  # the text decides which encoder is needed, and a missing one should not waste the training
+        settings.sense_finder().settled(corpus, len(targets) or leading).prepare()
     with resumable_cache(digest(corpus.digest, targets, settings.describe(settings.models[0]))) as cache:
         (analysis,) = analyse(corpus, targets, settings, cache, strict=True, search=search, workers=jobs)
         ranking = rank(analysis, threshold)

@@ -49,7 +49,11 @@ _TRAINING: Flags = {
     ],
     "encoder": Annotated[
         str | None,
-        option(_M, "For contextual and senses: a model on the hub, a folder, or corpus.", metavar="NAME"),
+        option(
+            _M,
+            "For contextual and senses: auto, english, careful, careful-english, corpus, a model, a folder.",
+            metavar="NAME",
+        ),
     ],
     "measure": Annotated[str | None, option(_M, "cosine, neighbourhood or move.")],
     # A string, because `mlflow run` passes an empty string for a parameter that it was not given.

@@ -9,6 +9,9 @@ from lexshift.corpus.uses import Uses
 
 Vectors = NDArray[np.float32]
 
+TAGS = ("NOUN", "VERB", "ADJ", "ADV", "NAME", "OTHER")
+"""The classes of words that `Encoder.tags` tells apart."""
+
 
 class Encoder(ABC):
     """Making one is cheap: nothing is fetched or loaded until it is needed."""
@@ -29,6 +32,11 @@ class Encoder(ABC):
         return 0
 
     @property
+    def is_costly(self) -> bool:
+        """True if it runs a network, on all cores."""
+        return False
+
+    @property
     def is_centred(self) -> bool:
         """True if the cosine of two of its vectors is to be taken as it is."""
         return False
@@ -44,6 +52,13 @@ class Encoder(ABC):
     @abstractmethod
     def encode(self, uses: Uses) -> Vectors:
         """One row for each use."""
+
+    def tags(self, uses: Uses) -> Vectors | None:
+        """For each use, the probability of each of `TAGS`; None if this encoder cannot tell.
+
+        A use that has been encoded is not encoded again for it.
+        """
+        return None
 
 
 def unit(vectors: Vectors) -> Vectors:

@@ -1,6 +1,5 @@
-"""Run a transformer over passages. This module is imported only when there is something to encode."""
+"""Run an untuned transformer through PyTorch. It is imported only when there is something to encode."""
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
@@ -11,12 +10,11 @@ import numpy as np
 import torch
 import transformers
 
+from lexshift.encoders import machine
 from lexshift.encoders.base import Vectors
-from lexshift.encoders.tuned_layers import States, TunedLayers, layers_read
-from lexshift.encoders.tuning import Tuning
+from lexshift.encoders.passages import Passage
+from lexshift.encoders.weights import first_line
 from lexshift.errors import InputError, LexshiftError
-
-_BATCH_TOKENS = {"cpu": 768, "gpu": 16_384}  # on a CPU, larger batches only fall out of its caches
 
 
 class Pieces(NamedTuple):
@@ -26,10 +24,18 @@ class Pieces(NamedTuple):
     pooled: slice
 
 
+class States(NamedTuple):
+    """`values` has the shape (layers, texts, pieces, dimensions), and the masks (texts, pieces)."""
+
+    values: torch.Tensor
+    is_text: torch.Tensor
+    is_pooled: torch.Tensor
+
+
 class Network:
     """A model's tokeniser and its first `depth` layers. The others are never loaded."""
 
-    def __init__(self, folder: Path, depth: int, device: str, tuning: Tuning | None = None) -> None:
+    def __init__(self, folder: Path, depth: int, device: str) -> None:
         safely = {"local_files_only": True, "trust_remote_code": False}
         try:
             with _quietly():
@@ -40,8 +46,12 @@ class Network:
                     folder, config=config, dtype=torch.float32, output_loading_info=True, **safely
                 )
         except Exception as error:  # each format of tokeniser and weights has errors of its own
-            reason = str(error).strip().partition("\n")[0]
-            raise InputError(f"The encoder in {folder} cannot be loaded: {reason}") from None
+            reason = first_line(error)
+            if any(folder.glob("*.model")) and not (folder / "tokenizer.json").exists():
+                reason = (
+                    f"its only tokeniser is SentencePiece's, so try `pip install sentencepiece` ({reason})"
+                )
+            raise InputError(f"The encoder in {folder} cannot be loaded: {reason}.") from None
         if missing := sorted(key for key in loading["missing_keys"] if "pooler" not in key):
             raise InputError(f"The encoder in {folder} has no weights for {missing[0]}. Use another.")
         if not self.tokeniser.is_fast:
@@ -55,19 +65,16 @@ class Network:
             raise InputError(
                 f"PyTorch cannot use the device {device!r}: {error}. Try LEXSHIFT_DEVICE=cpu."
             ) from None
-        self._depth, self._tuned = depth, None
-        if tuning:
-            self._tuned = TunedLayers(self.model).eval().to(device)
-            self._tuned.load_state_dict({name: torch.from_numpy(w) for name, w in tuning.weights.items()})
+        self._depth = depth
 
-    def pieces(self, left: str, middle: str, right: str, window: int, *, pools_all: bool) -> Pieces:
-        """The pieces of `middle`, with at most `window` others to each side."""
-        encoding = self.tokeniser(left + middle + right, return_offsets_mapping=True, verbose=False)
+    def pieces(self, passage: Passage, window: int, *, pools_all: bool) -> Pieces:
+        """The word's pieces, with at most `window` others to each side."""
+        encoding = self.tokeniser(passage.text, return_offsets_mapping=True, verbose=False)
         ids, spans = encoding["input_ids"], encoding["offset_mapping"]
         text = [index for index, part in enumerate(encoding.sequence_ids()) if part is not None]
         if not text:  # nothing but characters that the tokeniser drops
             return Pieces(ids, slice(None))
-        start, end = len(left), len(left) + len(middle)
+        start, end = passage.start, passage.end
         own = [i for i in text if spans[i][0] < end and spans[i][1] > start]
         own = own or [min(text, key=lambda i: abs(spans[i][0] - start))]
         room = self.longest - (len(ids) - len(text))
@@ -77,12 +84,12 @@ class Network:
         kept, cut = ids[: text[0]] + ids[first : last + 1] + ids[text[-1] + 1 :], first - text[0]
         return Pieces(kept, slice(None) if pools_all else slice(own[0] - cut, own[-1] + 1 - cut))
 
-    def run(self, texts: Sequence[Pieces], layers: Sequence[int]) -> Iterator[tuple[list[int], Vectors]]:
-        """For each batch, the indices of its texts and their vectors: tuned, or the mean over `layers`."""
-        torch.set_num_threads(_threads())
+    def run(self, texts: Sequence[Pieces]) -> Iterator[tuple[list[int], Vectors]]:
+        """For each batch, the indices of its texts and their vectors."""
+        torch.set_num_threads(machine.threads())
         for batch in self.batches(texts):
             try:
-                yield batch, self._pooled([texts[index] for index in batch], layers)
+                yield batch, self._pooled([texts[index] for index in batch])
             except torch.OutOfMemoryError:
                 raise LexshiftError(
                     f"The device ran out of memory. Set LEXSHIFT_BATCH_TOKENS below {self._budget}, and run "
@@ -110,30 +117,24 @@ class Network:
 
     @property
     def _budget(self) -> int:
-        is_on_cpu = self.model.device.type == "cpu"
-        return _positive("LEXSHIFT_BATCH_TOKENS") or _BATCH_TOKENS["cpu" if is_on_cpu else "gpu"]
+        return machine.batch_pieces(self.model.device.type == "cpu")
 
-    def _pooled(self, batch: Sequence[Pieces], layers: Sequence[int]) -> Vectors:
+    def _pooled(self, batch: Sequence[Pieces]) -> Vectors:
         with torch.inference_mode():
-            if self._tuned:
-                vectors = self._tuned(self.states(batch, layers_read(self._depth)))
-            else:
-                values, _, is_pooled = self.states(batch, layers)
-                weights = is_pooled / is_pooled.sum(dim=1, keepdim=True)
-                vectors = (weights[:, None] @ values.mean(dim=0))[:, 0]
-        return np.asarray(vectors.cpu().numpy())
+            [values], _, is_pooled = self.states(batch, [self._depth])
+            weights = is_pooled / is_pooled.sum(dim=1, keepdim=True)
+            return np.asarray((weights[:, None] @ values)[:, 0].cpu().numpy())
 
 
-def load(folder: Path, version: str, depth: int, tuning: Tuning | None = None) -> Network:
+def load(folder: Path, version: str, depth: int) -> Network:
     """The network, on the device that `LEXSHIFT_DEVICE` names, or else on a GPU if there is one."""
     accelerator = torch.accelerator.current_accelerator(check_available=True)
-    device = os.environ.get("LEXSHIFT_DEVICE") or str(accelerator or "cpu")
-    return _loaded(folder, version, depth, device, tuning)
+    return _loaded(folder, version, depth, machine.device() or str(accelerator or "cpu"))
 
 
 @lru_cache(1)
-def _loaded(folder: Path, version: str, depth: int, device: str, tuning: Tuning | None) -> Network:
-    return Network(folder, depth, device, tuning)
+def _loaded(folder: Path, version: str, depth: int, device: str) -> Network:
+    return Network(folder, depth, device)
 
 
 @contextmanager
@@ -149,16 +150,3 @@ def _quietly() -> Iterator[None]:
         logging.set_verbosity(level)
         if shows_bars:
             logging.enable_progress_bar()
-
-
-def _threads() -> int:
-    from joblib import cpu_count
-
-    asked = os.environ.get("OMP_NUM_THREADS", "")
-    return int(asked) if asked.isdecimal() and int(asked) else int(cpu_count(only_physical_cores=True))
-
-
-def _positive(variable: str) -> int | None:
-    if (text := os.environ.get(variable, "")) and not (text.isdecimal() and int(text)):
-        raise InputError(f"{variable} is {text!r}, but it should be a whole number above 0.")
-    return int(text) if text else None

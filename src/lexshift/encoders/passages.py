@@ -1,41 +1,76 @@
-"""The text that a transformer is shown for a use."""
+"""The text that a network is shown for a use: its sentence, without the typographer's choices."""
 
-import re
-import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+import regex
 
 from lexshift.corpus.text import Text
 from lexshift.corpus.uses import Uses
+from lexshift.readers.spelling import folded, plain_form
 
-_SPACES = re.compile(r"\s+")
+_CLITIC = r"(?:s|ll|re|ve|d|m)\b"
+_TAGS = regex.compile(r"(?<=\p{L})_(?:nn|vb|jj|rb|noun|verb|adj|adv|[A-Z]{1,5})\b")  # as in `plane_nn`
+_GAPS = regex.compile(rf"""(?:[\s_*\u200b"“”„‟«»‹›‚‛`「」『』]|(?<!\w)['‘](?!{_CLITIC})|['‘](?!\w))+""")
+# Tokenised text has these spaces and running text has not, and some tokenisers make other pieces of the two.
+_SPARE_SPACES = regex.compile(rf" (?=[,.;:!?)\]]|n't\b|'{_CLITIC}|$)|(?<=^|[(\[]) ")
 
 
 class Passage(NamedTuple):
-    """A word between its contexts. `match` is the word as written there, and `word` the same for all uses."""
+    """A word that stands in `text` from character `start` up to `end`."""
 
-    left: str
-    match: str
-    right: str
-    word: str
+    text: str
+    start: int
+    end: int
 
-    def tidied(self, reach: int) -> "Passage":
-        """With composed accents, single spaces, and at most `reach` characters to each side."""
-        left, match, right, word = (_SPACES.sub(" ", unicodedata.normalize("NFC", part)) for part in self)
-        return Passage(left.lstrip()[-reach:], match, right.rstrip()[:reach], word)
+    def showing(self, form: str) -> "Passage":
+        """The passage with this form in the word's place."""
+        text = self.text[: self.start] + form + self.text[self.end :]
+        return Passage(text, self.start, self.start + len(form))
+
+    def cropped(self, reach: int) -> "Passage":
+        """The passage with at most so many characters to each side of the word."""
+        cut = max(0, self.start - reach)
+        return Passage(self.text[cut : self.end + reach], self.start - cut, self.end - cut)
 
 
 def passages_of(uses: Uses) -> list[Passage]:
-    corpus, passages, forms = uses.corpus, [], dict[str, str]()
-    for use, period, position in zip(uses, uses.periods, uses.positions, strict=True):
-        if use.word not in forms:
-            forms[use.word] = _plain_form(corpus, int(corpus.tokens(period)[position]))
-        passages.append(Passage(use.left, use.match, use.right, forms[use.word]))
-    return passages
+    """Each use as it is written."""
+    folds = tuple(uses.corpus.speller.folds)
+    return [passage(use.sentence, use.start, use.end, folds) for use in uses]
 
 
-def _plain_form(corpus: Text, word: int) -> str:
+def in_one_form(uses: Uses) -> list[Passage]:
+    """Each use with the corpus's own form of its word, which is its lemma if there is one."""
+    words = uses.words.tolist()
+    forms = {word: _one_form(uses.corpus, word) for word in set(words)}
+    return [own.showing(forms[word]) for own, word in zip(passages_of(uses), words, strict=True)]
+
+
+def passage(sentence: str, start: int, end: int, folds: tuple[str, ...] = ()) -> Passage:
+    """The use in its normalised sentence, which is the same for all of the sentence's words.
+
+    `folds` are the differences of spelling that the corpus was read without.
+    """
+    text = _normalised_once(sentence, folds)
+    if text == sentence:
+        return Passage(text, start, end)
+    last = len(_normalised(sentence[:end], folds))
+    return Passage(text, max(0, last - len(_normalised(sentence[start:end], folds))), last)
+
+
+def _normalised(text: str, folds: tuple[str, ...]) -> str:
+    text = plain_form(text)
+    for fold in folds:
+        text = folded(text, fold)
+    return _SPARE_SPACES.sub("", _GAPS.sub(" ", _TAGS.sub("", text) if "_" in text else text))
+
+
+_normalised_once = lru_cache(256)(_normalised)
+
+
+def _one_form(corpus: Text, word: int) -> str:
     """A word as running text has it: `plane` for `plane_nn`, and `Haus` where reading made it `haus`."""
     form = corpus.words[word]
     if word not in corpus.tag_counts and corpus.tag(word):

@@ -1,26 +1,27 @@
 """Vectors on disk, by text and encoder, so that no use is encoded twice."""
 
 import hashlib
-import json
 import os
 import sqlite3
+import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.errors import InputError
 
-_VERSION = 1
+_VERSION = 2
 _WAIT_SECONDS = 600
 
 Row = NDArray[np.float16]
 
 
-def text_key(*parts: str) -> bytes:
-    return hashlib.sha256(json.dumps(parts).encode()).digest()[:16]
+def text_key(text: str, start: int, end: int) -> bytes:
+    return hashlib.sha256(f"{start} {end} {text}".encode(errors="replace")).digest()[:16]
 
 
 class Store:
@@ -32,26 +33,42 @@ class Store:
         folder = Path(os.environ.get("LEXSHIFT_CACHE") or user_cache_path("lexshift"))
         self.path = folder / f"use-vectors-{_VERSION}" / f"{name}.sqlite"
 
-    def read(self, keys: Sequence[bytes]) -> dict[bytes, Row]:
-        """Those of the vectors that are stored."""
-        with self._connected() as database:
-            found = (
-                database.execute("SELECT * FROM vectors WHERE key = ?", [key]).fetchone() for key in keys
+    def __enter__(self) -> Self:
+        with self._explained():
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self._database = sqlite3.connect(self.path, _WAIT_SECONDS)
+            self._database.execute(
+                "CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB, checksum INTEGER)"
             )
-            return {key: np.frombuffer(vector, "<f2") for key, vector in filter(None, found)}
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._database.close()
+
+    def read(self, keys: Sequence[bytes]) -> dict[bytes, Row]:
+        """Those of the vectors that are stored. A damaged one counts as absent, and so is encoded again."""
+        with self._explained():
+            found = [
+                self._database.execute("SELECT * FROM vectors WHERE key = ?", [k]).fetchone() for k in keys
+            ]
+        return {
+            key: np.frombuffer(vector, "<f2")
+            for key, vector, checksum in filter(None, found)
+            if isinstance(vector, bytes) and zlib.crc32(key + vector) == checksum
+        }
 
     def write(self, vectors: dict[bytes, Row]) -> None:
-        with self._connected() as database:
-            rows = [(key, vector.astype("<f2").tobytes()) for key, vector in vectors.items()]
-            database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
+        rows = [(key, vector.astype("<f2").tobytes()) for key, vector in vectors.items()]
+        with self._explained(), self._database:
+            self._database.executemany(
+                "INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)",
+                [(key, vector, zlib.crc32(key + vector)) for key, vector in rows],
+            )
 
     @contextmanager
-    def _connected(self) -> Iterator[sqlite3.Connection]:
+    def _explained(self) -> Iterator[None]:
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with closing(sqlite3.connect(self.path, _WAIT_SECONDS)) as database, database:
-                database.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
-                yield database
+            yield
         except (sqlite3.Error, OSError) as error:
             raise InputError(
                 f"The cache of vectors {self.path} cannot be used: {error}. If it is damaged, delete it. "

@@ -15,8 +15,9 @@ from lexshift.corpus.suggestions import id_of
 from lexshift.corpus.uses import Uses
 from lexshift.engine.cache import RunCache
 from lexshift.engine.jobs import RunIndex
-from lexshift.errors import InputError, counted
+from lexshift.errors import InputError, counted, warn
 from lexshift.files import Format
+from lexshift.migrations.senses import UNRECORDED, of_unrecorded_encoder, unrecorded_encoder
 from lexshift.models.contextual import Contextual
 from lexshift.progress import progress
 from lexshift.uses.clustering import ROW, Clustered, by_word, centres
@@ -26,28 +27,34 @@ from lexshift.uses.votes import best_splits
 if TYPE_CHECKING:
     import pandas as pd
 
-SENSES = Format("lexshift senses", 1)
+SENSES = Format("lexshift senses", 2)
 _CHUNK_USES = 512
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Inventory:
-    """`clusters` holds the senses found so far, by word id. `model` says how they are found."""
+    """`clusters` holds the senses found so far, by word id. `model` says how they are found.
+
+    `found_by` is the identity of the encoder that found them, and None if there are none yet.
+    """
 
     corpus: Corpus
     model: Contextual = field(default_factory=Contextual)
     clusters: dict[int, Clustered] = field(default_factory=dict)
+    found_by: str | None = None
 
     @classmethod
     def of_runs(cls, corpus: Corpus, cache: RunCache, index: RunIndex) -> Self | None:
         """The senses of a result's first run, if its model finds any."""
         for key in index.keys[0]:
             if (clusters := cache.run(key).clusters) is not None:
-                stored = cache.facts(key)["parameters"]
+                facts = cache.facts(key)
+                stored = facts["parameters"]
                 model = Contextual(
                     **{name: stored[name] for name in stored.keys() & Contextual().get_params()}
                 )
-                return cls(corpus, model, by_word(corpus, clusters))
+                found_by = facts.get("inputs", [unrecorded_encoder(model.encoder)])[0]
+                return cls(corpus, model, by_word(corpus, clusters), found_by)
         return None
 
     def get(self, word: str) -> Senses | None:
@@ -69,7 +76,7 @@ class Inventory:
         """Find the senses of those of these words that the corpus has, and that have none yet."""
         ids = [word for word in dict.fromkeys(map(self.corpus.find, words)) if word is not None]
         if ids := [word for word in ids if word not in self.clusters and self.corpus.counts[:, word].any()]:
-            self.model.prepare()
+            self._prepare(len(ids))
             with progress(f"Finding the senses of {counted(len(ids), 'word')}", len(ids)) as advance:
                 for word, clusters in zip(ids, self.model.cluster(self.corpus, ids), strict=True):
                     self.clusters[word] = Clustered(self.corpus, clusters)
@@ -86,6 +93,7 @@ class Inventory:
         if len(senses.senses) == 1:
             numbers[others] = 1
         elif len(others):
+            self._prepare(1)
             vectors = self.model.table(self.corpus)
             directions = centres(vectors.of(senses.uses), senses.numbers)
             with progress(f"Finding the sense of {counted(len(others), 'use')}", len(others)) as advance:
@@ -111,6 +119,7 @@ class Inventory:
                 np.concatenate([np.empty(0, ROW), *(found.rows for found in self.clusters.values())]),
             )
             draft.facts.update(parameters=self.model.parameters(), seed=self.model.random_state)
+            draft.facts.update(found_by=self.found_by)
 
     @classmethod
     def load(cls, corpus: Corpus, folder: Path) -> Self:
@@ -119,7 +128,23 @@ class Inventory:
             return cls(corpus)
         facts = SENSES.read(folder, verify=False)
         model = Contextual.from_parameters(facts["parameters"], facts["seed"], str(folder))
-        return cls(corpus, model, by_word(corpus, np.load(folder / "clusters.npy")))
+        clusters = by_word(corpus, np.load(folder / "clusters.npy"))
+        return cls(corpus, model, clusters, facts.get("found_by", unrecorded_encoder(model.encoder)))
+
+    def _prepare(self, words: int) -> None:
+        """Settle on an encoder, and make sure that it is the one that found the stored senses."""
+        self.model = self.model.settled(self.corpus, words)
+        self.model.prepare()
+        [identity] = self.model.inputs()
+        if self.found_by == UNRECORDED:
+            warn(of_unrecorded_encoder(self.model.encoder))
+        elif self.found_by not in (None, identity):
+            raise InputError(
+                f"The encoder {self.model.encoder} has changed since it found this result's senses, so it "
+                "would give other ones. Put the former encoder back, or run the analysis again."
+            )
+        else:
+            self.found_by = identity
 
     @cached_property
     def _splits(self) -> Splits:

@@ -52,7 +52,7 @@ class Job:
             "parameters": to_jsonable_python(self.model.get_params()),
             "measure": self.measure.parameters(),
             "corpus": self.corpus.digest,
-        }
+        } | ({"inputs": self.model.inputs()} if self.model.inputs() else {})
 
     def execute(self, shortlisted: Sequence[str] = ()) -> tuple[Run, list[Space]]:
         # A copy is fitted, so that the vectors do not live as long as the list of jobs.
@@ -90,6 +90,7 @@ def plan(
     def job(member: str, run: int) -> Job:
         model = settings.model(member, settings.seed + run if settings.model(member).is_random else 0)
         assert isinstance(model, Model)  # `members` refuses any other
+        model = model.settled(corpus, len(targets))
         measure = Measure.model_validate(settings.parameters() if model.takes_measure else {})
         keeps_vectors = model.has_vectors and run == 0
         version = digest(revision(member), model.inputs()) if model.inputs() else revision(member)

@@ -81,6 +81,10 @@ class Scorer:
     def prepare(self) -> None:
         """Fetch what training will need, or say what is missing. This is called before any work."""
 
+    def settled(self, corpus: Corpus, targets: int) -> Self:
+        """The model with those parameters filled in that depend on the text, or on the number of targets."""
+        return self
+
     def inputs(self) -> list[str]:
         """Hashes of what decides the scores besides the text and the parameters, such as an encoder."""
         return []

@@ -1,8 +1,8 @@
 """`contextual`: compare a word's single uses, and not one vector a period."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Annotated, Literal
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import Field
@@ -10,9 +10,9 @@ from pydantic import Field
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.splits import smaller_counts
 from lexshift.corpus.uses import Uses
-from lexshift.encoders import corpus as corpus_encoder
+from lexshift.encoders import choice
 from lexshift.encoders.base import Encoder, Vectors
-from lexshift.encoders.transformer import Transformer
+from lexshift.encoders.manifest import manifests
 from lexshift.errors import InputError
 from lexshift.models.base import Model, Positive, Real, Whole, Window
 from lexshift.models.space import Space
@@ -38,7 +38,8 @@ class Contextual(Model):
 
     Parameters
     ----------
-    encoder : a BERT-like model on the Hugging Face hub, a folder with one, or `"corpus"`.
+    encoder : `"auto"` follows the text's language. Or `"english"`, `"careful"`, `"careful-english"`,
+        `"corpus"`, any BERT-like model on the Hugging Face hub, or a folder with one.
     layer, window : the layer to read, and the context to each side; by default those that suit the encoder.
     manner : `"xl-lexeme"` marks the word and averages the sentence; `"auto"` does so for models of that name.
     uses : how many are sampled from each period.
@@ -60,7 +61,7 @@ class Contextual(Model):
     'mouse'
     """
 
-    encoder: Annotated[str, Field(min_length=1)] = "FacebookAI/xlm-roberta-base"
+    encoder: Annotated[str, Field(min_length=1)] = choice.AUTO
     layer: Positive | None = None
     window: Window | None = None
     manner: Literal["auto", "pieces", "xl-lexeme"] = "auto"
@@ -77,40 +78,45 @@ class Contextual(Model):
     needs_uses = True
 
     def check(self) -> None:
-        if self.encoder == corpus_encoder.NAME and (self.layer or self.manner != "auto"):
-            raise InputError("layer and manner are a transformer's. Leave them out with the encoder corpus.")
+        if choice.is_built_in(self.encoder) and (self.layer or self.manner != "auto"):
+            raise InputError(
+                f"layer and manner are for a transformer that you name. Leave them out with the encoder "
+                f"{self.encoder}, or give a model's name or folder as the encoder."
+            )
+
+    def settled(self, corpus: Corpus, targets: int) -> Self:
+        return self._for(corpus, targets or self.shortlist)
 
     def prepare(self) -> None:
-        self._encoder().prepare()
+        if self.encoder != choice.AUTO:  # which waits for the text
+            self._encoder().prepare()
 
     def inputs(self) -> list[str]:
+        if self.encoder == choice.AUTO:
+            return [replace(self, encoder=name)._encoder().identity for name in manifests()]
         return [self._encoder().identity]
 
     def shortlisting(self) -> tuple[str, int]:
         return self.shortlist_model, self.shortlist
 
     def memory(self, corpus: Corpus) -> int:
-        return super().memory(corpus) + self._encoder().memory
+        return super().memory(corpus) + self._for(corpus, None)._encoder().memory
 
     @property
     def threads(self) -> int:
-        """A transformer takes every core, so its runs go one at a time."""
-        return _ALL_CORES if self._is_costly else 1
-
-    @property
-    def _is_costly(self) -> bool:
-        return isinstance(self._encoder(), Transformer)
+        """A network takes every core, so its runs go one at a time."""
+        return _ALL_CORES if self.encoder == choice.AUTO or self._encoder().is_costly else 1
 
     def table(self, corpus: Corpus) -> UseTable:
         """The table of the corpus's uses under this model's encoder."""
-        return UseTable(corpus, self._encoder())
+        return UseTable(corpus, self._for(corpus, None)._encoder())
 
     def cluster(self, corpus: Corpus, ids: Sequence[int]) -> Iterator[Clusters]:
         """The senses of each of these words, as `fit` would find them."""
         samples = (sample_uses(corpus, word, self.uses, self.random_state) for word in ids)
-        cut = self._cut()
-        for uses, vectors in self.table(corpus).of_each(samples):
-            yield cluster(uses, vectors, cut)
+        table = self._for(corpus, len(ids)).table(corpus)
+        for uses, vectors in table.of_each(samples):
+            yield cluster(uses, vectors, self.cut or table.encoder.cut)
 
     def _fit(self, corpus: Corpus, vocabulary: Vocabulary, advance: Advance) -> None:
         with redirected(lambda share: None):
@@ -120,12 +126,13 @@ class Contextual(Model):
         self.peers_ = np.intersect1d(usable, ordinary_words(corpus, self.peers))
         self.ids_ = np.union1d(chosen, self.peers_)
         is_chosen, scores, clusters = np.isin(self.ids_, chosen), [], [np.empty(0, ROW)]
-        peer_uses = min(self.uses, _PEER_USES) if self._is_costly else self.uses
+        table = self._for(corpus, len(chosen)).table(corpus)
+        peer_uses = min(self.uses, _PEER_USES) if table.encoder.is_costly else self.uses
         samples = [
             sample_uses(corpus, word, *((self.uses, self.random_state) if is_wanted else (peer_uses,)))
             for word, is_wanted in zip(self.ids_, is_chosen, strict=True)
         ]
-        table, cut = self.table(corpus), self._cut()
+        cut = self.cut or table.encoder.cut
         for word, is_wanted, (uses, vectors) in zip(
             self.ids_, is_chosen, table.of_each(samples), strict=True
         ):
@@ -137,23 +144,25 @@ class Contextual(Model):
             advance((1 - _NEIGHBOURS_SHARE) / len(self.ids_))
         self._set_similarity(1 - np.array(scores))
         self.clusters_ = np.concatenate(clusters)
-        self.spaces_ = _mean_spaces(table, Uses.joined([*samples, *self._uses_of_neighbours(corpus)]))
+        self.spaces_ = _mean_spaces(table, Uses.joined([*samples, *self._uses_of_neighbours(table)]))
         advance(_NEIGHBOURS_SHARE)
 
-    def _uses_of_neighbours(self, corpus: Corpus) -> list[Uses]:
+    def _uses_of_neighbours(self, table: UseTable) -> list[Uses]:
         """A few uses of common words, which get no score but can be the scored words' neighbours."""
-        words, size = _COSTLY_NEIGHBOURS if self._is_costly else _CHEAP_NEIGHBOURS
+        corpus, (words, size) = (
+            table.corpus,
+            _COSTLY_NEIGHBOURS if table.encoder.is_costly else _CHEAP_NEIGHBOURS,
+        )
         ids = np.setdiff1d(common_words(corpus, words), self.ids_)
         return [spread_sample(uses, size) for _, uses in in_batches(corpus, ids)]
 
-    def _cut(self) -> float:
-        return self.cut or self._encoder().cut
+    def _for(self, corpus: Corpus, words: int | None) -> Self:
+        """The model with a named encoder in place of `auto`; see `choice.suitable`."""
+        return replace(self, encoder=choice.suitable(corpus, words)) if self.encoder == choice.AUTO else self
 
     def _encoder(self) -> Encoder:
-        if self.encoder == corpus_encoder.NAME:
-            return corpus_encoder.CorpusEncoder(self.window)
         manner = self.encoder.lower() if self.manner == "auto" else self.manner
-        return Transformer(self.encoder, self.layer, self.window, marks_word="xl-lexeme" in manner)
+        return choice.encoder_named(self.encoder, self.layer, self.window, marks_word="xl-lexeme" in manner)
 
 
 def _mean_spaces(table: UseTable, uses: Uses) -> list[Space]:

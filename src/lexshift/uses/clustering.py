@@ -33,7 +33,7 @@ _MOST_OF_ONE_DOCUMENT = 0.8
 def cluster(uses: Uses, vectors: Vectors, cut: float) -> Clusters:
     """Cluster one word's uses, whatever their periods, into senses that lie more than `cut` apart."""
     vectors = unit(vectors)
-    groups = _merged(vectors, _small_groups(vectors), cut)
+    groups = groups_of(vectors, cut)
     of_one_document = [
         group for group in np.unique(groups) if _is_one_documents(uses.select(groups == group))
     ]
@@ -45,6 +45,11 @@ def cluster(uses: Uses, vectors: Vectors, cut: float) -> Clusters:
     for sense, centre in enumerate(centres(vectors, senses), 1):
         table["typicality"][senses == sense] = vectors[senses == sense] @ centre
     return table
+
+
+def groups_of(vectors: Vectors, cut: float) -> Numbers:
+    """For each unit vector, the number of its group, from 1. The groups lie more than `cut` apart."""
+    return _merged(vectors, _small_groups(vectors), cut)
 
 
 @dataclass(frozen=True)

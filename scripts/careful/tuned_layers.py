@@ -4,11 +4,13 @@ Only the word's own pieces pass through the tuned layers. They attend to the sen
 has it, so a sentence is encoded once however long the tuning takes, and minutes on a CPU are enough.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn import functional
+
+from lexshift.encoders.network import States
 
 TUNED_LAYERS, RANK, DIM = 4, 8, 96
 _AVERAGED_LAYERS = 3
@@ -20,14 +22,6 @@ _ATTENTION = {  # by the name of the layers' class, where each has those parts
     "MPNetLayer": ("attn.q", "attn.k", "attn.v", "attn.o", "LayerNorm"),
     "XLMRobertaLayer": ("self.query", "self.key", "self.value", "output.dense", "output.LayerNorm"),
 }
-
-
-class States(NamedTuple):
-    """`values` has the shape (layers, texts, pieces, dimensions), and the masks (texts, pieces)."""
-
-    values: Tensor
-    is_text: Tensor
-    is_pooled: Tensor
 
 
 def layers_read(depth: int) -> tuple[int, ...]:

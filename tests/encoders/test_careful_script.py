@@ -1,30 +1,37 @@
-"""The tuned layers against plain transformers, on tiny models of the two kinds that have a tuning."""
+"""The script that tunes the encoder `careful`, on a tiny model of its kind."""
 
 import copy
 import runpy
 import shutil
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from lexshift.encoders import tuning, weights
+from lexshift.encoders import bases, manifest
 from lexshift.encoders.passages import Passage
-from lexshift.encoders.transformer import Transformer
+from lexshift.encoders.runtime import Runtime
 
 torch = pytest.importorskip("torch", reason="the extra `encoders` is not installed: run `make encoders`")
 
 DEPTH, WIDTH = 5, 96
-SCRIPT = Path(__file__).parents[2] / "scripts/tune_encoder.py"
-TOKENISER = "sentence-transformers/all-MiniLM-L6-v2"
+SCRIPTS = Path(__file__).parents[2] / "scripts/careful"
 CHANGED_PARTS = {
-    "mpnet": {"query": "attention.attn.q", "merge": "attention.attn.o"},
-    "xlm-roberta": {"query": "attention.self.query", "merge": "attention.output.dense"},
+    "query": "attention.self.query",
+    "merge": "attention.output.dense",
+    "widen": "intermediate.dense",
+    "narrow": "output.dense",
 }
 
 
-def tiny_model(kind, vocabulary=50):
+@pytest.fixture(autouse=True)
+def importable_scripts(monkeypatch):
+    monkeypatch.syspath_prepend(SCRIPTS)
+
+
+def tiny_model(vocabulary=50):
     from transformers import AutoConfig, AutoModel
 
     torch.manual_seed(0)
@@ -34,7 +41,7 @@ def tiny_model(kind, vocabulary=50):
         "num_attention_heads": 4,
         "vocab_size": vocabulary,
     }
-    config = AutoConfig.for_model(kind, num_hidden_layers=DEPTH, initializer_range=0.1, **sizes)
+    config = AutoConfig.for_model("xlm-roberta", num_hidden_layers=DEPTH, initializer_range=0.1, **sizes)
     model = AutoModel.from_config(config).eval().requires_grad_(False)
     for name, values in model.named_parameters():
         if name.endswith("bias"):  # they start as zeros, which would hide a forgotten one
@@ -42,11 +49,10 @@ def tiny_model(kind, vocabulary=50):
     return model
 
 
-@pytest.mark.parametrize("kind", CHANGED_PARTS)
-def test_tuned_layers_are_the_models_own_with_the_changes_added_to_the_words_pieces(kind):
-    from lexshift.encoders.tuned_layers import States, TunedLayers, layers_read
+def test_tuned_layers_are_the_models_own_with_the_changes_added_to_the_words_pieces():
+    from tuned_layers import States, TunedLayers, layers_read
 
-    model = tiny_model(kind)
+    model = tiny_model()
     plain, tuned = copy.deepcopy(model), TunedLayers(model).eval().requires_grad_(False)
     ids = torch.randint(5, 50, (2, 9))
     is_text, is_pooled = torch.arange(9) < torch.tensor([[9], [5]]), torch.zeros(2, 9, dtype=bool)
@@ -65,29 +71,12 @@ def test_tuned_layers_are_the_models_own_with_the_changes_added_to_the_words_pie
     np.testing.assert_allclose(untuned, [expected(0), expected(1)], atol=1e-5)
 
     # In the last layer, no other piece can see the changes, so adding them to the weights is the same.
-    parts = CHANGED_PARTS[kind] | {"widen": "intermediate.dense", "narrow": "output.dense"}
-    for name, place in parts.items():
+    for name, place in CHANGED_PARTS.items():
         change = getattr(tuned.layers[-1], name)
         change.up.normal_(0, 0.3)
         plain.encoder.layer[-1].get_submodule(place).weight += (change.down @ change.up).T
     np.testing.assert_allclose(tuned.unprojected(given), [expected(0), expected(1)], atol=1e-5)
     assert (tuned.unprojected(given) - untuned).abs().max() > 0.1
-
-
-def test_each_shipped_tuning_fits_the_tuned_layers_and_goes_by_its_own_name():
-    from lexshift.encoders.tuned_layers import DIM, TunedLayers
-
-    names = TunedLayers(tiny_model("mpnet")).state_dict().keys()
-    for encoder in (
-        "FacebookAI/xlm-roberta-base",
-        "xlm-roberta-base",
-        "sentence-transformers/all-mpnet-base-v2",
-    ):
-        shipped = tuning.shipped_tuning(encoder)
-        assert shipped.weights.keys() == names
-        assert shipped.weights["projection"].shape == (768, DIM)
-    assert tuning.shipped_tuning("someone/xlm-roberta-base") is None
-    assert Transformer("FacebookAI/xlm-roberta-base", layer=8).tuning is None
 
 
 def write_labelled_uses(file):
@@ -103,25 +92,32 @@ def write_labelled_uses(file):
 
 
 def test_the_script_writes_a_tuning_that_tells_the_senses_of_an_unseen_word_apart(tmp_path, monkeypatch):
-    folder, name = tmp_path / "model", "somebody/tiny"
-    shutil.copytree(weights.folder_of(TOKENISER), folder, ignore=shutil.ignore_patterns("*.safetensors"))
-    tiny_model("mpnet", vocabulary=30522).save_pretrained(folder)
+    folder, file = tmp_path / "model", tmp_path / "tiny.npz"
+    tokeniser = bases.fetched(manifest.manifests()["english"])
+    tiny_model(vocabulary=30522).save_pretrained(folder)
+    shutil.copy(tokeniser / "tokenizer.json", folder)
+    (folder / "tokenizer_config.json").write_text('{"tokenizer_class": "BertTokenizer"}')
     write_labelled_uses(tmp_path / "uses.xml")
-    monkeypatch.setattr(weights, "folder_of", lambda name: folder)
-    monkeypatch.setattr(tuning, "FOLDER", tmp_path)
-    monkeypatch.setattr(sys, "argv", ["tune_encoder.py", str(tmp_path), name, "--depth", str(DEPTH)])
+    arguments = ["careful", tmp_path, file, "--base", folder, "--depth", DEPTH]
+    monkeypatch.setattr(sys, "argv", ["tune.py", *map(str, arguments)])
+    runpy.run_path(SCRIPTS / "tune.py", run_name="__main__")
+
+    monkeypatch.setattr(manifest, "FOLDER", tmp_path)
+    tiny = replace(manifest.manifests()["careful"], name="tiny", read=[0, DEPTH - 2, DEPTH - 1, DEPTH])
     openings = ["the old red big", "a new very good", "some long a the", "big good new old"]
-    passages = [
-        Passage(f"{start} {cue} ", "bank", "", "bank") for cue in ("river", "money") for start in openings
-    ]
+    texts = [f"{start} {cue} bank" for cue in ("river", "money") for start in openings]
 
     def gap():
         """The distance between the senses' centres, in distances of a use from its own."""
-        senses = (encoder := Transformer(name)).encode_passages(passages, encoder.layers).reshape(2, 4, -1)
+        [(order, vectors)] = Runtime(tiny, folder, "cpu").run(
+            [Passage(t, len(t) - 4, len(t)) for t in texts], 20
+        )
+        senses = vectors[np.argsort(order)].reshape(2, 4, -1)
         centres = senses.mean(axis=1, keepdims=True)
         return np.linalg.norm(centres[0] - centres[1]) / np.linalg.norm(senses - centres, axis=2).mean()
 
-    before = gap()
-    runpy.run_path(SCRIPT, run_name="__main__")
-    assert gap() > 1.25 * before
-    assert tuning.shipped_tuning(name).weights["layers.0.query.up"].any()  # it starts as zeros
+    tuned, arrays = gap(), dict(np.load(file))
+    assert arrays["layers.0.query.up"].any()  # it starts as zeros
+    untuned = {name: 0 * values for name, values in arrays.items() if name.endswith(".up")}
+    np.savez(file, **arrays | untuned | {"projection": np.eye(WIDTH)})
+    assert tuned > 1.25 * gap()

@@ -1,6 +1,6 @@
-"""Tune an encoder's top layers to senses, fit its projection, and write both where lexshift looks for them.
+"""Tune the encoder `careful` or `careful-english`: the top layers of its base, and a projection.
 
-    python scripts/tune_encoder.py CORPORA FacebookAI/xlm-roberta-base --depth 10
+    python scripts/careful/tune.py careful CORPORA src/lexshift/encoders/tunings/careful.npz
 
 CORPORA is a clone of github.com/google-research-datasets/word_sense_disambigation_corpora: SemCor and MASC,
 whose words were labelled with dictionary senses by crowd workers (Yuan, Richardson, Doherty, Evans and
@@ -15,20 +15,21 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
+import numpy as np
 import torch
 from scipy.linalg import eigh
 from torch import Tensor
 from torch.nn.functional import normalize, softplus
 from torch.nn.utils.rnn import pad_sequence
+from tuned_layers import DIM, TunedLayers, layers_read
 
-from lexshift.encoders import weights
-from lexshift.encoders.network import Network
-from lexshift.encoders.passages import Passage
-from lexshift.encoders.transformer import WINDOW, Transformer
-from lexshift.encoders.tuned_layers import DIM, States, TunedLayers, layers_read
-from lexshift.encoders.tuning import save_tuning
+from lexshift.encoders import bases
+from lexshift.encoders.manifest import manifests
+from lexshift.encoders.network import Network, States
+from lexshift.encoders.passages import Passage, passage
 from lexshift.progress import progress
 
+WINDOW = manifests()["careful"].window
 SENSES, USES = 5, 5  # at most, of a word and of a sense: many senses with few uses each teach the most
 RIDGE = 1.5
 EPOCHS, WORDS_A_STEP, WARMING_STEPS = 2, 12, 20
@@ -51,8 +52,8 @@ class Use(NamedTuple):
     sense: int
 
 
-def labelled_uses(file: Path) -> Iterator[tuple[str, str, Passage]]:
-    """Each labelled use's part of speech, its sense, and its sentence."""
+def labelled_uses(file: Path) -> Iterator[tuple[str, str, str, Passage]]:
+    """Each labelled use's lemma, part of speech and sense, and its sentence with the lemma in its place."""
     sentences: list[list[ElementTree.Element]] = [[]]
     for token in ElementTree.parse(file).iter("word"):
         if token.get("break_level") in ("SENTENCE_BREAK", "PARAGRAPH_BREAK"):
@@ -66,21 +67,17 @@ def labelled_uses(file: Path) -> Iterator[tuple[str, str, Passage]]:
             text += token.attrib["text"]
         for token, start in zip(tokens, starts, strict=True):
             if sense := token.get("sense"):
-                match, lemma = token.attrib["text"], token.attrib["lemma"]
-                yield (
-                    token.attrib["pos"],
-                    sense,
-                    Passage(text[:start], match, text[start + len(match) :], lemma),
-                )
+                lemma, end = token.attrib["lemma"], start + len(token.attrib["text"])
+                yield lemma, token.attrib["pos"], sense, passage(text, start, end).showing(lemma)
 
 
 def sample_words(folder: Path) -> list[Senses]:
     """Nouns, verbs and adjectives with several senses, each with a few uses of its commonest ones."""
     found, left_out = defaultdict(lambda: defaultdict(list)), set(LEFT_OUT.split())
     for file in sorted(folder.rglob("*.xml")):
-        for tag, sense, passage in labelled_uses(file):
-            if tag in ("NOUN", "VERB", "ADJ") and passage.word not in left_out:
-                found[passage.word, tag][sense].append(passage)
+        for lemma, tag, sense, use in labelled_uses(file):
+            if tag in ("NOUN", "VERB", "ADJ") and lemma not in left_out:
+                found[lemma, tag][sense].append(use)
     words = []
     for _, uses in sorted(found.items()):
         distinct = {sense: sorted(set(own)) for sense, own in uses.items() if len(set(own)) > 1}
@@ -90,11 +87,11 @@ def sample_words(folder: Path) -> list[Senses]:
     return words
 
 
-def encode(words: Sequence[Senses], encoder: Transformer, network: Network, depth: int) -> list[list[Use]]:
+def encode(words: Sequence[Senses], network: Network, depth: int) -> list[list[Use]]:
     """Each word's uses. This is the only pass through the whole encoder."""
     places = [(w, s) for w, word in enumerate(words) for s, sense in enumerate(word) for _ in sense]
-    passages = [passage for word in words for sense in word for passage in sense]
-    texts = [network.pieces(*encoder.text(passage), WINDOW, pools_all=False) for passage in passages]
+    passages = [use for word in words for sense in word for use in sense]
+    texts = [network.pieces(use, WINDOW, pools_all=False) for use in passages]
     encoded = [[] for _ in words]
     with progress("Encoding the labelled uses", len(texts)) as advance:
         for batch in network.batches(texts):
@@ -174,19 +171,23 @@ def tune(tuned: TunedLayers, words: list[list[Use]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("encoder", choices=["careful", "careful-english"])
     parser.add_argument("corpora", type=Path)
-    parser.add_argument("encoder")
-    parser.add_argument("--depth", type=int, required=True, help="the last layer to use")
+    parser.add_argument("out", type=Path)
+    parser.add_argument("--base", type=Path, help="a folder with another XLM-R or MPNet")
+    parser.add_argument("--depth", type=int, help="the last layer to use")
     asked = parser.parse_args()
+    manifest = manifests()[asked.encoder]
+    depth = asked.depth or max(manifest.read)
     if not (words := sample_words(asked.corpora)):
         parser.error(f"{asked.corpora} has no XML files with labelled senses.")
     print(f"{sum(len(sense) for word in words for sense in word):,} uses of {len(words):,} words")
-    network = Network(weights.folder_of(asked.encoder), asked.depth, "cpu")
+    network = Network(asked.base or bases.fetched(manifest), depth, "cpu")
     torch.manual_seed(0)
     tuned = TunedLayers(network.model)
-    tune(tuned, encode(words, Transformer(asked.encoder), network, asked.depth))
-    fitted = {name: values.numpy() for name, values in tuned.state_dict().items()}
-    print(save_tuning(asked.encoder, asked.depth, fitted))
+    tune(tuned, encode(words, network, depth))
+    fitted = {name: values.half().numpy() for name, values in tuned.state_dict().items()}
+    np.savez_compressed(asked.out, version=1, depth=depth, **fitted)
 
 
 if __name__ == "__main__":

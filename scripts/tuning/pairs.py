@@ -1,0 +1,58 @@
+"""The loss that makes a cosine mean the same for every word: how likely two uses are to have one sense."""
+
+from collections import defaultdict
+
+import torch
+from sentences import Word
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+_SLOPE, _MIDDLE = 7, 0.55
+_KEPT = 3  # uses of each sense
+# How alike two different senses of a word count as. WordNet parts many that people would not.
+_FINE, _ONE_ENTRY = 0.3, 0.1
+
+
+class Pairs:
+    """Two uses of a word seldom meet in a batch, so a use is compared with the last few of each sense.
+
+    They are not saved with a checkpoint, since a few batches bring the common ones back.
+    """
+
+    def __init__(self) -> None:
+        self._earlier = defaultdict(lambda: defaultdict(list))
+
+    def __call__(self, vectors: Tensor, uses: list[tuple[Word, str]], weights: Tensor) -> Tensor:
+        """The loss of unit vectors, each of a word and the lemma that was shown in its place."""
+        rows, others, aims, shares = [], [], [], []
+        for row, (word, lemma) in enumerate(uses):
+            senses = self._earlier[lemma, bool(word.coarse)] if word.is_labelled else {}
+            own = (word.coarse or word.sense) if lemma == word.lemma else None
+            same = [(vector, 1.0) for vector in senses.get(own, ())]
+            rest = [(v, _alike(own, sense)) for sense, kept in senses.items() if sense != own for v in kept]
+            for found in (same, rest):
+                rows += [row] * len(found)
+                others += [vector for vector, _ in found]
+                aims += [aim for _, aim in found]
+                shares += [1 / max(1, len(found))] * len(found)
+        self._remember(vectors.detach(), uses)
+        # Different words should stay unrelated, or the vectors would crowd into a few directions.
+        crowding = vectors.mean(dim=0).square().sum()
+        if not rows:
+            return crowding
+        logits = _SLOPE * ((vectors[rows] * torch.stack(others)).sum(dim=1) - _MIDDLE)
+        errors = binary_cross_entropy_with_logits(logits, torch.tensor(aims), reduction="none")
+        return errors @ (torch.tensor(shares) * weights[rows]) / weights.sum() + crowding
+
+    def _remember(self, vectors: Tensor, uses: list[tuple[Word, str]]) -> None:
+        for vector, (word, lemma) in zip(vectors, uses, strict=True):
+            for is_coarse, sense in ((True, word.coarse), (False, word.sense)):
+                if sense and lemma == word.lemma:
+                    kept = self._earlier[lemma, is_coarse][sense]
+                    kept[:] = [*kept, vector.clone()][-_KEPT:]
+
+
+def _alike(sense: str | int | None, other: str | int) -> float:
+    if isinstance(sense, str):
+        return _ONE_ENTRY * (sense.partition(".")[0] == other.partition(".")[0])
+    return 0.0 if sense is None else _FINE

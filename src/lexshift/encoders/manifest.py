@@ -1,0 +1,48 @@
+"""What pins each of lexshift's own encoders: its base's commit and checksums, its tuning and its cut."""
+
+import tomllib
+from dataclasses import asdict, dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+from lexshift.files import digest, file_digest
+
+FOLDER = Path(__file__).with_name("tunings")
+WEIGHTS, TOKENISER, CONFIG = "model.safetensors", "tokenizer.json", "config.json"
+
+
+@dataclass(frozen=True, eq=False)
+class Manifest:
+    """A section of `tunings/encoders.toml`, which explains the fields."""
+
+    name: str
+    base: str
+    commit: str
+    checksums: dict[str, str]
+    weights_bytes: int
+    read: list[int]
+    word_layers: int
+    shares_passes: bool
+    has_tags: bool
+    window: int
+    cut: float
+    languages: list[str]
+
+    @property
+    def tuning(self) -> Path:
+        return FOLDER / f"{self.name}.npz"
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of all that decides a text's vector."""
+        fields = {key: value for key, value in asdict(self).items() if key not in ("cut", "languages")}
+        return digest(fields, file_digest(self.tuning))
+
+
+@cache
+def manifests() -> dict[str, Manifest]:
+    sections = tomllib.loads((FOLDER / "encoders.toml").read_text("utf-8"))
+    return {
+        name: Manifest(name=name, **section | {"languages": section["languages"].split()})
+        for name, section in sections["encoders"].items()
+    }

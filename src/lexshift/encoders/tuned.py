@@ -1,0 +1,79 @@
+"""lexshift's own encoders: a pinned base, tuned to senses. They need no PyTorch."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from lexshift.corpus.uses import Uses
+from lexshift.encoders import bases, machine
+from lexshift.encoders.base import TAGS, Vectors
+from lexshift.encoders.manifest import Manifest
+from lexshift.encoders.passages import Passage, in_one_form, passages_of
+from lexshift.encoders.stored import StoredEncoder
+from lexshift.files import digest
+
+_REVISION = 1  # of the way from a passage to its windows
+
+
+@dataclass(frozen=True)
+class Tuned(StoredEncoder):
+    """`folder` holds the base, which otherwise comes from the hub. `window` replaces the manifest's."""
+
+    manifest: Manifest
+    folder: Path | None = None
+    window: int | None = None
+
+    @property
+    def identity(self) -> str:
+        return digest(self.store_name, self.cut)  # a run holds senses, which another cut would change
+
+    @property
+    def store_name(self) -> str:
+        return digest(_REVISION, self.manifest.digest, self._reach)
+
+    @property
+    def cut(self) -> float:
+        return self.manifest.cut
+
+    @property
+    def memory(self) -> int:
+        return 2**29 + 2 * self.manifest.weights_bytes
+
+    @property
+    def is_projected(self) -> bool:
+        return True
+
+    def prepare(self) -> None:
+        self._checked_folder()
+
+    def encode(self, uses: Uses) -> Vectors:
+        rows = super().encode(uses)
+        return rows[:, : -len(TAGS)] if self.manifest.has_tags else rows
+
+    def tags(self, uses: Uses) -> Vectors | None:
+        from scipy.special import softmax
+
+        if not self.manifest.has_tags:
+            return None
+        if not len(uses):
+            return np.empty((0, len(TAGS)), np.float32)
+        return np.asarray(softmax(super().encode(uses)[:, -len(TAGS) :], axis=1))
+
+    def passages(self, uses: Uses) -> list[Passage]:
+        return passages_of(uses) if self.manifest.shares_passes else in_one_form(uses)
+
+    def _run(self, passages: Sequence[Passage]) -> Iterator[tuple[list[int], Vectors]]:
+        from lexshift.encoders.runtime import loaded
+
+        runtime = loaded(self.manifest, self._checked_folder(), machine.device() or "cpu")
+        return runtime.run(passages, self._reach)
+
+    @property
+    def _reach(self) -> int:
+        return self.window or self.manifest.window
+
+    def _checked_folder(self) -> Path:
+        bases.check(self.manifest, folder := self.folder or bases.fetched(self.manifest))
+        return folder

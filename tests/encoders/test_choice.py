@@ -1,0 +1,58 @@
+"""Which encoder a text gets."""
+
+import pytest
+
+import lexshift
+from corpora import corpus_of, topical
+from lexshift.encoders.choice import suitable
+from lexshift.engine.jobs import plan
+from lexshift.engine.settings import Settings
+from lexshift.errors import InputError
+from lexshift.models import Contextual
+
+TEXTS = {
+    "en": "The old people of the village often sat by the river, and spoke of the war that they had seen.",
+    "en lemmas": "the old people_nn of the village_nn often sit_vb by the river_nn and speak_vb of war_nn",
+    "de": "Die alten Leute des Dorfes saßen oft am Fluss und sprachen über den Krieg, den sie erlebt hatten.",
+    "ru": "Старики из деревни часто сидели у реки и говорили о войне, которую им пришлось пережить.",
+    "is": "Gamla fólkið í þorpinu sat oft við ána og talaði um stríðið sem það hafði upplifað.",
+    "la": "Gallia est omnis divisa in partes tres, quarum unam incolunt Belgae, aliam Aquitani.",
+}
+
+
+def corpus_in(*languages):
+    return lexshift.read_corpus(*[[TEXTS[name] for name in languages for _ in range(9)]] * 2)
+
+
+@pytest.mark.parametrize(
+    ("languages", "for_a_list", "for_all"),
+    [
+        (["en"], "careful", "english"),
+        (["en lemmas"], "careful", "english"),
+        (["de"], "careful", "careful"),
+        (["en", "ru"], "careful", "careful"),
+        (["is"], "careful", "careful"),
+    ],
+)
+def test_the_language_and_the_number_of_words_decide(languages, for_a_list, for_all):
+    corpus = corpus_in(*languages)
+    assert [suitable(corpus, words) for words in (100, 101, None)] == [for_a_list, for_all, for_all]
+
+
+def test_text_that_none_knows_gets_corpus_and_one_note(capsys):
+    latin = corpus_in("la")
+    assert [suitable(latin, words) for words in (1, None)] == ["corpus"] * 2
+    assert capsys.readouterr().err.count("which seems to be `la`. So the encoder corpus is used") == 1
+
+
+def test_invented_words_are_no_language_and_share_the_runs_of_corpus(tmp_path):
+    corpus = corpus_of(topical(sentences=200), tmp_path / "corpus")
+    settings = Settings(runs=1), Settings(runs=1).updated({"contextual.encoder": "corpus"})
+    [[chosen]], [[named]] = (plan(corpus, ["mouse"], own, "contextual") for own in settings)
+    assert (chosen.model.encoder, chosen.key) == ("corpus", named.key)
+
+
+@pytest.mark.parametrize("encoder", ["auto", "english", "corpus"])
+def test_our_encoders_have_no_layer_to_choose(encoder):
+    with pytest.raises(InputError, match=f"Leave them out with the encoder {encoder}"):
+        Contextual.from_parameters({"encoder": encoder, "layer": 2})

@@ -1,0 +1,257 @@
+"""The shipped encoders, with their real bases: against plain transformers, and against stored vectors."""
+
+import json
+import os
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from awkward_uses import AWKWARD, PASSAGES
+
+import lexshift
+from lexshift.encoders import bases
+from lexshift.encoders.base import TAGS, unit
+from lexshift.encoders.choice import encoder_named
+from lexshift.encoders.manifest import manifests
+from lexshift.encoders.passages import Passage
+from lexshift.encoders.runtime import Runtime
+from lexshift.encoders.store import Store
+from lexshift.encoders.transformer import Transformer
+from lexshift.encoders.tuned import Tuned
+from lexshift.encoders.tuning import tuned_weights, write_tuning
+from lexshift.errors import InputError, LexshiftWarning
+
+STORED = Path(__file__).with_name("stored_vectors.json")
+ENGLISH = Tuned(manifests()["english"])
+NO_TORCH = "the extra `encoders` is not installed: run `make encoders`"
+
+
+@pytest.fixture(scope="module", params=manifests())
+def encoder(request):
+    return Tuned(manifests()[request.param])
+
+
+@pytest.fixture
+def passes(monkeypatch):
+    """The number of windows in each batch that reaches the network."""
+    sizes, of_batch = [], Runtime._of_batch
+    monkeypatch.setattr(Runtime, "_of_batch", lambda self, b: sizes.append(len(b)) or of_batch(self, b))
+    return sizes
+
+
+def close(ours, theirs):
+    """To the half precision in which vectors are stored."""
+    np.testing.assert_allclose(ours, theirs, rtol=2e-3, atol=1e-3 * np.abs(theirs).mean())
+
+
+def plain_reader(manifest, folder, monkeypatch):
+    """The function from a window's ids and its word's places to a vector, by transformers' own layers."""
+    torch = pytest.importorskip("torch", reason=NO_TORCH)
+    from transformers import AutoModel
+
+    model = (
+        AutoModel.from_pretrained(folder, num_hidden_layers=max(manifest.read)).eval().requires_grad_(False)
+    )
+    if manifest.word_layers > 1:
+        monkeypatch.syspath_prepend(Path(__file__).parents[2] / "scripts/careful")
+        from tuned_layers import States, TunedLayers, layers_read
+
+        top, stored = TunedLayers(model).eval().requires_grad_(False), np.load(manifest.tuning)
+        top.load_state_dict({name: torch.from_numpy(stored[name]) for name in top.state_dict()})
+    else:
+        weights = tuned_weights(manifest.tuning, {name: w.numpy() for name, w in model.state_dict().items()})
+        model.load_state_dict({name: torch.from_numpy(weights[name]) for name in model.state_dict()})
+
+    def read(ids, own):
+        states = torch.stack(model(torch.tensor([ids]), output_hidden_states=True).hidden_states)
+        if manifest.word_layers == 1:
+            return (
+                weights["head.weight"] @ states[manifest.read, 0][:, own].mean(1).flatten().numpy()
+                + weights["head.bias"]
+            )
+        is_own = torch.isin(torch.arange(len(ids)), torch.tensor(own))[None]
+        return top(States(states[list(layers_read(max(manifest.read)))], torch.ones_like(is_own), is_own))[0]
+
+    return read
+
+
+def test_vectors_equal_those_of_plain_transformers(encoder, monkeypatch):
+    manifest, folder = encoder.manifest, bases.fetched(encoder.manifest)
+    read = plain_reader(manifest, folder, monkeypatch)
+    from transformers import PreTrainedTokenizerFast
+
+    tokeniser = PreTrainedTokenizerFast(tokenizer_file=str(folder / "tokenizer.json"))
+    passages = [PASSAGES[name] for name in AWKWARD if name != "very long"]
+    for (text, start, end), ours in zip(passages, encoder.encode_passages(passages), strict=True):
+        pieces = tokeniser(text, return_offsets_mapping=True, padding=False, truncation=False)
+        own = [
+            at for at, (first, last) in enumerate(pieces["offset_mapping"]) if first < end and last > start
+        ]
+        close(ours, np.asarray(read(pieces["input_ids"], own)))
+
+
+def test_vectors_equal_the_stored_ones(encoder):
+    """Eight dimensions are stored. The careful encoders' are what lexshift 0.1 gave through PyTorch."""
+    stored = json.loads(STORED.read_text())[encoder.manifest.name]
+    ours = encoder.encode_passages([PASSAGES[name] for name in stored])
+    assert stored.keys() == AWKWARD.keys()
+    close(ours[:, :8], np.array(list(stored.values())))
+
+
+def test_a_vector_depends_on_no_other_use_batch_or_core(encoder, corpus, tmp_path, monkeypatch):
+    uses = corpus.uses_of_any(np.array([corpus.find(word) for word in ("bank", "dog")]))
+    together = encoder.encode(uses)
+    for name, value in {
+        "LEXSHIFT_CACHE": tmp_path / "other",
+        "LEXSHIFT_BATCH_TOKENS": 1,
+        "OMP_NUM_THREADS": 2,
+    }.items():
+        monkeypatch.setenv(name, str(value))
+    close(encoder.encode(uses.select(slice(None, None, -5))), together[::-5])
+
+
+def test_senses_lie_further_apart_than_forms_and_quotation_marks_count_for_nothing(encoder):
+    early = ["They sat near the fire until it died.", 'They sat near the " fire " until it died.']
+    late = ["They sat near the fires until they died.", "The boss will fire him before the week ends."]
+    uses = lexshift.read_corpus(early, late, lemmatize="en").uses("fire")
+    plain, quoted, plural, dismissed = unit(encoder.encode(uses))
+    assert np.array_equal(plain, quoted)
+    assert 1 - plain @ plural < (1 - plain @ dismissed) / 2
+
+
+def test_a_tuning_is_small(encoder):
+    assert encoder.manifest.tuning.stat().st_size < 15e6
+
+
+def test_a_sentence_is_passed_once_for_all_its_words_and_their_tags(corpus, passes):
+    uses = corpus.uses_of_any(np.arange(len(corpus.words)))
+    assert len(ENGLISH.encode(uses)) == len(ENGLISH.tags(uses)) == corpus.counts.sum()
+    assert sum(passes) == 16
+
+
+def test_a_words_class_follows_its_context():
+    early = ["We object to the plan.", "The object on the table was heavy."]
+    corpus = lexshift.read_corpus(
+        early, ["Yesterday Mr. Brown said so.", "She wore a brown coat to the party."]
+    )
+    tags = np.concatenate([ENGLISH.tags(corpus.uses(word)) for word in ("object", "brown")])
+    assert [TAGS[best] for best in tags.argmax(axis=1)] == ["VERB", "NOUN", "NAME", "ADJ"]
+    np.testing.assert_allclose(tags.sum(axis=1), 1, rtol=1e-5)
+
+
+def test_a_damaged_vector_is_encoded_again(passes):
+    passages = [Passage("A bank of snow.", 2, 6), Passage("The bank closed.", 4, 8)]
+    first = ENGLISH.encode_passages(passages)
+    with closing(sqlite3.connect(Store(ENGLISH.store_name).path)) as database, database:
+        database.execute("UPDATE vectors SET vector = zeroblob(length(vector)) WHERE rowid = 1")
+    for _ in range(2):
+        close(ENGLISH.encode_passages(passages), first)
+        assert sum(passes) == 3
+
+
+def test_another_cut_changes_a_runs_key_and_keeps_the_vectors():
+    other = Tuned(replace(ENGLISH.manifest, cut=0.9))
+    assert other.identity != ENGLISH.identity
+    assert other.store_name == ENGLISH.store_name
+
+
+def test_rounding_moves_a_weight_by_a_small_part_of_its_rows_largest_change(tmp_path):
+    random = np.random.default_rng(0)
+    base = {name: random.normal(size=shape).astype(np.float32) for name, shape in (("w", (4, 9)), ("b", 4))}
+    tuned = {"w": base["w"] + np.float32([[0], [0.01], [0.1], [1]]) * base["w"][::-1], "b": 2 * base["b"]}
+    write_tuning(tmp_path / "tuning.npz", base, tuned | {"head": base["w"]})
+    found = tuned_weights(tmp_path / "tuning.npz", base)
+    assert (
+        np.abs(found["w"] - tuned["w"]).max(axis=1) <= np.abs(tuned["w"] - base["w"]).max(axis=1) / 60
+    ).all()
+    assert np.array_equal(found["b"], tuned["b"])
+    assert np.array_equal(found["head"], base["w"])
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """A copy of the English encoder's base."""
+    (copy := tmp_path / "copy").mkdir()
+    for name in ENGLISH.manifest.checksums:
+        (copy / name).symlink_to(bases.fetched(ENGLISH.manifest) / name)
+    return copy
+
+
+def test_a_base_keeps_its_tuning_by_name_and_in_a_folder(folder, monkeypatch):
+    monkeypatch.setattr(bases, "fetched", None)
+    for name in ("english", ENGLISH.manifest.base, str(folder)):
+        assert encoder_named(name, None, None, False).identity == ENGLISH.identity
+    assert encoder_named(str(folder), None, None, False).encode_passages([PASSAGES["alone"]]).any()
+    assert isinstance(encoder_named(str(folder), 3, None, False), Transformer)
+    assert isinstance(encoder_named("somebody/all-MiniLM-L12-v2", None, None, False), Transformer)
+
+
+def test_a_base_with_another_file_is_refused_before_the_text_is_read(folder):
+    (folder / "tokenizer.json").unlink()
+    with pytest.raises(InputError, match=r"has no tokenizer\.json.*hf download"):
+        lexshift.detect("absent.txt", model="contextual", encoder=folder)
+    (folder / "tokenizer.json").write_text("{}")
+    with pytest.raises(InputError, match=r"tokenizer\.json is damaged, or is not the file"):
+        lexshift.detect("absent.txt", model="contextual", encoder=folder)
+
+
+@pytest.mark.parametrize("options", [{"model": "contextual"}, {"model": "tri", "senses": True}])
+def test_without_the_network_a_message_comes_before_any_training(
+    corpus, options, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    with pytest.raises(
+        InputError, match=rf"{manifests()['careful'].commit} --local-dir FOLDER.*--encoder corpus"
+    ):
+        lexshift.detect(corpus, targets=["bank", "dog", "stove"], threshold="mu", **options)
+    notes = capsys.readouterr().err
+    assert "(1,116 MB)" in notes
+    assert "Training" not in notes
+
+
+def test_a_device_that_the_runtime_lacks_is_named(monkeypatch):
+    monkeypatch.setenv("LEXSHIFT_DEVICE", "mps")
+    with pytest.raises(InputError, match="LEXSHIFT_DEVICE is 'mps'"):
+        ENGLISH.encode_passages([PASSAGES["alone"]])
+
+
+def test_english_gets_its_senses_without_pytorch_or_telemetry(corpus, tmp_path):
+    script = """
+import os, sys
+import lexshift
+early, late = (text.split("|") for text in sys.argv[1:])
+result = lexshift.detect(early, late, targets=["bank", "dog", "stove"], model="contextual",
+                         threshold="mu", runs=1, encoder="english")
+print(*result.table[["word", "kind"]].iloc[0], result.analysis.inventory.model.encoder)
+print(os.environ["ORT_DISABLE_TELEMETRY"], *sys.modules.keys() & {"torch", "transformers"})
+"""
+    periods = ["|".join(use.sentence for use in corpus.uses("bank", period)) for period in (0, 1)]
+    environment = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}
+    environment["TMPDIR"] = str(tmp_path)  # where a call that failed leaves its runs for the next
+    done = subprocess.run(
+        [sys.executable, "-c", script, *periods], capture_output=True, text=True, env=environment
+    )
+    assert done.stdout.split() == ["bank", "both", "english", "1"], done.stderr
+
+
+def test_senses_of_the_former_release_stay_and_new_ones_come_with_a_warning(corpus, tmp_path):
+    from lexshift.engine.inventory import Inventory
+    from lexshift.files import Format
+    from lexshift.models import Contextual
+
+    (found := Inventory(corpus, Contextual(encoder="corpus"))).find(["bank"])
+    with Format("lexshift senses", 1).write(tmp_path / "senses") as draft:
+        np.save(draft.path / "clusters.npy", found.clusters[corpus.find("bank")].rows)
+        draft.facts.update(parameters={"encoder": ENGLISH.manifest.base}, seed=0)
+    for folder in ("senses", "saved again"):
+        loaded = Inventory.load(corpus, tmp_path / folder)
+        assert loaded.of("bank").by_id == found.of("bank").by_id
+        with pytest.warns(LexshiftWarning, match=r"lexshift 0\.1 made this result"):
+            loaded.of("dog" if folder == "senses" else "stove")
+        loaded.save(tmp_path / "saved again")
