@@ -12,7 +12,7 @@ models: [tri, dwe, twec, op, tr, frequency]
 # optimal reads the gold, and is marked as an oracle.
 thresholds: [mu-sigma, mu, mu+sigma, calibrated, confirmed, optimal]
 
-runs: 10 # trainings of each model, with the seeds seed, seed + 1...
+runs: 10 # trainings of each static model, with the seeds seed, seed + 1...
 seed: 0
 search_min_count: null # without targets, the uses in each period that a word needs to be ranked; null is 20, or 5 in a small corpus
 
@@ -95,16 +95,14 @@ tr-all: # Temporal Referencing of the whole dictionary
   threads: 1
 
 contextual: # compares single uses, and finds senses
-  encoder: auto # follows the text's language; or english, careful, careful-english, corpus, a model or a folder
+  encoder: auto # follows the text's language; or english, multilingual, careful-english, careful, corpus, a model or a folder
   layer: null # null is what suits the encoder, as for window and cut
   window: null # word pieces to each side
   manner: auto # or pieces, or xl-lexeme
-  uses: 50 # sampled from each period
-  distance: apd+prt # or apd, or prt
+  uses: 100 # sampled on each side, for a target and for the closest look of a search
+  distance: auto # net in a search and apd+prt for targets; or either of those, or apd, or prt
   cut: null # how far apart two senses lie at the least; lower finds more of them
-  peers: 40 # ordinary words that are scored for the calibrated thresholds
-  shortlist: 60 # without targets, so many of shortlist_model's leading words are scored
-  shortlist_model: twec
+  witness: twec # in a search, this static model's leading words get a closer look too
   min_count: 5
   max_words: null
 

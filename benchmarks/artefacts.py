@@ -1,4 +1,4 @@
-"""The figures of docs/artefacts.md: `python benchmarks/artefacts.py PART DATA`.
+"""The figures of docs/artefacts.md: `python benchmarks/artefacts.py PART DATA [MODEL]`.
 
 DATA is a folder with `un-debates/YEAR.jsonl.gz`. The parts are the functions in `PARTS`.
 """
@@ -11,17 +11,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from chance import FIRST_SEED, ONE_RUN, SCRATCH, called, debates, with_senses
+from chance import FIRST_SEED, SCRATCH, called, debates, with_senses
 from common import show
 
 import lexshift
-from lexshift.api.reading import with_targets
-from lexshift.change.chance import chance_test
-from lexshift.change.search import Search
-from lexshift.change.thresholds import FIRST_LEVEL
 from lexshift.corpus import Corpus
 from lexshift.corpus.copies import copied_sentences
 
+MODEL = sys.argv[3] if len(sys.argv) > 3 else None
 SEEDS = range(FIRST_SEED, FIRST_SEED + 5)
 
 
@@ -61,24 +58,21 @@ def u_and_i(table: pd.DataFrame, random: np.random.Generator) -> pd.DataFrame:
     return table.assign(text=table.text.mask(is_old, table.text.str.translate(str.maketrans("vjVJ", "uiUI"))))
 
 
-def calls_in(corpus: Corpus) -> set[str]:
-    """Where no word is beyond chance, no model can call one, so none is trained."""
-    compared = with_targets(corpus, [])[0]
-    chance = chance_test(compared, Search().candidates(compared)[0])
-    return called(lexshift.detect(compared, jobs=1).table) if (chance.q <= FIRST_LEVEL).any() else set()
+def calls_in(*text: object, **reading: str) -> set[str]:
+    return called(lexshift.detect(*text, model=MODEL, runs=1, jobs=1, **reading).table)
 
 
 def calls(data: Path) -> None:
     for design in (reprinted, long_s, half_of_long_s, u_and_i):
         for seed in SEEDS:
             table = design(halves(data, seed), np.random.default_rng(seed))
-            show(design.__name__, seed, sorted(calls_in(lexshift.read_corpus(table, periods="1,2"))))
+            show(design.__name__, seed, sorted(calls_in(table, periods="1,2")))
 
 
 def small(data: Path) -> None:
     """Halves of ten speeches, some 35,000 tokens, each."""
     tables = (halves(data, seed).groupby("year").head(10) for seed in range(FIRST_SEED, FIRST_SEED + 20))
-    show("calls in each split", [len(calls_in(lexshift.read_corpus(t, periods="1,2"))) for t in tables])
+    show("calls in each split", [len(calls_in(t, periods="1,2")) for t in tables])
 
 
 def doubled(data: Path) -> None:
@@ -88,7 +82,7 @@ def doubled(data: Path) -> None:
         early, late = (_documents(corpus, period) for period in (0, 1))
         for share in (0, 0.4):
             text = early, pd.concat([late, late.sample(frac=share, random_state=seed)])
-            found = called(lexshift.detect(*text, sentences="lines", **ONE_RUN).table)
+            found = calls_in(*text, sentences="lines")
             show(seed, share, len(senses), len(found & senses), len(found - senses))
 
 
@@ -99,9 +93,9 @@ def _documents(corpus: Corpus, period: int) -> pd.DataFrame:
 
 def cost(data: Path) -> None:
     show("tokens", "CPU seconds to read", "to find copies", "share copied")
-    for years in (range(1982, 1984), range(1982, 1987), range(1946, 2025)):
+    for years in (range(1982, 1987), range(1946, 2025)):
         files, start = [data / "un-debates" / f"{year}.jsonl.gz" for year in years], time.process_time()
-        corpus, read = lexshift.read_corpus(*files, every=len(years) // 2 + 1), time.process_time()
+        corpus, read = lexshift.read_corpus(*files, every=len(years) // 2), time.process_time()
         copies, found = copied_sentences(corpus), time.process_time()
         copied = sum(np.diff(corpus.offsets(period)) @ own for period, own in enumerate(copies))
         show(int(corpus.sizes.sum()), read - start, found - read, float(copied / corpus.sizes.sum()))
@@ -110,7 +104,7 @@ def cost(data: Path) -> None:
 PARTS = {part.__name__: part for part in (calls, small, doubled, cost)}
 
 if __name__ == "__main__":
-    if len(sys.argv) != 3 or sys.argv[1] not in PARTS:
+    if len(sys.argv) not in (3, 4) or sys.argv[1] not in PARTS:
         sys.exit(__doc__)
     with SCRATCH:
         PARTS[sys.argv[1]](Path(sys.argv[2]))

@@ -1,4 +1,4 @@
-"""The figures of docs/chance.md: `python benchmarks/chance.py PART DATA`.
+"""The figures of docs/chance.md, under `twec`: `python benchmarks/chance.py PART DATA`.
 
 DATA is a folder with `un-debates/YEAR.jsonl.gz` and `latinise/`. The parts are the functions in `PARTS`.
 """
@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 import zipfile
+from collections.abc import Iterable
 from itertools import product
 from pathlib import Path
 
@@ -21,9 +22,8 @@ from common import show
 
 import lexshift
 from lexshift.api.reading import with_targets
-from lexshift.change.chance import chance_test
+from lexshift.change.chance import FIRST_LEVEL, chance_test
 from lexshift.change.search import Search
-from lexshift.change.thresholds import FIRST_LEVEL
 from lexshift.corpus import Corpus
 from lexshift.corpus.edit import REMOVE, edited
 from lexshift.datasets.planting import Planting, plant
@@ -31,11 +31,12 @@ from lexshift.engine.settings import Settings
 from lexshift.engine.trial import trial, with_correctness
 
 FIRST_SEED = 3000
-ONE_RUN = {"runs": 1, "jobs": 1}
+STATIC = {"model": "twec", "jobs": 1}
+ONE_RUN = STATIC | {"runs": 1}
 SCRATCH = tempfile.TemporaryDirectory()
 
 
-def debates(data: Path, years: range) -> pd.DataFrame:
+def debates(data: Path, years: Iterable[int]) -> pd.DataFrame:
     files = [data / "un-debates" / f"{year}.jsonl.gz" for year in years]
     return pd.concat([pd.read_json(file, lines=True) for file in files], ignore_index=True)
 
@@ -82,7 +83,9 @@ def halves(data: Path) -> None:
             chance = chance_test(corpus, Search().candidates(corpus)[0])
             shares.append(np.mean(chance.p[np.isfinite(chance.p)] <= 0.05))
             # Where no word is beyond chance, no model can call one, so none is trained.
-            silent += not (chance.q <= FIRST_LEVEL).any() or not called(lexshift.detect(corpus, jobs=1).table)
+            silent += not (chance.q <= FIRST_LEVEL).any() or not called(
+                lexshift.detect(corpus, **STATIC).table
+            )
         show(name, int(corpus.counts.sum()), silent, np.mean(shares), min(shares), max(shares))
 
 
@@ -97,7 +100,7 @@ def planted(data: Path) -> None:
 
 
 def real(data: Path) -> None:
-    """With the defaults; also the processor time that the test takes."""
+    """Also the processor time that the test takes."""
     files = [data / "un-debates" / f"{year}.jsonl.gz" for year in (*range(1960, 1967), *range(2015, 2022))]
     latin = {
         "metadata": str(data / "latinise" / "latinise_metadata_2024.csv"),
@@ -109,7 +112,7 @@ def real(data: Path) -> None:
         ([data / "latinise" / "texts.zip"], {"periods": "200BC-1BC,200-600", **latin}, ["dominus", "caro"]),
     ):
         start = time.process_time()
-        calibrated = lexshift.detect(*sources, threshold="calibrated", jobs=1, **reading)
+        calibrated = lexshift.detect(*sources, threshold="calibrated", **STATIC, **reading)
         middle = time.process_time()
         confirmed = calibrated.with_threshold("confirmed")
         show("CPU seconds without the test", middle - start, "the test", time.process_time() - middle)
@@ -175,13 +178,11 @@ def dates(data: Path) -> None:
 def targets(data: Path) -> None:
     """The 30 planted sets of docs/calibration.md."""
     corpora = real_periods(data / "un-debates").values()
-    for models in (("tri", "dwe"), ("twec",)):  # the quick ones first
-        settings = Settings(models=models, thresholds=("mu-sigma", "calibrated", "confirmed"), runs=1)
-        calls = pd.concat(
-            trial(corpus, plantings(SHARES, SETS), settings, 1, search=None) for corpus in corpora
-        )
-        by = ["model", "share"]
-        print_table(with_correctness(calls).pivot_table("correct", by, "threshold", sort=False, margins=True))
+    settings = Settings(models=("tri", "dwe"), thresholds=("mu-sigma", "calibrated", "confirmed"), runs=1)
+    calls = pd.concat(trial(corpus, plantings(SHARES, SETS), settings, 1, search=None) for corpus in corpora)
+    print_table(
+        with_correctness(calls).pivot_table("correct", "share", "threshold", sort=False, margins=True)
+    )
 
 
 def periods(_: Path) -> None:

@@ -37,14 +37,15 @@ from lexshift.encoders.base import unit
 from lexshift.encoders.manifest import manifests
 from lexshift.encoders.transformer import Transformer
 from lexshift.encoders.tuned import Tuned
-from lexshift.models.contextual import Contextual, distance
+from lexshift.models.contextual import Contextual
 from lexshift.project.folders import Project
 from lexshift.project.runner import prepared_dataset
+from lexshift.uses.distances import distance
 from lexshift.uses.sampling import common_words, sample_uses
 
 BASELINE = "XLM-R, a pass a use, in PyTorch"
-TURNS, SENTENCES_A_TURN, SLOW_USES_A_TURN, LANGCHANGE_USES = 2, 400, 60, 16
-LANGCHANGE_MODEL = "sentence-transformers/all-MiniLM-L12-v2"  # the base of the encoder `english`
+TURNS, SENTENCES_A_TURN, SLOW_USES_A_TURN, LANGCHANGE_USES = 2, 400, 100, 32
+LANGCHANGE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"  # the base of the encoder `english`
 LANGCHANGE = """
 import json, logging, sys, time
 from languagechange.models.representation.contextualized import BERT
@@ -79,14 +80,16 @@ def scan(corpus: Corpus, size: int) -> list[Uses]:
 
 
 def speed(parts: list[Uses], python: str | None) -> None:
-    ways = {name: Tuned(manifests()[name]) for name in ("english", "careful")}
+    ways = {
+        name: Tuned(manifests()[name]) for name in ("english", "multilingual", "careful-english", "careful")
+    }
     ways = {BASELINE: Transformer(manifests()["careful"].base, layer=9)} | ways
     seconds, done = dict.fromkeys(ways, 0.0), dict.fromkeys(ways, 0)
     for turn, uses in enumerate(parts[:TURNS]):
         few = uses.select(np.random.default_rng(0).permutation(len(uses))[:SLOW_USES_A_TURN])
         for name, encoder in ways.items():
             encoder.encode(parts[-1].select(slice(turn, turn + 1)))  # loads the network
-            own = few if name != "english" else uses  # a use costs these the same in any company
+            own = few if name == BASELINE else uses  # a use costs the baseline the same in any company
             began = time.process_time()
             encoder.encode(own)
             seconds[name] += time.process_time() - began
@@ -103,7 +106,7 @@ def speed(parts: list[Uses], python: str | None) -> None:
 
 def profile(uses: Uses, folder: Path) -> None:
     """The share of all the time, from the corpus to the cache, that ONNX Runtime spends in each operator."""
-    for manifest in (manifest for manifest in manifests().values() if manifest.shares_passes):
+    for manifest in (manifests()[name] for name in ("english", "multilingual")):
         profiled = runtime.Runtime(manifest, bases.fetched(manifest), "cpu", folder / manifest.name)
         runtime.loaded = lambda *given, profiled=profiled: profiled
         began = time.perf_counter()
@@ -140,12 +143,14 @@ def rank(data: Dataset, size: int, python: str | None) -> None:
     """Spearman from the same few uses, since `langchange` is too slow on a CPU for all of them."""
     words = np.array([data.corpus.find(word) for word in data.graded])
     uses = Uses.joined([sample_uses(data.corpus, word, size) for word in words])
-    found = {"lexshift": Contextual().table(data.corpus).of(uses)}
+    found = {
+        name: Contextual(encoder=name).table(data.corpus).of(uses) for name in ("english", "careful-english")
+    }
     if python:
         found[f"langchange, {LANGCHANGE_MODEL}"] = langchange(python, uses)[1]
     for name, vectors in found.items():
-        sides = [[vectors[(uses.words == word) & (uses.periods == p)] for p in (0, 1)] for word in words]
-        scores = np.array([distance(first, last, Contextual.distance) for first, last in sides])
+        rows = (np.flatnonzero(uses.words == word) for word in words)
+        scores = np.array([distance(vectors[own], uses.periods[own], own, "apd+prt") for own in rows])
         show(name, spearman(scores, np.array(list(data.graded.values()))))
 
 

@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -22,6 +23,17 @@ def shared_data():
         assert "LEXSHIFT_TEST_DATA" not in os.environ, f"LEXSHIFT_TEST_DATA is {folder}, which is no folder"
         pytest.skip(f"{NO_DATA}: set LEXSHIFT_TEST_DATA to its folder")
     return folder.resolve()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import expect, sync_playwright
+
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("no chromium on the PATH")
+    expect.set_options(timeout=30_000)  # for a busy machine
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -15,7 +15,20 @@ from corpora import topical
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 RESULT_METHODS = (
-    *("with_threshold", "explain", "senses", "uses", "annotate", "name_senses", "plot", "report"),
+    *(
+        "with_threshold",
+        "explain",
+        "senses",
+        "history",
+        "learn",
+        "uses",
+        "passage",
+        "label",
+        "annotate",
+        "name_senses",
+        "plot",
+        "report",
+    ),
     *("evaluate", "save"),
 )
 
@@ -24,15 +37,25 @@ def code_blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
 
 
-def test_the_walkthrough_runs_as_typed(tmp_path):
-    script = "set -e\n" + "".join(code_blocks(ROOT / "docs" / "walkthrough.md", "sh"))
+def run_as_typed(page, folder):
+    script = "set -e\n" + "".join(code_blocks(ROOT / "docs" / page, "sh"))
     environment = {name: value for name, value in os.environ.items() if not name.startswith("MLFLOW_")}
     environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{environment['PATH']}"
-    done = subprocess.run(
-        ["bash", "-c", script], cwd=tmp_path, env=environment, capture_output=True, text=True
-    )
+    done = subprocess.run(["bash", "-c", script], cwd=folder, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    assert "capital" in (tmp_path / "changes.html").read_text("utf-8")
+    return done
+
+
+def test_the_history_of_environment_runs_as_typed(tmp_path):
+    run_as_typed("walkthrough-history.md", tmp_path)
+    nature = pd.read_csv(tmp_path / "environment.csv").query("line == 'nature'").set_index("period").value
+    assert nature["1960-1979"] > 0.5 > nature["1940-1959"]
+    assert "nature" in (tmp_path / "environment.tex").read_text()
+
+
+def test_the_walkthrough_runs_as_typed(tmp_path):
+    done = run_as_typed("walkthrough.md", tmp_path)
+    assert "What came and what went" in (tmp_path / "changes.html").read_text("utf-8")
     words = pd.read_csv(tmp_path / "words.csv", index_col="word")
     assert words.score["energy"] > words.score["peace"] and "change_period" in words
     assert (tmp_path / "study" / "corpora" / "addresses.dvc").exists()

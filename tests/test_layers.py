@@ -15,8 +15,19 @@ import lexshift
 
 PACKAGE = Path(lexshift.__file__).parent
 LAYERS = [  # from the top down
-    *("__main__", "cli", "__init__", "api", "compare", "project", "render", "engine", "annotation"),
-    *("datasets", "explain", "change", "models", "uses", "encoders", "corpus", "migrations", "readers"),
+    *("__main__", "cli", "server", "__init__", "api", "compare", "project", "render", "engine", "history"),
+    *(
+        "annotation",
+        "datasets",
+        "explain",
+        "change",
+        "models",
+        "uses",
+        "encoders",
+        "corpus",
+        "migrations",
+        "readers",
+    ),
     *("kernels", "plugins", "fingerprint", "outputs", "files", "progress", "errors"),
 ]
 

@@ -1,8 +1,4 @@
-"""A vector for each of WordNet's senses, for its uses to aim at.
-
-Passing 117,000 definitions through a network would cost more than the tuning. So each word piece is passed
-once, a definition is a weighted sum of its pieces, and the tuning learns what to make of those sums.
-"""
+"""A vector for each of WordNet's senses, for its uses to aim at."""
 
 import numpy as np
 import torch
@@ -14,28 +10,25 @@ from wordnet import WordNet
 
 from lexshift.progress import progress
 
-_BATCH = 256
+_BATCH, _LONGEST = 128, 32  # definitions, and the pieces of each
 _FIELDS = 45
 
 
-def described(wordnet: WordNet, name: str) -> Tensor:
+@torch.no_grad()
+def described(wordnet: WordNet, network: Network) -> Tensor:
     """Three vectors for each sense: of its words and definition, of broader senses, and of related ones."""
-    network, synsets = Network(name, None, 6, 6), wordnet.synsets
-    names = _counts(network, [" ".join(synset.words[:4]).replace("_", " ") for synset in synsets])
-    texts = _counts(network, [synset.definition for synset in synsets])
-    totals = (names + texts).sum(axis=0)
-    pieces, (first, last) = np.flatnonzero(totals), network.tokeniser.encode("").ids
-    vectors = torch.zeros(len(totals), network.config["hidden_size"])
-    with progress("Encoding the definitions' pieces", len(pieces)) as advance, torch.no_grad():
-        for some in np.array_split(pieces, len(pieces) // _BATCH + 1):
-            states = network([[first, piece, last] for piece in some], torch.arange(3 * len(some)))
-            vectors[some] = states.view(len(some), 3, -1).mean(dim=1)
+    synsets = wordnet.synsets
+    texts = [f"{', '.join(own.words[:3])}: {own.definition}".replace("_", " ") for own in synsets]
+    pieces = [[*own.ids[:-1][:_LONGEST], own.ids[-1]] for own in network.tokeniser.encode_batch(texts)]
+    order = np.argsort([len(own) for own in pieces], kind="stable")
+    own = np.zeros((len(synsets), network.config["hidden_size"]), np.float32)
+    with progress("Encoding the definitions", len(order)) as advance:
+        for some in np.array_split(order, len(order) // _BATCH + 1):
+            lengths = [len(pieces[sense]) for sense in some]
+            states = network([pieces[sense] for sense in some], torch.arange(sum(lengths)))
+            own[some] = torch.stack([part.mean(dim=0) for part in states.split(lengths)])
             advance(len(some))
-    vectors = normalize(vectors - vectors[pieces].mean(dim=0))
-    vectors *= torch.from_numpy(1 / (1 + totals / (0.001 * totals.sum()))).float()[
-        :, None
-    ]  # `of` tells little
-    own = _centred(0.6 * _centred(names @ vectors.numpy()) + _centred(texts @ vectors.numpy()))
+    own = _centred(own)
     up, across = (_links([getattr(s, kind) for s in synsets]) for kind in ("broader", "related"))
     broader = _centred(up @ (own + 0.7 * (up @ (own + 0.7 * (up @ own)))))
     return torch.from_numpy(np.stack([own, broader, across @ own], axis=1)).half()
@@ -56,20 +49,11 @@ class Definitions(torch.nn.Module):
         return normalize(vectors + vectors @ self.change + self.fields[self._fields[senses]])
 
 
-def _counts(network: Network, texts: list[str]) -> csr_array:
-    rows = [text.ids for text in network.tokeniser.encode_batch(texts, add_special_tokens=False)]
-    return _matrix(rows, network.tokeniser.get_vocab_size())
-
-
 def _links(rows: list[list[int]]) -> csr_array:
     """The matrix that takes the mean of the senses that each row names."""
-    return _matrix(rows, len(rows)) * np.float32([1 / max(1, len(row)) for row in rows])[:, None]
-
-
-def _matrix(rows: list[list[int]], width: int) -> csr_array:
-    columns = [column for row in rows for column in row]
+    shares = np.float32([1 / len(row) for row in rows for _ in row])
     starts = np.cumsum([0, *map(len, rows)])
-    return csr_array((np.ones(len(columns), np.float32), columns, starts), (len(rows), width))
+    return csr_array((shares, [sense for row in rows for sense in row], starts), (len(rows), len(rows)))
 
 
 def _centred(vectors: np.ndarray) -> np.ndarray:

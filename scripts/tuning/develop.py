@@ -8,14 +8,15 @@ import numpy as np
 from noise import passages_of
 from sentences import Sentence
 from sklearn.metrics import adjusted_rand_score, f1_score, roc_auc_score
+from torch import Tensor
 
 from lexshift.encoders.base import TAGS, unit
 from lexshift.encoders.passages import Passage
 from lexshift.uses.clustering import groups_of
 
-Encode = Callable[[list[Passage]], np.ndarray]
+Encode = Callable[[list[Passage]], Tensor]
 
-_CUTS = (0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5, 0.6)
+_CUTS = (0.1, 0.125, 0.15, 0.175, 0.2, 0.25, 0.3)
 _ONE_SENSE_SHARE = 0.85
 
 
@@ -30,7 +31,7 @@ def sense_figures(
             found[word.lemma, word.tag].append((passage, word.coarse))
     ample = [chance.sample(found[word], uses) for word in sorted(found) if len(found[word]) >= uses]
     samples = chance.sample(ample, min(words, len(ample)))
-    vectors = encode([passage for sample in samples for passage, _ in sample])[:, : -len(TAGS)]
+    vectors = encode([passage for sample in samples for passage, _ in sample])[:, : -len(TAGS)].numpy()
     vectors = unit(vectors - vectors.mean(axis=0)).reshape(len(samples), uses, -1)
     senses = np.array([[sense for _, sense in sample] for sample in samples])
     first, second = np.triu_indices(uses, 1)
@@ -47,7 +48,7 @@ def tag_figures(encode: Encode, sentences: list[Sentence]) -> Iterator[tuple[str
     passages, words = passages_of(sentences)
     right, found = (
         np.array([TAGS.index(word.tag) for word in words]),
-        encode(passages)[:, -len(TAGS) :].argmax(1),
+        encode(passages)[:, -len(TAGS) :].argmax(1).numpy(),
     )
     is_open = right != TAGS.index("OTHER")
     yield "tag_accuracy", np.mean((found == right)[is_open])

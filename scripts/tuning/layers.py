@@ -22,7 +22,8 @@ from lexshift.progress import progress
 
 _SHARPNESS = 20
 _HEAD_SCALE = 4  # a large head moves slowly, and one that moves fast learns the tuning's own words
-_SWAPPED_WEIGHT, _TAG_WEIGHT, _PAIR_WEIGHT = 0.25, 0.3, 3
+_SWAPPED_WEIGHT, _TAG_WEIGHT, _PAIR_WEIGHT, _TEACHER_WEIGHT = 0.25, 0.3, 3, 8
+_FEWEST_TAUGHT = 30  # in a batch; fewer words must not weigh as much as many
 _UNLABELLED_TAGGED = 0.1
 _WARMING, _COOLING = 0.04, 0.7  # shares of the steps
 _STEPS_A_CHECKPOINT = 50
@@ -32,24 +33,27 @@ _PIECES_A_WORD = 1.25
 class Lesson(torch.nn.Module):
     """The loss of a batch of sentences, with the small maps that only the tuning needs."""
 
-    def __init__(self, network: Network, definitions: Definitions, wordnet: WordNet, weights: dict) -> None:
+    def __init__(
+        self, network: Network, definitions: Definitions, wordnet: WordNet, weights: dict, taught: Tensor
+    ) -> None:
         super().__init__()
-        self._network, self._wordnet, self._weights = network, wordnet, weights
+        self._network, self._wordnet, self._weights, self._taught = network, wordnet, weights, taught
         size = network.config["hidden_size"]
-        self.definitions = definitions
-        self.map = torch.nn.Linear(size, definitions.change.shape[0])
-        self.head, self.pairs = torch.nn.Linear(size, size), Pairs()
-        self.tagger = torch.nn.Linear(size, len(TAGS))
+        sizes = {"definitions": len(definitions.change), "pairs": size, "teacher": taught.shape[1]}
+        self.maps = torch.nn.ModuleDict({name: torch.nn.Linear(size, own) for name, own in sizes.items()})
+        self.definitions, self.pairs, self.tagger = definitions, Pairs(), torch.nn.Linear(size, len(TAGS))
 
     def states(self, shown: list[tuple[Sentence, list[str]]], chance: random.Random) -> tuple[Tensor, list]:
-        """The last layer for all labelled words and a few others, and each with the lemma that it shows."""
+        """The last layer for the words with an aim and a few others, and each with the lemma shown."""
         passages, uses = [], []
         for words, lemmas in shown:
             text, places = written(words)
             own = [
                 at
                 for at, word in enumerate(words)
-                if word.is_labelled or (word.tag and chance.random() < _UNLABELLED_TAGGED)
+                if word.is_labelled
+                or word.taught is not None
+                or (word.tag and chance.random() < _UNLABELLED_TAGGED)
             ]
             passages += [Passage(text, *places[at]) for at in own]
             uses += [(words[at], lemmas[at]) for at in own]
@@ -57,21 +61,24 @@ class Lesson(torch.nn.Module):
 
     @torch.no_grad()
     def start(self, batches: list[list[Sentence]]) -> None:
-        """Begin the map as the ridge regression of the definitions on the untuned states."""
-        rows, senses = [], []
-        for batch in batches:
-            states, uses = self.states([(s, [w.lemma for w in s]) for s in batch], random.Random(0))
-            rows.append(states[[word.sense is not None for word, _ in uses]])
-            senses += [word.sense for word, _ in uses if word.sense is not None]
-        states, aims = torch.cat(rows), self.definitions(torch.tensor(senses))
-        centred = states - states.mean(dim=0)
-        spread = centred.T @ centred
-        ridge = 0.5 * spread.diagonal().mean() * torch.eye(len(spread))
-        weight = torch.linalg.solve(spread + ridge, centred.T @ aims).T
-        self.map.weight.copy_(weight / weight.std() * 0.05)  # a scale that suits the head's rate
-        self.map.bias.copy_(-self.map.weight @ states.mean(dim=0))
-        self.head.weight.copy_(torch.diag(_HEAD_SCALE * states.std() / states.std(dim=0)))
-        self.head.bias.copy_(-self.head.weight @ states.mean(dim=0))
+        """Begin each map as the ridge regression of its aims on the untuned states."""
+        found = [self.states([(s, [w.lemma for w in s]) for s in own], random.Random(0)) for own in batches]
+        states, words = torch.cat([own for own, _ in found]), [word for _, own in found for word, _ in own]
+        for name, field, aims in (
+            ("definitions", "sense", self.definitions),
+            ("teacher", "taught", self._aims),
+        ):
+            if rows := [row for row, word in enumerate(words) if getattr(word, field) is not None]:
+                centred = states[rows] - states[rows].mean(dim=0)
+                spread = centred.T @ centred
+                ridge = 0.5 * spread.diagonal().median() * torch.eye(len(spread))
+                own = aims(torch.tensor([getattr(words[row], field) for row in rows]))
+                weight = torch.linalg.solve(spread + ridge, centred.T @ own).T
+                self.maps[name].weight.copy_(weight / weight.std() * 0.05)  # a scale that suits the rate
+        scales = (states.std(0).median() / states.std(0)).clamp(max=2)  # a base may have dimensions that are 0
+        self.maps["pairs"].weight.copy_(torch.diag(_HEAD_SCALE * scales))
+        for own in (*self.maps.values(), self.tagger):
+            own.bias.copy_(-own.weight @ states.mean(dim=0))
 
     def forward(self, shown: list[tuple[Sentence, list[str]]], chance: random.Random) -> dict[str, Tensor]:
         states, uses = self.states(shown, chance)
@@ -80,13 +87,20 @@ class Lesson(torch.nn.Module):
             [self._weights.get(w.label, 0.0) if lemma == w.lemma else _SWAPPED_WEIGHT for w, lemma in uses]
         )
         losses = {"tags": _TAG_WEIGHT * tags}
-        losses["pairs"] = _PAIR_WEIGHT * self.pairs(normalize(self.head(states)), uses, weights)
+        losses["pairs"] = _PAIR_WEIGHT * self.pairs(normalize(self.maps["pairs"](states)), uses, weights)
         if defined := [row for row, (word, _) in enumerate(uses) if word.sense is not None]:
             losses |= self._of_definitions(states[defined], [uses[row] for row in defined], weights[defined])
+        if taught := [row for row, (word, _) in enumerate(uses) if word.taught is not None]:
+            aims = self._aims(torch.tensor([uses[row][0].taught for row in taught]))
+            cosines = (normalize(self.maps["teacher"](states[taught])) * aims).sum(dim=1)
+            losses["teacher"] = _TEACHER_WEIGHT * (1 - cosines).sum() / max(len(taught), _FEWEST_TAUGHT)
         return losses
 
+    def _aims(self, rows: Tensor) -> Tensor:
+        return self._taught[rows].float()
+
     def _of_definitions(self, states: Tensor, uses: list, weights: Tensor) -> dict[str, Tensor]:
-        vectors = normalize(self.map(states))
+        vectors = normalize(self.maps["definitions"](states))
         choices = [{word.sense, *self._wordnet.senses.get(lemma, ())} for word, lemma in uses]
         columns = {sense: column for column, sense in enumerate(sorted(set().union(*choices)))}
         is_choice = torch.zeros(len(uses), len(columns), dtype=torch.bool)
@@ -106,13 +120,13 @@ class Lesson(torch.nn.Module):
 
 def batches_of(sentences: list[Sentence], settings: SimpleNamespace) -> list[list[Sentence]]:
     batches, room = [], 0.0
-    for sentence in random.Random(settings.seed).sample(sentences, len(sentences)):
+    for sentence in sentences:
         if room <= 0:
             batches.append([])
             room = settings.batch_pieces
         batches[-1].append(sentence)
         room -= _PIECES_A_WORD * len(sentence) + 2
-    return batches[: settings.most_steps]
+    return batches
 
 
 def train(
@@ -123,9 +137,9 @@ def train(
     checkpoint: Path,
     report: Callable[[dict[str, float], int], None],
 ) -> None:
-    """One pass. It goes on from the checkpoint if there is one, with the batches that it would have had."""
+    """It goes on from the checkpoint if there is one, with the batches that it would have had."""
     batches, noise = batches_of(sentences, settings), Noise(sentences, settings)
-    groups = [(network.tuned.values(), settings.rate), (lesson.parameters(), settings.head_rate)]
+    groups = [(network.changes.values(), settings.rate), (lesson.parameters(), settings.head_rate)]
     optimiser = torch.optim.AdamW(
         [{"params": list(own), "lr": rate} for own, rate in groups],
         betas=(0.9, 0.98),
@@ -150,13 +164,13 @@ def train(
             losses = lesson([noise(sentence, chance) for sentence in batch], chance)
             optimiser.zero_grad()
             sum(losses.values()).backward()
-            torch.nn.utils.clip_grad_norm_(network.tuned.values(), 1)
+            torch.nn.utils.clip_grad_norm_(network.changes.values(), 1, error_if_nonfinite=True)
             optimiser.step()
             recent.append({name: loss.item() for name, loss in losses.items()})
             if step % _STEPS_A_CHECKPOINT == 0 or step == len(batches):
                 seconds = time.process_time() - began
                 parts = {
-                    "tuned": network.tuned,
+                    "changes": network.changes,
                     "lesson": lesson.state_dict(),
                     "optimiser": optimiser.state_dict(),
                 }
@@ -171,6 +185,6 @@ def train(
 @torch.no_grad()
 def restore(network: Network, checkpoint: Path) -> dict:
     saved = torch.load(checkpoint, weights_only=True)
-    for name, values in saved["tuned"].items():
-        network.weights[name].copy_(values)
+    for name, values in saved["changes"].items():
+        network.changes[name].copy_(values)
     return saved

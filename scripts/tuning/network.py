@@ -1,4 +1,4 @@
-"""A BERT in PyTorch, cut to what tuning needs: no padding, and a last layer for the wanted pieces alone."""
+"""A BERT, XLM-R or MPNet in PyTorch, cut to what tuning needs: it pads nothing, and ends on wanted pieces."""
 
 import json
 from collections.abc import Sequence
@@ -12,68 +12,73 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn import functional
 
+from lexshift.encoders import families
+from lexshift.encoders.manifest import CONFIG, TOKENISER, WEIGHTS
 from lexshift.encoders.passages import Passage
 from lexshift.encoders.pieces import windows
+from lexshift.encoders.tuning import DOWN, UP, tuned_weights
 from lexshift.progress import progress
 
-_SENTENCES_A_BATCH = 16
-_WHOLE_SENTENCE, _REACH = 64, 12  # pieces to each side of a word
+_SENTENCES_A_BATCH = 32
+_WHOLE_SENTENCE = 64  # pieces to each side of a word
+_WORDS = "embeddings.word_embeddings.weight"
 
 
 class Network:
-    """`weights` has the base's names. Those above the first `frozen` layers take gradients."""
+    """The first `depth` layers of a base, as the file `tuning` changes them if one is given.
 
-    def __init__(self, base: str, commit: str | None, depth: int, frozen: int) -> None:
-        files = ["config.json", "tokenizer.json", "model.safetensors"]
-        folder = Path(snapshot_download(base, revision=commit, allow_patterns=files))
-        self.config = json.loads((folder / "config.json").read_text())
-        self.tokeniser = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    `numbers` is the type that it computes in. What is being tuned is kept in `changes`, as float32.
+    """
+
+    def __init__(
+        self, base: str, commit: str, depth: int, numbers: str = "float32", tuning: Path | None = None
+    ) -> None:
+        folder = Path(snapshot_download(base, revision=commit, allow_patterns=[CONFIG, TOKENISER, WEIGHTS]))
+        self.config, self.depth = json.loads((folder / CONFIG).read_text()), depth
+        self.tokeniser = Tokenizer.from_file(str(folder / TOKENISER))
         self.tokeniser.no_padding()
         self.tokeniser.no_truncation()
-        self.weights, self.depth = load_file(folder / "model.safetensors"), depth
-        starts = tuple(f"encoder.layer.{layer}." for layer in range(frozen, depth))
-        self.tuned = {n: w.requires_grad_() for n, w in self.weights.items() if n.startswith(starts)}
+        arrays = {families.as_berts(name): own.numpy() for name, own in load_file(folder / WEIGHTS).items()}
+        arrays = tuned_weights(tuning, arrays) if tuning else arrays
+        self._type, self._words = getattr(torch, numbers), torch.from_numpy(arrays.pop(_WORDS))
+        self._places = torch.from_numpy(families.place_embeddings(self.config, arrays))
+        self._distances = arrays.get(families.DISTANCES)
+        self.head = {name: torch.from_numpy(arrays[name]) for name in arrays if name.startswith("head.")}
+        self._weights = {name: torch.from_numpy(own).to(self._type) for name, own in arrays.items()}
+        self.changes: dict[str, Tensor] = {}
+
+    def thaw(self, frozen: int, rank: int | None) -> None:
+        """Let the layers above the first `frozen` change: wholly, or by matrices of this rank (LoRA)."""
+        starts = tuple(f"encoder.layer.{layer}." for layer in range(frozen, self.depth))
+        for name, weight in self._weights.items():
+            if name.startswith(starts) and rank and weight.ndim == 2:
+                self.changes[name + DOWN] = torch.randn(rank, weight.shape[1]) / weight.shape[1] ** 0.5
+                self.changes[name + UP] = torch.zeros(rank, weight.shape[0])
+            elif name.startswith(starts):
+                self.changes[name] = torch.zeros(weight.shape)
+        for change in self.changes.values():
+            change.requires_grad_()
 
     def __call__(self, texts: list[list[int]], wanted: Tensor) -> Tensor:
         """The wanted pieces' states after the last layer.
 
         The texts lie end to end, and `wanted` counts through all of them.
         """
-        lengths, weights = [len(text) for text in texts], self.weights
-        states = weights["embeddings.word_embeddings.weight"][[piece for text in texts for piece in text]]
-        places = torch.cat([torch.arange(length) for length in lengths])
-        states = states + weights["embeddings.position_embeddings.weight"][places]
-        states = self._normal(states + weights["embeddings.token_type_embeddings.weight"][0], "embeddings")
+        lengths = [len(text) for text in texts]
+        states = self._words[[piece for text in texts for piece in text]]
+        states = states + torch.cat([self._places[:length] for length in lengths])
+        states = self._normal(states.to(self._type), "embeddings")
+        runs = [(length, len(list(own)), self._biases(length)) for length, own in groupby(lengths)]
         for layer in range(self.depth):
             name = f"encoder.layer.{layer}"
-            attended = self._attention(states, lengths, f"{name}.attention.self")
+            attended = self._attention(states, runs, f"{name}.attention.self")
             if layer == self.depth - 1:
                 states, attended = states[wanted], attended[wanted]
             added = self._linear(attended, f"{name}.attention.output.dense")
             states = self._normal(states + added, f"{name}.attention.output")
             wide = functional.gelu(self._linear(states, f"{name}.intermediate.dense"))
             states = self._normal(states + self._linear(wide, f"{name}.output.dense"), f"{name}.output")
-        return states
-
-    def _attention(self, states: Tensor, lengths: list[int], name: str) -> Tensor:
-        """Neighbouring texts of one length are taken together, so sorted texts are the fastest."""
-        runs, counts = torch.tensor(lengths).unique_consecutive(return_counts=True)
-        sizes, heads = (runs * counts).tolist(), self.config["num_attention_heads"]
-        parts = [self._linear(states, f"{name}.{part}").split(sizes) for part in ("query", "key", "value")]
-        attended = []
-        for length, count, *own in zip(runs.tolist(), counts.tolist(), *parts, strict=True):
-            own = [part.view(count, length, heads, -1).transpose(1, 2) for part in own]
-            attended.append(
-                functional.scaled_dot_product_attention(*own).transpose(1, 2).flatten(2).flatten(0, 1)
-            )
-        return torch.cat(attended)
-
-    def _linear(self, states: Tensor, name: str) -> Tensor:
-        return functional.linear(states, self.weights[f"{name}.weight"], self.weights[f"{name}.bias"])
-
-    def _normal(self, states: Tensor, name: str) -> Tensor:
-        scale, shift = (self.weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
-        return functional.layer_norm(states, scale.shape, scale, shift, self.config["layer_norm_eps"])
+        return states.float()
 
     def words(self, passages: Sequence[Passage], reach: int = _WHOLE_SENTENCE) -> Tensor:
         """A row for each passage: the mean of its word's pieces."""
@@ -89,14 +94,48 @@ class Network:
         return torch.zeros(len(sizes), states.shape[1]).index_add(0, owner, states) / sizes
 
     @torch.no_grad()
-    def states(self, passages: Sequence[Passage]) -> Tensor:
-        """`words` for any number of passages, in the windows that the finished encoder reads."""
+    def states(self, passages: Sequence[Passage], reach: int) -> Tensor:
+        """`words` for any number of passages. A network that has a head gives the head's outputs."""
         order = sorted(range(len(passages)), key=lambda n: (len(passages[n].text), passages[n].text))
         sentences = [list(own) for _, own in groupby(order, lambda n: passages[n].text)]
-        states = torch.zeros(len(passages), self.config["hidden_size"])
+        rows = []
         with progress("Encoding", len(passages)) as advance:
             for start in range(0, len(sentences), _SENTENCES_A_BATCH):
-                some = [n for own in sentences[start : start + _SENTENCES_A_BATCH] for n in own]
-                states[some] = self.words([passages[n] for n in some], _REACH)
+                some = [passages[n] for own in sentences[start : start + _SENTENCES_A_BATCH] for n in own]
+                own = self.words(some, reach)
+                rows.append(own @ self.head["head.weight"].T + self.head["head.bias"] if self.head else own)
                 advance(len(some))
-        return states
+        return torch.cat(rows)[torch.tensor(order).argsort()]
+
+    def _attention(self, states: Tensor, runs: list[tuple[int, int, Tensor | None]], name: str) -> Tensor:
+        """Each run of texts of one length is taken together, so sorted texts are the fastest."""
+        sizes, heads = [length * count for length, count, _ in runs], self.config["num_attention_heads"]
+        # On texts as short as these, attention is faster in float32.
+        parts = [self._linear(states, f"{name}.{p}").float().split(sizes) for p in ("query", "key", "value")]
+        attended = []
+        for (length, count, biases), *own in zip(runs, *parts, strict=True):
+            own = [part.view(count, length, heads, -1).transpose(1, 2) for part in own]
+            mixed = functional.scaled_dot_product_attention(*own, biases)
+            attended.append(mixed.transpose(1, 2).flatten(2).flatten(0, 1))
+        return torch.cat(attended).to(self._type)
+
+    def _biases(self, length: int) -> Tensor | None:
+        if self._distances is None:
+            return None
+        return torch.from_numpy(families.distance_biases(self._distances, length))
+
+    def _linear(self, states: Tensor, name: str) -> Tensor:
+        weight = f"{name}.weight"
+        mapped = functional.linear(states, self._weight(weight), self._weight(f"{name}.bias"))
+        if weight + UP not in self.changes:
+            return mapped
+        down, up = (self.changes[weight + part].to(self._type) for part in (DOWN, UP))
+        return mapped.addmm_(states @ down.T, up)
+
+    def _normal(self, states: Tensor, name: str) -> Tensor:
+        scale, shift = (self._weight(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))
+        return functional.layer_norm(states, scale.shape, scale, shift, self.config["layer_norm_eps"])
+
+    def _weight(self, name: str) -> Tensor:
+        weight = self._weights[name]
+        return weight + self.changes[name].to(self._type) if name in self.changes else weight

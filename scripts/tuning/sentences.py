@@ -1,9 +1,12 @@
 """Sentences whose words have WordNet's senses: SemCor's, and WordNet's own examples."""
 
+import random
 import re
 import tarfile
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +14,7 @@ import simplemma
 from wordnet import WordNet
 
 _TOKEN = re.compile(r"<(wf|punc)([^>]*)>([^<]*)<")
+_FORM = re.compile(r"\w+(?:[-']\w+)*|[^\w\s`']")
 _TAGS = {"NNP": "NAME", "NP": "NAME", "NN": "NOUN", "VB": "VERB", "JJ": "ADJ", "RB": "ADV"}
 QUOTES = {"``", "''", '"', "`", "'", "“", "”", "‘", "’"}
 _LONGEST = 40  # words
@@ -18,13 +22,17 @@ _ONE_SENSE_WEIGHT = 0.3
 
 
 class Word(NamedTuple):
-    """`sense` is WordNet's. `coarse` is the Oxford dictionary's: its entry, a full stop and a number."""
+    """`sense` is WordNet's. `coarse` is the Oxford dictionary's: its entry, a full stop and a number.
+
+    `taught` is a row of the teacher's vectors.
+    """
 
     form: str
     lemma: str = ""
     tag: str = ""
     sense: int | None = None
     coarse: str = ""
+    taught: int | None = None
 
     @property
     def is_labelled(self) -> bool:
@@ -67,11 +75,20 @@ def examples(wordnet: WordNet, lemmas: set[str]) -> Iterator[Sentence]:
         wanted = lemmas.intersection(synset.words)
         for example in synset.examples if wanted else ():
             words = []
-            for form in re.findall(r"\w+(?:[-']\w+)*|[^\w\s`']", example):
+            for form in _FORM.findall(example):
                 own = [w for w in (form.lower(), simplemma.lemmatize(form.lower(), "en")) if w in wanted]
                 words.append(Word(form, own[0], synset.tag, sense) if own else Word(form, form.lower()))
             if len(words) > 2:
                 yield words
+
+
+def glosses(wordnet: WordNet, lemmas: set[str]) -> Iterator[Sentence]:
+    """Each sense of these lemmas as `lemma: definition`, so that an encoder can read a gloss."""
+    for lemma in sorted(lemmas):
+        for sense in wordnet.senses[lemma]:
+            synset = wordnet.synsets[sense]
+            word = Word(lemma.replace("_", " "), lemma, synset.tag, sense)
+            yield [word, Word(":"), *map(Word, _FORM.findall(synset.definition))]
 
 
 def in_parts(words: Sentence) -> list[Sentence]:
@@ -82,11 +99,11 @@ def in_parts(words: Sentence) -> list[Sentence]:
 
 def without(sentence: Sentence, lemmas: set[str]) -> Sentence:
     """The sentence with no label on these lemmas, their forms, or the phrases that hold them."""
+    return [Word(word.form, word.lemma) if is_among(word, lemmas) else word for word in sentence]
 
-    def is_left_out(word: Word) -> bool:
-        return not lemmas.isdisjoint([word.form.lower(), *re.split("[_-]", word.lemma)])
 
-    return [Word(word.form, word.lemma) if is_left_out(word) else word for word in sentence]
+def is_among(word: Word, lemmas: set[str]) -> bool:
+    return not lemmas.isdisjoint([word.form.lower(), *re.split("[_ -]", word.lemma)])
 
 
 def sense_weights(sentences: list[Sentence], wordnet: WordNet) -> dict[tuple, float]:
@@ -100,6 +117,12 @@ def sense_weights(sentences: list[Sentence], wordnet: WordNet) -> dict[tuple, fl
         * (_ONE_SENSE_WEIGHT if (lemma, sense) in names else 1)
         for (lemma, sense), count in counts.items()
     }
+
+
+def some(sentences: list[Sentence], words: int, chance: random.Random) -> list[Sentence]:
+    """Random sentences, up to so many words."""
+    shuffled = chance.sample(sentences, len(sentences))
+    return shuffled[: bisect(list(accumulate(map(len, shuffled))), words)]
 
 
 def richest(sentences: list[Sentence], weights: dict[tuple, float], words: int) -> list[Sentence]:

@@ -1,4 +1,4 @@
-"""Tune the encoder `english` or `multilingual` to senses, write its file, and measure it.
+"""Tune one of lexshift's encoders to senses, write its file, and measure it.
 
     python scripts/tuning/tune.py english --data DATA --work WORK
 
@@ -10,6 +10,8 @@ import argparse
 import csv
 import os
 import random
+import sys
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
@@ -20,14 +22,17 @@ import finish
 import layers
 import mlflow
 import sentences
+import teacher
 import torch
 from definitions import Definitions, described
 from network import Network
 from ruamel.yaml import YAML
-from sentences import Sentence
+from sentences import Sentence, Word
 from wordnet import WordNet
 
-_HEAD_SENTENCES, _TAGGED_SENTENCES = 400, 200
+from lexshift.encoders.manifest import manifests
+
+_HEAD_SENTENCES, _TAGGED_SENTENCES = 600, 300
 
 
 def held_out(data: Path) -> tuple[set[str], set[str]]:
@@ -38,7 +43,21 @@ def held_out(data: Path) -> tuple[set[str], set[str]]:
     return set(test), set(dev[::4])
 
 
-def chosen_sentences(
+def network_of(encoder: str, numbers: str, tuning: Path | None = None) -> Network:
+    manifest = manifests()[encoder]
+    return Network(manifest.base, manifest.commit, manifest.depth, numbers, tuning)
+
+
+def kept(file: Path, make: Callable[[], object]) -> object:
+    """What takes minutes to make and serves every encoder."""
+    if not file.exists():
+        torch.save(make(), file.with_suffix(".part"))
+        file.with_suffix(".part").replace(file)
+    with torch.serialization.safe_globals([Word]):
+        return torch.load(file)
+
+
+def labelled(
     sources: list[tuple[list[Sentence], int]], left_out: set[str], wordnet: WordNet
 ) -> tuple[list[Sentence], dict]:
     """So many words of each source, without the lemmas that are left out, and the weights of their senses."""
@@ -47,8 +66,20 @@ def chosen_sentences(
         parts = [part for words in source for part in sentences.in_parts(sentences.without(words, left_out))]
         own = sentences.sense_weights(parts, wordnet)
         chosen += sentences.richest(parts, own, size)
-        weights |= own
+        weights = own | weights
     return chosen, weights
+
+
+def from_teacher(asked: argparse.Namespace, settings: SimpleNamespace, left_out: set[str]) -> teacher.Taught:
+    if not settings.taught_words and not settings.foreign_words:
+        return [], [], torch.zeros(0, 1)
+    if not (file := asked.work / f"{settings.teacher}.npz").exists():
+        sys.exit(f"{asked.encoder} learns from {settings.teacher}. Tune that first, with the same --work.")
+    archive, size = asked.data / "am2ico/am2ico.tar.gz", settings.teacher_sentences
+    return kept(
+        asked.work / "taught.pt",
+        lambda: teacher.taught(archive, network_of(settings.teacher, settings.numbers, file), left_out, size),
+    )
 
 
 def report(figures: dict[str, float], step: int = 0) -> None:
@@ -59,27 +90,39 @@ def report(figures: dict[str, float], step: int = 0) -> None:
 def tune(asked: argparse.Namespace, settings: SimpleNamespace) -> None:
     wordnet, (test, dev) = WordNet(asked.wordnet), held_out(asked.data)
     reported = {*settings.left_out.split(), *test}
-    if not (definitions := asked.work / "definitions.pt").exists():
-        torch.save(described(wordnet, settings.definitions_by), definitions)
+    definitions = kept(
+        asked.work / "definitions.pt",
+        lambda: described(wordnet, network_of(settings.definitions_by, settings.numbers)),
+    )
+    english, foreign, vectors = from_teacher(asked, settings, reported | dev)
     coarse = dictionary.labelled_sentences(asked.data / "senses-en/semcor-masc-noad.tar.gz")
     semcor = list(sentences.semcor(asked.data / "semcor/semcor-3.0.tar.gz", wordnet))
     ambiguous = {w.lemma for words in semcor for w in words if len(wordnet.senses.get(w.lemma, ())) > 1}
     fine = [*dictionary.with_coarse_senses(semcor, coarse["semcor"]), *sentences.examples(wordnet, ambiguous)]
-    sources = [(fine, settings.wordnet_words), (coarse["masc"], settings.masc_words)]
-    chosen, weights = chosen_sentences(sources, reported | dev, wordnet)
-    met = [sentence for batch in layers.batches_of(chosen, settings) for sentence in batch]
-    report({"sentences": len(met), "uses": sum(word.is_labelled for words in met for word in words)})
+    sources = [
+        (fine, settings.wordnet_words),
+        (coarse["masc"], settings.masc_words),
+        (list(sentences.glosses(wordnet, ambiguous)), settings.gloss_words),
+    ]
+    chosen, weights = labelled(sources, reported | dev, wordnet)
+    chance, met = random.Random(settings.seed), []
+    for _ in range(settings.passes):
+        own = chosen + sentences.some(english, settings.taught_words, chance)
+        own += sentences.some(foreign, settings.foreign_words, chance)
+        met += chance.sample(own, len(own))
+    report({"sentences": len(met), "uses": sum(word.is_labelled for words in chosen for word in words)})
 
     torch.manual_seed(settings.seed)
-    base = partial(Network, settings.base, settings.commit, settings.depth, settings.frozen)
-    network, file = base(), asked.work / f"{asked.encoder}.npz"
-    lesson = layers.Lesson(network, Definitions(torch.load(definitions), wordnet), wordnet, weights)
-    layers.train(lesson, network, chosen, settings, asked.work / f"{asked.encoder}-layers.pt", report)
-    finish.write_encoder(file, lesson, network, base(), met[:_HEAD_SENTENCES])
+    network, file = network_of(asked.encoder, settings.numbers), asked.work / f"{asked.encoder}.npz"
+    network.thaw(settings.frozen, settings.rank)
+    lesson = layers.Lesson(network, Definitions(definitions, wordnet), wordnet, weights, vectors)
+    layers.train(lesson, network, met, settings, asked.work / f"{asked.encoder}-layers.pt", report)
+    finish.write_encoder(file, lesson, network, chance.sample(chosen, _HEAD_SENTENCES), settings)
 
-    encode, texts = finish.reader(file, base()), {tuple(word.form for word in words) for words in met}
+    encode = partial(network_of(asked.encoder, settings.numbers, file).states, reach=settings.window)
     sizes = settings.development_words, settings.development_uses
     report(dict(develop.sense_figures(encode, coarse["semcor"] + coarse["masc"], dev - reported, *sizes)))
+    texts = {tuple(word.form for word in words) for words in chosen}
     unmet = [
         p for words in semcor for p in sentences.in_parts(words) if tuple(w.form for w in p) not in texts
     ]
@@ -103,6 +146,7 @@ def main() -> None:
     if not (asked.wordnet / "index.sense").is_file():
         parser.error(f"{asked.wordnet} has no index.sense. Install wordnet-base and wordnet-sense-index.")
     settings = SimpleNamespace(**sections["common"] | sections[asked.encoder])
+    settings.window = manifests()[asked.encoder].window
     asked.work.mkdir(parents=True, exist_ok=True)
     mlflow.set_tracking_uri(
         os.environ.get("MLFLOW_TRACKING_URI", f"sqlite:///{asked.work.resolve()}/mlflow.db")

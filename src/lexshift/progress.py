@@ -1,5 +1,6 @@
 """Progress and notes on standard error: a bar on a terminal, an occasional line in a log."""
 
+import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -8,15 +9,22 @@ from contextvars import ContextVar
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
+from lexshift.errors import counted
+
 Advance = Callable[[float], None]
 
-_LOG_INTERVAL_SECONDS = 20
+_LOG_INTERVAL_SECONDS = float(os.environ.get("LEXSHIFT_LOG_SECONDS", 20))  # the workbench wants more lines
+_SECONDS_TO_FORETELL = 5
 _console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 _listener: ContextVar[Advance | None] = ContextVar("listener", default=None)
 
 
 def note(message: str) -> None:
     _console.print(message)
+
+
+def unseen(amount: float) -> None:
+    """The `Advance` of work whose progress nobody is shown."""
 
 
 @contextmanager
@@ -43,6 +51,30 @@ def redirected(listener: Advance) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+def part_of(advance: Advance, share: float) -> Advance:
+    """The `Advance` of a part of the work, which is given shares of that part."""
+    return lambda done: advance(done * share)
+
+
+def foretelling(advance: Advance, work: str) -> Advance:
+    """`advance`, for shares of the whole. Once its pace shows that the work is long, a note says how long."""
+    began, done, has_told = None, 0.0, False
+
+    def timed(share: float) -> None:
+        nonlocal began, done, has_told
+        advance(share)
+        if began is None:  # the first step also loads a network
+            began = time.monotonic()
+            return
+        done, seconds = done + share, time.monotonic() - began
+        if not has_told and seconds > _SECONDS_TO_FORETELL and done:
+            has_told = True
+            if minutes := round(seconds / done / 60):
+                note(f"{work} will take about {counted(minutes, 'minute')}. It can be stopped and resumed.")
+
+    return timed
 
 
 def _log_lines(description: str, total: float | None) -> Advance:

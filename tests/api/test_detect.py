@@ -155,7 +155,9 @@ def test_saving_never_costs_the_user_a_file(result, tmp_path):
     result.save(tmp_path / "saved")
     (tmp_path / "saved" / "notes.txt").write_text("mine too")
     (tmp_path / "saved" / "ranking.tsv").write_text("sorted in a spreadsheet")
-    lexshift.load(tmp_path / "saved").save(tmp_path / "saved")
+    with pytest.raises(InputError, match="has been edited"):
+        lexshift.load(tmp_path / "saved").save(tmp_path / "saved")
+    lexshift.load(tmp_path / "saved").save(tmp_path / "saved", overwrite=True)
     assert (tmp_path / "saved" / "notes.txt").read_text() == "mine too"
     assert len(lexshift.load(tmp_path / "saved").table) == len(result.table)
 

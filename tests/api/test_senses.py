@@ -5,7 +5,6 @@ import pytest
 
 import lexshift
 from corpora import CHANGED, STABLE, TARGETS, corpus_of, topical
-from lexshift.change.calibration import p_values, q_values
 from lexshift.change.search import Search
 from lexshift.encoders import weights
 from lexshift.engine.jobs import code_of, plan
@@ -13,9 +12,8 @@ from lexshift.engine.settings import Settings
 from lexshift.errors import InputError
 from lexshift.models import Contextual
 
-CONTEXTUAL = {"model": "contextual", "encoder": "corpus", "runs": 2, "jobs": 1}
+CONTEXTUAL = {"model": "contextual", "encoder": "corpus", "jobs": 1}
 STATIC = {"model": "tri", "dim": 40, "runs": 1, "threshold": "calibrated"}
-SHORTLIST = {"contextual.shortlist": 12, "contextual.shortlist_model": "tri", "tri.dim": 40}
 
 
 @pytest.fixture(scope="module")
@@ -28,18 +26,17 @@ def result(corpus):
     return lexshift.detect(corpus, targets=[*TARGETS, "nowhere"], **CONTEXTUAL)
 
 
-@pytest.mark.parametrize("threshold", ["calibrated:0.001", "mu-sigma", "senses", "senses:0-10"])
+@pytest.mark.parametrize("threshold", ["confirmed", "confirmed:0.01", "mu-sigma", "senses", "senses:0-10"])
 def test_thresholds_call_just_the_changed_words(result, threshold):
     table = result.with_threshold(threshold).table
     assert set(table.word[table.changed == 1]) == set(CHANGED)
 
 
-def test_calibration_keeps_the_order_and_follows_the_peers_alone(corpus, result):
-    raw, z = (result.with_threshold(name).table.set_index("word").score for name in ("mu", "calibrated"))
-    assert raw.index[:2].tolist() == z.index[:2].tolist()
-    alone = lexshift.detect(corpus, targets=["mouse"], threshold="calibrated", **CONTEXTUAL)
-    assert alone.table.score[0] == pytest.approx(z["mouse"], rel=0.2)
-    assert alone.with_threshold("fixed:0.5").table.score[0] == pytest.approx(raw["mouse"])
+def test_a_threshold_that_needs_the_dictionary_has_it_searched_besides_the_targets(corpus, result):
+    with pytest.raises(InputError, match="needs scores for the whole dictionary"):
+        result.with_threshold("calibrated")
+    table = lexshift.detect(corpus, targets=TARGETS, threshold="calibrated:0.001", **CONTEXTUAL).table
+    assert (len(table), set(table.word[table.changed == 1])) == (len(TARGETS), set(CHANGED))
 
 
 def test_the_table_and_the_text_say_which_sense_came_and_went(result):
@@ -47,10 +44,16 @@ def test_the_table_and_the_text_say_which_sense_came_and_went(result):
     assert kinds.dropna().to_dict() == dict.fromkeys(CHANGED, "both") | dict.fromkeys(STABLE, "same")
     senses = result.senses("mouse")
     gained = next(sense for sense in senses.senses if sense.gained)
-    assert {word[0] for word in gained.contexts} == {"m"}  # the letter of the new topic
+    assert {word[0] for word in [*gained.contexts, gained.nearest[0]]} == {"m"}  # the letter of the new topic
+    assert (senses.later.sense, senses.later.before, senses.later.after) == (
+        gained,
+        0,
+        pytest.approx(1, abs=0.03),
+    )
+    assert result.table.set_index("word").later_sense["mouse"] == gained.label
     assert {use.period for use in gained.typical} == {"period 2"}
     text = " ".join(str(result.explain("mouse")).split())
-    assert f"{gained.label} (gained) Shares period 1: 0% (0 of 50; 0%-7%)" in text
+    assert f"{gained.label} (gained) Contexts {', '.join(gained.contexts)} Shares period 1: 0% (0 of" in text
 
 
 def test_senses_are_saved_and_need_no_encoder_afterwards(corpus, tmp_path, monkeypatch):
@@ -60,7 +63,7 @@ def test_senses_are_saved_and_need_no_encoder_afterwards(corpus, tmp_path, monke
     found.save(tmp_path / "saved")
     loaded = lexshift.load(tmp_path / "saved")
     assert loaded.senses("and").kind == "same"  # found now, by the same encoder
-    monkeypatch.setattr(Contextual, "cluster", None)
+    monkeypatch.setattr(Contextual, "survey", None)
     assert loaded.table.equals(found.table)
     assert loaded.senses("the").by_id == asked.by_id
     assert loaded.senses("mouse").senses == found.senses("mouse").senses
@@ -72,27 +75,40 @@ def test_senses_under_a_static_model_are_those_of_contextual(corpus, result):
     assert static.senses("mouse").by_id == result.senses("mouse").by_id
 
 
-def test_any_use_gets_the_nearest_sense(corpus, result):
+def test_any_use_gets_the_nearest_sense(corpus):
+    result = lexshift.detect(corpus, targets=TARGETS, params={"contextual.uses": 40}, **CONTEXTUAL)
     uses, senses = corpus.uses("mouse"), result.senses("mouse")
-    numbers = result.analysis.inventory.nearest("mouse", uses)
+    numbers = result.inspection.sensed("mouse").senses
     assert len(uses) > len(senses.uses)
-    assert np.array_equal(numbers[senses.has_sampled(uses)], senses.numbers)
+    assert np.array_equal(numbers[senses.numbers_of(uses) > 0], senses.numbers)
     gained = next(sense.number for sense in senses.senses if sense.gained)
     assert np.mean((numbers == gained) == (uses.periods == 1)) > 0.97
 
 
-def test_a_search_rescores_a_shortlist_and_corrects_for_the_words_passed_over(corpus):
-    options = CONTEXTUAL | {"runs": 1, "threshold": "calibrated", "stop_words": ["plane_nn"]}
-    table = lexshift.detect(corpus, params=SHORTLIST, **options).table
-    static = lexshift.detect(corpus, stop_words=["plane_nn"], **STATIC).table
-    assert set(table.word) == set(static.word[:12])
-    assert (table.word[0], table.changed[0], table.kind[0]) == ("mouse", 1, "both")
-    padded = np.append(p_values(table.score), np.ones(len(static) - 12))
-    assert table.changed.tolist() == (q_values(padded)[:12] <= 0.1).tolist()
+def test_the_default_searches_every_word_once_and_calls_the_senses_that_moved(corpus):
+    found = lexshift.detect(corpus, stop_words=["plane_nn"])
+    assert (found.settings["model"], found.settings["runs"]) == ("contextual", 1)
+    assert set(found.table.word) == set(lexshift.detect(corpus, stop_words=["plane_nn"], **STATIC).table.word)
+    called = found.table[found.table.changed == 1]
+    assert called[["word", "kind"]].to_numpy().tolist() == [["mouse", "both"]]
+    assert called.moved[0] > 0.9 and found.table.moved[1:].max() < 0.3
+
+
+def test_no_word_that_is_common_on_one_side_falls_between_the_lists(tmp_path):
+    early, late = topical(sentences=1500)
+    for number, rare in enumerate(range(0, 30, 3)):
+        for period, uses in ((early, rare), (late, 45)):
+            for at in range(uses):
+                period[number + 31 * at].append(f"guest{'abcdefghij'[number]}")
+    found = lexshift.detect(corpus_of([early, late], tmp_path / "corpus"))
+    guests = found.table[found.table.word.str.startswith("guest")].set_index("word")
+    assert (list(found.appeared.word), len(guests)) == (["guesta"], 9)
+    assert guests.warning["guestb"] == "cannot tell: 3 uses in period 1"
+    assert guests.score.notna().sum() == 8
 
 
 def test_it_joins_an_ensemble(corpus):
-    params = SHORTLIST | {"ensemble.models": ["tri", "contextual"]}
+    params = {"tri.dim": 40, "ensemble.models": ["tri", "contextual"]}
     for targets in (TARGETS, None):
         table = lexshift.detect(
             corpus, targets=targets, params=params, **CONTEXTUAL | {"model": "ensemble"}
@@ -109,7 +125,7 @@ def test_many_periods_say_when(tmp_path):
     assert table.change_period[2:].isna().all()
 
 
-def test_a_key_follows_the_wording_the_encoder_and_the_shortlist_but_not_the_device(corpus, monkeypatch):
+def test_a_key_follows_the_wording_the_encoder_and_the_search_but_not_the_device(corpus, monkeypatch):
     def key(text=corpus, targets=("mouse",), search=None, name="contextual", **values):
         settings = Settings(runs=1).updated({"contextual.encoder": "corpus", **values})
         return plan(text, targets, settings, name, search)[0][0].key
@@ -117,7 +133,7 @@ def test_a_key_follows_the_wording_the_encoder_and_the_shortlist_but_not_the_dev
     plain, shouted = (lexshift.read_corpus(["A mouse ran."], [text]) for text in ("It ran.", "IT ran!"))
     assert key(plain, name="tri") == key(shouted, name="tri")
     keys = [key(), key(plain), key(shouted), key(contextual={"encoder": "another"}), key(targets=())]
-    keys += [key(targets=(), twec={"dim": 9}), key(targets=(), search=Search(stop_words=["mouse"]))]
+    keys += [key(targets=(), search=Search(stop_words=["mouse"]))]
     assert len(set(keys)) == len(keys)
     monkeypatch.setenv("LEXSHIFT_DEVICE", "cuda")
     monkeypatch.setenv("LEXSHIFT_BATCH_TOKENS", "5")
@@ -138,7 +154,7 @@ def test_a_missing_extra_is_named_before_the_text_is_read(options, monkeypatch):
         ({"threshold": "senses"}, "needs a model that finds senses"),
         ({"threshold": "senses:5-2"}, "a smaller and a larger count"),
         ({"senses": -1}, "True, False or a number"),
-        ({"params": {"contextual.shortlist_model": "contextual"}}, "one static model"),
+        ({"params": {"contextual.witness": "contextual"}}, "one static model"),
     ],
 )
 def test_what_cannot_work_is_refused(corpus, options, message):

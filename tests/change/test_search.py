@@ -74,6 +74,6 @@ def test_appeared_and_vanished_words_stand_apart_and_a_new_spelling_is_neither(t
         ["telex", "co-operate", "régime"],
         ["blog", "email", "email", "cooperate", "regime", "Google"],
     )
-    appeared, vanished = ([corpus.words[w] for w in Search().only_in(corpus, p, [1 - p])] for p in (1, 0))
+    vanished, appeared = ([corpus.words[w] for w in ids] for ids in Search().turnover(corpus))
     assert (appeared, vanished) == (["email", "blog"], ["telex"])
     assert not ranked(corpus)

@@ -46,7 +46,7 @@ def test_a_formula_stays_text_in_a_file(lexshift, name, delimiter):
 
 
 def test_the_same_seed_gives_the_same_bytes_whatever_the_jobs(lexshift):
-    command = "detect early.txt late.txt.gz --dim 16 --epochs 1 --runs 2"
+    command = "detect early.txt late.txt.gz --model twec --dim 16 --epochs 1 --runs 2"
     once = lexshift(f"{command} --jobs 1")
     assert once == lexshift(f"{command} --jobs 2") != lexshift(f"{command} --jobs 1 --seed 5")
 

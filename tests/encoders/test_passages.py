@@ -7,7 +7,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 import lexshift
 from lexshift.encoders.passages import Passage, in_one_form, passage, passages_of
-from lexshift.encoders.pieces import centred_windows, windows
+from lexshift.encoders.pieces import windows
 
 
 def marked(text, folds=()):
@@ -93,14 +93,7 @@ def test_each_word_has_its_reach_in_a_window_that_the_other_words_do_not_move(to
             assert next(windows(tokeniser, [passages[number]], 5)) == (ids, {0: range(place, place + 1)})
 
 
-def test_a_centred_window_has_its_reach_and_no_more(tokeniser):
-    first, middle = centred_windows(tokeniser, numbers(50)[1:26:24], 2)
-    assert first == ([998, 100, 101, 102, 103, 999], {0: range(2, 3)})
-    assert middle == ([998, 123, 124, 125, 126, 127, 999], {1: range(3, 4)})
-
-
-@pytest.mark.parametrize("cut", [windows, centred_windows])
 @pytest.mark.parametrize("use", [Passage("", 0, 0), Passage("1 2 ", 3, 4), numbers(60)[9]._replace(end=200)])
-def test_a_word_of_no_pieces_or_of_very_many_gets_some_of_its_window(tokeniser, cut, use):
-    [(ids, words)] = cut(tokeniser, [use], 1)
+def test_a_word_of_no_pieces_or_of_very_many_gets_some_of_its_window(tokeniser, use):
+    [(ids, words)] = windows(tokeniser, [use], 1)
     assert 0 < words[0].start < words[0].stop <= len(ids)

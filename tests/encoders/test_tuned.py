@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from awkward_uses import AWKWARD, PASSAGES
 
@@ -17,6 +18,7 @@ import lexshift
 from lexshift.encoders import bases
 from lexshift.encoders.base import TAGS, unit
 from lexshift.encoders.choice import encoder_named
+from lexshift.encoders.families import as_berts
 from lexshift.encoders.manifest import manifests
 from lexshift.encoders.passages import Passage
 from lexshift.encoders.runtime import Runtime
@@ -49,40 +51,26 @@ def close(ours, theirs):
     np.testing.assert_allclose(ours, theirs, rtol=2e-3, atol=1e-3 * np.abs(theirs).mean())
 
 
-def plain_reader(manifest, folder, monkeypatch):
+def plain_reader(manifest, folder):
     """The function from a window's ids and its word's places to a vector, by transformers' own layers."""
     torch = pytest.importorskip("torch", reason=NO_TORCH)
     from transformers import AutoModel
 
-    model = (
-        AutoModel.from_pretrained(folder, num_hidden_layers=max(manifest.read)).eval().requires_grad_(False)
-    )
-    if manifest.word_layers > 1:
-        monkeypatch.syspath_prepend(Path(__file__).parents[2] / "scripts/careful")
-        from tuned_layers import States, TunedLayers, layers_read
+    model = AutoModel.from_pretrained(folder, num_hidden_layers=manifest.depth).eval().requires_grad_(False)
+    own = model.state_dict()
+    weights = tuned_weights(manifest.tuning, {as_berts(name): values.numpy() for name, values in own.items()})
+    model.load_state_dict({name: torch.from_numpy(weights[as_berts(name)]) for name in own})
 
-        top, stored = TunedLayers(model).eval().requires_grad_(False), np.load(manifest.tuning)
-        top.load_state_dict({name: torch.from_numpy(stored[name]) for name in top.state_dict()})
-    else:
-        weights = tuned_weights(manifest.tuning, {name: w.numpy() for name, w in model.state_dict().items()})
-        model.load_state_dict({name: torch.from_numpy(weights[name]) for name in model.state_dict()})
-
-    def read(ids, own):
-        states = torch.stack(model(torch.tensor([ids]), output_hidden_states=True).hidden_states)
-        if manifest.word_layers == 1:
-            return (
-                weights["head.weight"] @ states[manifest.read, 0][:, own].mean(1).flatten().numpy()
-                + weights["head.bias"]
-            )
-        is_own = torch.isin(torch.arange(len(ids)), torch.tensor(own))[None]
-        return top(States(states[list(layers_read(max(manifest.read)))], torch.ones_like(is_own), is_own))[0]
+    def read(ids, places):
+        states = model(torch.tensor([ids])).last_hidden_state[0, places]
+        return weights["head.weight"] @ states.mean(0).numpy() + weights["head.bias"]
 
     return read
 
 
-def test_vectors_equal_those_of_plain_transformers(encoder, monkeypatch):
+def test_vectors_equal_those_of_plain_transformers(encoder):
     manifest, folder = encoder.manifest, bases.fetched(encoder.manifest)
-    read = plain_reader(manifest, folder, monkeypatch)
+    read = plain_reader(manifest, folder)
     from transformers import PreTrainedTokenizerFast
 
     tokeniser = PreTrainedTokenizerFast(tokenizer_file=str(folder / "tokenizer.json"))
@@ -96,7 +84,7 @@ def test_vectors_equal_those_of_plain_transformers(encoder, monkeypatch):
 
 
 def test_vectors_equal_the_stored_ones(encoder):
-    """Eight dimensions are stored. The careful encoders' are what lexshift 0.1 gave through PyTorch."""
+    """Eight dimensions are stored."""
     stored = json.loads(STORED.read_text())[encoder.manifest.name]
     ours = encoder.encode_passages([PASSAGES[name] for name in stored])
     assert stored.keys() == AWKWARD.keys()
@@ -164,7 +152,9 @@ def test_rounding_moves_a_weight_by_a_small_part_of_its_rows_largest_change(tmp_
     random = np.random.default_rng(0)
     base = {name: random.normal(size=shape).astype(np.float32) for name, shape in (("w", (4, 9)), ("b", 4))}
     tuned = {"w": base["w"] + np.float32([[0], [0.01], [0.1], [1]]) * base["w"][::-1], "b": 2 * base["b"]}
-    write_tuning(tmp_path / "tuning.npz", base, tuned | {"head": base["w"]})
+    write_tuning(
+        tmp_path / "tuning.npz", {name: tuned[name] - base[name] for name in base}, {"head": base["w"]}
+    )
     found = tuned_weights(tmp_path / "tuning.npz", base)
     assert (
         np.abs(found["w"] - tuned["w"]).max(axis=1) <= np.abs(tuned["w"] - base["w"]).max(axis=1) / 60
@@ -188,7 +178,7 @@ def test_a_base_keeps_its_tuning_by_name_and_in_a_folder(folder, monkeypatch):
         assert encoder_named(name, None, None, False).identity == ENGLISH.identity
     assert encoder_named(str(folder), None, None, False).encode_passages([PASSAGES["alone"]]).any()
     assert isinstance(encoder_named(str(folder), 3, None, False), Transformer)
-    assert isinstance(encoder_named("somebody/all-MiniLM-L12-v2", None, None, False), Transformer)
+    assert isinstance(encoder_named("somebody/all-MiniLM-L6-v2", None, None, False), Transformer)
 
 
 def test_a_base_with_another_file_is_refused_before_the_text_is_read(folder):
@@ -207,11 +197,11 @@ def test_without_the_network_a_message_comes_before_any_training(
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
     with pytest.raises(
-        InputError, match=rf"{manifests()['careful'].commit} --local-dir FOLDER.*--encoder corpus"
+        InputError, match=rf"{manifests()['careful-english'].commit} --local-dir FOLDER.*--encoder corpus"
     ):
         lexshift.detect(corpus, targets=["bank", "dog", "stove"], threshold="mu", **options)
     notes = capsys.readouterr().err
-    assert "(1,116 MB)" in notes
+    assert "(438 MB)" in notes
     assert "Training" not in notes
 
 
@@ -250,7 +240,7 @@ def test_senses_of_the_former_release_stay_and_new_ones_come_with_a_warning(corp
         np.save(draft.path / "clusters.npy", found.clusters[corpus.find("bank")].rows)
         draft.facts.update(parameters={"encoder": ENGLISH.manifest.base}, seed=0)
     for folder in ("senses", "saved again"):
-        loaded = Inventory.load(corpus, tmp_path / folder)
+        loaded = Inventory.load(corpus, tmp_path / folder, pd.DataFrame({"word": []}))
         assert loaded.of("bank").by_id == found.of("bank").by_id
         with pytest.warns(LexshiftWarning, match=r"lexshift 0\.1 made this result"):
             loaded.of("dog" if folder == "senses" else "stove")

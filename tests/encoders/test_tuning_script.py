@@ -1,4 +1,4 @@
-"""The parts of the script that tunes the encoder `english` on which its figures rest."""
+"""The parts of the script that tunes the encoders on which their figures rest."""
 
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from awkward_uses import PASSAGES
 
 from lexshift.encoders.manifest import manifests
 from lexshift.encoders.tuned import Tuned
+from lexshift.encoders.tuning import write_tuning
 
 pytest.importorskip("torch", reason="the extra `encoders` is not installed: run `make encoders`")
 
@@ -17,15 +18,30 @@ def importable_scripts(monkeypatch):
     monkeypatch.syspath_prepend(Path(__file__).parents[2] / "scripts/tuning")
 
 
-def test_the_network_that_is_tuned_is_the_one_that_is_run():
-    from finish import reader
+@pytest.mark.parametrize("name", ["english", "careful-english"])
+def test_the_network_that_is_tuned_is_the_one_that_is_run(name):
     from network import Network
 
-    manifest, passages = manifests()["english"], list(PASSAGES.values())
-    encode = reader(manifest.tuning, Network(manifest.base, manifest.commit, max(manifest.read), 1))
-    np.testing.assert_allclose(
-        encode(passages), Tuned(manifest).encode_passages(passages), rtol=2e-3, atol=1e-4
-    )
+    manifest, passages = manifests()[name], list(PASSAGES.values())
+    network = Network(manifest.base, manifest.commit, manifest.depth, tuning=manifest.tuning)
+    ours = Tuned(manifest).encode_passages(passages)
+    np.testing.assert_allclose(network.states(passages, manifest.window), ours, rtol=2e-3, atol=1e-4)
+
+
+def test_changes_of_low_rank_are_written_as_they_were_learnt(tmp_path):
+    import torch
+    from network import Network
+
+    manifest, passages = manifests()["english"], [PASSAGES["alone"]]
+    learning = Network(manifest.base, manifest.commit, 2)
+    before = learning.states(passages, 12)
+    learning.thaw(1, 4)
+    torch.manual_seed(0)
+    learning.changes = {name: 0.1 * torch.randn(own.shape) for name, own in learning.changes.items()}
+    write_tuning(tmp_path / "a.npz", {name: own.numpy() for name, own in learning.changes.items()}, {})
+    written = Network(manifest.base, manifest.commit, 2, tuning=tmp_path / "a.npz").states(passages, 12)
+    learnt = learning.states(passages, 12)
+    assert (written - learnt).norm() < 0.1 * (learnt - before).norm()
 
 
 def test_a_lemma_that_is_left_out_keeps_no_label_in_any_form_or_phrase():

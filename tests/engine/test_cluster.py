@@ -14,12 +14,17 @@ from pathlib import Path
 import psutil
 import pytest
 from engine.grids import FIVE_MODELS, jobs_of, small_plan, stored_files
+from english import READING, letters
 from tracking.servers import free_port
 
+import lexshift
 from corpora import corpus_of, topical
+from lexshift.encoders.runtime import Runtime
 from lexshift.engine import cluster
 from lexshift.engine.cache import RunCache
 from lexshift.engine.executor import train
+from lexshift.engine.jobs import plan
+from lexshift.engine.settings import Settings
 from lexshift.errors import InputError, LexshiftError
 from lexshift.models import TRI
 
@@ -66,6 +71,21 @@ def test_a_cluster_stores_the_bytes_of_a_local_run(dask, corpus, tmp_path, monke
     expected = trained_here(jobs, tmp_path / "local")
     assert train(jobs, cache, scheduler=dask[0]) == 10
     assert stored_files(cache) == expected
+
+
+@pytest.mark.filterwarnings("ignore::lexshift.LexshiftWarning")
+def test_a_scan_is_spread_over_the_workers_and_finds_the_same_senses(dask, tmp_path, monkeypatch):
+    text = lexshift.read_corpus(letters(), **READING)
+    [jobs] = plan(text, (), Settings(), "contextual")
+    monkeypatch.setenv("LEXSHIFT_CACHE", str(tmp_path / "vectors here"))
+    train(jobs, here := RunCache(tmp_path / "here"))
+    monkeypatch.setenv("LEXSHIFT_CACHE", str(tmp_path / "vectors from there"))
+    monkeypatch.setattr(cluster, "_PASSAGES_A_TASK", 200)
+    monkeypatch.setattr(Runtime, "run", None)  # in this process alone
+    before = [worker.cpu_times().user for worker in dask[1]]
+    train(jobs, there := RunCache(tmp_path / "there"), scheduler=dask[0])
+    assert all(worker.cpu_times().user > used + 0.2 for worker, used in zip(dask[1], before, strict=True))
+    assert there.run(jobs[0].key).scores == pytest.approx(here.run(jobs[0].key).scores, abs=1e-3)
 
 
 def test_a_worker_with_other_code_is_refused(dask, corpus, tmp_path, monkeypatch):

@@ -137,10 +137,11 @@ def test_scores_compare_the_first_period_with_the_last_and_find_the_change(make,
     if model.similarity_ is not None:
         assert np.array_equal(model.scores_, 1 - model.similarity_)
         assert min(map(scores.get, CHANGED)) > max(map(scores.get, STABLE))
-    if model.spaces_:
-        for space, counts in zip(model.spaces_, corpus.counts, strict=True):
-            assert space.vectors.shape == (len(space.ids), 12)
-            assert counts[space.ids].all()
+    for space, counts in zip(model.spaces_, corpus.counts, strict=False):
+        assert len(space.vectors) == len(space.ids)
+        assert counts[space.ids].all()
+    if model.takes_measure:
+        assert [space.vectors.shape[1] for space in model.spaces_] == [12] * periods
         ends = (space.vectors[space.rows(model.ids_)] for space in model.spaces_[:: periods - 1])
         np.testing.assert_allclose(model.similarity_, cosines(*ends), atol=1e-5)
 

@@ -33,7 +33,9 @@ def write_usage_folder(folder):
 def test_the_stages_record_ari_and_keep_the_senses_for_every_model(tmp_path, capsys, monkeypatch):
     models = ["contextual", "tri"]
     folder = new_project(tmp_path / "project")
-    folder.set_params(datasets=["uses"], models=models, thresholds=["senses", "calibrated"], runs=2)
+    folder.set_params(
+        datasets=["uses"], models=models, thresholds=["senses", "confirmed", "calibrated"], runs=2
+    )
     folder.set_params(contextual={"encoder": "corpus"}, tri={"dim": 20})
     write_usage_folder(folder.path / "corpora/uses")
     (folder.path / "data/uses.yaml").write_text("source: {folder: corpora/uses, layout: usage}\n")
@@ -48,10 +50,10 @@ def test_the_stages_record_ari_and_keep_the_senses_for_every_model(tmp_path, cap
     assert "ari" not in runs["tri", None]
     assert runs["contextual", None]["ari_several"] > 0.9
     assert runs["contextual", None]["share_split"] == 0
-    assert runs["contextual", "senses"]["accuracy"] == 1
+    assert runs["contextual", "senses"]["accuracy"] == runs["contextual", "confirmed"]["accuracy"] == 1
 
-    assert stored_result(folder.project, "uses", "tri").senses("the").sampled == [50, 50]
-    monkeypatch.setattr(Contextual, "cluster", None)  # the targets' senses came with the runs
+    assert stored_result(folder.project, "uses", "tri").analysis.inventory.of("the").sampled == [100, 100]
+    monkeypatch.setattr(Contextual, "survey", None)  # the targets' senses came with the runs
     capsys.readouterr()
     folder.lexshift("explain", "mouse", "--from", "uses", "--model", "tri", "--senses")
-    assert "1 gained and 1 lost" in capsys.readouterr().out
+    assert "It gained a sense and lost one." in capsys.readouterr().out

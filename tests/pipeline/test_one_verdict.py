@@ -87,8 +87,8 @@ def test_a_word_of_many_periods_is_the_same_everywhere(text, tmp_path, visit, ca
 
     monkeypatch.setenv("COLUMNS", "200")
     with redirect_stdout(terminal := io.StringIO()):
-        print_ranking(result, 1, with_table=True)
-    assert re.search(rf"mouse +yes +{row.score:.3g} .* 1902 +1904", terminal.getvalue())
+        print_ranking(result, 1, with_words=True)
+    assert re.search(rf"mouse +yes +{row.similarity:.2f} +{row.score:.3g} .* 1902 +1904", terminal.getvalue())
 
 
 def test_many_periods_add_only_the_date_and_counts_to_the_table(text):

@@ -81,7 +81,7 @@ def test_an_update_keeps_text_that_was_not_committed(tmp_path, capsys):
         (["mine", "../early/text.txt"], "period"),
         (["mine", "../early", "../absent"], "absent does not exist"),
         (["mine", "../early", "../late", "--layer", "stem"], "layer"),
-        (["mine", "../early", "../late", "--targets", "README"], "No target is in both"),
+        (["mine", "../early", "../late", "--targets", "README"], "No target is used in more than one period"),
         (["mine", "."], "project's own corpora"),
         (["my text", "../early", "../late"], "such as 'my-text'"),
         (["SOTU", "../early", "../late"], "already a dataset named sotu"),

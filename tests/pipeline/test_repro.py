@@ -80,7 +80,7 @@ def test_dvc_shows_the_metrics_and_plots(clone):
 
 def test_results_come_from_the_artifacts(clone):
     assert stored_result(clone.project, "semeval-latin").settings["model"] == "twec"
-    assert stored_result(clone.project, "semeval-latin", "dwe").spaces[0].vectors.shape[1] == 8
+    assert stored_result(clone.project, "semeval-latin", "dwe").analysis.spaces[0].vectors.shape[1] == 8
 
 
 def test_a_lost_store_and_a_damaged_file_are_made_again_without_training(clone):

@@ -4,7 +4,6 @@ Never make these fixtures again.
 """
 
 import json
-import re
 import tarfile
 from pathlib import Path
 
@@ -183,11 +182,14 @@ def test_the_second_releases_project_keeps_its_labels_trains_nothing_and_logs_no
     project.lexshift("explain", "cloud", "--from", "decades")
     assert "different since 2000-2009" in capsys.readouterr().out
 
-    # A search with `contextual` over many periods now takes its shortlist from all of them.
-    assert re.findall("Training .*", project.shell("dvc", "repro")) == ["Training 2 runs of contextual"]
+    # `contextual` is another method than it was, so it alone runs again.
+    said = project.shell("dvc", "repro")
+    assert "Training" not in said and said.count("Reading the words' uses") == 2
     project.lexshift("run", "letters", "--model", "dwe", "--dim", "8", "--threshold", "mu")
     assert all(project.stored_runs()[name] == run for name, run in trained.items())
     # That release logged the first period against the last, so the verdict on all three is new to MLflow.
     new = [run for run in project.all_runs() if run.info.run_id not in logged]
-    assert {run.data.params["dataset"] for run in new} == {"decades"}
+    assert {run.data.params["dataset"] for run in new if run.data.params["model"] != "contextual"} == {
+        "decades"
+    }
     assert "Only 1 of the 2 runs can be used" in (project.path / "reports/decades.html").read_text()

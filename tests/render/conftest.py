@@ -2,7 +2,6 @@ import shutil
 from urllib.parse import quote
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
 from render.speeches import detected
 from typer.testing import CliRunner
 
@@ -34,15 +33,6 @@ def command(mice):
         return done.stdout
 
     return command
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("no chromium on the PATH")
-    expect.set_options(timeout=30_000)  # for a busy machine
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

@@ -122,7 +122,7 @@ def test_names_merge_senses_and_follow_them_to_other_numbers(mice, command):
     clusters.rows["sense"] = (3 - clusters.rows["sense"]) % 3
     assert renumbered.uses("mouse").equals(named)
     command("annotate", "--word", "mouse", "--name", "1,2=any")
-    assert len(mice.uses("mouse", sense="Any")) == (named.sense != "").sum()
+    assert len(mice.uses("mouse", sense="Any")) == len(named)
     mice.name_senses("mouse", {2: ""})
     assert set(mice.uses("mouse").sense) == {"", "any", "2"}
 

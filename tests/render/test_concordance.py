@@ -59,8 +59,7 @@ def test_senses_are_the_samples_unless_all_uses_are_encoded(mice):
     plain = every[[bool(topic_of(use)) for use in every.itertuples()]]
     pairs = {(use.sense, topic_of(use)) for use in plain.itertuples()}
     assert pairs == {("1", "farm"), ("2", "bank")}
-    assert list(mice.uses("mouse", sense=2).id) == list(sampled.id[sampled.sense == "2"])
-    assert list(mice.uses("mouse", sense=2, senses=True).id) == list(every.id[every.sense == "2"])
+    assert list(mice.uses("mouse", sense=2).id) == list(every.id[every.sense == "2"])
 
 
 @pytest.mark.parametrize(

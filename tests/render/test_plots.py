@@ -66,7 +66,7 @@ def test_the_interval_of_a_frequency_is_poissons_and_wider_for_a_bursty_word(tmp
                 f"even {'burst ' if not number else 'other '}" * 2
             )
     corpus = lexshift.read_corpus(tmp_path / "early", tmp_path / "late")
-    even, other, burst = (frequency(corpus.uses(word)) for word in ("even", "other", "burst"))
+    even, other, burst = (frequency(corpus, corpus.uses(word)) for word in ("even", "other", "burst"))
     assert [even.low[0], even.high[0]] == pytest.approx(chi2.ppf([0.025, 0.975], [80, 82]) / 2 / 80 * 1e6)
     assert other.low[0] < other.values[0] < other.high[0]
     assert burst.high[0] > 1.4 * chi2.ppf(0.975, 6) / 2 / 80 * 1e6

@@ -8,18 +8,20 @@ import pytest
 from scipy.stats import binomtest
 
 from corpora import corpus_of
-from lexshift.change.chance import chance_test, with_senses
+from lexshift.change.meaning import judged
 from lexshift.change.run import Run
 from lexshift.change.threshold_names import parse_threshold
 from lexshift.change.thresholds import Scored, SenseRule
 from lexshift.change.verdicts import apply_threshold
 from lexshift.change.words import Words
 from lexshift.corpus.splits import Split
-from lexshift.models.contextual import distance
-from lexshift.uses.clustering import Clustered, cluster
+from lexshift.encoders.base import TAGS
+from lexshift.uses.clustering import Clustered, cluster, profile_type
+from lexshift.uses.distances import distance
 from lexshift.uses.evaluation import sense_metrics
 from lexshift.uses.sampling import ordinary_words, sample_uses
-from lexshift.uses.senses import Senses, shares_with_intervals
+from lexshift.uses.senses import Senses, kind_of, shares_with_intervals
+from lexshift.uses.shifts import shift_of
 
 CUT = 0.5
 FILLER = "the rest of it was much the same as ever"
@@ -48,7 +50,8 @@ def clustered(tmp_path):
 
 
 def senses_of(corpus, clusters, split=(1, 2)):
-    return Senses.of(Clustered(corpus, clusters), Split(*split))
+    found, split = Clustered(corpus, clusters), Split(*split)
+    return Senses.of(found, split, kind_of(found, split, shift_of(found, split)))
 
 
 @pytest.mark.parametrize(
@@ -141,15 +144,21 @@ def test_distances_equal_their_definitions():
     apd = np.mean([1 - a @ b for a, b in itertools.product(first, last[:4])])
     a, b = first.mean(axis=0), last[:4].mean(axis=0)
     prt = 1 - a @ b / np.sqrt(a @ a * (b @ b))
-    found = [distance(first, last[:4], kind) for kind in ("apd", "prt", "apd+prt")]
-    assert found == pytest.approx([apd, prt, (apd + prt) / 2])
+    units = np.arange(13) // 2
+    within = [
+        np.mean(
+            [1 - a @ b for (a, u), (b, v) in itertools.product(zip(*side, strict=True), repeat=2) if u != v]
+        )
+        for side in ((first, units[:9]), (last[:4], units[9:]))
+    ]
+    vectors, sides = np.vstack([first, last[:4]]), np.repeat([0, 1], [9, 4])
+    found = [distance(vectors, sides, units, kind) for kind in ("apd", "prt", "apd+prt", "net")]
+    assert found == pytest.approx([apd, prt, (apd + prt) / 2, apd - np.mean(within)])
 
 
-def test_seeds_sample_from_one_pool_and_many_periods_share_a_budget(tmp_path):
+def test_many_periods_share_a_budget(tmp_path):
     corpus = corpus_of([["a word"] * 100] * 12, tmp_path / "corpus")
-    samples = [sample_uses(corpus, corpus.find("word"), 10, seed) for seed in range(20)]
-    assert np.bincount(samples[0].periods).tolist() == [10, *[4] * 10, 10]
-    assert len({position for s in samples for position in s.positions[s.periods == 0]}) == 20
+    assert np.bincount(sample_uses(corpus, corpus.find("word"), 10).periods).tolist() == [10, *[4] * 10, 10]
 
 
 def test_ordinary_words_are_neither_the_commonest_nor_rare_nor_numbers(tmp_path):
@@ -161,39 +170,45 @@ def test_ordinary_words_are_neither_the_commonest_nor_rare_nor_numbers(tmp_path)
     assert ordinary_words(corpus, 30)[:5].tolist() == ordinary_words(corpus, 5).tolist()
 
 
-def test_confirmed_calls_a_sense_that_came_in_many_documents_whatever_the_score(clustered):
-    def outcome(*periods):
-        corpus, clusters = clustered(*periods)
-        ids = np.arange(len(corpus.words))
-        run = Run(ids, np.where(ids == corpus.find("word"), 0, ids / len(ids)), peers=ids, clusters=clusters)
-        words = Words.of_targets(corpus, ["word"])
-        labels = apply_threshold(corpus, [run], words, parse_threshold("confirmed"))
-        assert labels.scores[0, 0] < 0
-        return labels.changed[0, 0], labels.chance.p[0] < 0.05
+@pytest.mark.parametrize(
+    ("periods", "changed"),
+    [
+        (("a" * 60, "ab" * 30), True),
+        (("aaaab" * 12, "abbbb" * 12), True),
+        (("a" * 60, "a" * 40 + "b" * 20), False),  # four documents can be luck
+        (("a" * 300, ("a" * 9 + "b") * 30), False),  # beyond chance, but too few to matter
+    ],
+)
+def test_confirmed_calls_senses_that_moved_enough_in_many_documents_whatever_the_score(
+    clustered, periods, changed
+):
+    corpus, clusters = clustered(*periods)
+    run = Run(np.array([corpus.find("word")]), np.zeros(1), clusters=clusters)
+    threshold = parse_threshold("confirmed").for_senses()
+    assert apply_threshold(corpus, [run], Words.of_targets(corpus, ["word"]), threshold).changed == changed
 
-    assert outcome("a" * 60, "ab" * 30) == (True, True)
-    assert outcome("aaaab" * 12, "abbbb" * 12) == (False, True)  # shifted: only the score could call it
-    assert outcome("a" * 60, "a" * 50 + "b" * 10) == (False, False)  # two documents can be luck
 
-
-def test_senses_are_tested_by_shuffling_documents_where_the_contexts_say_nothing(clustered):
+def test_senses_are_tested_by_shuffling_documents(clustered):
     corpus, clusters = clustered("a" * 50, "a" * 50)
-    ids = np.array([corpus.find("word"), corpus.find("the")])
-    plain = chance_test(corpus, ids)
-    assert np.array_equal(with_senses(plain, corpus, ids, clusters).p, plain.p)
+    assert judged(corpus, {0: Clustered(corpus, clusters)}).p == 1
     clusters["sense"][-20:] = 2  # four of the last ten documents
-    tested = with_senses(plain, corpus, ids, clusters)
     by_luck = 2 * math.comb(10, 4) / math.comb(20, 4)  # that all four fall into one period
-    assert tested.p[0] == pytest.approx(2 * by_luck, rel=0.35)
-    assert tested.p[0] < plain.p[0] and tested.p[1] == plain.p[1]
+    assert judged(corpus, {0: Clustered(corpus, clusters)}).p == pytest.approx(by_luck, rel=0.35)
 
 
-def test_among_a_few_peers_a_lists_cut_is_never_the_strict_one(clustered):
-    corpus, clusters = clustered("a" * 60, "a" * 60)
-    ids, words = np.arange(len(corpus.words)), Words.of_targets(corpus, ["word", "rest", "same"])
-    run = Run(ids, ids / len(ids), peers=ids, clusters=clusters)
-    default, wide, strict = (
-        apply_threshold(corpus, [run], words, parse_threshold(name)).cuts[0]
-        for name in ("confirmed", "confirmed:0.15", "confirmed:0.03")
-    )
-    assert default == wide < strict
+@pytest.mark.parametrize(
+    ("classes", "kind", "in_meaning"),
+    [
+        (("NOUN", "NOUN"), "gained", 0.49),
+        (("NOUN", "VERB"), "grammar", 0),
+        (("NOUN", "NAME"), "name", 0),
+        (("OTHER", "OTHER"), "grammar", 0),
+    ],
+)
+def test_another_class_of_word_is_no_change_of_meaning(clustered, classes, kind, in_meaning):
+    corpus, clusters = clustered("a" * 60, "ab" * 30)
+    profiles = np.zeros(2, profile_type(26))
+    profiles["classes"] = np.array(classes)[:, None] == np.array(TAGS)
+    shift = shift_of(found := Clustered(corpus, clusters, profiles), Split(1, 2))
+    assert shift[:2] == pytest.approx((0.49, in_meaning), abs=0.005)  # the root of 0.5² - 0.25 * 0.75 / 30
+    assert kind_of(found, Split(1, 2), shift) == kind

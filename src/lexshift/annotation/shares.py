@@ -1,7 +1,7 @@
 """How some of a word's uses divide among senses in each period, by the model or by the user's labels."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -17,6 +17,7 @@ class Part:
     """One sense. `counts`, `shares` and the ends of their 95% intervals are by period; NaN for no uses.
 
     `name` is the user's label or name, or else the model's `numbers`. `uses` has the typical ones first.
+    `label` is the model's name for a sense that the user has not named.
     """
 
     name: str
@@ -26,12 +27,11 @@ class Part:
     low: list[float]
     high: list[float]
     numbers: tuple[int, ...] = ()
-    contexts: tuple[str, ...] = ()
+    label: str = ""
 
     @property
     def caption(self) -> str:
-        is_unnamed = bool(self.contexts) and self.name == str(self.numbers[0])
-        return f"{self.name}: {', '.join(self.contexts)}" if is_unnamed else self.name
+        return f"{self.name}: {self.label}" if self.label else self.name
 
 
 @dataclass(frozen=True)
@@ -66,9 +66,18 @@ class Shares:
             ordered = *sense.typical, *sorted(own, key=lambda use: use.id)
             members.setdefault(name, {}).update({use.id: use for use in ordered})
             merged.setdefault(name, []).append(sense.number)
-        contexts = {sense.number: sense.contexts for sense in senses.senses}
+        labels = {
+            str(sense.number): sense.label for sense in senses.senses if sense.nearest or sense.contexts
+        }
         parts = [
-            _part(name, list(members[name].values()), senses.periods, senses.sampled, numbers, contexts)
+            _part(
+                name,
+                list(members[name].values()),
+                senses.periods,
+                senses.sampled,
+                numbers,
+                labels.get(name, ""),
+            )
             for name, numbers in merged.items()
         ]
         return cls(senses.periods, senses.sampled, parts)
@@ -80,12 +89,11 @@ def _part(
     periods: Sequence[str],
     totals: Sequence[int],
     numbers: Sequence[int] = (),
-    contexts: Mapping[int, Sequence[str]] | None = None,
+    label: str = "",
 ) -> Part:
     counts = _by_period(periods, uses)
     shares, low, high = shares_with_intervals(np.array(counts), np.array(totals)).tolist()
-    words = dict.fromkeys(word for number in numbers for word in (contexts or {})[number])
-    return Part(name, uses, counts, shares, low, high, tuple(numbers), tuple(words))
+    return Part(name, uses, counts, shares, low, high, tuple(numbers), label)
 
 
 def _by_period(periods: Sequence[str], uses: Sequence[Use]) -> list[int]:

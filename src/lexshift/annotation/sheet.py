@@ -22,6 +22,7 @@ from lexshift.readers.sources import single_file
 
 COLUMNS = ("id", "word", "period", "document", "left", "match", "right", "sense", "date")
 """Those that every concordance has."""
+_GUESSED = ("predicted", "name", "status")
 _SENTENCE = ("left", "match", "right")
 _NOTES = re.compile(r"(label(l?ed|s)?)?(notes?|comments?|remarks?|by|on|date|time|confidence|reason|source)")
 _LABELS = re.compile(r"(?i:labels?)(?![a-z]|L?ED\b)")
@@ -133,7 +134,7 @@ def _same_number(name: str, ids: Sequence[str]) -> str | None:
 
 
 def _labelled_rows(path: Path, corpus: Corpus, columns: Sequence[str]) -> list[_Row]:
-    ours = {*COLUMNS, *(column_key(p + name) for name in corpus.columns for p in ("", "document"))}
+    ours = {*COLUMNS, *_GUESSED, *(column_key(p + name) for name in corpus.columns for p in ("", "document"))}
     found, others, has_header = list[_Row](), dict[str, None](), False
     file = single_file(path, Remarks())
     for _, place, rows in open_table(file, _is_header):

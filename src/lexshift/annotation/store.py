@@ -32,10 +32,11 @@ class Annotations:
     sentence the corpus lacks stays in the file, and is attached again when the sentence comes back.
     """
 
-    def __init__(self, path: Path | None, corpus: Corpus) -> None:
+    def __init__(self, path: Path | None, corpus: Corpus, finders: dict[str, Finder] | None = None) -> None:
+        """`finders` keeps each word's uses for later objects, since listing them takes a while."""
         self._path, self._corpus = path, corpus
         self._stored = Stored.read(path) if path else Stored()
-        self._finders: dict[str, Finder] = {}
+        self._finders = {} if finders is None else finders
         self._names: dict[str, dict[str, str]] = {}
         self._is_editing = False
 
@@ -56,7 +57,7 @@ class Annotations:
 
     @property
     def is_empty(self) -> bool:
-        return not (self._stored.labels or self._stored.names)
+        return not (self._stored.labels or self._stored.names or self._stored.learnt)
 
     @property
     def sheets(self) -> dict[str, str]:
@@ -93,6 +94,24 @@ class Annotations:
         name, count = counts.most_common(1)[0] if counts else ("", 0)
         return name if count >= max(_FEWEST_NAMED, _LEAST_NAMED_SHARE * counts.total()) else ""
 
+    @property
+    def learnt_words(self) -> list[str]:
+        words = (spelled(self._corpus, word) for word in self._stored.learnt)
+        return [word for word in dict.fromkeys(words) if self._corpus.find(word) is not None]
+
+    def examples_of(self, word: str) -> dict[str, str]:
+        """The phrases that the user gave as examples of a word's senses, each with its sense."""
+        own = (self._stored.learnt[spelling] for spelling in self._spellings(word, self._stored.learnt))
+        return {phrase: sense for phrases in own for phrase, sense in phrases.items()}
+
+    def set_learnt(self, word: str, examples: Mapping[str, str]) -> None:
+        """From now on, learn the word's senses from its labels and examples. A sense of '' takes one away."""
+        with self.editing():
+            given = self.examples_of(word) | {phrase: normal_label(own) for phrase, own in examples.items()}
+            for spelling in self._spellings(word, self._stored.learnt):
+                del self._stored.learnt[spelling]
+            self._stored.learnt[word] = {phrase: sense for phrase, sense in given.items() if sense}
+
     def lost(self) -> dict[str, int]:
         """For each word that has any, the number of labels that found no use."""
         words = dict.fromkeys(spelled(self._corpus, word) for word in self._stored.labels)
@@ -115,10 +134,14 @@ class Annotations:
             if lost_names := sorted({*named.values()} - {named.get(use) for use in self.finder(word).ids}):
                 warn(f"These senses of {word!r} found no use in this corpus: {listed(lost_names)}.")
 
-    def set_label(self, word: str, use: str, label: str, by: str = "") -> None:
-        """Store one label, in place of any that this annotator gave to the use. '' takes that one away."""
+    def set_label(self, word: str, use: str, label: str, by: str = "") -> str:
+        """Store one label, and return the one that this annotator had given to the use. '' is none."""
         column = "_".join(filter(None, [LABEL, column_key(by)]))
-        self.set_labels(word, column, {use: label})
+        with self.editing():
+            ids = (self.finder(word).ids[index] for index in self.finder(word).find([use]).values())
+            before = self.labels_of(word).get(column, {}).get(next(ids, ""), "")
+            self.set_labels(word, column, {use: label})
+        return before
 
     def set_labels(self, word: str, column: str, labels: Mapping[str, str]) -> None:
         with self.editing():

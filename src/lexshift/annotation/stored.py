@@ -36,6 +36,7 @@ class Stored(BaseModel):
     labels : each word's `Columns`.
     names : by word and use, the name of the use's sense. A sense's number may change with the next run, so
         its name is kept with the uses that it had.
+    learnt : the words whose senses are learnt from their labels, each with its example phrases, if any.
     sheets : for a hash of each sheet that was taken, the name of its annotator.
     """
 
@@ -45,6 +46,7 @@ class Stored(BaseModel):
     version: int = VERSION
     labels: dict[str, Columns] = {}
     names: dict[str, dict[str, str]] = {}
+    learnt: dict[str, dict[str, str]] = {}
     sheets: dict[str, str] = {}
 
     @classmethod
@@ -79,6 +81,8 @@ class Stored(BaseModel):
                 self.labels.setdefault(word, {}).setdefault(column, {}).update(labels)
         for word, names in other.names.items():
             self.names.setdefault(word, {}).update(names)
+        for word, phrases in other.learnt.items():
+            self.learnt.setdefault(word, {}).update(phrases)
         self.sheets.update(other.sheets)
 
     @classmethod

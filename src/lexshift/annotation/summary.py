@@ -74,7 +74,7 @@ class Summary:
         concordance = Concordance.of(corpus, word)
         places = list(islice((index for index, use in enumerate(concordance) if use.id in ids), len(ids)))
         uses = list(concordance := concordance.select(np.array(places, np.int64)))
-        labels = [_majority(use.id, columns) for use in uses]
+        labels = [majority(use.id, columns) for use in uses]
         labelled = [(use, label) for use, label in zip(uses, labels, strict=True) if label]
         shares = Shares.of_labels(corpus.periods, labelled)
         pairs = list(filter(all, zip(labels, senses_of(concordance.uses), strict=True)))
@@ -167,7 +167,7 @@ def difference(labelled: Sequence[tuple[Use, str]]) -> tuple[float, bool]:
     return float(np.mean(chi_squared >= chi_squared[0] - 1e-9)), by_document
 
 
-def _majority(use: str, columns: Columns) -> str:
+def majority(use: str, columns: Columns) -> str:
     """The label that most columns give; '' for a tie."""
     votes = Counter(column[use] for column in columns.values() if column.get(use, UNDECIDED) != UNDECIDED)
     (label, most), (_, second) = [*votes.most_common(2), ("", 0), ("", 0)][:2]

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from lexshift.api.reading import read_corpus, with_targets
@@ -22,8 +23,11 @@ from lexshift.errors import InputError
 from lexshift.files import digest
 from lexshift.models import Model
 from lexshift.outputs import source_hashes
+from lexshift.readers.glosses import read_glosses
+from lexshift.uses.definitions import reader_of_definitions
+from lexshift.uses.senses import CHANGED_KINDS
 
-DEFAULTS = Settings(models=("twec",), thresholds=("confirmed",), runs=3)
+DEFAULTS = Settings(models=("contextual",), thresholds=("confirmed",), runs=3)
 _LEADING_WORDS = 30
 
 
@@ -47,6 +51,7 @@ def detect(
     keep_noise: bool = False,
     senses: bool | int = False,
     encoder: str | os.PathLike[str] | None = None,
+    glosses: str | os.PathLike[str] | None = None,
     jobs: int | None = None,
     title: str | None = None,
     **reading: Any,
@@ -59,16 +64,17 @@ def detect(
     ----------
     *sources : the text, as `read_corpus` takes it, or a corpus that it returned.
     targets : the words to score, as a list or a file. The usage layout brings its own: its lemmas.
-    model : a name such as `"twec"`, or a model's class or instance.
+    model : by default `"contextual"`; a name such as `"twec"`, or a model's class or instance.
     threshold : a name such as `"mu-sigma"`, or a function that takes the scores and returns a cut.
     measure : how two vectors are compared: `"cosine"`, `"neighbourhood"` or `"move"`.
-    runs, seed : how many times to train, and the first seed.
+    runs, seed : how many times to train a static model, and the first seed.
     dim, window, epochs, min_count, threads : parameters of the model.
     params : any key of `params.yaml`, as in `{"dwe.tau": 50}`.
     stop_words, tags : without targets, the words to leave out and the parts of speech to keep.
     keep_names, keep_noise : without targets, also rank likely names; numbers and words of few documents.
-    senses : find the senses of the targets or, without any, of the 30 leading words, or of so many.
+    senses : under a static model, find the senses of the targets, or of the 30 leading words, or of so many.
     encoder : for senses and the model `contextual`: by default one that suits the text; see `Contextual`.
+    glosses : a sheet of words and definitions, or a WordNet, from which each sense gets a suggestion.
     jobs : how many runs to train at a time.
     title : the corpus's name, for the page's heading.
     **reading : how to read the text; see `read_corpus`.
@@ -96,9 +102,10 @@ def detect(
     search = Search(
         settings.search_min_count, word_list(stop_words, "stop_words"), tags, keep_names, keep_noise
     )
-    with detecting(sources, reading, word_list(targets, "targets"), search, settings, senses, jobs) as result:
+    chosen = word_list(targets, "targets")
+    with detecting(sources, reading, chosen, search, settings, senses, glosses, jobs) as result:
         result.name = title or ""
-        result.sources = [*result.sources, *source_hashes([targets, stop_words])]
+        result.sources = [*result.sources, *source_hashes([targets, stop_words, glosses])]
         return result
 
 
@@ -110,6 +117,7 @@ def detecting(
     search: Search,
     settings: Settings,
     senses: bool | int,
+    glosses: str | os.PathLike[str] | None,
     jobs: int | None,
 ) -> Iterator[Result]:
     """The work of `detect`. The finished runs are kept until the block has ended without a fault."""
@@ -125,6 +133,11 @@ def detecting(
     leading = _LEADING_WORDS if senses is True else senses or 0
     if not isinstance(leading, int) or leading < 0:
         raise InputError(f"senses is {leading!r}, but it should be True, False or a number of words.")
+    if settings.finds_senses(settings.models[0]):
+        leading = 0
+    elif glosses and not leading:
+        raise InputError(f"--glosses define senses, and {settings.models[0]} finds none. Add --senses.")
+    definitions = read_glosses(Path(glosses)) if glosses else None
     settings.prepare()
     if leading:
         settings.sense_finder().prepare()
@@ -133,12 +146,20 @@ def detecting(
     read_from = corpus.sources
     corpus, targets = with_targets(corpus, targets or ([] if is_filtered else marked_lemmas(corpus)))
     targets = check_targets(corpus, targets)
-    if leading:  # the text decides which encoder is needed, and a missing one should not waste the training
-        settings.sense_finder().settled(corpus, len(targets) or leading).prepare()
+    if leading or definitions:  # the text decides on the encoder, and a wrong one should waste no training
+        finder = settings.sense_finder().settled(corpus, len(targets) or leading)
+        finder.prepare()
+        if definitions:
+            reader_of_definitions(finder.table(corpus))
     with resumable_cache(digest(corpus.digest, targets, settings.describe(settings.models[0]))) as cache:
         (analysis,) = analyse(corpus, targets, settings, cache, strict=True, search=search, workers=jobs)
         ranking = rank(analysis, threshold)
         if leading:
             analysis.inventory.find(targets or ranking.table.word[:leading].tolist())
             ranking = replace(ranking, table=analysis.inventory.added_to(ranking.table))
+        if definitions:
+            table = ranking.table
+            analysis.inventory.define(
+                table.word if targets else table.word[table.kind.isin(CHANGED_KINDS)], definitions
+            )
         yield Result(analysis, threshold.name, stored_ranking=ranking, sources=read_from)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -16,14 +16,17 @@ from lexshift.change.thresholds import Fit
 from lexshift.change.verdicts import count_unjudged
 from lexshift.engine.findings import Findings, explanations
 from lexshift.engine.inputs import WordList, texts, word_list
-from lexshift.engine.inspection import Selection
+from lexshift.engine.listing import Selection, listing
 from lexshift.engine.ranking import rank
 from lexshift.engine.saving import labels_file, read_result, write_result
 from lexshift.errors import InputError, listed, warn
-from lexshift.explain.concordance import Side
+from lexshift.explain.concordance import Concordance, Order, Passage
 from lexshift.explain.explanation import Explanation
+from lexshift.history.history import History
 from lexshift.models.space import keyed_vectors
+from lexshift.readers.glosses import read_glosses
 from lexshift.readers.spelling import normal_form
+from lexshift.readers.wordlists import read_norms
 from lexshift.render.concordance import write_concordance, write_usage_layout
 from lexshift.render.sheets import sheet as as_sheet
 from lexshift.render.sheets import write_gold
@@ -96,16 +99,44 @@ class Result(Findings):
         """
         return explanations(self, [word])[0]
 
-    def senses(self, word: str) -> Senses:
+    def senses(self, word: str, *, glosses: str | os.PathLike[str] | None = None) -> Senses:
         """Return the senses of any word of the corpus: their labels, shares and typical uses, and the `kind`.
 
         Those that `detect` found are at hand. For another word, a sample of its uses is encoded now.
+        `glosses` is as in `detect`.
 
         >>> result = lexshift.detect("early.txt", "late.txt", model="tri", senses=True, encoder="corpus")
         >>> result.senses("mouse").kind
         'both'
         """
+        if glosses:
+            definitions = read_glosses(Path(glosses))
+            self.analysis.inventory.define([self.analysis.inventory.of(word).word], definitions)
         return self.analysis.inventory.of(word)
+
+    def history(
+        self,
+        word: str,
+        *,
+        every: int | None = None,
+        by: str | None = None,
+        norms: str | os.PathLike[str] | None = None,
+    ) -> History:
+        """Give every use of a word a sense, and return its history. Print it to read it.
+
+        Parameters
+        ----------
+        every, by : give the shares for periods of so many years, and by a metadata column, such as country.
+        norms : a list of words with their valence, for text that is not English or in place of ours.
+
+        Examples
+        --------
+        >>> result = lexshift.detect("early.txt", "late.txt")
+        >>> result.history("mouse").shares.share.round().tolist()[:4] in ([1, 0, 0, 1], [0, 1, 1, 0])
+        True
+        """
+        valences = read_norms(Path(norms)) if norms else None
+        return History(self.inspection.sensed(word), every, by, valences)
 
     def uses(
         self,
@@ -115,10 +146,14 @@ class Result(Findings):
         sense: int | str | Sequence[int | str] = (),
         where: str | Sequence[str] | Mapping[str, object] = (),
         senses: bool = False,
-        sort: Side | None = None,
+        sort: Order | None = None,
         sample: int | None = None,
         seed: int = 0,
         blind: bool = False,
+        doubtful: int | None = None,
+        label: str | Sequence[str] = (),
+        shuffled: bool = False,
+        rows: slice | None = None,
         out: str | os.PathLike[str] | None = None,
         usage_layout: str | os.PathLike[str] | None = None,
         overwrite: bool = False,
@@ -131,9 +166,12 @@ class Result(Findings):
         ----------
         period, sense, where : keep only these periods, these senses, and documents such as `"country=FRA"`.
         senses : give every use a sense, by encoding it. Otherwise only the model's sample has one.
-        sort : `"left"` or `"right"`, the neighbours to sort by.
+        sort : `"left"` or `"right"`, the neighbours to sort by; or `"date"`, for the earliest first.
         sample, seed : draw this many random uses of each period.
         blind : for labelling: shuffled, without period, source or sense, and with an empty column `label`.
+        doubtful : only so many unlabelled uses, those whose sense is the least sure.
+        label : keep only the uses that you gave these labels.
+        shuffled, rows : put the uses in a random order; give only these rows, with `attrs["total"]` for all.
         out, usage_layout : also write a .tsv, .csv or .xlsx file; a folder for the DURel tool.
         overwrite : let an output replace a file that lexshift did not write, or that was edited since.
 
@@ -143,16 +181,47 @@ class Result(Findings):
         [['early', 'mouse'], ['early', 'mouse'], ['late', 'mouse'], ['late', 'mouse']]
         """
         where = [f"{name}={value}" for name, value in where.items()] if isinstance(where, Mapping) else where
-        selection = Selection(texts(period), texts(sense), texts(where), senses, sort, sample, seed, blind)
+        selection = Selection(
+            texts(period),
+            texts(sense),
+            texts(where),
+            senses,
+            sort,
+            sample,
+            seed,
+            blind,
+            doubtful,
+            texts(label),
+            shuffled,
+            rows,
+        )
         outputs = self.outputs(overwrite)
         outputs.check(Path(out) if out else None)
-        table = self.inspection.table(texts(word), selection)
+        table = listing(self.inspection, texts(word), selection)
         if usage_layout:
             write_usage_layout(table, Path(usage_layout), outputs)
         if out:
             with outputs.writing(Path(out)):
                 write_concordance(table, Path(out))
         return table
+
+    def passage(self, word: str, use: str) -> Passage:
+        """Return the sentence of the use with this `id`, and its document's text `before` and `after`.
+
+        >>> result.passage("mouse", result.uses("mouse").id[0]).sentence.count("mouse")
+        1
+        """
+        return self.inspection.passage(word, use)
+
+    def label(self, word: str, use: str, label: str, *, by: str = "") -> str:
+        """Store your label for the use with this `id`, and return the one that it had. '' is no label.
+
+        >>> result.save("one-label")
+        >>> use = result.uses("mouse").id[0]
+        >>> result.label("mouse", use, "Animal"), result.label("mouse", use, "")
+        ('', 'animal')
+        """
+        return self.inspection.annotations.set_label(Concordance.spelling(self.corpus, word), use, label, by)
 
     def annotate(
         self,
@@ -161,6 +230,7 @@ class Result(Findings):
         columns: str | Sequence[str] = (),
         by: str = "",
         replace: bool = False,
+        learn: bool = False,
         gold: str | os.PathLike[str] | None = None,
         overwrite: bool = False,
     ) -> dict[str, Summary]:
@@ -173,6 +243,7 @@ class Result(Findings):
         columns : those that hold labels, if they are not named `label`, `label_2` and so on.
         by : whose labels these are, to keep them apart from another's.
         replace : whether they may correct labels that were taken earlier.
+        learn : whether to `learn` the senses of the sheet's words from their labels.
         gold : write the gold of all labelled words to this file, for `lexshift run`.
         overwrite : let an output replace a file that lexshift did not write, or that was edited since.
 
@@ -187,10 +258,29 @@ class Result(Findings):
         outputs.check(Path(gold) if gold else None)
         taken = inspection.take_labels(Path(sheet), texts(columns), by, replace) if sheet else None
         summaries = inspection.summaries(None if gold else taken)
+        for word in taken or summaries if learn else ():
+            inspection.learn(word, {})
         if gold:
             with outputs.writing(Path(gold)):
                 write_gold(summaries, Path(gold))
         return {word: summaries[word] for word in taken or summaries}
+
+    def learn(self, word: str, examples: Mapping[str, str | Sequence[str]] | None = None) -> History:
+        """Learn your own senses of a word from its labels and from example phrases, and return its history.
+
+        `examples` has phrases of the text for each sense. From now on, these senses serve in place of the
+        model's, and follow your labels.
+
+        >>> result = lexshift.detect("early.txt", "late.txt")
+        >>> result.save("learnt")
+        >>> sheet = result.uses("mouse", sample=5)
+        >>> sheet.assign(label=sheet.period).to_csv("few.csv", index=False)
+        >>> _ = result.annotate("few.csv")
+        >>> result.learn("mouse").shares.name.unique().tolist()[:2]
+        ['early', 'late']
+        """
+        phrases = {phrase: sense for sense, own in (examples or {}).items() for phrase in texts(own)}
+        return History(self.inspection.learn(word, phrases))
 
     def name_senses(self, word: str, names: Mapping[int, str]) -> None:
         """Give names to a word's senses, by their numbers. Senses with one name are shown as one.
@@ -212,11 +302,15 @@ class Result(Findings):
         *,
         show: str | Sequence[str] = (),
         title: str = "",
+        by: str | None = None,
+        norms: str | os.PathLike[str] | None = None,
         overwrite: bool = False,
     ) -> None:
         """Draw one word or several over time, with intervals, to a .pdf, .svg or .png file.
 
-        `show` names some of `senses`, `labels`, `lean`, `frequency` and `similarity`. By default, all.
+        `show` names some of `senses`, `labels`, `lean`, `frequency` and `similarity`, which are the default,
+        and of `leaders`, `rivals`, `breadth` and `valence`. `by` and `norms` are as in `history`. A .tsv,
+        .csv, .xlsx or .tex file gets the figure's numbers.
 
         `overwrite` lets it replace a file that lexshift did not write, or that was edited since.
 
@@ -224,8 +318,9 @@ class Result(Findings):
         """
         from lexshift.render.plots import write_plot
 
-        with self.outputs(overwrite).writing(Path(out)):
-            write_plot(self, texts(words), Path(out), texts(show), title)
+        with self.outputs(overwrite, norms).writing(Path(out)):
+            history = partial(self.history, by=by, norms=norms)
+            write_plot(self, texts(words), Path(out), texts(show), title, history)
 
     def report(
         self,
@@ -238,7 +333,7 @@ class Result(Findings):
     ) -> None:
         """Write the ranking and its evidence to `path`, as one self-contained HTML page.
 
-        `words` are shown in full besides the leading ones; with `senses`, their senses are found first.
+        `words` are shown in full besides the leading ones; with `senses`, their histories too.
         `title` names the corpus. `overwrite` is as in `plot`.
 
         >>> result.report("changes.html", words=["mouse"], title="Two little texts")
@@ -246,9 +341,7 @@ class Result(Findings):
         from lexshift.render.page import write_page
 
         with self.outputs(overwrite).writing(Path(path)):
-            for word in texts(words) if senses else ():
-                self.senses(word)
-            write_page(self, Path(path), texts(words), title)
+            write_page(self, Path(path), texts(words), title, with_histories=senses)
 
     def evaluate(self, attested: WordList) -> dict[str, float]:
         """Rate the ranking against words that are known to have changed, given as a list or a file.

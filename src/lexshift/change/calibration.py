@@ -31,8 +31,6 @@ def standardise(corpus: Corpus, run: Run) -> Floats:
     """For each of the run's words, a z-score: how far above comparable words it lies, in their deviations."""
     peers, counts = dictionary(corpus, run), side_counts(corpus, run)
     _check_peers(len(peers))
-    if run.peers is not None:  # samples of a fixed size leave little effect of frequency to take out
-        return _against(run.scores, run.scores_of(peers))
     is_peer = np.isin(run.ids, peers)
     # Sampling noise adds up as 1/n1 + 1/n2. Matching on the two counts apart would compare a word whose use
     # has soared with others like it, which have mostly changed as well.
@@ -85,13 +83,6 @@ def _check_peers(words: int) -> None:
             f"Calibration needs {_FEWEST_PEERS} words with {DICTIONARY_MIN_COUNT} uses in each of two "
             f"periods, and has {words}. Give more text, or use --model twec --threshold mu-sigma."
         )
-
-
-def _against(scores: Floats, peers: Floats) -> Floats:
-    """Standardise by the peers' median and quartiles, which keeps the scores' order."""
-    low, median, high = np.quantile(peers, [0.25, 0.5, 0.75])
-    spread = (high - low) / _QUARTILES_PER_SIGMA if high - low > 1e-9 else peers.std()
-    return np.asarray((scores - median) / spread) if spread > 1e-9 else np.zeros(len(scores))
 
 
 def _trend(scores: Floats, evidence: Floats, is_peer: NDArray[np.bool_]) -> Floats:

@@ -19,12 +19,12 @@ from lexshift.corpus.derived import Arrays
 from lexshift.corpus.splits import DICTIONARY_MIN_COUNT, Ids, Split, smaller_counts
 from lexshift.corpus.units import Units
 from lexshift.errors import counted, listed
-from lexshift.kernels.padding import padded_zeros
 from lexshift.progress import progress
-from lexshift.uses.clustering import Clusters, by_word
 from lexshift.uses.votes import FEWEST_UNITS, REVISION, Voters, Votes, best_splits, voters_of, votes_of
 
 CANNOT_TELL = "cannot tell"
+CHANCE_LEVEL, FIRST_LEVEL = 0.2, 0.05
+"""A word is beyond chance if its `chance_q` is at most the first, and some word's is at most the second."""
 SHUFFLES = 400
 _FIRST_SHUFFLES = 60  # enough for a word that is nowhere near the tail
 _COUNTABLE = 10  # with fewer shuffles this extreme, the tail is taken from a fitted curve
@@ -91,21 +91,9 @@ def _test(corpus: Corpus, ids: Ids) -> Arrays:
     return vars(Chance(p, dates[:, 0], dates[:, 1], is_artefact, np.array(warnings, str)))
 
 
-def with_senses(chance: Chance, corpus: Corpus, ids: Ids, clusters: Clusters) -> Chance:
-    """Test each word of several senses again, with the senses of a unit's uses as its vote.
-
-    An encoder sees what a small text's counts cannot. The smaller p is kept, and doubled for the two tries.
-    """
-    p, units, tables = chance.p.copy(), Units(corpus), by_word(corpus, clusters)
-    for place, word in enumerate(ids.tolist()):
-        if word not in tables or (found := tables[word]).senses.max() < 2:
-            continue
-        voters, rows = np.unique(units.of(found.uses), return_inverse=True)
-        shares = padded_zeros(len(voters), found.senses.max() + 1)
-        np.add.at(shares, (rows, found.senses), 1 / np.bincount(rows)[rows])
-        if votes := votes_of(units, voters, shares, found.counts.sum(axis=0)):
-            p[place] = np.minimum(1, 2 * np.minimum(p[place], p_value(votes, word)))  # NaN stays
-    return replace(chance, p=p)
+def beyond_chance(q: Floats) -> NDArray[np.bool_]:
+    """The second condition keeps a text without any change from getting calls."""
+    return np.asarray((q <= CHANCE_LEVEL) & (q <= FIRST_LEVEL).any())
 
 
 def p_value(votes: Votes, seed: int) -> float:
@@ -169,20 +157,25 @@ def _with_fewer_splits(votes: Votes) -> Votes:
     return replace(votes, first=votes.first[kept], last=votes.last[kept], scales=votes.scales[kept])
 
 
-def chance_notes(corpus: Corpus, chance: Chance, *, searched: bool) -> list[str]:
-    """What a reader needs to know about the test as a whole."""
-    notes, p = [], chance.p
+def drift_notes(corpus: Corpus, chance: Chance, *, searched: bool) -> list[str]:
+    """How many words' contexts differ beyond chance, which is why that alone calls none."""
+    p = chance.p
     if not searched:  # the targets say nothing of words in general
         ids = np.flatnonzero(smaller_counts(corpus) >= _SAMPLED_MIN_COUNT)
         p = chance_test(corpus, np.random.default_rng(0).permutation(ids)[:_SAMPLED_WORDS]).p
+    if not len(tested := p[np.isfinite(p)]):
+        return []
     changed, change = ("different", "difference") if corpus.group_by else ("changed", "change")
-    if len(tested := p[np.isfinite(p)]):
-        which = f"the {len(tested):,} words tested" if searched else f"a sample of {len(tested):,} words"
-        notes.append(
-            f"The contexts of {np.mean(tested <= _SIGNIFICANT):.0%} of {which} differ significantly between "
-            f"the {corpus.period_noun}s, where chance alone would give {_SIGNIFICANT:.0%}. A word is called "
-            f"{changed} only if its {change} is both significant and large."
-        )
+    which = f"the {len(tested):,} words tested" if searched else f"a sample of {len(tested):,} words"
+    return [
+        f"The contexts of {np.mean(tested <= _SIGNIFICANT):.0%} of {which} differ significantly between "
+        f"the {corpus.period_noun}s, where chance alone would give {_SIGNIFICANT:.0%}. A word is called "
+        f"{changed} only if its {change} is both significant and large."
+    ]
+
+
+def block_notes(corpus: Corpus) -> list[str]:
+    notes, change = [], "difference" if corpus.group_by else "change"
     if names := [corpus.periods[period] for period in Units(corpus).in_blocks]:
         notes.append(
             f"There are too few documents in {listed(names)}, so the chance test shuffled long blocks of "

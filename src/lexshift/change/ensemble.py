@@ -34,5 +34,5 @@ def combine(corpus: Corpus, members: Sequence[Run]) -> Run:
         (run.counts[:, run.ids.searchsorted(ids)] for run in members if run.counts is not None), None
     )
     run = Run(ids, scores, np.mean(cosines, axis=0) if cosines else None, counts=counts)
-    sampling = next((member for member in members if member.peers is not None), run)
-    return replace(run, peers=sampling.peers, clusters=sampling.clusters)
+    sampling = next((member for member in members if member.clusters is not None), run)
+    return replace(run, clusters=sampling.clusters, profiles=sampling.profiles)

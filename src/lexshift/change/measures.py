@@ -59,7 +59,7 @@ class Measure(BaseModel):
             return self.across_splits(corpus, model.spaces_, model.ids_)
         run = Run(model.ids_, model.scores_, model.similarity_, model.similarity_ is not None)
         counts = best_splits(corpus).totals(corpus.counts)[:, run.ids] if model.needs_uses else None
-        return replace(run, peers=model.peers_, clusters=model.clusters_, counts=counts)
+        return replace(run, clusters=model.clusters_, profiles=model.profiles_, counts=counts)
 
     def across_splits(self, corpus: Corpus, spaces: Sequence[Space], ids: Ids) -> Run:
         """Score `ids` between the two sides of their best splits, and any word that an end period lacks."""

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.splits import DICTIONARY_MIN_COUNT
-from lexshift.uses.clustering import Clusters
+from lexshift.uses.clustering import Clustered, Clusters, Profiles, by_word
 
 Floats = NDArray[np.float64]
 Ids = NDArray[np.int64]
@@ -21,8 +21,7 @@ class Run:
     `counts` compares the first period with the last, which for two periods is the same.
     With `from_similarity`, a score is 1 minus a similarity: the cosine, or the measure asked for.
     Calibration uses `fields` and `centre_cosines`, which `change.fields` gives if there are enough vectors.
-    A model that scores single uses has `peers`, the random words among `ids` that stand for the dictionary,
-    and `clusters`, the senses of the other words.
+    A model that scores single uses has their senses in `clusters` and `profiles`.
     """
 
     ids: Ids
@@ -31,9 +30,12 @@ class Run:
     from_similarity: bool = False
     fields: NDArray[np.int16] | None = None
     centre_cosines: Floats | None = None
-    peers: Ids | None = None
     clusters: Clusters | None = None
+    profiles: Profiles | None = None
     counts: Ids | None = None
+
+    def senses(self, corpus: Corpus) -> dict[int, Clustered]:
+        return {} if self.clusters is None else by_word(corpus, self.clusters, self.profiles)
 
     def scores_of(self, ids: Ids) -> Floats:
         return self.pick(self.scores, ids)
@@ -55,5 +57,4 @@ def side_counts(corpus: Corpus, run: Run) -> Ids:
 
 def dictionary(corpus: Corpus, run: Run) -> Ids:
     """The run's words that have enough uses on both sides for others to be compared with them."""
-    ids = run.ids[side_counts(corpus, run).min(axis=0) >= DICTIONARY_MIN_COUNT]
-    return ids if run.peers is None else np.intersect1d(ids, run.peers)
+    return np.asarray(run.ids[side_counts(corpus, run).min(axis=0) >= DICTIONARY_MIN_COUNT])

@@ -33,7 +33,7 @@ _ENGLISH_NUMBER = regex.compile(
 )
 _SPELLING_MARKS = regex.compile(r"[-\u0300-\u036f]")
 _FALL_TO_VANISH, _FALL_TO_VANISH_IF_UNRANKED = 50, 20
-_COMMON_FACTOR = 5
+_COMMON_FACTOR, _COMMON_FACTOR_FOR_USES = 5, 2
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,8 @@ class Search:
 
     `min_count` is the uses that a word needs on both sides of some split, and `tags` are the
     parts of speech to keep. Noise is numbers, single letters, and words that very few documents use.
+    `reads_uses` is for a model that can judge a word on few uses, and tells names itself. A word is then
+    left out only if it is unwanted on both sides.
     """
 
     min_count: int | None = None
@@ -49,6 +51,7 @@ class Search:
     tags: Sequence[str] = ()
     keep_names: bool = False
     keep_noise: bool = False
+    reads_uses: bool = False
 
     def candidates(self, corpus: Corpus) -> tuple[Ids, list[str]]:
         """The words to rank, and a note that counts those left out."""
@@ -56,7 +59,7 @@ class Search:
         ids, left_out = self._filtered(corpus, np.flatnonzero(self._has_enough_uses(corpus)), _sides(corpus))
         note = f"The ranking is of words with at least {fewest} uses {_on_both_sides(corpus)}"
         if self.min_count is None and fewest > DICTIONARY_MIN_COUNT:
-            note += f", or with {DICTIONARY_MIN_COUNT} on one side and {_COMMON_FACTOR * fewest} on the other"
+            note += f", or with {DICTIONARY_MIN_COUNT} on one side and {self._common(corpus)} on the other"
         note += f"; it leaves out {', '.join(left_out)}." if left_out else "."
         if not len(ids):
             raise InputError(
@@ -64,7 +67,21 @@ class Search:
             )
         return ids, [note]
 
-    def only_in(self, corpus: Corpus, period: int, others: Sequence[int]) -> Ids:
+    def turnover(self, corpus: Corpus) -> list[Ids]:
+        """The words that only the first period really has, and only the last; of many groups, each one's."""
+        *_, last = periods = list(range(len(corpus.periods)))
+        if corpus.group_by and len(periods) > 2:
+            return [self._only_in(corpus, group, periods[:group] + periods[group + 1 :]) for group in periods]
+        return [self._only_in(corpus, 0, [last]), self._only_in(corpus, last, [0])]
+
+    def too_rare(self, corpus: Corpus) -> Ids:
+        """The words that are common on one side and too rare on the other to judge, but did not vanish."""
+        smaller = smaller_counts(corpus)[:-1]
+        is_common = corpus.counts.sum(axis=0) - smaller >= self._common(corpus)
+        ids = np.flatnonzero(is_common & (smaller < DICTIONARY_MIN_COUNT) & (self.min_count is None))
+        return self._filtered(corpus, np.setdiff1d(ids, np.concatenate(self.turnover(corpus))), _in_all)[0]
+
+    def _only_in(self, corpus: Corpus, period: int, others: Sequence[int]) -> Ids:
         """Words that are common in one period and all but missing from some others, the commonest first."""
         fewest, here = self._fewest_uses(corpus), corpus.counts[period]
         there = _in_any_spelling(corpus, corpus.counts[others].sum(axis=0))
@@ -91,9 +108,12 @@ class Search:
     def _has_enough_uses(self, corpus: Corpus) -> Mask:
         """A word that is common on one side is judged on what there is on the other, if that is anything."""
         smaller, fewest = smaller_counts(corpus)[:-1], self._fewest_uses(corpus)
-        is_common = corpus.counts.sum(axis=0) - smaller >= _COMMON_FACTOR * fewest
+        is_common = corpus.counts.sum(axis=0) - smaller >= self._common(corpus)
         is_lopsided = is_common & (smaller >= DICTIONARY_MIN_COUNT) & (self.min_count is None)
         return np.asarray((smaller >= fewest) | is_lopsided)
+
+    def _common(self, corpus: Corpus) -> int:
+        return self._fewest_uses(corpus) * (_COMMON_FACTOR_FOR_USES if self.reads_uses else _COMMON_FACTOR)
 
     def _fewest_uses(self, corpus: Corpus) -> int:
         enough = (smaller_counts(corpus) >= SEARCH_MIN_COUNT).sum() >= _FEWEST_WORDS
@@ -108,19 +128,24 @@ class Search:
         return ids[kept], left_out
 
     def _unwanted(self, corpus: Corpus, ids: Ids, totals: Totals) -> Iterator[tuple[str, Mask]]:
+        on_sides = np.all if self.reads_uses else np.any
         stopped = [word for word in map(corpus.find, self.stop_words) if word is not None]
         yield "stop words", np.isin(ids, stopped)
         if self.tags:
             yield "words of other parts of speech", ~_has_tag(corpus, ids, self.tags)
         if not self.keep_names:
-            yield "likely names", _likely_names(corpus, ids, totals)
+            yield "likely names", _likely_names(corpus, ids, totals, on_sides)
         if not self.keep_noise:
             yield "numbers and letters", np.array([_is_number(corpus, word) for word in ids], bool)
-            yield "words of very few documents", _in_few_documents(corpus, ids, totals)
+            yield "words of very few documents", _in_few_documents(corpus, ids, totals, on_sides)
 
 
 def _sides(corpus: Corpus) -> Totals:
     return Splits.evenest(corpus).totals
+
+
+def _in_all(values: NDArray[Any]) -> NDArray[Any]:
+    return np.asarray(values.sum(axis=0, keepdims=True))
 
 
 def _on_both_sides(corpus: Corpus) -> str:
@@ -141,9 +166,9 @@ def _has_tag(corpus: Corpus, ids: Ids, wanted: Sequence[str]) -> Mask:
     return np.isin([corpus.tag(word).upper() for word in ids], [tag.upper() for tag in wanted])
 
 
-def _likely_names(corpus: Corpus, ids: Ids, totals: Totals) -> Mask:
-    """Words tagged as proper nouns, or mostly capitalised inside a sentence on one side."""
-    capitalised = totals((corpus.capital_share - _NAME_CAPITAL_SHARE) * corpus.counts).max(axis=0) > 0
+def _likely_names(corpus: Corpus, ids: Ids, totals: Totals, on_sides: Callable[..., Any]) -> Mask:
+    """Words tagged as proper nouns, or mostly capitalised inside a sentence."""
+    capitalised = on_sides(totals((corpus.capital_share - _NAME_CAPITAL_SHARE) * corpus.counts) > 0, axis=0)
     common = smaller_counts(corpus)[:-1] >= DICTIONARY_MIN_COUNT
     capitals_mark_names = capitalised[common].sum() <= _MOST_NAMES * common.sum()
     tagged = np.array([corpus.tag(word).upper() in _NAME_TAGS for word in ids], bool)
@@ -165,8 +190,10 @@ def _in_any_spelling(corpus: Corpus, counts: Ids) -> Ids:
     return np.asarray(np.bincount(group, counts)[group], np.int64)
 
 
-def _in_few_documents(corpus: Corpus, ids: Ids, totals: Totals) -> Mask:
+def _in_few_documents(corpus: Corpus, ids: Ids, totals: Totals, on_sides: Callable[..., Any]) -> Mask:
     """Such a word shows what one author or topic did, not what the period did."""
     documents = [[len(corpus.document_starts(period))] for period in range(len(corpus.periods))]
     can_judge = totals(np.broadcast_to(documents, corpus.counts.shape)) >= _DOCUMENTS_TO_JUDGE_SPREAD
-    return np.asarray((can_judge & (totals(corpus.document_counts) < _FEWEST_DOCUMENTS))[:, ids].any(axis=0))
+    return np.asarray(
+        on_sides((can_judge & (totals(corpus.document_counts) < _FEWEST_DOCUMENTS))[:, ids], axis=0)
+    )

@@ -10,15 +10,14 @@ from numpy.typing import NDArray
 
 from lexshift.change import cuts
 from lexshift.change.calibration import p_values, score_at
+from lexshift.change.chance import CHANCE_LEVEL, FIRST_LEVEL, beyond_chance
 from lexshift.change.cuts import Decision
 from lexshift.change.run import Floats, Ids
 from lexshift.errors import InputError
-from lexshift.uses.senses import sense_changes
+from lexshift.uses.shifts import ENOUGH
 
 TARGET_LEVEL, SEARCH_LEVEL = 0.15, 0.1
 """How unusual a calibrated score must be: a chosen word's p-value, and a search's false discovery rate."""
-CHANCE_LEVEL, FIRST_LEVEL = 0.2, 0.05
-"""A word is beyond chance if its `chance_q` is at most the first, and some word's is at most the second."""
 _LIST_LEVEL, _STRICTEST_CUT = 0.25, 0.03
 
 Fit = Callable[[Floats], Any]
@@ -40,9 +39,8 @@ class Scored:
     scores : standardised if the threshold is calibrated. With `from_similarity`, they are 1 - a similarity.
     samples : other words' scores to fit a cut on, in place of these.
     gold : 1 or 0, or -1 for a word without a label. Only the oracle is given it.
-    chance_q : the chance test, also of the words that were `passed_over`, which come last.
-    passed_over : how many more words were searched, but missed a shortlist.
-    senses : each word's `Clustered.counts_across` its split, if the model finds senses.
+    senses : each word's `Clustered.counts_across` its split, if the threshold needs senses.
+    meaning_changed : whether each word's `kind` is a change of meaning, if the threshold `judges_meaning`.
     """
 
     scores: Floats
@@ -51,9 +49,8 @@ class Scored:
     gold: Ids | None = None
     chance_q: Floats | None = None
     searched: bool = False
-    passed_over: int = 0
     senses: Sequence[Ids] = ()
-    periods: int = 2
+    meaning_changed: cuts.Mask | None = None
 
 
 @dataclass(frozen=True)
@@ -64,6 +61,7 @@ class Threshold:
 
     is_calibrated: ClassVar[bool] = False
     tests_chance: ClassVar[bool] = False
+    judges_meaning: ClassVar[bool] = False
 
     @property
     def needs(self) -> set[Need]:
@@ -77,6 +75,10 @@ class Threshold:
     def revision(self) -> str:
         """For a user's function, a string that changes when the function does."""
         return ""
+
+    def for_senses(self) -> "Threshold":
+        """What this name stands for under a model that finds senses."""
+        return self
 
     def check(self, has: Collection[Need], words: int | None = None) -> None:
         """Refuse, before any training, to work without what it needs, or on too few words."""
@@ -180,7 +182,7 @@ class Calibrated(Threshold):
     def decide(self, scored: Scored) -> Decision:
         p, cut = p_values(scored.scores), self.level or TARGET_LEVEL
         if scored.searched:
-            cut = cuts.discovery_cut(p, self.level or SEARCH_LEVEL, len(p) + scored.passed_over)
+            cut = cuts.discovery_cut(p, self.level or SEARCH_LEVEL, len(p))
         return Decision(p <= cut, score_at(cut))
 
     def rule(self, scored: Scored) -> str:
@@ -191,7 +193,7 @@ class Calibrated(Threshold):
 
 @dataclass(frozen=True)
 class Confirmed(Calibrated):
-    """A change is beyond chance, and large among the words that are. A sense that came or went is large.
+    """A change is beyond chance, and large among the words that are.
 
     Only the words beyond chance compete on size. So where few words drift at all, as in a short span of
     time, a weak new sense is enough.
@@ -199,40 +201,50 @@ class Confirmed(Calibrated):
 
     tests_chance = True
 
+    def for_senses(self) -> Threshold:
+        return Meaning(self.name, self.level or CHANCE_LEVEL)
+
     def decide(self, scored: Scored) -> Decision:
         assert scored.chance_q is not None
-        p, q = p_values(scored.scores), scored.chance_q
-        passes = (q <= CHANCE_LEVEL) & (q <= FIRST_LEVEL).any()
-        competing, passes = int(passes.sum()), passes[: len(p)]
+        p, passes = p_values(scored.scores), beyond_chance(scored.chance_q)
         if scored.searched:
-            cut = cuts.discovery_cut(p[passes], self.level or SEARCH_LEVEL, competing)
+            cut = cuts.discovery_cut(p[passes], self.level or SEARCH_LEVEL, int(passes.sum()))
         else:  # the fewer of a list's words stand out, the likelier it is that one does so by accident
             adaptive = cuts.discovery_cut(p[passes], _LIST_LEVEL, len(p))
-            cut = self._fixed_level(scored) or min(max(adaptive, _STRICTEST_CUT), TARGET_LEVEL)
-        is_large = p <= cut
-        for word, counts in enumerate(scored.senses):
-            came, went, _ = sense_changes(counts, scored.periods)
-            is_large[word] |= (came | went).any()
-        return Decision(passes & is_large, score_at(cut))
+            cut = self.level or min(max(adaptive, _STRICTEST_CUT), TARGET_LEVEL)
+        return Decision(passes & (p <= cut), score_at(cut))
 
     def rule(self, scored: Scored) -> str:
         if scored.searched:
             size = _among_discoveries(self.level or SEARCH_LEVEL, "the words that are beyond chance")
-        elif level := self._fixed_level(scored):
-            size = f"its score is at least {score_at(level):.2f}"
+        elif self.level:
+            size = f"its score is at least {score_at(self.level):.2f}"
         else:
             always, never = score_at(_STRICTEST_CUT), score_at(TARGET_LEVEL)
             size = _among_discoveries(_LIST_LEVEL, "the chosen words")
             size += f"; a score of {always:.2f} is always enough, and one under {never:.2f} never is"
-        senses = "one of its senses is all but missing on one side, or " * bool(scored.senses)
-        return (
-            f"two things hold. First, it is beyond chance: its chance q is at most {CHANCE_LEVEL}, and some "
-            f"word’s is at most {FIRST_LEVEL}. Second, {senses}{size}"
-        )
+        return f"two things hold. First, {_beyond_chance(CHANCE_LEVEL)}. Second, {size}"
 
-    def _fixed_level(self, scored: Scored) -> float | None:
-        """A model that finds senses scores only a few dozen other words, too few to place a strict cut."""
-        return self.level or (TARGET_LEVEL if scored.senses else None)
+
+@dataclass(frozen=True)
+class Meaning(Threshold):
+    """`confirmed` under a model that finds senses; see `change.meaning`. `level` can only tighten it."""
+
+    level: float
+
+    tests_chance = judges_meaning = True
+
+    def decide(self, scored: Scored) -> Decision:
+        assert scored.chance_q is not None
+        assert scored.meaning_changed is not None
+        return Decision.of_calls(scored.scores, scored.meaning_changed & (scored.chance_q <= self.level))
+
+    def rule(self, scored: Scored) -> str:
+        return (
+            f"two things hold. First, {_beyond_chance(min(self.level, CHANCE_LEVEL))}. Second, at least "
+            f"{ENOUGH:.0%} of its uses moved to another sense, apart from those that became another part of "
+            "speech or a name"
+        )
 
 
 @dataclass(frozen=True)
@@ -278,6 +290,10 @@ class Oracle(Threshold):
 
     def rule(self, scored: Scored) -> str:
         return "its score is above the cut that agrees best with the gold labels"
+
+
+def _beyond_chance(level: float) -> str:
+    return f"it is beyond chance: its chance q is at most {level:g}, and some word’s is at most {FIRST_LEVEL}"
 
 
 def _among_discoveries(level: float, among: str) -> str:

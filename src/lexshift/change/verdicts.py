@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from lexshift.change.calibration import standardise
-from lexshift.change.chance import CANNOT_TELL, Chance, chance_test, with_senses
+from lexshift.change.chance import CANNOT_TELL, Chance, chance_test
 from lexshift.change.cuts import Mask
+from lexshift.change.meaning import judged
 from lexshift.change.run import Floats, Ids, Run, dictionary
 from lexshift.change.thresholds import Scored, Threshold
 from lexshift.change.words import Words
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.splits import Split
 from lexshift.errors import InputError
-from lexshift.uses.clustering import by_word
 from lexshift.uses.votes import best_splits
 
 if TYPE_CHECKING:
@@ -35,7 +35,8 @@ class Verdicts:
         without a score has NaN, and has not changed.
     cuts : one for each run, on the scale of `scores`.
     rule : the threshold's `rule`, as it was applied.
-    chance : the chance test of `words.tested`, if the threshold uses it.
+    chance : the chance test, if the threshold uses it.
+    moved : see `Meanings.moved`, if the threshold judges meaning.
     """
 
     words: Words
@@ -46,6 +47,7 @@ class Verdicts:
     cuts: Floats
     rule: str
     chance: Chance | None
+    moved: Floats | None = None
 
     def table(self, corpus: Corpus) -> "pd.DataFrame":
         """One row a word, most changed first."""
@@ -69,10 +71,11 @@ class Verdicts:
         if len(corpus.periods) > 2:
             columns |= _split_columns(corpus, self.words, share > 0.5)
         if chance := self.chance:
-            own = slice(len(ids))
-            columns |= {"chance_p": chance.p[own], "chance_q": chance.q[own]}
-            columns["warning"] = pd.array(chance.warnings[own].tolist(), "str")
-            score = np.where(chance.is_artefact[own], -np.inf, score)  # such a score is not of the word
+            columns |= {"chance_p": chance.p, "chance_q": chance.q}
+            columns["warning"] = pd.array(chance.warnings.tolist(), "str")
+            score = np.where(chance.is_artefact, -np.inf, score)  # such a score is not of the word
+        if self.moved is not None:
+            columns["moved"] = self.moved
         return pd.DataFrame(columns).iloc[np.argsort(-score, kind="stable")].reset_index(drop=True)
 
 
@@ -96,9 +99,10 @@ def apply_threshold(
             for run in runs
         ]
     )
-    chance = chance_test(corpus, words.tested) if threshold.tests_chance else None
-    if chance and runs[0].clusters is not None:  # the first run's senses are those that people are shown
-        chance = with_senses(chance, corpus, words.tested, runs[0].clusters)
+    chance, meanings = chance_test(corpus, words.ids) if threshold.tests_chance else None, None
+    if chance and threshold.judges_meaning:
+        meanings = judged(corpus, runs[0].senses(corpus)).of(words.ids)
+        chance = replace(chance, p=np.where(np.isnan(chance.p), np.nan, meanings.p))
     chance_q = np.where(chance.is_artefact, np.nan, chance.q) if chance else None
     changed, cuts = np.zeros(scores.shape, bool), np.empty(len(runs))
     for index, run in enumerate(runs):
@@ -109,28 +113,31 @@ def apply_threshold(
             run.from_similarity,
             _samples(corpus, run, threshold, [others[index] for others in pool]),
             searched=words.searched,
-            passed_over=len(words.passed_over),
-            senses=_sense_counts(corpus, run, words.ids[has_score]),
-            periods=len(corpus.periods),
+            senses=_sense_counts(corpus, run, words.ids[has_score]) if "senses" in threshold.needs else (),
+            meaning_changed=meanings.has_changed[has_score] if meanings else None,
+            chance_q=None if chance_q is None else chance_q[has_score],
         )
-        if chance_q is not None:
-            scored = replace(scored, chance_q=np.delete(chance_q, np.flatnonzero(~has_score)))
         if gold and threshold.is_oracle:
             scored = replace(
                 scored, gold=np.array([gold.get(word, -1) for word in words.spellings])[has_score]
             )
         changed[index, has_score], cuts[index] = threshold.decide(scored)
-        if run.from_similarity and scored.gold is None:
+        if run.from_similarity and scored.gold is None and not meanings:
             changed[index] &= run.scores_of(words.ids) > _ROUNDING_ERROR
     changed[:, np.isin(words.ids, list(corpus.doubts))] = False
     cosines = np.array([run.cosines_of(words.ids) for run in runs])
-    return Verdicts(words, threshold, cosines, scores, changed, cuts, threshold.rule(scored), chance)
+    moved = meanings.moved if meanings else None
+    return Verdicts(words, threshold, cosines, scores, changed, cuts, threshold.rule(scored), chance, moved)
+
+
+def is_unjudged(table: "pd.DataFrame") -> Mask:
+    """Which rows have no score, or say that lexshift cannot tell."""
+    cannot_tell = table.warning.str.startswith(CANNOT_TELL, na=False) if "warning" in table else False
+    return np.asarray(table.score.isna() | cannot_tell)
 
 
 def count_unjudged(table: "pd.DataFrame") -> int:
-    """How many rows have no score, or say that lexshift cannot tell."""
-    cannot_tell = table.warning.str.startswith(CANNOT_TELL, na=False) if "warning" in table else False
-    return int((table.score.isna() | cannot_tell).sum())
+    return int(is_unjudged(table).sum())
 
 
 def count_columns(corpus: Corpus, ids: Ids) -> dict[str, Ids]:
@@ -152,14 +159,14 @@ def _split_columns(corpus: Corpus, words: Words, changed: Mask) -> dict[str, Any
     """When each word that changed did so, or which group stands apart."""
     import pandas as pd
 
-    splits, chance, own = best_splits(corpus), chance_test(corpus, words.tested), slice(len(words.ids))
+    splits, chance = best_splits(corpus), chance_test(corpus, words.ids)
     dates = {
         "change_period": splits.starts[words.ids],
-        "change_earliest": chance.earliest[own],
-        "change_latest": chance.latest[own],
+        "change_earliest": chance.earliest,
+        "change_latest": chance.latest,
         "change_until": splits.stops[words.ids],
     }
-    names, is_known = np.array([*corpus.periods, None]), changed & np.isfinite(chance.p[own])
+    names, is_known = np.array([*corpus.periods, None]), changed & np.isfinite(chance.p)
     return {
         column: pd.array(np.where(is_known, names[periods], None), dtype="str")
         for column, periods in (
@@ -175,7 +182,5 @@ def _samples(corpus: Corpus, run: Run, threshold: Threshold, pool: Sequence[Floa
 
 
 def _sense_counts(corpus: Corpus, run: Run, ids: Ids) -> list[Ids]:
-    if run.clusters is None:
-        return []
-    found, splits, none = by_word(corpus, run.clusters), best_splits(corpus), np.ones((1, 1, 2), np.int64)
+    found, splits, none = run.senses(corpus), best_splits(corpus), np.ones((1, 1, 2), np.int64)
     return [found[word].counts_across(splits[word]) if word in found else none for word in ids.tolist()]

@@ -1,7 +1,7 @@
 """The words that get a verdict: the user's targets, or those of a search."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -23,20 +23,13 @@ class Words:
     """The words as the user spelled them. `ids` is -1 for a word that the corpus lacks.
 
     `searched` says that they are the whole dictionary rather than a chosen list, and `notes` say which
-    words the search left out. `passed_over` were searched but missed a shortlist. They count in every
-    correction for the number of words, so that choosing the shortlist makes no word look more significant.
+    words the search left out.
     """
 
     spellings: list[str]
     ids: Ids
     searched: bool
     notes: Sequence[str] = ()
-    passed_over: Ids = field(default_factory=lambda: np.empty(0, np.int64))
-
-    @property
-    def tested(self) -> Ids:
-        """The words of the chance test: these, and then those that were passed over."""
-        return np.append(self.ids, self.passed_over)
 
     @classmethod
     def of_targets(cls, corpus: Corpus, targets: Sequence[str]) -> Self:
@@ -49,11 +42,9 @@ class Words:
         candidates, notes = search.candidates(corpus)
         fewest = min(search.min_count or DICTIONARY_MIN_COUNT, DICTIONARY_MIN_COUNT)
         ids = np.intersect1d(candidates, run.ids[side_counts(corpus, run).min(axis=0) >= fewest])
-        if run.clusters is None:
-            return cls([corpus.words[word] for word in ids], ids, searched=True, notes=notes)
-        ids = np.intersect1d(ids, run.clusters["word"])  # the peers have none: they only serve for comparison
-        notes.append(f"Of those {len(candidates):,}, only a static model's leading {len(ids):,} were scored.")
-        return cls([corpus.words[word] for word in ids], ids, True, notes, np.setdiff1d(candidates, ids))
+        if run.clusters is not None:  # a word that could not be scored has its row, which says why
+            ids = np.union1d(np.intersect1d(ids, run.clusters["word"]), search.too_rare(corpus))
+        return cls([corpus.words[word] for word in ids], ids, searched=True, notes=notes)
 
 
 def check_targets(corpus: Corpus, targets: Sequence[str], where: str = "") -> list[str]:

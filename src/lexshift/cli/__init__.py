@@ -19,6 +19,8 @@ from lexshift.cli import (
     plant,
     preview,
     run,
+    senses,
+    serve,
     stage,
     tracked,
     uses,
@@ -29,8 +31,10 @@ from lexshift.progress import note
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(detect.detect)
+app.command()(serve.serve)
 app.command()(preview.preview)
 app.command()(explain.explain)
+app.command()(senses.senses)
 app.command()(uses.uses)
 app.command()(uses.annotate)
 app.command()(explain.plot)

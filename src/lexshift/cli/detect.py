@@ -25,7 +25,7 @@ def detect(
     save: Annotated[
         Path | None, flag.option(_OUTPUT, "Keep the result in this folder, for `explain`.")
     ] = None,
-    top: Annotated[int, flag.option(_OUTPUT, "Rows of the dictionary that a terminal shows.", min=1)] = 30,
+    top: Annotated[int, flag.option(_OUTPUT, "Words of the dictionary that a terminal shows.", min=1)] = 30,
     stop_words: Annotated[Path | None, flag.option(_SEARCH, "A file of words to leave out.")] = None,
     tags: Annotated[str | None, flag.option(_SEARCH, "Parts of speech to keep, as in NOUN,VERB.")] = None,
     keep_names: Annotated[bool, flag.option(_SEARCH, "Rank likely names too.", "--keep-names")] = False,
@@ -36,7 +36,11 @@ def detect(
         Path | None, flag.option(_SEARCH, "Known changes, to rate the ranking against.")
     ] = None,
     senses: Annotated[
-        bool, flag.option(_OUTPUT, "Find the senses of the targets, or of the --top words.", "--senses")
+        bool, flag.option(_OUTPUT, "Under a static model, find the senses of the words shown.", "--senses")
+    ] = False,
+    glosses: flag.Glosses = None,
+    statistics: Annotated[
+        bool, flag.option(_OUTPUT, "Show the table of scores, in place of the senses.", "--statistics")
     ] = False,
     overwrite: flag.Overwrite = False,
     jobs: flag.Jobs = None,
@@ -44,7 +48,7 @@ def detect(
     training: flag.Flags,
     reading: flag.Flags,
 ) -> None:
-    """Score the targets for change of meaning, or else rank the whole dictionary."""
+    """Find the senses that came or went, in the whole dictionary or among the targets."""
     from lexshift.api.detection import DEFAULTS, detecting
     from lexshift.change.search import Search
     from lexshift.engine.inputs import word_list
@@ -55,7 +59,7 @@ def detect(
     from lexshift.render.sheets import sheet
 
     outputs = flag.checked_outputs(
-        [out, report], [*sources, targets, stop_words, attested], reading, overwrite
+        [out, report], [*sources, targets, stop_words, attested, glosses], reading, overwrite
     )
     if save:
         check_free(save, sheet, overwrite)
@@ -67,7 +71,7 @@ def detect(
         settings.search_min_count, word_list(stop_words, "stop_words"), kept_tags, keep_names, keep_noise
     )
     with detecting(
-        sources, reading, word_list(targets, "targets"), search, settings, top * senses, jobs
+        sources, reading, word_list(targets, "targets"), search, settings, top * senses, glosses, jobs
     ) as result:
         result.name, result.sources = title or "", outputs.sources
         if save:
@@ -83,7 +87,7 @@ def detect(
             note(f"Wrote {report}")
         if not out and not sys.stdout.isatty():
             print(sheet(result.table, for_spreadsheets=False), end="", flush=True)
-    print_ranking(result, top, with_table=sys.stdout.isatty())
+    print_ranking(result, top, with_words=sys.stdout.isatty(), statistics=statistics)
     if known_changes:
         rated = result.evaluate(known_changes)
         note(

@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lexshift.cli.options import Overwrite
+from lexshift.cli.options import By, Glosses, Norms, Overwrite
 from lexshift.errors import InputError
 from lexshift.progress import note
 
 if TYPE_CHECKING:
     from lexshift.api.result import Result
+    from lexshift.explain.explanation import Explanation
     from lexshift.files import Verify
+    from lexshift.history.history import History
 
 _WIDEST = 110
 
@@ -28,7 +30,7 @@ From = Annotated[
 ]
 ModelName = Annotated[str | None, typer.Option(help="Which of a dataset's models to ask.")]
 FindSenses = Annotated[
-    bool, typer.Option("--senses", help="Find the words' senses now, if the result has none for them.")
+    bool, typer.Option("--senses", help="Give every use a sense, and add the word's history.")
 ]
 
 
@@ -37,32 +39,37 @@ def explain(
     source: From,
     model: ModelName = None,
     senses: FindSenses = False,
+    glosses: Glosses = None,
 ) -> None:
     """Show why a word is said to have changed: neighbours, examples, counts and timeline. Trains nothing."""
     result = open_source(source, model)
+    if senses or glosses:
+        result.senses(word, glosses=glosses)
+    print_text(result.explain(word))
     if senses:
-        result.senses(word)
-    explanation = result.explain(word)
-    if sys.stdout.isatty():
-        print(explanation.as_text(min(shutil.get_terminal_size().columns, _WIDEST), stressed))
-    else:
-        print(explanation)
+        print()
+        print_text(result.history(word))
 
 
 def plot(
     words: Annotated[list[str], typer.Argument(help="Words, or phrases in quotes.", show_default=False)],
     source: From,
-    out: Annotated[Path, typer.Option(help="A .pdf, .svg or .png file.", show_default=False)],
+    out: Annotated[
+        Path, typer.Option(help="A .pdf, .svg or .png file; or a table, for the numbers.", show_default=False)
+    ],
     model: ModelName = None,
     show: Annotated[
-        str, typer.Option(help="Some of senses,labels,lean,frequency,similarity. By default all there are.")
+        str,
+        typer.Option(help="Of senses,labels,lean,frequency,similarity,leaders,rivals,breadth,valence."),
     ] = "",
     title: Annotated[str, typer.Option(help="A heading above the figure.")] = "",
+    by: By = None,
+    norms: Norms = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Draw words' senses, frequency and similarity over time, with intervals, for print."""
     open_source(source, model).plot(
-        words, out, show=show.replace(",", " ").split(), title=title, overwrite=overwrite
+        words, out, show=show.replace(",", " ").split(), title=title, by=by, norms=norms, overwrite=overwrite
     )
     note(f"Wrote {out}")
 
@@ -82,6 +89,11 @@ def report(
     """Write the page again from what is stored, with your labels and chosen words. Trains nothing."""
     open_source(source, model).report(out, words=words or (), title=title, senses=senses, overwrite=overwrite)
     note(f"Wrote {out}")
+
+
+def print_text(told: "Explanation | History") -> None:
+    width = min(shutil.get_terminal_size().columns, _WIDEST)
+    print(told.as_text(width, stressed) if sys.stdout.isatty() else told)
 
 
 def stressed(text: str) -> str:

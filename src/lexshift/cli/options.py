@@ -30,6 +30,12 @@ Scheduler = Annotated[
     str | None,
     option("Speed", "A Dask scheduler's address, to train on its workers.", envvar="LEXSHIFT_SCHEDULER"),
 ]
+Glosses = Annotated[
+    Path | None,
+    typer.Option(help="A sheet of definitions, or a WordNet, to suggest one for each sense."),
+]
+By = Annotated[str | None, typer.Option(metavar="COLUMN", help="A metadata column, such as country.")]
+Norms = Annotated[Path | None, typer.Option(help="A list of words with their valence.")]
 Overwrite = Annotated[
     bool,
     option("Output", "Replace a file that lexshift did not write, or that was edited since.", "--overwrite"),
@@ -40,7 +46,7 @@ _TRAINING: Flags = {
     "model": Annotated[
         str | None,
         option(
-            _M, "tri, dwe, twec, op, tr, tr-all, contextual, ensemble, a baseline, or package.module:Class."
+            _M, "contextual, tri, dwe, twec, op, tr, tr-all, ensemble, a baseline, or package.module:Class."
         ),
     ],
     "threshold": Annotated[
@@ -51,13 +57,13 @@ _TRAINING: Flags = {
         str | None,
         option(
             _M,
-            "For contextual and senses: auto, english, careful, careful-english, corpus, a model, a folder.",
+            "auto, english, multilingual, careful-english, careful, corpus, a model or a folder.",
             metavar="NAME",
         ),
     ],
     "measure": Annotated[str | None, option(_M, "cosine, neighbourhood or move.")],
     # A string, because `mlflow run` passes an empty string for a parameter that it was not given.
-    "runs": Annotated[str | None, option(_M, "How many seeds to train with.", metavar="N")],
+    "runs": Annotated[str | None, option(_M, "How many seeds to train a static model with.", metavar="N")],
     "seed": Annotated[int | None, option(_M, "The first run's seed.")],
     "dim": Annotated[int | None, option(_M, "The vectors' dimensions.")],
     "window": Annotated[int | None, option(_M, "Context words to each side.")],

@@ -1,5 +1,6 @@
 """`lexshift uses` and `lexshift annotate`: read a word's sentences, and label them."""
 
+import shlex
 import shutil
 import sys
 from pathlib import Path
@@ -31,8 +32,13 @@ def uses(
     senses: Annotated[
         bool, flag.option(_WHICH, "Give every use a sense, not just the model's sample. Slower.", "--senses")
     ] = False,
+    label: Annotated[list[str] | None, flag.option(_WHICH, "Only uses with this label. Repeatable.")] = None,
+    doubtful: Annotated[
+        int | None, flag.option(_WHICH, "This many unlabelled uses, whose sense is the least sure.", min=1)
+    ] = None,
     sort: Annotated[
-        Literal["left", "right"] | None, flag.option(_OUTPUT, "Sort by the neighbours on this side.")
+        Literal["left", "right", "date"] | None,
+        flag.option(_OUTPUT, "Sort by the neighbours on a side, or by date."),
     ] = None,
     blind: Annotated[
         bool, flag.option(_OUTPUT, "For labelling: shuffled, without period, source or sense.", "--blind")
@@ -58,6 +64,8 @@ def uses(
         sample=sample,
         seed=seed,
         blind=blind,
+        doubtful=doubtful,
+        label=label or (),
         out=out,
         usage_layout=usage_layout,
         overwrite=overwrite,
@@ -94,31 +102,67 @@ def annotate(
     gold: Annotated[
         Path | None, typer.Option(help="Write gold for `lexshift run` to this .tsv file.")
     ] = None,
-    word: Annotated[str | None, typer.Option(help="The word whose senses --name names.")] = None,
+    word: Annotated[str | None, typer.Option(help="The word that --name and --example are of.")] = None,
     name: Annotated[
         list[str] | None,
         typer.Option(
             metavar="NUMBERS=NAME", help="Name a model's sense, or merge some: 2,3=mood. Repeatable."
         ),
     ] = None,
+    learn: Annotated[
+        bool, typer.Option("--learn", help="Learn these senses from the labels, and give one to every use.")
+    ] = False,
+    example: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=PHRASE", help="A phrase that has a sense of yours, to learn from. Repeatable."
+        ),
+    ] = None,
     overwrite: flag.Overwrite = False,
 ) -> None:
     """Take back your own sense labels, and show what they say. Without FILE, show those taken so far."""
-    if bool(word) != bool(name):
-        raise InputError("--word and --name go together, as in --word climate --name 1=weather.")
-    result = open_source(source, model)
+    import numpy as np
+
+    from lexshift.history.history import learnt_from
+    from lexshift.history.sensed import NONE
+
+    if ((name or example) and not word) or (word and not (name or example or learn)):
+        raise InputError(
+            "--word goes with --name, --example or --learn, as in --word climate --name 1=weather."
+        )
+    result, words = open_source(source, model), [word] if word else []
     if word and name:
         result.name_senses(word, _names(name))
         note(f"Named the senses of {printable(word)}, in {result.annotations}.")
-        if not (sheet or gold):
-            return
-    named = [column for column in (columns or "").split(",") if column.strip()]
-    summaries = result.annotate(sheet, columns=named, by=by, replace=replace, gold=gold, overwrite=overwrite)
-    print(*summaries.values(), sep="\n\n")
+    if sheet or gold or not word:
+        named = [column for column in (columns or "").split(",") if column.strip()]
+        summaries = result.annotate(
+            sheet, columns=named, by=by, replace=replace, gold=gold, overwrite=overwrite
+        )
+        print(*summaries.values(), sep="\n\n")
+        words = words or list(summaries)
     if sheet:
         note(f"The labels are in {result.annotations}. Keep that file safe, in git if you can.")
     if gold:
         note(f"Wrote {gold}. Name it under `targets`, `binary` and `graded` in a card, for `lexshift run`.")
+    for own in words if learn or example else ():
+        sensed = result.learn(own, _examples(example or [])).sensed
+        counts = zip([NONE, *sensed.names], np.bincount(sensed.senses).tolist(), strict=False)
+        found = ", ".join(f"{sense} {count:,}" for sense, count in counts if count)
+        print(printable(f"{own}: {found}. {learnt_from(sensed)}"))
+        typed = f"{shlex.quote(own)} --from {source}"
+        note(f"`lexshift senses {typed}` gives their history.")
+        note(f"To learn better, label the sheet of `lexshift uses {typed} --doubtful 30 --out next.xlsx`.")
+
+
+def _examples(assignments: list[str]) -> dict[str, list[str]]:
+    examples: dict[str, list[str]] = {}
+    for text in assignments:
+        name, sign, phrase = text.partition("=")
+        if not (sign and phrase.strip()):
+            raise InputError(f"--example {text!r} is not a name and a phrase. Write 'food=food security'.")
+        examples.setdefault(name, []).append(phrase.strip())
+    return examples
 
 
 def _names(assignments: list[str]) -> dict[int, str]:

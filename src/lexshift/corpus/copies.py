@@ -5,6 +5,7 @@ distance decides. A run of such sentences is a copy if it is too long to recur b
 """
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,6 +39,7 @@ def copied_sentences(corpus: Corpus) -> list[Mask]:
     starts = np.concatenate([firsts[period] + corpus.document_starts(period) for period in periods])
     document_of = starts.searchsorted(np.arange(len(lengths)), "right")
 
+    @lru_cache(1024)  # a sentence is compared with several
     def wording(sentence: int) -> str:
         return corpus.sentence(period_of[sentence], sentence - firsts[period_of[sentence]]).text.casefold()
 

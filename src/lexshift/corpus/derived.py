@@ -34,12 +34,15 @@ class Derived:
 
     def get(self, kind: str, recipe: object, make: Callable[[], Arrays]) -> Arrays:
         """`recipe` is all that decides the arrays besides the corpus, with a revision of their method."""
-        name = f"{kind}-{digest(self._checksum, recipe)}"
+        name = self._name(kind, recipe)
         if name not in self._known:
             folder = self.scratch / name
             FORMAT.write_once(folder, lambda draft: _write(make(), draft))
             self._known[name] = _read(folder)
         return self._known[name]
+
+    def has(self, kind: str, recipe: object) -> bool:
+        return (self.scratch / self._name(kind, recipe)).exists()
 
     def save(self, folder: Path) -> None:
         """Store all that have been asked for, so that a saved result need not make them again."""
@@ -49,6 +52,9 @@ class Derived:
 
     def load(self, folder: Path) -> None:
         self._known |= {saved.name: _read(saved) for saved in folder.glob("*")}
+
+    def _name(self, kind: str, recipe: object) -> str:
+        return f"{kind}-{digest(self._checksum, recipe)}"
 
 
 def _write(arrays: Arrays, draft: Draft) -> None:

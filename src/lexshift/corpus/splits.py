@@ -14,6 +14,7 @@ from lexshift.corpus.corpus import Corpus
 
 Ids = NDArray[np.int64]
 
+NO_WORDS: Ids = np.empty(0, np.int64)
 DICTIONARY_MIN_COUNT = 5
 """The dictionary is the words with this many uses on both sides of a split."""
 

@@ -276,6 +276,9 @@ class Text:
     def document_names(self, period: int) -> list[str]:
         return [name for _, name, _ in self._documents[period][: len(self.document_starts(period))]]
 
+    def document_dates(self, period: int) -> list[str]:
+        return [date for _, _, date in self._documents[period][: len(self.document_starts(period))]]
+
     def document_metadata(self, period: int, document: int) -> dict[str, str]:
         """A document's cells, by the names in `columns`."""
         place, cells = self._last_cells  # a concordance asks for one document many times in a row

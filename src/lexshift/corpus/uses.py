@@ -46,6 +46,10 @@ class Uses:
             arrays = some.periods, some.documents, some.sentences, some.positions
             yield from zip(*(values.tolist() for values in arrays), strict=True)
 
+    def spots(self) -> list[tuple[int, int]]:
+        """Each use's period and position, which tell it from all others."""
+        return list(zip(self.periods.tolist(), self.positions.tolist(), strict=True))
+
     def select(self, which: NDArray[Any] | slice) -> "Uses":
         """The uses that a mask, an array of indices or a slice picks."""
         return replace(self, periods=self.periods[which], positions=self.positions[which])

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.corpus.uses import Uses
+from lexshift.progress import Advance, unseen
 
 Vectors = NDArray[np.float32]
 
@@ -37,6 +38,16 @@ class Encoder(ABC):
         return False
 
     @property
+    def shares_passes(self) -> bool:
+        """True if a sentence costs about the same, however many of its words are wanted."""
+        return False
+
+    @property
+    def follows_topics(self) -> bool:
+        """True if a new topic moves a use as far as a new sense does."""
+        return False
+
+    @property
     def is_centred(self) -> bool:
         """True if the cosine of two of its vectors is to be taken as it is."""
         return False
@@ -50,8 +61,8 @@ class Encoder(ABC):
         """Fetch what the encoder needs, or say what is missing."""
 
     @abstractmethod
-    def encode(self, uses: Uses) -> Vectors:
-        """One row for each use."""
+    def encode(self, uses: Uses, advance: Advance = unseen) -> Vectors:
+        """One row for each use. `advance` is told how many have been done."""
 
     def tags(self, uses: Uses) -> Vectors | None:
         """For each use, the probability of each of `TAGS`; None if this encoder cannot tell.

@@ -16,7 +16,7 @@ from lexshift.progress import note
 
 AUTO = "auto"
 
-_SHORT_LIST = 100  # words; the careful encoder takes about a quarter of an hour of one core for so many
+_SHORT_LIST = 100  # words; a careful encoder takes about twenty minutes of one core for so many
 _SAMPLES, _SAMPLE_TOKENS = 100, 40
 _SURE = 0.7  # the least probability of a sample's language; invented words get far less
 _KNOWN_SHARE, _ENGLISH_SHARE = 0.5, 0.8
@@ -26,7 +26,7 @@ _noted = WeakSet[Text]()
 
 
 def encoder_named(name: str, layer: int | None, window: int | None, marks_word: bool) -> Encoder:
-    """The base of one of our encoders is read through its tuning, unless a layer or a manner is asked for."""
+    """The base of one of our encoders is read through its tuning, unless `layer` or `marks_word` is given."""
     if name == corpus_encoder.NAME:
         return corpus_encoder.CorpusEncoder(window)
     if name == AUTO:
@@ -42,14 +42,14 @@ def is_built_in(name: str) -> bool:
     return name in (AUTO, corpus_encoder.NAME, *manifests())
 
 
-def suitable(corpus: Text, words: int | None) -> str:
-    """The name of the encoder for so many words of this text. None stands for its whole dictionary."""
-    languages = languages_of(corpus)
-    is_english = languages["en"] >= max(_KNOWN_SHARE * _SAMPLES, _ENGLISH_SHARE * languages.total())
-    if is_english and (words is None or words > _SHORT_LIST):
-        return "english"
-    if sum(languages[language] for language in manifests()["careful"].languages) >= _KNOWN_SHARE * _SAMPLES:
-        return "careful"
+def suitable(corpus: Text, words: int) -> str:
+    """The name of the encoder for so many words of this text. 0 stands for its whole dictionary."""
+    languages, is_short = languages_of(corpus), 0 < words <= _SHORT_LIST
+    if is_english(corpus):
+        return "careful-english" if is_short else "english"
+    for name in ("careful",) if is_short else ("multilingual", "careful"):
+        if sum(languages[language] for language in manifests()[name].languages) >= _KNOWN_SHARE * _SAMPLES:
+            return name
     if corpus not in _noted:
         language, count = next(iter(languages.most_common(1)), ("", 0))
         seeming = f", which seems to be `{language}`" if count >= _KNOWN_SHARE * _SAMPLES else ""
@@ -59,6 +59,11 @@ def suitable(corpus: Text, words: int | None) -> str:
             "used, which learns from the text itself and wants a million tokens. --encoder names another."
         )
     return corpus_encoder.NAME
+
+
+def is_english(corpus: Text) -> bool:
+    languages = languages_of(corpus)
+    return languages["en"] >= max(_KNOWN_SHARE * _SAMPLES, _ENGLISH_SHARE * languages.total())
 
 
 def languages_of(corpus: Text) -> Counter[str]:

@@ -12,6 +12,7 @@ from lexshift.corpus.text import Text
 from lexshift.corpus.uses import Uses
 from lexshift.encoders.base import Encoder, Vectors, unit
 from lexshift.files import digest
+from lexshift.progress import Advance, unseen
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -25,7 +26,7 @@ _BLOCK_WORDS = 2_000  # whose counts are in memory at once
 _COMMON_SHARE = 0.001  # a word this common counts half
 _WINDOW = 10
 _PLACE_DIM, _PLACE_WEIGHT = 32, 0.4
-_CUT = 0.9
+_CUT = 0.7
 
 
 @dataclass(frozen=True)
@@ -47,21 +48,36 @@ class CorpusEncoder(Encoder):
         return _CUT
 
     @property
+    def follows_topics(self) -> bool:
+        return True
+
+    @property
     def is_projected(self) -> bool:
         return True
 
-    def encode(self, uses: Uses) -> Vectors:
+    def encode(self, uses: Uses, advance: Advance = unseen) -> Vectors:
         from scipy.sparse import csr_array
 
         corpus, window = uses.corpus, self.window or _WINDOW
-        embedding = corpus.derived.get("word-vectors", _REVISION, lambda: _embedding(corpus))
+        embedding = _stored_embedding(corpus)
         steps = np.array([*range(-window, 0), *range(1, window + 1)])
         rows, vectors = embedding["rows"][uses.neighbours(steps)], embedding["vectors"]
         weights = np.abs(steps).astype(np.float32) ** -0.5 * embedding["weights"][rows]
         starts = np.arange(0, rows.size + 1, len(steps), dtype=np.int32)
         topic = unit(csr_array((weights.ravel(), rows.ravel(), starts), (len(rows), len(vectors))) @ vectors)
         places = [_PLACE_WEIGHT * unit(vectors[rows[:, at], :_PLACE_DIM]) for at in (window - 1, window)]
+        advance(len(uses))
         return np.hstack([topic, *places])
+
+
+def neighbour_vectors(corpus: Text, uses: Uses) -> list[Vectors]:
+    """The vectors of the word before each use, and of that after it. Where there is none, they are zeros."""
+    embedding = _stored_embedding(corpus)
+    return list(embedding["vectors"][embedding["rows"][uses.around(np.array([-1, 1])).T]])
+
+
+def _stored_embedding(corpus: Text) -> Arrays:
+    return corpus.derived.get("word-vectors", _REVISION, lambda: _embedding(corpus))
 
 
 def _embedding(corpus: Text) -> Arrays:

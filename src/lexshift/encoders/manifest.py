@@ -1,7 +1,7 @@
 """What pins each of lexshift's own encoders: its base's commit and checksums, its tuning and its cut."""
 
 import tomllib
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -11,22 +11,19 @@ FOLDER = Path(__file__).with_name("tunings")
 WEIGHTS, TOKENISER, CONFIG = "model.safetensors", "tokenizer.json", "config.json"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Manifest:
     """A section of `tunings/encoders.toml`, which explains the fields."""
 
     name: str
     base: str
     commit: str
-    checksums: dict[str, str]
+    checksums: dict[str, str] = field(hash=False)
     weights_bytes: int
-    read: list[int]
-    word_layers: int
-    shares_passes: bool
-    has_tags: bool
+    depth: int
     window: int
     cut: float
-    languages: list[str]
+    languages: list[str] = field(hash=False)
 
     @property
     def tuning(self) -> Path:

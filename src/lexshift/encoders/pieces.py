@@ -10,7 +10,6 @@ from tokenizers import Encoding, Tokenizer
 from lexshift.encoders.passages import Passage
 
 _LONGEST_WORD = 16  # pieces; more than these are not averaged
-_CHARACTERS_A_PIECE = 16  # ample; the rest of a very long sentence is never tokenised
 
 
 class Window(NamedTuple):
@@ -32,15 +31,6 @@ def windows(tokeniser: Tokenizer, passages: Sequence[Passage], reach: int) -> It
         numbers[passage.text].append(number)
     for text, own in numbers.items():
         yield from _of_sentence(_Pieces(tokeniser.encode(text)), {n: passages[n] for n in own}, 4 * reach)
-
-
-def centred_windows(tokeniser: Tokenizer, passages: Sequence[Passage], reach: int) -> Iterator[Window]:
-    """A window for each word by itself, with up to `reach` pieces to each side."""
-    for number, passage in enumerate(passages):
-        cropped = passage.cropped(_CHARACTERS_A_PIECE * reach)
-        pieces = _Pieces(tokeniser.encode(cropped.text))
-        own = pieces.of(cropped)
-        yield pieces.window(max(0, own.start - reach), own.stop + reach, {number: own})
 
 
 def _of_sentence(pieces: "_Pieces", passages: dict[int, Passage], size: int) -> Iterator[Window]:

@@ -18,7 +18,7 @@ from lexshift.encoders.base import Vectors
 from lexshift.encoders.graph import bert_graph
 from lexshift.encoders.manifest import CONFIG, TOKENISER, WEIGHTS, Manifest
 from lexshift.encoders.passages import Passage
-from lexshift.encoders.pieces import Window, centred_windows, windows
+from lexshift.encoders.pieces import Window, windows
 from lexshift.encoders.tuning import tuned_weights
 from lexshift.errors import InputError
 
@@ -30,7 +30,7 @@ class Runtime:
 
     def __init__(self, manifest: Manifest, folder: Path, device: str, profile: Path | None = None) -> None:
         config = json.loads((folder / CONFIG).read_bytes())
-        self._manifest, self._is_on_cpu = manifest, device == "cpu"
+        self._is_on_cpu = device == "cpu"
         self._tokeniser = Tokenizer.from_file(str(folder / TOKENISER))
         self._tokeniser.no_padding()
         self._tokeniser.no_truncation()
@@ -40,11 +40,11 @@ class Runtime:
         needed = (
             "embeddings.",
             families.DISTANCES,
-            *(f"encoder.layer.{layer}." for layer in range(max(manifest.read))),
+            *(f"encoder.layer.{layer}." for layer in range(manifest.depth)),
         )
         base = {name: self._file.get_tensor(own) for name, own in stored.items() if name.startswith(needed)}
         self._places, self._distances = families.place_embeddings(config, base), base.get(families.DISTANCES)
-        graph = bert_graph(config, tuned_weights(manifest.tuning, base), manifest.read, manifest.word_layers)
+        graph = bert_graph(config, tuned_weights(manifest.tuning, base), manifest.depth)
         self.session = _session(graph, device, profile)
 
     def run(self, passages: Sequence[Passage], reach: int) -> Iterator[tuple[list[int], Vectors]]:
@@ -53,11 +53,10 @@ class Runtime:
         Each core takes whole batches. That wastes less than sharing a small product among them, and makes the
         vectors the same for any number of cores.
         """
-        cut = windows if self._manifest.shares_passes else centred_windows
         pool = ThreadPoolExecutor(machine.threads())
         try:
             yield from pool.map(
-                self._of_batch, self._batches(cut(self._tokeniser, passages, min(reach, _LONGEST_REACH)))
+                self._of_batch, self._batches(windows(self._tokeniser, passages, min(reach, _LONGEST_REACH)))
             )
         finally:
             pool.shutdown(cancel_futures=True)  # or Ctrl-C would wait for all of them

@@ -1,18 +1,42 @@
 """What the encoders that run a network share: each passage is encoded once, and then read from disk."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import NamedTuple
 
 import numpy as np
-from filelock import FileLock
 
 from lexshift.corpus.uses import Uses
 from lexshift.encoders.base import Encoder, Vectors
 from lexshift.encoders.passages import Passage
 from lexshift.encoders.store import Store, text_key
-from lexshift.files import digest
+from lexshift.progress import Advance, unseen
 
 _CHUNK_USES = 4096
+
+Batches = Iterator[tuple[list[int], Vectors]]
+
+
+class Helpers(NamedTuple):
+    """So many workers elsewhere, and what has them do `StoredEncoder.run`."""
+
+    workers: int
+    run: Callable[["StoredEncoder", Sequence[Passage]], Batches]
+
+
+_helpers: ContextVar[Helpers | None] = ContextVar("helpers", default=None)
+
+
+@contextmanager
+def spread_over(helpers: Helpers) -> Iterator[None]:
+    """In this block, networks run on the helpers. The vectors are still stored here."""
+    token = _helpers.set(helpers)
+    try:
+        yield
+    finally:
+        _helpers.reset(token)
 
 
 class StoredEncoder(Encoder):
@@ -25,43 +49,47 @@ class StoredEncoder(Encoder):
         """Changes whenever the vectors of the same passage would."""
         return self.identity
 
-    def encode(self, uses: Uses) -> Vectors:
+    def encode(self, uses: Uses, advance: Advance = unseen) -> Vectors:
         """One row for each use. Uses that are given together can share their sentences' passes."""
         order, vectors = np.lexsort((uses.positions, uses.periods)), np.empty((len(uses), 0), np.float32)
-        # Runs with other seeds want many of the same uses, so they take turns.
-        lock = FileLock(
-            uses.corpus.scratch / f"encoding-{digest(uses.corpus.text_digest, self.identity)}.lock"
-        )
-        for start in range(0, len(order), _CHUNK_USES):
-            chunk = order[start : start + _CHUNK_USES]
-            with lock:
-                rows = self.encode_passages(self.passages(uses.select(chunk)))
+        size = _CHUNK_USES * (helpers.workers if (helpers := _helpers.get()) else 1)
+        for start in range(0, len(order), size):
+            chunk = order[start : start + size]
+            rows = self.encode_passages(self.passages(uses.select(chunk)), advance)
             vectors = vectors if start else np.empty((len(uses), rows.shape[1]), np.float32)
             vectors[chunk] = rows
         return vectors
 
-    def encode_passages(self, passages: Sequence[Passage]) -> Vectors:
+    def encode_passages(self, passages: Sequence[Passage], advance: Advance = unseen) -> Vectors:
         """One row for each passage. Each batch is stored as it ends, so a kill loses little."""
         keys = [text_key(*passage) for passage in passages]
         with Store(self.store_name) as store:
             known = store.read(keys)
-            if lacking := {
-                key: passage for key, passage in zip(keys, passages, strict=True) if key not in known
-            }:
-                lacking_keys = list(lacking)
-                for batch, vectors in self._run(list(lacking.values())):
+            lacking = {key: passage for key, passage in zip(keys, passages, strict=True) if key not in known}
+            if lacking:
+                lacking_keys, run = (
+                    list(lacking),
+                    helpers.run if (helpers := _helpers.get()) else type(self).run,
+                )
+                for batch, vectors in run(self, list(lacking.values())):
                     # Rounded as the store rounds them, so that it does not matter where a vector came from.
                     found = dict(
                         zip((lacking_keys[i] for i in batch), vectors.astype(np.float16), strict=True)
                     )
                     store.write(found)
                     known |= found
+                    advance(len(batch))
+        advance(len(keys) - len(lacking))
         return np.array([known[key] for key in keys], np.float32)
+
+    def encode_alone(self, passages: Sequence[Passage]) -> Vectors:
+        """What `encode` gives, for words in text that is in no corpus."""
+        return self.encode_passages(passages)
 
     @abstractmethod
     def passages(self, uses: Uses) -> list[Passage]:
         """What the network is shown for each use."""
 
     @abstractmethod
-    def _run(self, passages: Sequence[Passage]) -> Iterator[tuple[list[int], Vectors]]:
+    def run(self, passages: Sequence[Passage]) -> Batches:
         """For each batch, the indices of its passages and their vectors."""

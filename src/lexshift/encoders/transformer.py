@@ -62,7 +62,7 @@ class Transformer(StoredEncoder):
             return in_one_form(uses)
         return [own.showing(f"<t> {own.text[own.start : own.end]} </t>") for own in passages_of(uses)]
 
-    def _run(self, passages: Sequence[Passage]) -> Iterator[tuple[list[int], Vectors]]:
+    def run(self, passages: Sequence[Passage]) -> Iterator[tuple[list[int], Vectors]]:
         from lexshift.encoders.network import load
 
         network = load(self._folder, weights.version_of(self.name), self._depth)

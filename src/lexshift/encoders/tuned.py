@@ -10,9 +10,10 @@ from lexshift.corpus.uses import Uses
 from lexshift.encoders import bases, machine
 from lexshift.encoders.base import TAGS, Vectors
 from lexshift.encoders.manifest import Manifest
-from lexshift.encoders.passages import Passage, in_one_form, passages_of
+from lexshift.encoders.passages import Passage, passages_of
 from lexshift.encoders.stored import StoredEncoder
 from lexshift.files import digest
+from lexshift.progress import Advance, unseen
 
 _REVISION = 1  # of the way from a passage to its windows
 
@@ -42,29 +43,33 @@ class Tuned(StoredEncoder):
         return 2**29 + 2 * self.manifest.weights_bytes
 
     @property
+    def shares_passes(self) -> bool:
+        return True
+
+    @property
     def is_projected(self) -> bool:
         return True
 
     def prepare(self) -> None:
         self._checked_folder()
 
-    def encode(self, uses: Uses) -> Vectors:
-        rows = super().encode(uses)
-        return rows[:, : -len(TAGS)] if self.manifest.has_tags else rows
+    def encode(self, uses: Uses, advance: Advance = unseen) -> Vectors:
+        return super().encode(uses, advance)[:, : -len(TAGS)]
 
-    def tags(self, uses: Uses) -> Vectors | None:
+    def encode_alone(self, passages: Sequence[Passage]) -> Vectors:
+        return self.encode_passages(passages)[:, : -len(TAGS)]
+
+    def tags(self, uses: Uses) -> Vectors:
         from scipy.special import softmax
 
-        if not self.manifest.has_tags:
-            return None
         if not len(uses):
             return np.empty((0, len(TAGS)), np.float32)
         return np.asarray(softmax(super().encode(uses)[:, -len(TAGS) :], axis=1))
 
     def passages(self, uses: Uses) -> list[Passage]:
-        return passages_of(uses) if self.manifest.shares_passes else in_one_form(uses)
+        return passages_of(uses)
 
-    def _run(self, passages: Sequence[Passage]) -> Iterator[tuple[list[int], Vectors]]:
+    def run(self, passages: Sequence[Passage]) -> Iterator[tuple[list[int], Vectors]]:
         from lexshift.encoders.runtime import loaded
 
         runtime = loaded(self.manifest, self._checked_folder(), machine.device() or "cpu")

@@ -1,4 +1,4 @@
-"""The files that hold our changes to a base's weights. The scripts in `scripts/` write them."""
+"""The files that hold our changes to a base's weights. `scripts/tuning/tune.py` writes them."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,59 +8,28 @@ import numpy as np
 
 from lexshift.encoders.base import Vectors
 
-OWN = "word."
-"""The prefix of weights that apply to the wanted pieces alone, in place of those of the same name."""
+DOWN, UP = ".down", ".up"
+"""The endings of the names of two thin matrices, whose product is the change of a large one."""
 
-_LOW_RANK, _ROUNDED = 1, 2  # the versions of the file
+_STEP = ".step"
 _STEPS = 31  # to each side of zero
-_LOW_RANK_PLACES = {
-    "query": "attention.self.query",
-    "merge": "attention.output.dense",
-    "widen": "intermediate.dense",
-    "narrow": "output.dense",
-}
 
 
-def write_tuning(file: Path, base: Mapping[str, Vectors], tuned: Mapping[str, Vectors]) -> None:
-    """Store how `tuned` differs from `base`. Each row of a changed matrix is rounded to a few steps."""
-    arrays: dict[str, Any] = {"version": _ROUNDED}
-    for name, values in tuned.items():
-        change = values - base.get(name, 0)
-        if name in base and change.ndim == 2:
+def write_tuning(file: Path, changes: Mapping[str, Vectors], head: Mapping[str, Vectors]) -> None:
+    """Store the head as it is, and the changes with each row of a matrix rounded to a few steps."""
+    arrays: dict[str, Any] = {**changes, **head}
+    for name, change in changes.items():
+        if change.ndim == 2:
             step = np.maximum(np.abs(change).max(axis=1, keepdims=True), 1e-12) / _STEPS
-            arrays |= {name: np.round(change / step).astype(np.int8), f"{name}.step": step}
-        else:
-            arrays[name] = change
+            arrays |= {name: np.round(change / step).astype(np.int8), name + _STEP: step}
     np.savez_compressed(file, **arrays)
 
 
 def tuned_weights(file: Path, base: Mapping[str, Vectors]) -> dict[str, Vectors]:
     """The base's weights with the file's changes, and those of the head."""
     with np.load(file) as stored:
-        arrays = dict(stored)
-    changes = {_LOW_RANK: _low_rank_changes, _ROUNDED: _rounded_changes}[int(arrays.pop("version"))](arrays)
-    return {**base} | {name: base.get(name.removeprefix(OWN), 0) + own for name, own in changes.items()}
-
-
-def _rounded_changes(arrays: Mapping[str, Any]) -> dict[str, Vectors]:
-    names = [name for name in arrays if not name.endswith(".step")]
-    return {name: arrays[name].astype(np.float32) * arrays.get(f"{name}.step", 1) for name in names}
-
-
-def _low_rank_changes(arrays: Mapping[str, Any]) -> dict[str, Vectors]:
-    """What `scripts/careful/tuned_layers.py` learnt for the top four layers, and its way of reading them.
-
-    That is the mean of the top three, less half of the word's embedding, through a projection.
-    """
-    projection = arrays["projection"].astype(np.float32).T
-    changes = {
-        "head.weight": np.hstack([-projection / 2, *[projection / 3] * 3]),
-        "head.bias": np.zeros(len(projection), np.float32),
-    }
-    for number, layer in enumerate(range(int(arrays["depth"]) - 4, int(arrays["depth"]))):
-        for role, place in _LOW_RANK_PLACES.items():
-            down, up = (
-                arrays[f"layers.{number}.{role}.{part}"].astype(np.float32) for part in ("down", "up")
-            )
-            changes[f"{OWN}encoder.layer.{layer}.{place}.weight"] = (down @ up).T
-    return changes
+        names = [name for name in stored if not name.endswith(_STEP)]
+        changes = {name: stored[name].astype(np.float32) * stored.get(name + _STEP, 1) for name in names}
+    for name in (name.removesuffix(UP) for name in names if name.endswith(UP)):
+        changes[name] = changes.pop(name + UP).T @ changes.pop(name + DOWN)
+    return {**base} | {name: base.get(name, 0) + change for name, change in changes.items()}

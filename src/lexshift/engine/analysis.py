@@ -66,6 +66,7 @@ class Analysis:
     ) -> Self:
         """Open finished runs. `senses` serves if the model finds none itself."""
         members = [[cache.run(key) for key in keys] for keys in index.keys]
+        reads_uses = any(run.clusters is not None for run in members[0])
         return cls(
             corpus=corpus,
             settings=index.settings,
@@ -73,7 +74,7 @@ class Analysis:
             inventory=Inventory.of_runs(corpus, cache, index) or senses,
             spaces=cache.spaces(index.vectors[0]) if index.vectors else [],
             targets=list(targets),
-            search=search,
+            search=replace(search, reads_uses=reads_uses),
             scores_dictionary=index.scores_dictionary,
             method=index.method,
             index=index,
@@ -102,9 +103,14 @@ class Analysis:
         """Which of the thresholds' needs these runs meet."""
         return _offers(self.scores_dictionary, self.runs[0].clusters is not None)
 
+    def applied(self, threshold: Threshold) -> Threshold:
+        """What the threshold's name stands for under this model. An ensemble is judged by its score."""
+        is_by_senses = "senses" in self.offers and "models" not in self.settings
+        return threshold.for_senses() if is_by_senses else threshold
+
     def check(self, threshold: Threshold) -> None:
         """Refuse a threshold that cannot decide on these runs by themselves."""
-        _check(threshold, self.offers, self.corpus, self.targets, self.search)
+        _check(self.applied(threshold), self.offers, self.corpus, self.targets, self.search)
 
     def recommended(self, thresholds: Sequence[str]) -> str | None:
         """Of those thresholds that apply: one that tests chance, or else a calibrated one, or the first."""
@@ -120,7 +126,9 @@ class Analysis:
         self, threshold: Threshold, pool: Sequence[Floats] = (), gold: Mapping[str, int] | None = None
     ) -> Verdicts:
         """See `apply_threshold`."""
-        return apply_threshold(self.corpus, self.runs, self.words, threshold, pool=pool, gold=gold)
+        return apply_threshold(
+            self.corpus, self.runs, self.words, self.applied(threshold), pool=pool, gold=gold
+        )
 
 
 def analyse(
@@ -145,10 +153,16 @@ def analyse(
     workers, scheduler : how many runs to train at a time, or the Dask cluster to train them on.
     """
     thresholds = list(map(parse_threshold, settings.thresholds))
+    if all(settings.model(name).needs_uses for name in settings.models):
+        thresholds = [threshold.for_senses() for threshold in thresholds]
     if strict and (any("dictionary" in t.needs for t in thresholds) if targets else search):
         settings = _scoring_dictionary(settings)
     search = search or Search(settings.search_min_count)
-    plans = {name: plan(corpus, targets, settings, name, search) for name in settings.models}
+    is_needed = strict and any("dictionary" in threshold.for_senses().needs for threshold in thresholds)
+    plans = {
+        name: plan(corpus, targets, settings, name, search, needs_dictionary=is_needed)
+        for name in settings.models
+    }
     indexes = [RunIndex.of(jobs, settings, name) for name, jobs in plans.items()]
     if any(index.is_combined for index in indexes):  # members are combined by their calibrated scores
         check_comparable(corpus)
@@ -158,8 +172,10 @@ def analyse(
     for threshold in thresholds if strict else ():  # gold and other datasets are the caller's to check
         _check(threshold, offers | {"gold", "datasets"}, corpus, targets, search)
 
-    best_splits(corpus)  # every run needs them, so they are found first, and with their own progress
     jobs = [job for runs in plans.values() for members in runs for job in members]
+    for job in (job for job in jobs if not cache.has(job)):
+        job.model.prepare()
+    best_splits(corpus)  # every run needs them, so they are found first, and with their own progress
     train(jobs, cache, workers=workers, scheduler=scheduler)
     senses = Inventory(corpus, settings.sense_finder())
     return [Analysis.open(corpus, targets, search, cache.stored(index), cache, senses) for index in indexes]

@@ -20,7 +20,6 @@ from lexshift.errors import DamagedError, warn
 from lexshift.files import Format, atomic, temporary_prefix, write_json
 from lexshift.migrations.runs import never_had_vectors
 from lexshift.models.space import Space
-from lexshift.progress import redirected
 
 INDEX = "index.json"
 
@@ -44,17 +43,13 @@ class RunCache:
         )
 
     def finish(self, job: Job) -> None:
-        """Train the job and keep its run, unless another process has done so meanwhile."""
+        """Train the job and keep its run, unless another process has done so. Any witness has finished."""
         self.folder.mkdir(parents=True, exist_ok=True)
         with FileLock(self.folder / f"{job.key}.lock"):
             if self.has(job):
                 return
-            start, words = time.perf_counter(), list[str]()
-            if job.shortlist:
-                with redirected(lambda share: None):  # the time goes on what follows
-                    self.finish(job.shortlist.job)
-                words = job.shortlist.words(self.run(job.shortlist.job.key))
-            run, spaces = job.execute(words)
+            start, witness = time.perf_counter(), job.search and job.search.witness
+            run, spaces = job.execute(self.run(witness.key) if witness else None)
             write_json(self._timing(job.key), {"version": 1, "seconds": time.perf_counter() - start})
             if job.keeps_vectors or (self.folder / f"{job.key}-vectors").exists():
                 write_spaces(spaces, self.folder / f"{job.key}-vectors")

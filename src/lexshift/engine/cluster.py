@@ -3,19 +3,25 @@
 from collections.abc import Sequence
 from concurrent.futures import CancelledError
 from dataclasses import fields
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from lexshift import plugins
 from lexshift.corpus.corpus import reopen
+from lexshift.encoders.base import Vectors
+from lexshift.encoders.passages import Passage
+from lexshift.encoders.stored import Batches, Helpers, StoredEncoder, spread_over
 from lexshift.engine.cache import RunCache
 from lexshift.engine.jobs import Job
 from lexshift.engine.registry import model_class
-from lexshift.engine.revisions import revision
+from lexshift.engine.revisions import revision_with_inputs
 from lexshift.errors import InputError, LexshiftError
-from lexshift.progress import Advance, note, redirected
+from lexshift.models.contextual import Contextual
+from lexshift.progress import Advance, note, redirected, unseen
 
 _CONNECT_SECONDS = 15
+_PASSAGES_A_TASK = 1024
 
 
 def train_on_cluster(jobs: Sequence[Job], cache: RunCache, scheduler: str, advance: Advance) -> None:
@@ -34,9 +40,17 @@ def train_on_cluster(jobs: Sequence[Job], cache: RunCache, scheduler: str, advan
         try:
             if not client.nthreads():
                 note(f"Waiting for workers to join {scheduler}")
+            # A network's one run would keep one worker busy. So it runs here, and all workers encode for it.
+            here = [job for job in jobs if isinstance(job.model, Contextual) and job.model.is_costly]
             futures = [
-                client.submit(_work, _parts(job), cache, plugins.folders(), pure=False) for job in jobs
+                client.submit(_work, _parts(job), cache, plugins.folders(), pure=False)
+                for job in jobs
+                if job not in here
             ]
+            helpers = Helpers(max(1, sum(client.nthreads().values())), partial(_encoded, client))
+            with spread_over(helpers), redirected(advance):
+                for job in here:
+                    cache.finish(job)
             for future in as_completed(futures, loop=client.loop):
                 future.result()
                 advance(1)
@@ -52,6 +66,22 @@ def train_on_cluster(jobs: Sequence[Job], cache: RunCache, scheduler: str, advan
             ) from None
 
 
+def _encoded(client: Any, encoder: StoredEncoder, passages: Sequence[Passage]) -> Batches:
+    """`StoredEncoder.run` on the workers. The passages of one sentence are together, and mostly stay so."""
+    from distributed import as_completed
+
+    starts = {
+        client.submit(_run_encoder, encoder, passages[start : start + _PASSAGES_A_TASK], pure=False): start
+        for start in range(0, len(passages), _PASSAGES_A_TASK)
+    }
+    for future in as_completed(starts, loop=client.loop):
+        yield from (([starts[future] + index for index in batch], own) for batch, own in future.result())
+
+
+def _run_encoder(encoder: StoredEncoder, passages: Sequence[Passage]) -> list[tuple[list[int], Vectors]]:
+    return list(encoder.run(passages))
+
+
 def _parts(job: Job) -> dict[str, Any]:
     """The job as plain values. Unpickling a corpus or a model would open or import it at the scheduler."""
     corpus = job.corpus.path, job.corpus.scratch.resolve(), job.corpus.checksum
@@ -63,10 +93,11 @@ def _work(parts: dict[str, Any], cache: RunCache, plugin_folders: list[Path]) ->
     name, corpus = parts["name"], parts["corpus"]
     for folder in plugin_folders:
         plugins.look_in(folder)
-    if revision(name) != parts["revision"]:
+    model = model_class(name)(**parts["model"])
+    if revision_with_inputs(name, model) != parts["revision"]:
         raise InputError(f"A Dask worker has another version of {name}. Start it in the same environment.")
     if not corpus[0].is_dir():
         raise InputError(f"A Dask worker cannot see {corpus[0]}. Workers need the project at the same path.")
-    opened: dict[str, Any] = {"corpus": reopen(*corpus), "model": model_class(name)(**parts["model"])}
-    with redirected(lambda share: None):
+    opened: dict[str, Any] = {"corpus": reopen(*corpus), "model": model}
+    with redirected(unseen):
         cache.finish(Job(**parts | opened))

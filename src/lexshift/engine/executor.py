@@ -13,7 +13,7 @@ import psutil
 from lexshift.engine.cache import RunCache
 from lexshift.engine.jobs import Job
 from lexshift.errors import InputError, LexshiftError, counted
-from lexshift.progress import Advance, note, progress, redirected
+from lexshift.progress import Advance, note, progress, redirected, unseen
 
 _WORKER_BYTES = 300 * 2**20  # Python, NumPy and numba
 _POLL_SECONDS = 0.2
@@ -42,10 +42,13 @@ def train(
     if not waiting:
         return 0
     for job in waiting:
-        job.model.prepare()
         cache.warn_of_damage(job)
+    if witnesses := [job.search.witness for job in waiting if job.search and job.search.witness]:
+        train(witnesses, cache, workers=workers, scheduler=scheduler)
     workers = min(workers or workers_that_fit(waiting), len(waiting))
-    with progress(f"Training {counted(len(waiting), 'run')} of {names}", len(waiting)) as advance:
+    is_reading = all(job.model.needs_uses for job in waiting)
+    work = "Reading the words' uses" if is_reading else f"Training {counted(len(waiting), 'run')} of {names}"
+    with progress(work, len(waiting)) as advance:
         if scheduler:
             from lexshift.engine.cluster import train_on_cluster
 
@@ -100,7 +103,7 @@ def _train_in_processes(jobs: Sequence[Job], cache: RunCache, workers: int, adva
 def _work(job: Job, cache: RunCache, parent: int) -> None:
     if not any(thread.name == "orphan-watch" for thread in threading.enumerate()):
         threading.Thread(target=_exit_when_orphaned, args=(parent,), name="orphan-watch", daemon=True).start()
-    with redirected(lambda share: None):  # Only the parent process draws a progress bar.
+    with redirected(unseen):  # Only the parent process draws a progress bar.
         cache.finish(job)
 
 

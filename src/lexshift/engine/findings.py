@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from lexshift.annotation.finder import Finder
 from lexshift.annotation.stored import copies_of
 from lexshift.change.run import Ids
 from lexshift.change.threshold_names import parse_threshold
@@ -84,7 +85,11 @@ class Findings:
 
     @property
     def inspection(self) -> Inspection:
-        return Inspection(self.analysis.inventory, self.annotations)
+        return Inspection(self.analysis.inventory, self.annotations, self._finders)
+
+    @cached_property
+    def _finders(self) -> dict[str, Finder]:
+        return {}
 
 
 def explanations(found: Findings, words: Sequence[str]) -> list[Explanation]:

@@ -20,8 +20,8 @@ _RUN_FILES = {  # each array of a `Run`, and its file
     "cosines": "cosines.npy",
     "fields": "fields.npy",
     "centre_cosines": "stand_ins.npy",
-    "peers": "peers.npy",
     "clusters": "clusters.npy",
+    "profiles": "profiles.npy",
     "counts": "counts.npy",
 }
 

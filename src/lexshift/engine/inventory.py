@@ -4,31 +4,34 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from lexshift.change.run import Ids
+from lexshift.change.meaning import judged
+from lexshift.change.verdicts import is_unjudged
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.splits import Splits
 from lexshift.corpus.suggestions import id_of
-from lexshift.corpus.uses import Uses
 from lexshift.engine.cache import RunCache
 from lexshift.engine.jobs import RunIndex
-from lexshift.errors import InputError, counted, warn
+from lexshift.errors import InputError, counted, listed, warn
 from lexshift.files import Format
 from lexshift.migrations.senses import UNRECORDED, of_unrecorded_encoder, unrecorded_encoder
+from lexshift.migrations.settings import contextual_parameters
 from lexshift.models.contextual import Contextual
-from lexshift.progress import progress
-from lexshift.uses.clustering import ROW, Clustered, by_word, centres
-from lexshift.uses.senses import Senses
+from lexshift.progress import note, progress
+from lexshift.readers.glosses import Glosses
+from lexshift.uses.clustering import ROW, Clustered, by_word
+from lexshift.uses.definitions import nearest_definitions
+from lexshift.uses.senses import CHANGED_KINDS, Senses
+from lexshift.uses.table import UseTable
 from lexshift.uses.votes import best_splits
 
 if TYPE_CHECKING:
     import pandas as pd
 
 SENSES = Format("lexshift senses", 2)
-_CHUNK_USES = 512
 
 
 @dataclass(eq=False)
@@ -36,33 +39,40 @@ class Inventory:
     """`clusters` holds the senses found so far, by word id. `model` says how they are found.
 
     `found_by` is the identity of the encoder that found them, and None if there are none yet.
+    `kinds` are those of the words that were judged together; any other is judged by itself.
+    `definitions` has those that a dictionary suggested, for each sense of some words.
     """
 
     corpus: Corpus
     model: Contextual = field(default_factory=Contextual)
     clusters: dict[int, Clustered] = field(default_factory=dict)
     found_by: str | None = None
+    kinds: dict[int, Any] = field(default_factory=dict)
+    definitions: dict[int, list[str]] = field(default_factory=dict)
 
     @classmethod
     def of_runs(cls, corpus: Corpus, cache: RunCache, index: RunIndex) -> Self | None:
         """The senses of a result's first run, if its model finds any."""
         for key in index.keys[0]:
-            if (clusters := cache.run(key).clusters) is not None:
+            if (run := cache.run(key)).clusters is not None:
                 facts = cache.facts(key)
-                stored = facts["parameters"]
-                model = Contextual(
-                    **{name: stored[name] for name in stored.keys() & Contextual().get_params()}
-                )
+                model = Contextual(**contextual_parameters(facts["parameters"]))
                 found_by = facts.get("inputs", [unrecorded_encoder(model.encoder)])[0]
-                return cls(corpus, model, by_word(corpus, clusters), found_by)
+                inventory = cls(corpus, model, run.senses(corpus), found_by)
+                inventory._judge(inventory.clusters)
+                return inventory
         return None
 
     def get(self, word: str) -> Senses | None:
         """A word's senses, if they have been found. This needs no encoder."""
         if (found := self.corpus.find(word)) is None or found not in self.clusters:
             return None
+        if found not in self.kinds:
+            self._judge([found])
         if found not in self._described:
-            self._described[found] = Senses.of(self.clusters[found], self._splits[found])
+            self._described[found] = Senses.of(
+                self.clusters[found], self._splits[found], self.kinds[found], self.definitions.get(found, ())
+            )
         return self._described[found]
 
     def of(self, typed: str) -> Senses:
@@ -77,59 +87,81 @@ class Inventory:
         ids = [word for word in dict.fromkeys(map(self.corpus.find, words)) if word is not None]
         if ids := [word for word in ids if word not in self.clusters and self.corpus.counts[:, word].any()]:
             self._prepare(len(ids))
-            with progress(f"Finding the senses of {counted(len(ids), 'word')}", len(ids)) as advance:
-                for word, clusters in zip(ids, self.model.cluster(self.corpus, ids), strict=True):
-                    self.clusters[word] = Clustered(self.corpus, clusters)
-                    advance(1)
+            with progress(f"Finding the senses of {counted(len(ids), 'word')}", 1) as advance:
+                found = self.model.survey(self.corpus, advance, np.array(ids))
+            self.clusters |= by_word(self.corpus, found.clusters, found.profiles)
+            self._judge(ids)
 
-    def nearest(self, word: str, uses: Uses) -> Ids:
-        """The number of a sense for each of any uses of the word, which are encoded for it.
+    def define(self, words: Iterable[str], glosses: Glosses) -> None:
+        """Suggest definitions for those of these words that have senses."""
+        ids = [word for word in map(self.corpus.find, words) if word is not None and word in self.clusters]
+        table = self.table()
+        with progress("Matching senses with definitions", len(ids)) as advance:
+            for word in ids:
+                self.definitions[word] = nearest_definitions(self.clusters[word], table, glosses)
+                self._described.pop(word, None)
+                advance(1)
+        if lacking := [self.corpus.words[word] for word in ids if not self.definitions[word]]:
+            note(f"The glosses have no definition of {listed(lacking)}.")
 
-        A sampled use keeps its sense, so the counts agree. Any other takes that with the nearest centre.
-        """
-        senses = self.of(word)
-        numbers = senses.numbers_of(uses)
-        others = np.flatnonzero(~senses.has_sampled(uses))
-        if len(senses.senses) == 1:
-            numbers[others] = 1
-        elif len(others):
-            self._prepare(1)
-            vectors = self.model.table(self.corpus)
-            directions = centres(vectors.of(senses.uses), senses.numbers)
-            with progress(f"Finding the sense of {counted(len(others), 'use')}", len(others)) as advance:
-                for chunk in np.array_split(others, 1 + len(others) // _CHUNK_USES):
-                    numbers[chunk] = 1 + (vectors.of(uses.select(chunk)) @ directions.T).argmax(axis=1)
-                    advance(len(chunk))
-        return numbers
+    def table(self) -> UseTable:
+        """The table of uses under the encoder that finds the senses."""
+        self._prepare(0)
+        return self.model.table(self.corpus)
 
     def added_to(self, table: "pd.DataFrame") -> "pd.DataFrame":
-        """The ranking with the column `kind`, if any senses were found."""
+        """The ranking with each word's `kind` and, for a change of meaning, the senses that fell and rose."""
         import pandas as pd
 
         if not self.clusters:
             return table
+        ids = zip(map(self.corpus.find, table.word), is_unjudged(table), strict=True)
+        kinds = [None if word is None or cannot_tell else self.kinds.get(word) for word, cannot_tell in ids]
+        told = [
+            self.get(word) if kind in CHANGED_KINDS else None
+            for word, kind in zip(table.word, kinds, strict=True)
+        ]
         return table.assign(
-            kind=pd.array([senses and senses.kind for senses in map(self.get, table.word)], "str")
+            kind=pd.array(kinds, "str"),
+            earlier_sense=pd.array([own and own.earlier and own.earlier.sense.label for own in told], "str"),
+            later_sense=pd.array([own and own.later and own.later.sense.label for own in told], "str"),
         )
 
     def save(self, folder: Path) -> None:
         with SENSES.write(folder) as draft:
+            found = self.clusters.values()
             np.save(
-                draft.path / "clusters.npy",
-                np.concatenate([np.empty(0, ROW), *(found.rows for found in self.clusters.values())]),
+                draft.path / "clusters.npy", np.concatenate([np.empty(0, ROW), *(own.rows for own in found)])
             )
+            if profiles := [own.profiles for own in found if own.profiles is not None]:
+                np.save(draft.path / "profiles.npy", np.concatenate(profiles))
             draft.facts.update(parameters=self.model.parameters(), seed=self.model.random_state)
-            draft.facts.update(found_by=self.found_by)
+            draft.facts.update(found_by=self.found_by, definitions=list(self.definitions.items()))
 
     @classmethod
-    def load(cls, corpus: Corpus, folder: Path) -> Self:
-        """A result that was saved without senses has no such folder."""
+    def load(cls, corpus: Corpus, folder: Path, table: "pd.DataFrame") -> Self:
+        """The kinds are those of the result's `table`. A result without senses may have no such folder."""
         if not folder.exists():
             return cls(corpus)
-        facts = SENSES.read(folder, verify=False)
-        model = Contextual.from_parameters(facts["parameters"], facts["seed"], str(folder))
-        clusters = by_word(corpus, np.load(folder / "clusters.npy"))
-        return cls(corpus, model, clusters, facts.get("found_by", unrecorded_encoder(model.encoder)))
+        facts, profiles = SENSES.read(folder, verify=False), folder / "profiles.npy"
+        kinds = zip(map(corpus.find, table.word), table.get("kind", ()), strict=False)
+        model = Contextual.from_parameters(
+            contextual_parameters(facts["parameters"]), facts["seed"], str(folder)
+        )
+        return cls(
+            corpus,
+            model,
+            by_word(
+                corpus, np.load(folder / "clusters.npy"), np.load(profiles) if profiles.exists() else None
+            ),
+            facts.get("found_by", unrecorded_encoder(model.encoder)),
+            {word: kind for word, kind in kinds if word is not None and isinstance(kind, str)},
+            dict(facts.get("definitions", ())),
+        )
+
+    def _judge(self, ids: Iterable[int]) -> None:
+        meanings = judged(self.corpus, {word: self.clusters[word] for word in ids})
+        self.kinds |= dict(zip(meanings.ids.tolist(), meanings.kinds.tolist(), strict=True))
 
     def _prepare(self, words: int) -> None:
         """Settle on an encoder, and make sure that it is the one that found the stored senses."""

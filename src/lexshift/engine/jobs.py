@@ -11,16 +11,21 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 from threadpoolctl import threadpool_limits
 
-from lexshift.change.calibration import check_comparable, standardise
+from lexshift.change.calibration import standardise
 from lexshift.change.measures import Measure
-from lexshift.change.run import Run
+from lexshift.change.run import Ids, Run
 from lexshift.change.search import Search
 from lexshift.corpus.corpus import Corpus
-from lexshift.engine.revisions import key_parameters, revision
+from lexshift.corpus.splits import NO_WORDS
+from lexshift.engine.revisions import key_parameters, revision, revision_with_inputs
 from lexshift.engine.settings import Settings
 from lexshift.files import digest
 from lexshift.models.base import Model
+from lexshift.models.contextual import Contextual
 from lexshift.models.space import Space
+from lexshift.uses.survey import FEW_WORDS
+
+_LEADING_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,7 @@ class Job:
     revision: str
     measure: Measure
     keeps_vectors: bool
-    shortlist: "Shortlist | None" = None
+    search: "Searching | None" = None
 
     @cached_property
     def key(self) -> str:
@@ -40,7 +45,7 @@ class Job:
         targets = sorted({word for word in map(self.corpus.find, self.targets) if word is not None})
         recipe = key_parameters(self.name, self.model), self.measure.parameters(), self.revision
         more = [self.corpus.text_digest] if self.model.needs_uses else []
-        more += [self.shortlist.key] if self.shortlist else []
+        more += [self.search.key] if self.search else []
         return f"{file_name(self.name)}-{digest(self.corpus.digest, targets, recipe, *more)}"
 
     @property
@@ -54,58 +59,79 @@ class Job:
             "corpus": self.corpus.digest,
         } | ({"inputs": self.model.inputs()} if self.model.inputs() else {})
 
-    def execute(self, shortlisted: Sequence[str] = ()) -> tuple[Run, list[Space]]:
+    def execute(self, witnessed: Run | None = None) -> tuple[Run, list[Space]]:
+        """`witnessed` is the run of the search's witness, if it has one."""
         # A copy is fitted, so that the vectors do not live as long as the list of jobs.
-        model = type(self.model)(**self.model.get_params()).fit(self.corpus, self.targets or shortlisted)
+        model = type(self.model)(**self.model.get_params())
+        if self.search and isinstance(model, Contextual):
+            leads = self.search.leads(self.corpus, witnessed)
+            model.search(self.corpus, self.targets, np.array(self.search.candidates), leads)
+        else:
+            model.fit(self.corpus, self.targets)
         with threadpool_limits(1):
             return self.measure.of_model(model, self.corpus), model.spaces_
 
 
 @dataclass(frozen=True)
-class Shortlist:
-    """In a search, the words that a slow model scores: the `size` candidates that `job` ranks highest."""
+class Searching:
+    """The words that a model of uses searches, and the job of the static model that is its second witness."""
 
-    job: Job
     candidates: tuple[int, ...]
-    size: int
+    witness: Job | None
 
     @property
     def key(self) -> str:
-        return digest(self.job.key, self.candidates, self.size)
+        return digest(self.witness and self.witness.key, self.candidates)
 
-    def words(self, run: Run) -> list[str]:
-        """The shortlist, from the job's run."""
-        ids = np.intersect1d(self.candidates, run.ids)
-        z = run.pick(standardise(self.job.corpus, run), ids)
-        return [self.job.corpus.words[word] for word in ids[np.argsort(-z, kind="stable")[: self.size]]]
+    def leads(self, corpus: Corpus, witnessed: Run | None) -> Ids:
+        """The candidates that the witness ranks highest."""
+        if witnessed is None:
+            return NO_WORDS
+        ids = np.intersect1d(self.candidates, witnessed.ids)
+        z = witnessed.pick(standardise(corpus, witnessed), ids)
+        return np.asarray(ids[np.argsort(-z, kind="stable")[: int(_LEADING_SHARE * len(ids))]])
 
 
 def plan(
-    corpus: Corpus, targets: Sequence[str], settings: Settings, name: str, search: Search | None = None
+    corpus: Corpus,
+    targets: Sequence[str],
+    settings: Settings,
+    name: str,
+    search: Search | None = None,
+    *,
+    needs_dictionary: bool = False,
 ) -> list[list[Job]]:
-    """For each seed, the jobs behind the model's run: one, or one for each of its members."""
+    """For each seed, the jobs behind the model's run: one, or one for each of its members.
+
+    With `needs_dictionary`, a model of uses searches the dictionary even if there are targets.
+    """
     if not targets:  # `tr` is then the same as `tr-all`, and shares its runs
         settings, name = settings.for_dictionary(name)
+    searches = needs_dictionary or not targets or bool(settings.model(name).members)
 
+    @cache
     def job(member: str, run: int) -> Job:
         model = settings.model(member, settings.seed + run if settings.model(member).is_random else 0)
         assert isinstance(model, Model)  # `members` refuses any other
-        model = model.settled(corpus, len(targets))
+        if model.needs_uses and run:
+            return job(member, 0)
+        model = model.settled(corpus, 0 if searches else len(targets))
         measure = Measure.model_validate(settings.parameters() if model.takes_measure else {})
         keeps_vectors = model.has_vectors and run == 0
-        version = digest(revision(member), model.inputs()) if model.inputs() else revision(member)
-        return Job(corpus, tuple(targets), member, model, version, measure, keeps_vectors, shortlist(member))
+        version = revision_with_inputs(member, model)
+        own = searching(model, member) if searches and isinstance(model, Contextual) else None
+        return Job(corpus, tuple(targets), member, model, version, measure, keeps_vectors, own)
 
-    @cache
-    def shortlist(member: str) -> Shortlist | None:
-        if targets or not (chooser := settings.shortlisting(member)):
-            return None
-        check_comparable(corpus)
-        [[first]] = plan(corpus, (), settings.updated({"runs": 1}), chooser[0])
-        candidates, _ = (search or Search(settings.search_min_count)).candidates(corpus)
-        return Shortlist(replace(first, keeps_vectors=False), tuple(candidates.tolist()), chooser[1])
+    def searching(model: Contextual, member: str) -> Searching:
+        candidates, _ = replace(search or Search(settings.search_min_count), reads_uses=True).candidates(
+            corpus
+        )
+        if not model.is_costly or len(candidates) <= FEW_WORDS:  # then every word gets the closest look
+            return Searching(tuple(candidates.tolist()), None)
+        [[witness]] = plan(corpus, (), settings.updated({"runs": 1}), settings.witness(member))
+        return Searching(tuple(candidates.tolist()), replace(witness, keeps_vectors=False))
 
-    return [[job(member, run) for member in settings.members(name)] for run in range(settings.runs)]
+    return [[job(member, run) for member in settings.members(name)] for run in range(settings.runs_of(name))]
 
 
 class RunIndex(BaseModel):
@@ -142,7 +168,9 @@ class RunIndex(BaseModel):
             keys=[[job.key for job in members] for members in jobs],
             vectors=[job.key for job in jobs[0] if job.keeps_vectors],
             is_combined=bool(model.members),
-            scores_dictionary=all(job.model.scores_dictionary or not job.targets for job in jobs[0]),
+            scores_dictionary=all(
+                job.model.scores_dictionary or bool(job.search) or not job.targets for job in jobs[0]
+            ),
             method=model.description,
             revision=digest([job.revision for job in jobs[0]]),
             defaults=[
@@ -158,8 +186,8 @@ def code_of(settings: Settings, name: str) -> str:
     code: list[Any] = []
     for member in settings.members(name):
         code += [revision(member), *settings.model(member).inputs()]
-        if chooser := settings.shortlisting(member):
-            code += [settings.describe(chooser[0]), code_of(settings, chooser[0]), settings.search_min_count]
+        if witness := settings.witness(member):
+            code += [settings.describe(witness), code_of(settings, witness), settings.search_min_count]
     return digest(code)
 
 

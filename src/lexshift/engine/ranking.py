@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lexshift.change.calibration import standardise
-from lexshift.change.chance import chance_notes
+from lexshift.change.chance import block_notes, drift_notes
 from lexshift.change.run import Floats, Ids, dictionary
 from lexshift.change.search import SEARCH_MIN_COUNT, Search
 from lexshift.change.threshold_names import shown_beside
@@ -55,6 +55,7 @@ class Ranking:
 
 
 def rank(analysis: Analysis, threshold: Threshold) -> Ranking:
+    threshold = analysis.applied(threshold)
     corpus, verdicts = analysis.corpus, analysis.verdicts(threshold)
     notes, across_splits = (
         [*analysis.words.notes],
@@ -64,7 +65,9 @@ def rank(analysis: Analysis, threshold: Threshold) -> Ranking:
         noun, (first, *_, last) = corpus.period_noun, corpus.periods
         notes.append(f"These scores compare only the first {noun}, {first}, with the last, {last}.")
     if verdicts.chance:
-        notes += chance_notes(corpus, verdicts.chance, searched=analysis.words.searched)
+        if not threshold.judges_meaning:
+            notes += drift_notes(corpus, verdicts.chance, searched=analysis.words.searched)
+        notes += block_notes(corpus)
     elif (
         corpus.sizes.min() < _AMPLE_TOKENS
         or smaller_counts(corpus)[analysis.words.ids].min() < SEARCH_MIN_COUNT
@@ -82,7 +85,7 @@ def rank(analysis: Analysis, threshold: Threshold) -> Ranking:
         rule=verdicts.rule,
         is_calibrated=threshold.is_calibrated,
         across_splits=across_splits,
-        cuts={threshold.name: float(verdicts.cuts.mean())} | others,
+        cuts={} if threshold.judges_meaning else {threshold.name: float(verdicts.cuts.mean())} | others,
         background=_background(analysis, threshold) if analysis.scores_dictionary else np.empty(0),
         notes=[*notes, *corpus.notes, *imbalance_notes(corpus), *analysis.notes],
     )
@@ -105,16 +108,12 @@ def _background(analysis: Analysis, threshold: Threshold) -> Floats:
 
 def _turnover(corpus: Corpus, search: Search | None) -> tuple["pd.DataFrame", "pd.DataFrame"]:
     """The words that appeared, and those that vanished. Only a search looks for them."""
-
-    def only_in(period: int, others: list[int]) -> Ids:
-        return search.only_in(corpus, period, others) if search else np.empty(0, np.int64)
-
-    *_, last = periods = list(range(len(corpus.periods)))
-    if corpus.group_by and len(periods) > 2:
-        own = [only_in(group, periods[:group] + periods[group + 1 :]) for group in periods]
-        ids, groups = np.concatenate(own), np.repeat(periods, list(map(len, own)))
+    last, of_groups = len(corpus.periods) - 1, corpus.group_by and len(corpus.periods) > 2
+    own = search.turnover(corpus) if search else [np.empty(0, np.int64)] * 2
+    if of_groups:
+        ids, groups = np.concatenate(own), np.repeat(np.arange(len(own)), list(map(len, own)))
         return _with_counts(corpus, ids, groups), _with_counts(corpus, ids[:0], groups[:0])
-    new, old = only_in(last, [0]), only_in(0, [last])
+    old, new = own
     first_in_use, last_in_use = (
         _in_use(corpus, new, last).argmax(axis=0),
         _in_use(corpus, old, 0)[::-1].argmax(axis=0),

@@ -28,6 +28,10 @@ def revision(name: str) -> str:
     return digest(name, declared, [plugins.revision_of(base) for base in answering])
 
 
+def revision_with_inputs(name: str, model: Scorer) -> str:
+    return digest(revision(name), model.inputs()) if model.inputs() else revision(name)
+
+
 def key_parameters(name: str, model: Scorer) -> dict[str, Any]:
     """The parameters that enter the key."""
     always, defaults = FIRST_PARAMETERS if name in FIRST_REVISIONS else (), type(model)().get_params()

@@ -34,12 +34,15 @@ _TABLES = ("table", "appeared", "vanished")
 _RANKING_FACTS = ("rule", "is_calibrated", "across_splits", "cuts", "notes")
 
 
+def is_result(folder: Path) -> bool:
+    manifest = folder / MANIFEST
+    return manifest.is_file() and RESULT.name.encode() in manifest.read_bytes()[:100]
+
+
 def check_free(folder: Path, as_sheet: "AsSheet", overwrite: bool) -> None:
     """Refuse to save over anything but an earlier result, or over edits to its table without `overwrite`."""
-    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
-        manifest = folder / MANIFEST
-        if not (manifest.is_file() and RESULT.name.encode() in manifest.read_bytes()[:100]):
-            raise InputError(f"{folder} exists and is not a saved result. Save to a new or an empty folder.")
+    if folder.exists() and (folder.is_file() or any(folder.iterdir())) and not is_result(folder):
+        raise InputError(f"{folder} exists and is not a saved result. Save to a new or an empty folder.")
     Stored.read(labels_file(folder))  # a damaged file should be found before any training
     if (sheet := folder / _SHEET).is_file() and not overwrite:
         with suppress(OSError, ValueError, KeyError, TypeError):
@@ -111,7 +114,7 @@ def read_result(folder: Path, *, verify: Verify) -> Findings:
         corpus=corpus,
         settings=facts["settings"],
         runs=[formats.read_run(folder / "runs" / str(number)) for number in range(facts["runs"])],
-        inventory=Inventory.load(corpus, folder / "senses"),
+        inventory=Inventory.load(corpus, folder / "senses", _as_table(table)),
         spaces=formats.read_spaces(folder / "vectors"),
         targets=facts["targets"],
         search=Search(**facts["search"]),

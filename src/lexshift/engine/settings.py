@@ -14,6 +14,7 @@ from lexshift.change.measures import Measure
 from lexshift.change.threshold_names import parse_threshold
 from lexshift.engine.registry import model_class, model_name, model_names
 from lexshift.errors import InputError, invalid, unknown
+from lexshift.migrations import settings as former
 from lexshift.models.base import Names, Positive, Scorer, Seed, Whole, split_names
 from lexshift.models.contextual import Contextual
 
@@ -77,7 +78,7 @@ class Settings(Measure):
             raise invalid(error, where, plain) from None
         for name in (*sections, *settings.models):
             settings.members(name, where)
-            settings.shortlisting(name, where)
+            settings.witness(name, where)
         return settings
 
     def with_flags(self, flags: Mapping[str, Any], assigned: Mapping[str, Any]) -> Self:
@@ -108,8 +109,10 @@ class Settings(Measure):
                 f"--encoder has no effect on {', '.join(chosen.models)}. Add --senses, or use contextual."
             )
         values = {}
+        witnesses = list(filter(None, map(chosen.witness, trained)))
         for key in (key for key in _MODEL_FLAGS if flags.get(key) is not None):
-            if not (names := [name for name in trained if key in model_class(name)().parameters()]):
+            names = [name for name in trained if key in model_class(name)().parameters()]
+            if not (names := names or [n for n in witnesses if key in model_class(n)().parameters()]):
                 raise InputError(
                     f"--{key.replace('_', '-')} has no effect on {', '.join(chosen.models)}. Leave it out."
                 )
@@ -134,14 +137,18 @@ class Settings(Measure):
     def finds_senses(self, name: str) -> bool:
         return any(model_class(member).needs_uses for member in self.members(name))
 
-    def shortlisting(self, name: str, where: str = "settings") -> tuple[str, int] | None:
-        """See `Scorer.shortlisting`."""
-        if not (chooser := self.model(name, where=where).shortlisting()):
-            return None
-        other = self.model(model_name(chooser[0]), where=where)
-        if other.members or other.shortlisting():
-            raise InputError(f"{where}: {name}.shortlist_model should be one static model, such as twec.")
-        return model_name(chooser[0]), chooser[1]
+    def witness(self, name: str, where: str = "settings") -> str:
+        """The static model that helps this one in a search, or ''."""
+        if not isinstance(model := self.model(name, where=where), Contextual):
+            return ""
+        other = self.model(model_name(model.witness), where=where)
+        if other.members or other.needs_uses:
+            raise InputError(f"{where}: {name}.witness should be one static model, such as twec.")
+        return model_name(model.witness)
+
+    def runs_of(self, name: str) -> int:
+        """A model of uses runs once: its chance test, and not a second seed, says how sure it is."""
+        return 1 if model_class(name).needs_uses else self.runs
 
     def prepare(self) -> None:
         """Fetch what the chosen models need, or say what is missing."""
@@ -159,7 +166,7 @@ class Settings(Measure):
     def describe(self, name: str) -> dict[str, Any]:
         """Every setting that bears on this model's scores, as flat keys."""
         members = {member: self.model(member) for member in self.members(name)}
-        described: dict[str, Any] = {"model": name, "runs": self.runs, "seed": self.seed}
+        described: dict[str, Any] = {"model": name, "runs": self.runs_of(name), "seed": self.seed}
         if any(model.takes_measure for model in members.values()):
             described |= self.parameters()
         if name in members:
@@ -176,7 +183,7 @@ def read_params(path: Path) -> dict[str, Any]:
         raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
     if not isinstance(values, dict):
         raise InputError(f"{path} should hold keys and values, such as `runs: 10`.")
-    return values
+    return former.sections(values)
 
 
 def parse_assignments(texts: Sequence[str]) -> dict[str, Any]:

@@ -4,24 +4,26 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.suggestions import id_of
+from lexshift.corpus.text import Text
 from lexshift.corpus.uses import Uses
 from lexshift.corpus.where import Condition, all_hold, value_key
 from lexshift.corpus.wording import Use
 from lexshift.errors import InputError, unknown, warn
 from lexshift.progress import progress
+from lexshift.readers.dates import year_of
 from lexshift.readers.document import column_key
 from lexshift.readers.spelling import plain_form
 from lexshift.readers.words import words_in
 
-Side = Literal["left", "right"]
-_SORTED_WORDS = 4
+Order = Literal["left", "right", "date"]
+_SORTED_WORDS, _SENTENCES_AROUND = 4, 8
 _QUIET_USES = 30_000
 
 
@@ -105,8 +107,10 @@ class Concordance:
     def sample(self, size: int, seed: int) -> Self:
         return replace(self, uses=self.uses.sample(size, seed))
 
-    def sorted_by(self, side: Side) -> Self:
-        """In alphabetical order of the nearest word on one side, then of the next."""
+    def sorted_by(self, side: Order) -> Self:
+        """Earliest first, or in alphabetical order of the nearest word on one side, then of the next."""
+        if side == "date":
+            return self.select(in_time(self.uses, years_of(self.uses)))
         outward = np.arange(_SORTED_WORDS)
         around = self.uses.around(-1 - outward if side == "left" else self.length + outward)
         ids, places = np.unique(around, return_inverse=True)
@@ -114,6 +118,47 @@ class Concordance:
         keys = [(column_key(word), word) for word in words]  # an accent or a capital keeps a word's place
         ranks = np.argsort(sorted(range(len(keys)), key=keys.__getitem__))
         return self.select(np.lexsort(ranks[places.reshape(around.shape)].T[::-1]))
+
+
+class Passage(NamedTuple):
+    """A sentence, with some of those before it and after it in its document."""
+
+    before: str
+    sentence: str
+    after: str
+
+
+def in_document(use: Uses) -> Passage:
+    """The passage of one use. Sentences that were set aside are in their places again."""
+    corpus, period, own = use.corpus, int(use.periods[0]), int(use.sentences[0])
+    order = corpus.reading_order(period)
+    near = np.flatnonzero(np.abs(order - order[own]) <= _SENTENCES_AROUND)
+    sentences = {at: corpus.sentence(period, at) for at in near[np.argsort(order[near])].tolist()}
+    texts = {
+        order[at] - order[own]: text
+        for at, (text, *source) in sentences.items()
+        if source == [*sentences[own][1:]]
+    }
+    before, after = (" ".join(text for step, text in texts.items() if step * side > 0) for side in (-1, 1))
+    return Passage(before, texts[0], after)
+
+
+def years_of(uses: Uses) -> NDArray[np.float64]:
+    """Each use's year, or NaN."""
+    years = np.empty(len(uses))
+    for period in np.unique(uses.periods).tolist():
+        here = uses.periods == period
+        years[here] = document_years(uses.corpus, period)[uses.documents[here]]
+    return years
+
+
+def document_years(corpus: Text, period: int) -> NDArray[np.float64]:
+    return np.array([year_of(date) for date in corpus.document_dates(period)], float)
+
+
+def in_time(uses: Uses, years: NDArray[np.float64]) -> NDArray[np.int64]:
+    """The indices of the uses, earliest first. Those without a year end their period or, of groups, all."""
+    return np.argsort(years, kind="stable") if uses.corpus.group_by else np.lexsort((years, uses.periods))
 
 
 def expanded(corpus: Corpus, typed: str) -> list[str]:

@@ -177,6 +177,8 @@ class Explanation:
             yield from wrap(printable(summary(self.senses)))
             for sense in self.senses.senses:
                 yield from wrap(printable(heading(sense, is_dated=not self.in_groups)))
+                yield from listing("  Perhaps", filter(None, [sense.definition]))
+                yield from listing("  Contexts", sense.contexts if sense.nearest else ())
                 yield from listing("  Shares", shares(self.senses, sense))
                 for use in sense.typical[:_TYPICAL_USES]:
                     yield from quotation(quoted(use))

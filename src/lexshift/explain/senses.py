@@ -1,27 +1,69 @@
 """How a word's senses read as text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from lexshift.errors import counted
+from lexshift.explain.quotation import Example, quoted
 from lexshift.uses.senses import Sense, Senses
 
 _MOST_PERIODS = 12
+_QUOTED_CHARACTERS = 150
+_KINDS = {
+    "gained": "gained a sense",
+    "lost": "lost a sense",
+    "both": "gained a sense and lost one",
+    "shifted": "kept its senses, but in other shares",
+    "same": "shows no change of meaning",
+    "grammar": "changed in its grammar, not in its meaning",
+    "name": "changed in its use as a name, not in its meaning",
+}
+_KINDS_IN_GROUPS = {  # groups have no order in time
+    **dict.fromkeys(("gained", "lost", "both"), "has a sense that not every group has"),
+    "shifted": "has the same senses in each group, but in other shares",
+    "same": "shows no difference of meaning",
+    "grammar": "differs in its grammar, not in its meaning",
+    "name": "differs in its use as a name, not in its meaning",
+}
+
+
+class Told(NamedTuple):
+    """One half of a finding: what became of a sense, its name, its shares, and a sentence that has it."""
+
+    verb: str
+    name: str
+    shares: str
+    definition: str
+    example: Example
+
+
+def verdict(senses: Senses) -> str:
+    """The kind of change, as what follows the word in a sentence."""
+    return (_KINDS_IN_GROUPS if senses.uses.corpus.group_by else _KINDS)[senses.kind]
 
 
 def summary(senses: Senses) -> str:
-    """The kind of change, as a sentence."""
     found = f"{counted(len(senses.senses), 'sense')} in {counted(sum(senses.sampled), 'sampled use')}"
-    numbers = {
-        "gained": sum(bool(sense.gained) for sense in senses.senses),
-        "lost": sum(bool(sense.lost) for sense in senses.senses),
-    }
-    change = {
-        "shifted": "the same senses in other shares",
-        "same": "no sense is seen to come, go or change its share",
-    }.get(senses.kind, " and ".join(f"{number} {verb}" for verb, number in numbers.items() if number))
-    if senses.uses.corpus.group_by and senses.kind != "shifted":  # groups have no order in time
-        change = "the groups use them alike" if senses.kind == "same" else "not every group has every sense"
-    return f"{found}: {change}."
+    return f"It {verdict(senses)}. The model finds {found}."
+
+
+def finding(senses: Senses, names: Mapping[int, str] | None = None) -> list[Told]:
+    """The sense that went or fell, and the one that came or rose. `names` are the user's, by number."""
+    if not (senses.earlier and senses.later):
+        return []
+    verbs = "went" if senses.earlier.sense.lost else "fell", "came" if senses.later.sense.gained else "rose"
+    verbs = ("less", "more") if senses.uses.corpus.group_by else verbs
+    shares = "{1:.0%} against {0:.0%}" if senses.uses.corpus.group_by else "{:.0%} → {:.0%}"
+    return [
+        Told(
+            verb,
+            (names or {}).get(sense.number, sense.label),
+            shares.format(before, after),
+            sense.definition,
+            quoted(example, _QUOTED_CHARACTERS),
+        )
+        for verb, (sense, before, after, example) in zip(verbs, (senses.earlier, senses.later), strict=True)
+    ]
 
 
 def fate(sense: Sense) -> str:
@@ -30,7 +72,7 @@ def fate(sense: Sense) -> str:
 
 
 def heading(sense: Sense, *, is_dated: bool) -> str:
-    label = f": {', '.join(sense.contexts)}" if sense.contexts else ""
+    label = f": {sense.label}" if sense.nearest or sense.contexts else ""
     return f"Sense {sense.number}{label}" + (f" ({fate(sense)})" if is_dated and fate(sense) else "")
 
 

@@ -1,7 +1,7 @@
 """The base classes of every model and baseline."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cache
 from typing import Annotated, Any, ClassVar, Self, get_type_hints
@@ -63,7 +63,7 @@ class Scorer:
     dictionary_variant: ClassVar[str] = ""
     """The name of a model with the same parameters that is used in its place when all words need a score."""
     needs_uses: ClassVar[bool] = False
-    """True if it encodes single uses and finds senses. Its runs' keys then depend on the exact text."""
+    """True if it encodes single uses and finds senses. It then runs once, and its key has the exact text."""
 
     @property
     def members(self) -> tuple[str, ...]:
@@ -82,16 +82,12 @@ class Scorer:
         """Fetch what training will need, or say what is missing. This is called before any work."""
 
     def settled(self, corpus: Corpus, targets: int) -> Self:
-        """The model with those parameters filled in that depend on the text, or on the number of targets."""
+        """The model with the parameters that depend on the text and on the targets' number, or 0 for all."""
         return self
 
     def inputs(self) -> list[str]:
         """Hashes of what decides the scores besides the text and the parameters, such as an encoder."""
         return []
-
-    def shortlisting(self) -> tuple[str, int] | None:
-        """For a model that is too slow for a search: the model that chooses its words, and how many."""
-        return None
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
@@ -139,7 +135,7 @@ class Model(Scorer, ABC):
     scores_ : their scores; higher means more change.
     similarity_ : their cosine similarities, or None if the model has no such thing.
     spaces_ : one aligned `Space` a period, or none if the model has no vectors.
-    peers_, clusters_ : None, unless the model `needs_uses`; see `Contextual`.
+    clusters_, profiles_ : None, unless the model `needs_uses`; see `Contextual`.
     """
 
     min_count: Positive = 5
@@ -164,19 +160,24 @@ class Model(Scorer, ABC):
         >>> corpus.words[model.ids_[model.scores_.argmax()]]
         'mouse'
         """
+        return self._fitted(corpus, targets or (), self._fit)
+
+    def _fitted(
+        self, corpus: Corpus, targets: Sequence[str], fit: Callable[[Corpus, Vocabulary, Advance], None]
+    ) -> Self:
         self.set_params(**self.from_parameters(self.parameters(), self.random_state).get_params())
         if len(corpus.periods) < 2:
             raise InputError(f"The corpus has one period, {corpus.periods[0]!r}. Change needs at least two.")
-        vocabulary = Vocabulary.select(corpus, targets or (), self.min_count, self.max_words)
+        vocabulary = Vocabulary.select(corpus, targets, self.min_count, self.max_words)
         self.ids_ = np.sort(vocabulary.ids[(corpus.counts[[0, -1]][:, vocabulary.ids] > 0).all(axis=0)])
         self.scores_: NDArray[np.float64] = np.empty(0)
         self.similarity_: NDArray[np.float64] | None = None
         self.spaces_: list[Space] = []
-        self.peers_: NDArray[np.int64] | None = None
+        self.profiles_: NDArray[np.void] | None = None
         self.clusters_: NDArray[np.void] | None = None
         # BLAS splits sums differently for each number of threads, and a seed must give the same bytes.
         with threadpool_limits(1), progress(f"Training {type(self).__name__}", 1) as advance:
-            self._fit(corpus, vocabulary, advance)
+            fit(corpus, vocabulary, advance)
         scored = np.isfinite(self.scores_)
         self.ids_, self.scores_ = self.ids_[scored], self.scores_[scored]
         self.similarity_ = None if self.similarity_ is None else self.similarity_[scored]

@@ -14,7 +14,7 @@ from lexshift.corpus.read import build_corpus
 from lexshift.errors import InputError, LexshiftWarning
 from lexshift.files import temporary_prefix
 from lexshift.models.base import Model
-from lexshift.progress import redirected
+from lexshift.progress import redirected, unseen
 
 _CHANGED, _STABLE = "mouse", ["bread", "river", "wall"]
 _TARGETS = [_CHANGED, *_STABLE, "rare", "gone", "nowhere"]
@@ -88,7 +88,7 @@ def _check_scores(model: Model, corpus: Corpus) -> None:
 
 def _check_seeds(model: Model, corpus: Corpus) -> None:
     def outcome(seed: int, targets: Sequence[str]) -> list[bytes]:
-        with redirected(lambda share: None):
+        with redirected(unseen):
             fitted = replace(model, random_state=seed).fit(corpus, targets)
         return [fitted.scores_.tobytes(), *(space.vectors.tobytes() for space in fitted.spaces_)]
 

@@ -81,7 +81,8 @@ def _apply_thresholds(
 ) -> dict[Threshold, Verdicts]:
     """Thresholds that do not apply are skipped, since one list of them serves all datasets and models."""
     decided, offers = {}, analysis.offers | {"datasets"} | ({"gold"} if dataset.binary else set())
-    for threshold in [AS_GIVEN] if _has_only_labels(analysis) else map(parse_threshold, thresholds):
+    asked = [AS_GIVEN] if _has_only_labels(analysis) else map(parse_threshold, thresholds)
+    for threshold in map(analysis.applied, asked):
         if not threshold.needs <= offers:
             continue
         try:
@@ -133,7 +134,7 @@ def _model_entry(dataset: Dataset, analysis: Analysis) -> RecordEntry:
     identity = {key: value for key, value in params.items() if key not in index.defaults}
     if params["model"] not in built_in():  # a changed default of a user's model shows only in its scores
         identity["scores"] = digest(analysis.runs[0].scores.tolist())
-    if analysis.runs[0].clusters is not None:  # senses also depend on the exact text and on the shortlist
+    if analysis.runs[0].clusters is not None:  # senses also depend on the exact text and on the witness
         identity["runs"] = index.keys
     if len(dataset.corpus.periods) > 2:  # the scores and the dates follow the words' splits
         identity["splits"] = votes.REVISION

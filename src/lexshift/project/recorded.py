@@ -13,7 +13,7 @@ from lexshift.engine.jobs import file_name
 from lexshift.engine.settings import Settings
 from lexshift.errors import InputError
 from lexshift.files import Draft, atomic, digest
-from lexshift.progress import note, progress, redirected
+from lexshift.progress import note, progress, redirected, unseen
 from lexshift.project import imports
 from lexshift.project.evaluate import Pool, evaluation_stamp, write_record
 from lexshift.project.folders import Project
@@ -69,7 +69,7 @@ def keep_pipeline_pages(project: Project, records: Iterable[Record]) -> None:
         return
     with progress("Writing each model's page for MLflow", len(models)) as advance:
         for model in models:
-            with suppress(InputError), redirected(lambda share: None):
+            with suppress(InputError), redirected(unseen):
                 result = stored_result(project, model.params["dataset"], model.params["model"], latest=False)
                 keep_page(project, model.key, result)
             advance(1)

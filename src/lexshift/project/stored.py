@@ -18,6 +18,7 @@ from lexshift.engine.registry import model_name
 from lexshift.engine.settings import Settings
 from lexshift.errors import DamagedError, InputError, unknown
 from lexshift.files import Verify, write_json
+from lexshift.migrations import settings as former
 from lexshift.migrations.runs import with_first_revisions
 from lexshift.outputs import source_hashes
 from lexshift.project.folders import Project
@@ -114,7 +115,8 @@ def _of_latest_runs(project: Project, dataset: str) -> Iterator[_Stored]:
     for file in sorted((project.local / "latest" / dataset).glob("[!.]*.json")):
         with suppress(ValueError, KeyError, TypeError):  # the next `lexshift run` writes it again
             note = json.loads(file.read_bytes())
-            folder, settings = project.local / "datasets" / note["dataset"], Settings(**note["settings"])
+            folder, stored = project.local / "datasets" / note["dataset"], note["settings"]
+            settings = Settings(**stored | {"sections": former.sections(stored.get("sections", {}))})
             index = _first_index(folder, settings, file.stem) if note["version"] == 1 else note["index"]
             yield _Stored(folder, RunIndex.model_validate(index), settings)
 

@@ -29,6 +29,7 @@ _WORD_NAMES = (
     "phrases",
 )
 _SCORE_NAMES = ("score", "graded", "changegraded", "distance", "value", "change", "gold")
+_NORM_NAMES = ("valence", "vmeansum", "valencemean", "val", "sentiment", "polarity", "score", "value")
 _LABEL_NAMES = ("label", "changed", "binary", "changebinary", "class", "gold", "change", "value")
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|[-+]?(nan|inf|infinity)", re.IGNORECASE)
 _NO_VALUE = ("", "na", "n/a", "#n/a", "null", "none", "-", "?", "yes", "no")
@@ -84,6 +85,11 @@ def name_and_forms(entry: str) -> tuple[str, list[str]]:
 def read_values(path: Path) -> dict[str, float]:
     """Each word's number, from lines such as `plane_nn 0.88`."""
     return _numbers(path, _SCORE_NAMES)[1]
+
+
+def read_norms(path: Path) -> dict[str, float]:
+    """Each word's valence, with the words in lower case."""
+    return {word.lower(): value for word, value in _numbers(path, _NORM_NAMES)[1].items()}
 
 
 class Scores(NamedTuple):

@@ -86,6 +86,7 @@ class Dot(NamedTuple):
     bottom: float
     label: str
     is_weak: bool
+    period: int
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,7 @@ def timeline_chart(explanation: Explanation, top: int, bottom: int, rate_height:
     reach = np.nanmax(np.abs(lean), initial=_LEAST_REACH)
     ys = np.round((top + bottom) / 2 - lean / reach * (bottom - top) / 2, 1).T.tolist()
     dots = [
-        Dot(xs[t], y, high, low, f"{usages[t].period}: {lean[0, t]:.2f}", usages[t].count < FEW_USES)
+        Dot(xs[t], y, high, low, f"{usages[t].period}: {lean[0, t]:.2f}", usages[t].count < FEW_USES, t)
         for t, (y, low, high) in enumerate(ys)
         if isfinite(y)
     ]

@@ -26,7 +26,7 @@ _LEAST_CONTEXT, _WIDEST_TAG, _WIDEST_MATCH = 28, 26, 24
 
 def aligned(table: "pd.DataFrame", width: int, stress: Callable[[str], str]) -> Iterator[str]:
     """A heading, and a line for each use, with the matches under each other. What does not fit is cut."""
-    names = [name for name in table if name in ("period", "sense") or name.startswith(LABEL)]
+    names = [name for name in table if name in ("period", "sense", "predicted") or name.startswith(LABEL)]
     sizes = {
         name: min(_WIDEST_TAG, _widest(table[name], name)) for name in names if (table[name] != "").any()
     }
@@ -50,7 +50,10 @@ def aligned(table: "pd.DataFrame", width: int, stress: Callable[[str], str]) -> 
 
 def one_line_each(table: "pd.DataFrame") -> "pd.DataFrame":
     """With a space for each tab, line break and control code, so that a use takes one line."""
-    return table.apply(lambda column: column.str.replace(_BREAKS.pattern, " ", regex=True))
+    texts = (name for name, column in table.items() if column.dtype.kind not in "if")
+    return table.assign(
+        **{str(name): table[name].str.replace(_BREAKS.pattern, " ", regex=True) for name in texts}
+    )
 
 
 def write_concordance(table: "pd.DataFrame", path: Path) -> None:
@@ -101,9 +104,10 @@ def _write_workbook(table: "pd.DataFrame", path: Path) -> None:
         raise InputError(
             f"A workbook cannot hold {len(table):,} uses. Draw a --sample, or write a .csv file."
         )
-    if too_long := sum(int((table[name].str.len() > _MOST_CHARS).sum()) for name in table):
+    if too_long := sum(int((table[name].astype("str").str.len() > _MOST_CHARS).sum()) for name in table):
         warn(f"{path}: {counted(too_long, 'cell')} had to be cut to {_MOST_CHARS:,} characters.")
-        table = table.assign(left=table["left"].str[-_MOST_CHARS:])  # openpyxl cuts the others at their end
+        if "left" in table:  # openpyxl cuts the others at their end
+            table = table.assign(left=table["left"].str[-_MOST_CHARS:])
     book = Workbook(write_only=True)
     page = book.create_sheet("uses")
     page.freeze_panes = "A2"
@@ -113,8 +117,11 @@ def _write_workbook(table: "pd.DataFrame", path: Path) -> None:
     sides = {"left": "right", "match": "center"}
     alignments = [Alignment(sides.get(name), "top", wrap_text=name in ("left", "right")) for name in table]
 
-    def cells(row: tuple[str, ...], is_header: bool = False) -> Iterator[object]:
+    def cells(row: tuple[str | float, ...], is_header: bool = False) -> Iterator[object]:
         for name, text, alignment in zip(table, row, alignments, strict=True):
+            if not isinstance(text, str):
+                yield text if text == text else None
+                continue
             cell = WriteOnlyCell(page, _BREAKS.sub(" ", text) or None)
             cell.alignment = alignment
             if text:

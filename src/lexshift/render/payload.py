@@ -19,10 +19,10 @@ _UNRANKED_BRIEFS = 1000
 _SIZES = (2, 320), (2, 220), (2, 150), (1, 220), (1, 140), (1, 80)  # sentences at each end, and their length
 
 
-def payload(result: Findings, glosses: Mapping[str, Sequence[str]], room: int) -> str:
+def payload(result: Findings, glosses: Mapping[str, Sequence[str]], room: int | None) -> str:
     """JSON for a script element, of at most `room` bytes if one short sentence at each end allows that.
 
-    `glosses` has the words whose evidence is on the page in full.
+    `glosses` has the words whose evidence is on the page in full. With no `room`, no word is quoted.
     """
     corpus, table = result.corpus, result.table
     in_table = {corpus.find(word): word for word in table.word}
@@ -32,7 +32,7 @@ def payload(result: Findings, glosses: Mapping[str, Sequence[str]], room: int) -
     words = {
         i: word
         for i in [*in_table, *turnover, *solid]
-        if i is not None and (word := in_table.get(i, corpus.words[i])) not in glosses
+        if room is not None and i is not None and (word := in_table.get(i, corpus.words[i])) not in glosses
     }
     found, ids = {}, np.array([*words], int)
     splits = rows_of(corpus, table, ids)[2]
@@ -58,7 +58,7 @@ def payload(result: Findings, glosses: Mapping[str, Sequence[str]], room: int) -
     }
     for sentences, length in _SIZES:
         text = _script_json(data | _quoted(found, sentences, length))
-        if len(text.encode()) <= room:
+        if room is None or len(text.encode()) <= room:
             break
     return text
 

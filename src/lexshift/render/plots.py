@@ -1,8 +1,7 @@
 """Figures of words over time, for print: their senses' shares, their frequency and their similarity."""
 
 import warnings
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from math import ceil
 from pathlib import Path
 from typing import Any
@@ -13,17 +12,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from lexshift.annotation.shares import Shares
 from lexshift.engine.findings import Findings
-from lexshift.errors import InputError, listed, unknown, warn
-from lexshift.explain import timeline
-from lexshift.explain.concordance import Concordance
-from lexshift.explain.evidence import rows_of
+from lexshift.errors import InputError, warn
 from lexshift.explain.timeline import FEW_USES, Series
 from lexshift.files import atomic
+from lexshift.render.panels import Histories, Panel, numbers, panels
 from lexshift.render.style import COLOURS, STYLE, wrapped
+from lexshift.render.table_files import SUFFIXES, write_table
 
-PANELS = ("senses", "labels", "lean", "frequency", "similarity")
 _METADATA: dict[str, dict[str, Any]] = {  # without dates, so that the same figure is the same bytes
     ".pdf": {"CreationDate": None},
     ".svg": {"Date": None},
@@ -32,25 +28,21 @@ _METADATA: dict[str, dict[str, Any]] = {  # without dates, so that the same figu
 _FOR_PRINT = {"pdf.fonttype": 42, "svg.fonttype": "none", "font.size": 8, "axes.titlesize": 9}
 _MARKERS = "os^DvPX<>"  # so that lines differ in black and white too
 _WIDTH_INCHES, _PANEL_INCHES, _AXIS_CHARS = 6.5, 1.9, 66
-_MOST_LINES = len(COLOURS)
 _LOG_SCALE_RATIO = 20
 
 
-@dataclass(frozen=True)
-class Panel:
-    """`lines` are by their names in the legend. `note` explains the ranges, under the figure."""
-
-    kind: str
-    title: str
-    lines: dict[str, Series]
-    note: str
-
-
-def write_plot(result: Findings, words: Sequence[str], path: Path, show: Sequence[str], title: str) -> None:
-    """Draw the `PANELS` named in `show`, or else all that there is to draw, as PDF, SVG or PNG."""
-    if (suffix := path.suffix.lower()) not in _METADATA:
-        raise InputError(f"{path}: a figure is written as .pdf, .svg or .png. Choose one of those.")
-    drawn = panels(result, words, show)
+def write_plot(
+    result: Findings, words: Sequence[str], path: Path, show: Sequence[str], title: str, history: Histories
+) -> None:
+    """Draw the panels named in `show`, or else the usual ones, as PDF, SVG or PNG; or write their numbers."""
+    if (suffix := path.suffix.lower()) not in (*_METADATA, *SUFFIXES):
+        raise InputError(
+            f"{path}: a figure is written as .pdf, .svg or .png, and its numbers as .tsv, .csv, .xlsx or "
+            ".tex. Choose one of those."
+        )
+    drawn = panels(result, words, show, history)
+    if suffix in SUFFIXES:
+        return write_table(numbers(drawn, result.corpus.periods), path)
     with style.context(["default", STYLE, _FOR_PRINT]), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         figure = draw(result, drawn, title)
@@ -60,72 +52,7 @@ def write_plot(result: Findings, words: Sequence[str], path: Path, show: Sequenc
         warn(
             f"The font lacks some letters of {path}. Write an .svg file, whose text your viewer's fonts draw."
         )
-
-
-def panels(result: Findings, words: Sequence[str], show: Sequence[str] = ()) -> list[Panel]:
-    for kind in show:
-        if kind not in PANELS:
-            raise unknown("panel", kind, PANELS)
-    found = {each.word: each for each in (Concordance.of(result.corpus, word) for word in words)}
-    if not 0 < len(found) <= _MOST_LINES:
-        raise InputError(f"A figure shows 1 to {_MOST_LINES} words, not {len(found)}. Make several figures.")
-    for word in found if "senses" in show else ():  # asked for by name, so worth finding now
-        result.analysis.inventory.of(word)
-    drawn = list(_panels(result, found, show or PANELS))
-    if lacking := [kind for kind in show if kind not in {panel.kind for panel in drawn}]:
-        remedies = {
-            "labels": "Label some uses, and take them back with `lexshift annotate`.",
-            "lean": "That needs three periods, and a single word with five uses on both sides of a date.",
-            "similarity": "That needs a single word with five uses, and a vector of its own, in two periods.",
-        }
-        raise InputError(f"This result has no {lacking[0]} of {listed(list(found))}. {remedies[lacking[0]]}")
-    return drawn
-
-
-def _panels(result: Findings, words: dict[str, Concordance], show: Sequence[str]) -> Iterator[Panel]:
-    corpus, inspection, intervals = result.corpus, result.inspection, "Bars are 95% intervals."
-    for word in words:
-        if "senses" in show and (senses := inspection.senses(word)):
-            yield Panel("senses", f"Senses of “{word}”, by the model", _share_lines(senses), intervals)
-        if "labels" in show and (summary := inspection.summary(word)) and summary.shares.parts:
-            yield Panel("labels", f"Senses of “{word}”, as labelled", _share_lines(summary.shares), intervals)
-    if "frequency" in show:
-        lines = {word: timeline.frequency(corpus, concordance.uses) for word, concordance in words.items()}
-        yield Panel("frequency", "Uses per million words", lines, intervals)
-    ids = {word: found for word in words if (found := corpus.find(word)) is not None}
-    if "lean" in show and len(corpus.periods) > 2:
-        chosen = np.array(list(ids.values()), np.int64)
-        leans = zip(
-            ids, timeline.timelines(corpus, chosen, rows_of(corpus, result.table, chosen)[2]), strict=True
-        )
-        if lines := {f"{word}, towards {own.side}": own.lean for word, own in leans if own}:
-            yield Panel(
-                "lean", "How far the documents lean to one side of the word’s split", lines, intervals
-            )
-    cosines = {
-        w: timeline.similarity(corpus, result.analysis.spaces, ids[w]) for w in ids if "similarity" in show
-    }
-    if similar := {word: (own.from_start, corpus.periods[own.start]) for word, own in cosines.items() if own}:
-        starts = {start for _, start in similar.values()}
-        title = (
-            f"Similarity to its use in {min(starts)}" if len(starts) == 1 else "Similarity to its first use"
-        )
-        lines = {w if len(starts) == 1 else f"{w}, to {start}": own for w, (own, start) in similar.items()}
-        note = (
-            "Pale bands hold 95% of the words with like counts: below its band, a word moved unusually far."
-        )
-        yield Panel("similarity", title, lines, note)
-
-
-def _share_lines(shares: Shares) -> dict[str, Series]:
-    if len(shares.parts) > _MOST_LINES:
-        warn(f"Only the {_MOST_LINES} commonest of {len(shares.parts)} senses are drawn.")
-    return {
-        part.caption: Series(
-            np.array(part.shares), np.array(part.low), np.array(part.high), np.array(shares.totals)
-        )
-        for part in shares.parts[:_MOST_LINES]
-    }
+    return None
 
 
 def draw(result: Findings, panels: Sequence[Panel], title: str = "") -> Figure:
@@ -144,7 +71,11 @@ def draw(result: Findings, panels: Sequence[Panel], title: str = "") -> Figure:
                 0.06, 0.4 / len(panel.lines)
             )
             word = name if name in words else name.rpartition(", to")[0]  # a word keeps its look
-            look = words.index(word) if panel.kind in ("lean", "similarity") and word in words else index
+            look = (
+                words.index(word)
+                if panel.kind in ("lean", "similarity", "breadth", "valence") and word in words
+                else index
+            )
             handles.append(_draw_line(plot, places, line, look, panel.kind == "similarity", not are_groups))
         plot.legend(handles, _legend(panel), loc="upper left", bbox_to_anchor=(1, 1))
         plot.set_title(wrapped(panel.title, 70))
@@ -153,7 +84,7 @@ def draw(result: Findings, panels: Sequence[Panel], title: str = "") -> Figure:
     notes = [*dict.fromkeys(panel.note for panel in panels)]
     if any((np.isfinite(s.values) & (s.uses < FEW_USES)).any() for p in panels for s in p.lines.values()):
         notes.append(f"Hollow points rest on fewer than {FEW_USES} uses.")
-    figure.supxlabel(wrapped(" ".join(notes), 118), x=0.01, ha="left", fontsize=7, color="0.35")
+    figure.supxlabel(wrapped(" ".join(filter(None, notes)), 118), x=0.01, ha="left", fontsize=7, color="0.35")
     if title:
         figure.suptitle(wrapped(title, 80), x=0.01, ha="left", fontsize=10)
     return figure
@@ -181,16 +112,16 @@ def _draw_line(plot: Axes, places: Any, line: Series, look: int, as_band: bool, 
 
 def _scale(plot: Axes, panel: Panel) -> None:
     plot.grid(axis="y", color="0.92", lw=0.6)
-    peaks = [np.nanmax(line.values) for line in panel.lines.values()]
-    if panel.kind in ("senses", "labels"):
+    peaks = [np.nanmax(line.values, initial=0) for line in panel.lines.values()]
+    if panel.kind in ("senses", "labels", "rivals"):
         plot.set(ylim=(-0.04, 1.04), ylabel="share of uses")
         plot.yaxis.set_major_formatter(PercentFormatter(1))
     elif panel.kind == "similarity":
         plot.set(ylim=(min(0, plot.get_ylim()[0]), 1.04), ylabel="cosine")
-    elif panel.kind == "lean":
+    elif panel.kind in ("lean", "breadth", "valence"):
         plot.axhline(0, color="0.6", lw=0.6)
-        plot.set(ylabel="lean")
-    elif max(peaks) > _LOG_SCALE_RATIO * min(peaks):
+        plot.set(ylabel=panel.kind)
+    elif panel.kind == "frequency" and max(peaks) > _LOG_SCALE_RATIO * min(peaks):
         plot.set_yscale("symlog", linthresh=1)  # logarithmic, but with room for 0
         plot.yaxis.set_major_formatter("{x:,.0f}")
         plot.set(ylim=(0, 1.5 * plot.get_ylim()[1]), ylabel="logarithmic scale")

@@ -12,14 +12,20 @@ from lexshift.change.verdicts import count_unjudged
 from lexshift.engine.findings import Findings
 from lexshift.errors import counted, listed, printable
 from lexshift.progress import note
+from lexshift.render.findings import print_findings
 
 _LISTED_WORDS = 12
 
 
-def print_ranking(result: Findings, top: int, *, with_table: bool) -> None:
-    """The leading rows on standard output, if `with_table`, and a summary on standard error."""
+def print_ranking(result: Findings, top: int, *, with_words: bool, statistics: bool = False) -> None:
+    """The leading words on standard output, if `with_words`, and a summary on standard error.
+
+    Where the senses gave the verdict, they are shown in place of the table, unless `statistics` asks for it.
+    """
     table, settings = result.table, result.settings
-    if with_table:
+    if with_words and "moved" in table and not statistics:
+        print_findings(result, top if settings["searched"] else len(table))
+    elif with_words:
         rows = top if settings["searched"] else len(table)
         Console().print(_table(result, rows))
         for word, warning in zip(table.word[:rows], table.get("warning", ()), strict=False):
@@ -63,6 +69,7 @@ def _table(result: Findings, rows: int) -> Table:
     columns = {  # column: its heading, and its format
         "similarity": ("similarity", "{:.2f}"),
         "score": ("score", "{:.3g}"),
+        "moved": ("moved", "{:.0%}"),
         "chance_q": ("chance q", "{:.2g}"),
         "changed_share": ("runs agreeing", "{:.0%}"),
         **counts,

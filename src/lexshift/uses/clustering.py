@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.splits import Split
 from lexshift.corpus.uses import Uses
-from lexshift.encoders.base import Vectors, unit
+from lexshift.encoders.base import TAGS, Vectors, unit
 
 Numbers = NDArray[np.int64]
 
@@ -21,13 +21,26 @@ ROW = np.dtype(
 )
 """Senses count from 1, the commonest first. `typicality` is the cosine to the centre of the use's sense."""
 
-NO_SENSE = 0
+Profiles = NDArray[np.void]
+"""A table of the type that `profile_type` gives, with a row for each sense of one word or of many."""
+
+NO_SENSE, NAME_WORDS = 0, 3
 _FEWEST_USES, _LEAST_SHARE = 3, 0.05
 _MOST_GROUPS, _USES_A_GROUP = 8, 5
 _LUCKY_USES = 2
 _LEAST_COHESION = 0.05
 _DOCUMENTS_TO_JUDGE = 5  # with fewer, a period's documents are its files, and say nothing of who is speaking
 _MOST_OF_ONE_DOCUMENT = 0.8
+
+
+def profile_type(dimensions: int) -> np.dtype[np.void]:
+    """`nearest` has the ids of the words that name the sense, and then -1s.
+
+    `classes` has its uses' shares of `TAGS`. They are all 0 where they were not needed, or cannot be told.
+    `is_topical` marks the senses of a word whose move is no more than new topics give to any word.
+    """
+    fields = [("nearest", "<i8", NAME_WORDS), ("classes", "<f2", len(TAGS)), ("centre", "<f2", dimensions)]
+    return np.dtype([("word", "<i8"), ("is_topical", "?"), *fields])
 
 
 def cluster(uses: Uses, vectors: Vectors, cut: float) -> Clusters:
@@ -54,10 +67,11 @@ def groups_of(vectors: Vectors, cut: float) -> Numbers:
 
 @dataclass(frozen=True)
 class Clustered:
-    """One word's rows of `Clusters`."""
+    """One word's rows of `Clusters`, and those of `Profiles`, which lexshift 0.1 did not make."""
 
     corpus: Corpus
     rows: Clusters
+    profiles: Profiles | None = None
 
     @cached_property
     def uses(self) -> Uses:
@@ -89,10 +103,15 @@ class Clustered:
         return np.array([self.counts * (1 - gap.sides(periods)) @ sides for gap in gaps])
 
 
-def by_word(corpus: Corpus, clusters: Clusters) -> dict[int, Clustered]:
-    """A table of many words, each of whose rows are together, as one table for each word id."""
-    parts = np.split(clusters, np.flatnonzero(np.diff(clusters["word"])) + 1)
-    return {int(part["word"][0]): Clustered(corpus, part) for part in parts if len(part)}
+def by_word(corpus: Corpus, clusters: Clusters, profiles: Profiles | None = None) -> dict[int, Clustered]:
+    """Tables of many words, each of whose rows are together, as tables for each word id."""
+
+    def parts(table: NDArray[np.void]) -> dict[int, NDArray[np.void]]:
+        found = np.split(table, np.flatnonzero(np.diff(table["word"])) + 1)
+        return {int(part["word"][0]): part for part in found if len(part)}
+
+    own = {} if profiles is None else parts(profiles)
+    return {word: Clustered(corpus, rows, own.get(word)) for word, rows in parts(clusters).items()}
 
 
 def centres(vectors: Vectors, senses: NDArray[np.integer]) -> Vectors:

@@ -1,4 +1,4 @@
-"""Which uses are looked at, and which words stand for the corpus at large. `Uses.sample` draws them all."""
+"""Which uses are looked at, and which words stand for the corpus at large."""
 
 from collections.abc import Iterator
 
@@ -8,27 +8,20 @@ from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.splits import DICTIONARY_MIN_COUNT, Ids, smaller_counts
 from lexshift.corpus.uses import Uses
 
-_POOL = 2  # samples
 _INNER_SAMPLES = 4  # for all the periods between the first and the last
 _FUNCTION_WORDS = 100
 _AMPLE_USES = 20
 _BATCH_USES = 3_000_000
 
 
-def sample_uses(corpus: Corpus, word: int, size: int, seed: int | None = None) -> Uses:
-    """Up to `size` of a word's uses in each period. Where the input marked some, only those are sampled.
+def sample_uses(corpus: Corpus, word: int, size: int) -> Uses:
+    """Up to `size` of a word's uses in each period, but fewer if many lie between the first and the last.
 
-    Every seed draws from one pool of twice as many, so ten runs encode at most twice as much as one.
+    Where the input marked some, only those are sampled.
     """
-    uses = corpus.uses(word)
-    return spread_sample(uses.select(uses.is_marked) if uses.is_marked.any() else uses, size, seed)
-
-
-def spread_sample(uses: Uses, size: int, seed: int | None = None) -> Uses:
-    """Up to `size` uses of each word in each period, but fewer if many lie between the first and the last."""
-    sizes = np.full(len(uses.corpus.periods), size)
+    uses, sizes = corpus.uses(word), np.full(len(corpus.periods), size)
     sizes[1:-1] = np.clip(_INNER_SAMPLES * size // max(1, len(sizes) - 2), 1, size)
-    return uses.sample(sizes) if seed is None else uses.sample(_POOL * sizes).sample(sizes, seed)
+    return (uses.select(uses.is_marked) if uses.is_marked.any() else uses).sample(sizes)
 
 
 def in_batches(corpus: Corpus, ids: Ids) -> Iterator[tuple[Ids, Uses]]:

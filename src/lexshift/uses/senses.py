@@ -1,8 +1,9 @@
 """A word's senses: what each is about, its share of each period, and which were gained or lost."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,17 +14,20 @@ from lexshift.corpus.wording import Use
 from lexshift.uses.clustering import NO_SENSE, Clustered
 from lexshift.uses.contexts import Contexts
 from lexshift.uses.examples import choose_examples
+from lexshift.uses.naming import typical_phrases
+from lexshift.uses.shifts import ENOUGH, Shift
 
-Kind = Literal["gained", "lost", "both", "shifted", "same"]
+Kind = Literal["gained", "lost", "both", "shifted", "same", "grammar", "name"]
+CHANGED_KINDS = ("gained", "lost", "both", "shifted")
 Counts = NDArray[np.int64]
 
 _Z = 1.96  # of a 95% interval
 _STRAY_SHARE = 0.05  # clustering errs, so a sense with no more of the uses than this counts as absent
 _FEWEST_TO_ATTEST = 3
-_COMING_LEVEL, _SHIFT_LEVEL = 0.025, 0.005  # one-sided
-_LEAST_SHIFT = 0.2
-_LABEL_WORDS = 4
+_COMING_LEVEL = 0.025  # one-sided
+_CONTEXT_WORDS, _LABEL_WORDS = 4, 2
 _COMMON_RATE, _COMMON_WEIGHT = 0.002, 0.15  # function words tell a reader little
+_OTHER_CLASS = 0.3
 _TYPICAL_USES, _TYPICALITY_WEIGHT = 4, 7.5
 
 
@@ -34,6 +38,8 @@ class Sense:
     Attributes
     ----------
     number : from 1, the commonest sense first.
+    nearest, phrase : the other words of the corpus that are used most like it, and a phrase that is typical.
+    definition : the nearest of a dictionary's definitions, if one was given with `glosses`; or ''.
     contexts : the words that tell its uses from the others, the most distinctive first.
     counts, shares : its sampled uses in each period, and their share; NaN for a period without any.
     low, high : the ends of each share's 95% interval.
@@ -43,6 +49,9 @@ class Sense:
     """
 
     number: int
+    nearest: list[str]
+    phrase: str
+    definition: str
     contexts: list[str]
     counts: list[int]
     shares: list[float]
@@ -54,7 +63,19 @@ class Sense:
 
     @property
     def label(self) -> str:
-        return ", ".join(self.contexts) or f"sense {self.number}"
+        """Its name, as in `payment, owed: “bonds outstanding”`."""
+        if not self.nearest:  # as in a result of lexshift 0.1
+            return ", ".join(self.contexts) or f"sense {self.number}"
+        return ", ".join(self.nearest[:_LABEL_WORDS]) + f": “{self.phrase}”" * bool(self.phrase)
+
+
+class Turn(NamedTuple):
+    """A sense, its shares on the two sides of the word's split, and a use from the side that has more."""
+
+    sense: Sense
+    before: float
+    after: float
+    example: Use
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -63,7 +84,9 @@ class Senses:
 
     Attributes
     ----------
-    kind : `gained` or `lost` a sense, `both`, `shifted` (the same senses in other shares) or `same`.
+    kind : the meaning changed if it `gained` or `lost` a sense, or `both`, or if its senses `shifted` to
+        other shares. Otherwise it is the `same`, or the difference is one of `grammar` or is a `name`.
+    earlier, later : the senses whose shares fell and rose the most; None if the kind is `same`.
     periods, sampled : the periods' names, and the number of uses that were sampled from each.
     senses : the commonest first. Uses that fit none are in no sense, so shares may add up to less than 1.
     uses, numbers : the sampled uses, and the number of each one's sense; 0 for none.
@@ -76,21 +99,27 @@ class Senses:
     senses: list[Sense]
     uses: Uses
     numbers: Counts
+    earlier: Turn | None
+    later: Turn | None
 
     @classmethod
-    def of(cls, found: Clustered, split: Split) -> Self:
+    def of(cls, found: Clustered, split: Split, kind: Kind, definitions: Sequence[str] = ()) -> Self:
         """Describe the clusters of one word, and what became of each across the word's split."""
-        uses, periods, sampled = found.uses, found.corpus.periods, found.counts.sum(axis=0)
-        came, went, has_shifted = sense_changes(found.counts_across(split), len(periods))
-        start = periods[split.start]
-        until = "" if found.corpus.group_by else (*periods, "")[split.stop]  # where the earlier use is back
-        senses = []
+        corpus, uses, sampled = found.corpus, found.uses, found.counts.sum(axis=0)
+        came, went = _came_and_went(found, split) & (kind != "same")
+        start = corpus.periods[split.start]
+        until = "" if corpus.group_by else (*corpus.periods, "")[split.stop]  # where the earlier use is back
+        phrases, senses = typical_phrases(corpus, uses, found.senses, found.rows["typicality"].tolist()), []
         for number, (has_come, has_gone) in enumerate(zip(came, went, strict=True), 1):
             is_member = found.senses == number
             shares, low, high = shares_with_intervals(found.counts[number], sampled).tolist()
+            nearest = () if found.profiles is None else found.profiles["nearest"][number - 1]
             senses.append(
                 Sense(
                     number=number,
+                    nearest=[corpus.words[word] for word in nearest if word >= 0],
+                    phrase=phrases[number - 1],
+                    definition=definitions[number - 1] if definitions else "",
                     contexts=_distinctive_contexts(uses.select(is_member), uses.select(~is_member)),
                     counts=found.counts[number].tolist(),
                     shares=shares,
@@ -98,13 +127,12 @@ class Senses:
                     high=high,
                     gained=start if has_come else until if has_gone else "",
                     lost=start if has_gone else until if has_come else "",
-                    typical=_typical(uses.select(is_member), found.rows["typicality"][is_member]),
+                    typical=_typical(found, is_member),
                 )
             )
-        kind = _kind(any(s.gained for s in senses), any(s.lost for s in senses), has_shifted)
-        return cls(
-            found.corpus.words[uses.words[0]], kind, periods, sampled.tolist(), senses, uses, found.senses
-        )
+        turns = _turns(found, split, senses) if kind != "same" and len(senses) > 1 else (None, None)
+        word = corpus.words[uses.words[0]]
+        return cls(word, kind, corpus.periods, sampled.tolist(), senses, uses, found.senses, *turns)
 
     @cached_property
     def by_id(self) -> dict[str, int]:
@@ -113,43 +141,61 @@ class Senses:
 
     def numbers_of(self, uses: Uses) -> Counts:
         """The number of the sense of each of these uses; 0 for one that was not sampled, or fits none."""
-        known = dict(zip(_places(self.uses), self.numbers.tolist(), strict=True))
-        return np.array([known.get(place, NO_SENSE) for place in _places(uses)], np.int64)
-
-    def has_sampled(self, uses: Uses) -> NDArray[np.bool_]:
-        """Whether each of these uses is in the sample."""
-        known = set(_places(self.uses))
-        return np.array([place in known for place in _places(uses)], bool)
+        known = dict(zip(self.uses.spots(), self.numbers.tolist(), strict=True))
+        return np.array([known.get(place, NO_SENSE) for place in uses.spots()], np.int64)
 
     def __repr__(self) -> str:
         shown = (f"{s.label} ({s.counts[0]} > {s.counts[-1]})" for s in self.senses)
         return f"<Senses of {self.word}, {self.kind}: {'; '.join(shown)}>"
 
 
-class SenseChanges(NamedTuple):
-    """Which senses only the second side of a split has, which only the first, and whether any share moved."""
+def kind_of(found: Clustered, split: Split, shift: Shift) -> Kind:
+    """The kind of a word whose senses differ beyond chance."""
+    if shift.moved < ENOUGH or (found.profiles is not None and found.profiles["is_topical"].any()):
+        return "same"
+    if shift.in_meaning < ENOUGH:
+        return "name" if 2 * shift.in_names >= shift.moved - shift.in_meaning > 0 else "grammar"
+    came, went = map(np.any, _came_and_went(found, split))
+    came_back = not found.corpus.group_by and split.stop < len(found.corpus.periods)
+    if (came and went) or (came_back and (came or went)):
+        return "both"
+    return "gained" if came else "lost" if went else "shifted"
 
-    came: NDArray[np.bool_]
-    went: NDArray[np.bool_]
-    has_shifted: bool
 
-
-def sense_changes(counts: Counts, periods: int) -> SenseChanges:
-    """Judge `Clustered.counts_across` with Fisher's exact test. `periods` is the corpus's number of them."""
+def _came_and_went(found: Clustered, split: Split) -> NDArray[np.bool_]:
+    """Two rows: which senses only the second side has, and which only the first, by Fisher's exact test."""
     from scipy.stats import hypergeom
 
+    counts = found.counts_across(split)
     sizes, counts = counts.sum(axis=1, keepdims=True), counts[:, 1:]
     totals = sizes.sum(axis=2, keepdims=True), counts.sum(axis=2, keepdims=True)
     # The split was the best of many. Neighbouring ones test nearly the same thing, so n count as log2(n).
-    p = (1 + np.log2(periods - 1)) * hypergeom.cdf(counts, *totals, sizes)
+    p = (1 + np.log2(len(found.corpus.periods) - 1)) * hypergeom.cdf(counts, *totals, sizes)
     is_absent = (p <= _COMING_LEVEL) & (counts <= np.maximum(1, _STRAY_SHARE * sizes))
-    came, went = np.any(is_absent & (counts >= _FEWEST_TO_ATTEST)[..., ::-1], axis=0).T
-    moves = np.ptp(counts[0] / np.maximum(sizes[0], 1), axis=1)
-    has_shifted = len(moves) > 1 and ((p[0].min(axis=1) <= _SHIFT_LEVEL) & (moves >= _LEAST_SHIFT)).any()
-    return SenseChanges(came, went, bool(has_shifted))
+    return np.asarray(np.any(is_absent & (counts >= _FEWEST_TO_ATTEST)[..., ::-1], axis=0).T)
 
 
-def shares_with_intervals(counts: Counts, totals: Counts) -> NDArray[np.float64]:
+def _turns(found: Clustered, split: Split, senses: Sequence[Sense]) -> tuple[Turn, Turn] | tuple[None, None]:
+    """The pair of senses between which most uses moved, and if possible within one class of words."""
+    counts = found.counts_across(split)[0]
+    shares = (counts / np.maximum(counts.sum(axis=0), 1))[1:]
+    gaps = shares[:, 1] - shares[:, 0]
+    flows = np.outer(np.maximum(-gaps, 0), np.maximum(gaps, 0))
+    if not flows.any():
+        return None, None
+    if found.profiles is not None:
+        flows *= _OTHER_CLASS + (classes := found.profiles["classes"].astype(float)) @ classes.T
+    sides = split.sides(found.uses.periods)
+
+    def turn(at: int, side: int) -> Turn:
+        example = _typical(found, (found.senses == at + 1) & (sides == side))[0]
+        return Turn(senses[at], float(shares[at, 0]), float(shares[at, 1]), example)
+
+    fell, rose = divmod(int(flows.argmax()), len(flows))
+    return turn(fell, 0), turn(rose, 1)
+
+
+def shares_with_intervals(counts: NDArray[Any], totals: NDArray[Any]) -> NDArray[np.float64]:
     """Three rows: the shares, and the low and high ends of Wilson's 95% intervals. NaN for a total of 0."""
     n = np.where(totals > 0, totals, np.nan)
     centre = (counts + _Z**2 / 2) / (n + _Z**2)
@@ -158,21 +204,12 @@ def shares_with_intervals(counts: Counts, totals: Counts) -> NDArray[np.float64]
     return np.array([shares, np.clip(centre - reach, 0, shares), np.clip(centre + reach, shares, 1)])
 
 
-def _kind(has_gained: bool, has_lost: bool, has_shifted: bool) -> Kind:
-    if has_gained and has_lost:
-        return "both"
-    return "gained" if has_gained else "lost" if has_lost else "shifted" if has_shifted else "same"
-
-
 def _distinctive_contexts(members: Uses, others: Uses) -> list[str]:
     contexts = Contexts(members)
     weights = np.where(contexts.rates > _COMMON_RATE, _COMMON_WEIGHT, 1)
-    return contexts.leading(weights * contexts.distinctive(Contexts(others)), _LABEL_WORDS)
+    return contexts.leading(weights * contexts.distinctive(Contexts(others)), _CONTEXT_WORDS)
 
 
-def _typical(uses: Uses, typicality: NDArray[np.float32]) -> list[Use]:
-    return choose_examples(uses, _TYPICAL_USES, lambda chosen: _TYPICALITY_WEIGHT * typicality)
-
-
-def _places(uses: Uses) -> list[tuple[int, int]]:
-    return list(zip(uses.periods.tolist(), uses.positions.tolist(), strict=True))
+def _typical(found: Clustered, which: NDArray[np.bool_]) -> list[Use]:
+    appeal = _TYPICALITY_WEIGHT * found.rows["typicality"][which]
+    return choose_examples(found.uses.select(which), _TYPICAL_USES, lambda chosen: appeal)

@@ -1,6 +1,5 @@
 """The table of uses: a vector for any use of a corpus. Scores, senses and the chance test all read it."""
 
-from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -10,10 +9,11 @@ from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.uses import Uses
 from lexshift.encoders.base import Encoder, Vectors, unit
 from lexshift.errors import InputError
+from lexshift.progress import Advance, unseen
 from lexshift.uses.sampling import ordinary_words, sample_uses
 
 _BACKGROUND_WORDS, _BACKGROUND_USES = 40, 3
-_FEWEST_TOGETHER, _MOST_TOGETHER = 400, 20_000  # uses; enough to fill an encoder's batches
+_MOST_TOGETHER = 20_000  # uses
 
 
 class UseTable:
@@ -29,26 +29,20 @@ class UseTable:
     def __init__(self, corpus: Corpus, encoder: Encoder) -> None:
         self.corpus, self.encoder = corpus, encoder
 
-    def of(self, uses: Uses) -> Vectors:
-        if self.encoder.is_centred:
-            return unit(self.encoder.encode(uses))
+    def of(self, uses: Uses, advance: Advance = unseen) -> Vectors:
         # The background goes first: what an encoder learns from the corpus must come from the counted text.
-        origin = self._background.mean(axis=0)
-        vectors = self.encoder.encode(uses) - origin
+        _ = self.encoder.is_centred or self._background
+        return self.standardised(self.encoder.encode(uses, advance))
+
+    def standardised(self, vectors: Vectors) -> Vectors:
+        """The encoder's own vectors, as the table has them."""
+        if self.encoder.is_centred:
+            return unit(vectors)
+        vectors = vectors - self._background.mean(axis=0)
         if not self.encoder.is_projected:
             spread = self._background.std(axis=0)
             vectors /= np.maximum(spread, 0.1 * spread.mean() or 1)
         return unit(vectors)
-
-    def of_each(self, samples: Iterable[Uses]) -> Iterator[tuple[Uses, Vectors]]:
-        """Each sample with its vectors. Only a few hundred uses are in memory at a time."""
-        waiting: list[Uses] = []
-        for sample in samples:
-            waiting.append(sample)
-            if sum(map(len, waiting)) >= _FEWEST_TOGETHER:
-                yield from self._of_all(waiting)
-                waiting = []
-        yield from self._of_all(waiting) if waiting else ()
 
     def means(self, uses: Uses, groups: NDArray[np.int64]) -> tuple[NDArray[np.int64], Vectors]:
         """The distinct numbers in `groups`, which has one for each use, and the mean vector of each."""
@@ -62,10 +56,6 @@ class UseTable:
             shares = csr_array((1 / sizes[own].astype(np.float32), (own - own[0], np.arange(len(own)))))
             means[own[0] : own[-1] + 1] += shares @ self.of(uses.select(order[start : start + len(own)]))
         return distinct, means
-
-    def _of_all(self, samples: list[Uses]) -> Iterator[tuple[Uses, Vectors]]:
-        ends = np.cumsum([len(sample) for sample in samples])
-        return zip(samples, np.split(self.of(Uses.joined(samples)), ends[:-1]), strict=True)
 
     @cached_property
     def _background(self) -> Vectors:

@@ -19,16 +19,16 @@ function fitLabels() {
   }
 }
 
-function openPart(block) {
+let onPart = (block) => {
   const part = all(".part", block.closest(".senses"))[block.dataset.part];
   part.open = true;
   const sentences = one(`[data-period="${block.dataset.period}"]`, part);
   sentences.focus({ preventScroll: true });
   sentences.scrollIntoView({ block: "nearest" });
-}
+};
 
-/** The chart as a file of its own: with a heading, a margin, and the looks that the page's style gave it. */
-function chartAsSvg(chart, heading) {
+/** The chart as a file of its own: with a heading, its key, a margin, and the looks that the page's style gave it. */
+function chartAsSvg(chart, heading, key) {
   const copy = chart.cloneNode(true);
   const copies = all("*", copy);
   all("*", chart).forEach((part, index) => {
@@ -40,24 +40,34 @@ function chartAsSvg(chart, heading) {
     return made;
   };
   const { width, height } = chart.getBoundingClientRect();
-  const sheet = make("svg", { width: width + 48, height: height + 60 });
+  const lines = key.match(new RegExp(`\\S.{0,${Math.floor(width / 6.5)}}(?=\\s|$)`, "g")) ?? [];
+  const sheet = make("svg", { width: width + 48, height: height + 60 + 17 * lines.length });
   const label = make("text", { x: 24, y: 26, "font-family": "sans-serif", "font-size": 16 });
   label.textContent = heading;
   sheet.append(make("rect", { width: "100%", height: "100%", fill: "white" }), label, make("svg", { x: 24, y: 44, width, overflow: "visible" }, copy));
+  lines.forEach((line, index) => {
+    sheet.appendChild(make("text", { x: 24, y: height + 62 + 17 * index, "font-family": "sans-serif", "font-size": 12 })).textContent = line;
+  });
   return new XMLSerializer().serializeToString(sheet);
 }
 
-for (const figure of all("figure")) {
-  const heading = one("h1, h2", figure.closest(".entry, .overview")).textContent;
-  const onclick = () => save(`${heading} ${figure.dataset.name}.svg`, "image/svg+xml", chartAsSvg(one("svg", figure), heading));
-  one("figcaption", figure).append(" ", element("button", { type: "button", className: "save", onclick }, "Save the chart"));
+function offerSaves(within) {
+  for (const figure of all("figure", within)) {
+    const heading = one("h1, h2", figure.closest(".entry, .overview")).textContent;
+    const said = [...one("figcaption", figure).childNodes].filter((node) => !node.matches?.(".on-screen"));
+    const key = said.map((node) => node.textContent).join("").replace(/\s+/g, " ");
+    const onclick = () => save(`${heading} ${figure.dataset.name}.svg`, "image/svg+xml", chartAsSvg(one("svg", figure), heading, key));
+    one("figcaption", figure).append(" ", element("button", { type: "button", className: "save", onclick }, "Save the chart"));
+  }
 }
+
+offerSaves(document);
 for (const type of ["click", "keydown"]) {
   addEventListener(type, (event) => {
     const block = event.target.closest?.("[data-part]");
     if (!block || (type === "keydown" && event.key !== "Enter" && event.key !== " ")) return;
     event.preventDefault();
-    openPart(block);
+    onPart(block);
   });
 }
 addEventListener("resize", fitLabels);

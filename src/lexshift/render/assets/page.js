@@ -1,9 +1,4 @@
-// What all of the page's script shares. Corpus text only ever enters the page as text nodes.
-// The files page.js, ranking.js, charts.js and words.js are joined, in that order, into one script.
-"use strict";
-
-const one = (selector, within = document) => within.querySelector(selector);
-const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+// What a result's views share: its table, and finding the word that a reader means.
 
 const data = JSON.parse(one("script[type='application/json']").textContent);
 const { periods, areGroups } = data;
@@ -32,23 +27,9 @@ function meant(typed) {
   return alike.find((word) => plain(word) === plain(typed)) ?? alike[0] ?? typed;
 }
 
-const whole = (number) => number.toLocaleString("en");
-const counted = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 const decimal = (number) => (Math.abs(number) < 0.005 && number ? number.toPrecision(2) : number.toFixed(2)).replace(/^-/, "−");
 const chance = (p) => (p < 0.001 ? "< 0.001" : p.toFixed(3));
 const address = (word) => `#${encodeURIComponent(word)}`;
 
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
 const link = (word) => element("a", { href: address(word), className: "word", dir: "auto" }, word);
 const links = (found) => [...found.slice(0, 12).flatMap((word, index) => [index ? ", " : " ", link(word)]), found.length > 12 ? " …" : ""];
-
-function save(name, type, text) {
-  const href = URL.createObjectURL(new Blob([text], { type }));
-  element("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}

@@ -6,15 +6,17 @@ const MORE_ROWS = 100;
 const ranking = one(".ranking");
 const search = one("[type=search]");
 const onlyChanged = one("[type=checkbox]");
+const percent = (share) => `${Math.round(100 * share)}%`;
 const alphabetical = new Intl.Collator("en").compare;
 const FIELDS = [
   { key: "rank", heading: "Rank", show: whole },
   { key: "word", heading: "Word", show: link, kind: "text", order: alphabetical },
   { key: "gloss", heading: areGroups ? "One group against another" : "Earlier → later", kind: "gloss" },
-  { key: "kind", heading: "Senses", show: String, kind: "text wide", order: alphabetical },
-  { key: "score", heading: "Score", show: decimal, falling: true },
-  { key: "chance_q", heading: "Chance\nq", show: chance, kind: "number wide" },
-  { key: "similarity", heading: "Similarity", show: decimal, kind: "number wide" },
+  { key: "kind", heading: "Kind", show: String, kind: "text wide", order: alphabetical },
+  { key: "moved", heading: "Uses that\nmoved", show: percent, falling: true },
+  { key: "score", heading: "Score", show: decimal, falling: true, kind: "number statistic" },
+  { key: "chance_q", heading: "Chance\nq", show: chance, kind: "number wide statistic" },
+  { key: "similarity", heading: "Similarity", show: decimal, kind: "number wide statistic" },
   { key: "count_1", heading: `Uses\n${periods[0]}`, show: whole, falling: true, kind: "number wide" },
   { key: `count_${periods.length}`, heading: `Uses\n${periods.at(-1)}`, show: whole, falling: true, kind: "number wide" },
   { key: "stands_apart", heading: "Stands apart", show: String, kind: "text date", order: alphabetical },
@@ -45,10 +47,11 @@ function cell(field, row) {
   const made = element(field.key === "word" ? "th" : "td", { className: field.kind ?? "number" });
   const value = columns[field.key]?.[row];
   if (field.key === "gloss") {
-    const [before, after] = glossOf.get(words[row]) ?? [];
+    const [before, after] = glossOf.get(words[row]) ?? [columns.earlier_sense?.[row], columns.later_sense?.[row]];
     const between = areGroups ? " against " : " → ";
     if (before && after) made.append(element("bdi", { className: "early" }, before), between, element("bdi", { className: "late" }, after));
-  } else if (value !== null) made.append(field.show(value));
+  } else if (value !== null) made.append(field.show(value, row));
+  if (made.classList.contains("date")) made.dataset.label = areGroups ? "apart:" : "since";
   if (field.key === "word") {
     made.scope = "row";
     const mark = (sign, className, title) => made.append(element("span", { className, role: "img", ariaLabel: title, title }, sign));
@@ -106,6 +109,7 @@ for (const { key, heading, show, kind, falling } of FIELDS) {
   const label = show ? element("button", { type: "button", onclick }, heading) : heading;
   one("thead tr", ranking).append(element("th", { scope: "col", className: kind ?? "number" }, label));
 }
+one(".statistics")?.addEventListener("change", (event) => ranking.classList.toggle("in-words", !event.target.checked));
 search.oninput = () => change({ query: search.value });
 onlyChanged.onchange = () => change({ onlyChanged: onlyChanged.checked });
 search.onkeydown = (event) => {

@@ -3,9 +3,13 @@
 const briefOf = new Map(data.briefs);
 const OF_RUNS = [
   ["score_std", "Its spread over the runs", decimal],
-  ["changed_share", `Runs that call it ${CHANGED}`, (share) => `${Math.round(100 * share)}%`],
+  ["changed_share", `Runs that call it ${CHANGED}`, percent],
 ];
 const FACTS = [
+  ["kind", "Kind", String],
+  ["earlier_sense", areGroups ? "The others’ sense" : "The sense that fell", String],
+  ["later_sense", areGroups ? "Its own sense" : "The sense that rose", String],
+  ["moved", "Uses that moved to another sense", percent],
   ["score", "Score", decimal],
   ...(data.runs > 1 ? OF_RUNS : []),
   ["chance_p", "Chance p", chance],
@@ -18,8 +22,6 @@ const FACTS = [
   ["stands_apart", "The group that stands apart", String],
   ["tag", "Part of speech", String],
 ];
-
-const paragraph = (className, ...children) => element("p", { className }, ...children);
 
 function end([period, count, neighbours, quotes], index) {
   const quote = ([before, word, after, source]) =>
@@ -57,6 +59,7 @@ function unranked([reason, first, last, total]) {
 }
 
 function absent(word) {
+  if (globalThis.onWord) return { head: [] }; // the server knows every word and phrase
   const start = folded(word).slice(0, Math.max(3, word.length - 2));
   const alike = [...foldedOf.keys()].filter((other) => foldedOf.get(other).startsWith(start)).sort((a, b) => a.length - b.length);
   const verdict = data.fewest > 1 ? `The texts do not have this word, or have it fewer than ${data.fewest} times.` : "The texts do not have this word.";
@@ -67,7 +70,7 @@ function absent(word) {
 function brief(word) {
   const { head, foot = [] } = rowOf.has(word) ? ranked(rowOf.get(word)) : unrankedOf.has(word) ? unranked(unrankedOf.get(word)) : absent(word);
   const ends = element("div", { className: "pair" }, ...(briefOf.get(word) ?? []).map(end));
-  if (unrankedOf.has(word) && !briefOf.has(word)) head.push(paragraph("aside", "This page does not quote it. The command ", element("code", {}, "lexshift uses"), " lists all of its sentences."));
+  if (unrankedOf.has(word) && !briefOf.has(word) && !globalThis.onWord) head.push(paragraph("aside", "This page does not quote it. The command ", element("code", {}, "lexshift uses"), " lists all of its sentences."));
   one(".brief").replaceChildren(element("h2", { tabIndex: -1 }, element("bdi", {}, word)), ...head, ends, ...foot);
   return one(".brief");
 }
@@ -120,6 +123,7 @@ function route() {
     one("h2", open).focus({ preventScroll: true });
   } else if (wasOpen) left.focus?.focus({ preventScroll: true });
   fitLabels();
+  globalThis.onWord?.(word);
 
   const y = history.state?.y ?? (open ? 0 : wasOpen && left.y ? left.y : null);
   if (y !== null) scrollTo(0, y);

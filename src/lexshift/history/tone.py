@@ -1,0 +1,131 @@
+"""Whether a word grew broader or narrower, and its contexts better or worse, against ordinary words."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.derived import Arrays
+from lexshift.corpus.splits import Ids
+from lexshift.corpus.units import Units
+from lexshift.corpus.uses import Uses
+from lexshift.explain.timeline import Series
+from lexshift.history.classifier import Floats
+from lexshift.history.sensed import Sensed
+from lexshift.uses.sampling import ordinary_words
+
+Norms = Mapping[str, float]
+"""Words with their valence, on any scale on which higher is better."""
+
+_USES = 200  # of the word in each period
+_ORDINARY_FOR_BREADTH, _ORDINARY_FOR_VALENCE = (20, 8), (200, 50)  # words, and uses of each in a period
+_STEPS = np.array([*range(-5, 0), *range(1, 6)])
+_FEWEST_UNITS = 5
+_Z, _LEVEL = 1.96, 0.02
+
+
+class Trend(NamedTuple):
+    """By period, how far the word lies above ordinary words. `direction` is 1, -1, or 0 if within chance."""
+
+    series: Series
+    direction: int
+
+
+def breadth(sensed: Sensed) -> Trend:
+    """A use's breadth is its mean cosine distance to the word's uses in other documents of its period."""
+
+    def of_word(word: int, size: int, units: Units) -> Floats:
+        uses = sensed.corpus.uses(word).sample(size)
+        vectors, own = sensed.table.of(uses), units.of(uses)
+        values = np.full(len(uses), np.nan)
+        for rows in (np.flatnonzero(uses.periods == period) for period in np.unique(uses.periods)):
+            is_pair = own[rows, None] != own[rows]
+            with np.errstate(invalid="ignore"):  # all of them are from one document
+                values[rows] = 1 - (vectors[rows] @ vectors[rows].T * is_pair).sum(axis=1) / is_pair.sum(
+                    axis=1
+                )
+        # Each use is in the others' values too, which makes their mean vary twice as much as they suggest.
+        return np.asarray(_by_period(values, uses, own) * [[1], [2], [1]])
+
+    def make() -> Arrays:
+        return {"figures": _against_ordinary(sensed, of_word, *_ORDINARY_FOR_BREADTH)}
+
+    return _trend(
+        sensed.corpus,
+        sensed.cache.get("breadth", [sensed.word, sensed.table.encoder.identity], make)["figures"],
+    )
+
+
+def valence(sensed: Sensed, norms: Norms) -> Trend:
+    """A use's valence is the sum over the ten words around it, each in deviations from the norms' mean."""
+    corpus, values = sensed.corpus, np.array(list(norms.values()))
+    scores = np.array(
+        [norms.get(word, norms.get(word.partition("_")[0].lower(), np.nan)) for word in corpus.words]
+    )
+    scores = np.append(np.nan_to_num((scores - values.mean()) / (values.std() or 1)), 0)
+
+    def of_word(word: int, size: int, units: Units) -> Floats:
+        uses = corpus.uses(word) if size == _USES else corpus.uses(word).sample(size)
+        return _by_period(scores[uses.neighbours(_STEPS)].sum(axis=1), uses, units.of(uses))
+
+    return _trend(corpus, _against_ordinary(sensed, of_word, *_ORDINARY_FOR_VALENCE))
+
+
+@cache
+def english_norms() -> Norms:
+    """VADER's lexicon, which ten people rated (Hutto and Gilbert 2014)."""
+    from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
+
+    return dict(SentimentIntensityAnalyzer().lexicon)
+
+
+def _by_period(values: Floats, uses: Uses, units: Ids) -> Floats:
+    """Three rows: each period's mean, its standard error over the units, and its number of uses."""
+    figures = np.full((3, len(uses.corpus.periods)), np.nan)
+    for period in np.unique(uses.periods[np.isfinite(values)]):
+        here = (uses.periods == period) & np.isfinite(values)
+        mean, rows = values[here].mean(), np.unique(units[here], return_inverse=True)[1]
+        departures = np.bincount(rows, values[here] - mean)
+        n = len(departures)
+        error = np.sqrt(n / (n - 1) * departures @ departures) / here.sum() if n >= _FEWEST_UNITS else np.nan
+        figures[:, period] = mean, error, here.sum()
+    return figures
+
+
+def _against_ordinary(
+    sensed: Sensed, of_word: Callable[[int, int, Units], Floats], words: int, size: int
+) -> Floats:
+    """The word's figures less the ordinary words' mean, whose own error is added."""
+    import pandas as pd
+
+    word, units = int(sensed.uses.words[0]), Units(sensed.corpus)
+    mean, error, uses = of_word(word, _USES, units)
+    others = [other for other in ordinary_words(sensed.corpus, words).tolist() if other != word]
+    ordinary = pd.DataFrame(
+        [of_word(other, size, units)[0] for other in others], columns=range(len(mean)), dtype=float
+    )
+    moves = ordinary.sub(
+        ordinary.mean(axis=1), axis=0
+    )  # so that it does not matter which words a period lacks
+    usual = ordinary.mean(axis=1).mean() + moves.mean().to_numpy()
+    return np.array([mean - usual, np.hypot(error, moves.sem().to_numpy() * 2**0.5), np.nan_to_num(uses)])
+
+
+def _trend(corpus: Corpus, figures: Floats) -> Trend:
+    """The direction is that of a line through the periods, each weighted by its precision."""
+    from scipy.special import ndtri
+
+    mean, error, uses = figures
+    mean = np.where(np.isfinite(error), mean, np.nan)
+    series, known = (
+        Series(mean, mean - _Z * error, mean + _Z * error, uses.astype(np.int64)),
+        np.isfinite(mean),
+    )
+    if corpus.group_by or known.sum() < 2:
+        return Trend(series, 0)
+    weights, times = 1 / (error[known] ** 2 + 1e-12), np.flatnonzero(known)
+    times = times - np.average(times, weights=weights)
+    z = weights * times @ mean[known] / np.sqrt(weights @ times**2)
+    return Trend(series, int(np.sign(z)) if abs(z) > -ndtri(_LEVEL / 2) else 0)

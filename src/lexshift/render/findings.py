@@ -1,0 +1,72 @@
+"""What came and what went, in words, on the terminal."""
+
+from typing import Any
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.text import Text
+
+from lexshift.change.verdicts import is_unjudged
+from lexshift.engine.findings import Findings
+from lexshift.errors import listed, printable
+from lexshift.explain.senses import Told, verdict
+
+_WORDS_IN_FULL, _LISTED_WORDS = 5, 12
+_NOT_CALLED = {"grammar": "Another part of speech or grammar", "name": "A name"}
+
+
+def print_findings(result: Findings, top: int) -> None:
+    """The leading called words, the first few with their sentences, and then those that were not called."""
+    console, table, inspection = Console(highlight=False), result.table, result.inspection
+    called = table.word[table.changed == 1].tolist()
+    for place, word in enumerate(called[:top]):
+        finding, title = inspection.finding(word), Text(printable(word), "bold")
+        if place < _WORDS_IN_FULL or not result.settings["searched"]:
+            console.print(title + Text(printable(f" {headline(result, word)}."), "not bold"))
+            for told in finding:
+                _print_in_full(console, told)
+            console.print()
+        else:
+            names = (" against " if result.corpus.group_by else " → ").join(told.name for told in finding)
+            console.print(Text.assemble(title, printable(f"  {names}{_when(result, word)}")))
+    if len(called) > top:
+        console.print(f"… and {len(called) - top:,} more, which --top, --out and --report give.")
+    others = {heading: table.kind == kind for kind, heading in _NOT_CALLED.items()}
+    if not result.settings["searched"]:
+        others["No change of meaning"] = table.kind == "same"
+    for heading, rows in others.items():
+        if rows.any():
+            most = _LISTED_WORDS if result.settings["searched"] else len(table)
+            console.print(Text(printable(f"{heading}: {listed(table.word[rows].tolist(), most)}")))
+    shown = table.word.isin(called[:top]) | (is_unjudged(table) & (not result.settings["searched"]))
+    for word, warning in zip(table.word[shown], table.warning[shown], strict=True):
+        if warning:
+            console.print(Text(printable(f"* {word}: {warning}.")))
+
+
+def headline(result: Findings, word: str) -> str:
+    """What follows the word in a sentence that says what became of it, and when."""
+    senses = result.analysis.inventory.get(word)
+    return verdict(senses) + _when(result, word) if senses else ""
+
+
+def _when(result: Findings, word: str) -> str:
+    row: dict[Any, Any] = next(
+        iter(result.table[result.table.word == word].dropna(axis=1).to_dict("records")), {}
+    )
+    if "stands_apart" in row:
+        return f", and {row['stands_apart']} stands apart"
+    until = f" until {row['change_until']}" if "change_until" in row else ""
+    return f", from {row['change_period']}{until}" if "change_period" in row else ""
+
+
+def _print_in_full(console: Console, told: Told) -> None:
+    name = Text.assemble((f"{told.verb}  ", "dim"), printable(told.name), (f"  {told.shares}", "dim"))
+    before, word, after = map(printable, (told.example.before, told.example.word, told.example.after))
+    sentence = Text.assemble(
+        before, (word, "underline"), after, (printable(f" ({told.example.source})"), "dim")
+    )
+    console.print(Padding(name, (0, 0, 0, 2), expand=False))
+    if told.definition:
+        console.print(Padding(Text(printable(f"Perhaps: {told.definition}")), (0, 0, 0, 8), expand=False))
+    console.print(Padding(sentence, (0, 0, 0, 8), expand=False))

@@ -1,0 +1,145 @@
+"""What a figure of words over time shows: its panels, and the numbers of their lines."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from lexshift.annotation.shares import Shares
+from lexshift.engine.findings import Findings
+from lexshift.errors import InputError, listed, unknown, warn
+from lexshift.explain import timeline
+from lexshift.explain.concordance import Concordance
+from lexshift.explain.evidence import rows_of
+from lexshift.explain.timeline import Series
+from lexshift.history.history import History
+from lexshift.history.leaders import rates_by_period
+from lexshift.render.style import COLOURS
+
+Histories = Callable[[str], History]
+
+USUAL_PANELS = ("senses", "labels", "lean", "frequency", "similarity")
+PANELS = (*USUAL_PANELS, "leaders", "rivals", "breadth", "valence")
+_MOST_LINES, _MOST_NAMED = len(COLOURS), 4
+_INTERVALS = "Bars are 95% intervals."
+
+
+@dataclass(frozen=True)
+class Panel:
+    """`lines` are by their names in the legend. `note` explains the ranges, under the figure."""
+
+    kind: str
+    title: str
+    lines: dict[str, Series]
+    note: str
+
+
+def panels(result: Findings, words: Sequence[str], show: Sequence[str], history: Histories) -> list[Panel]:
+    for kind in show:
+        if kind not in PANELS:
+            raise unknown("panel", kind, PANELS)
+    found = {each.word: each for each in (Concordance.of(result.corpus, word) for word in words)}
+    if not 0 < len(found) <= _MOST_LINES:
+        raise InputError(f"A figure shows 1 to {_MOST_LINES} words, not {len(found)}. Make several figures.")
+    history, drawn = cache(history), list[Panel]()
+    for word in found:
+        drawn += _of_senses(result, word, show, history)
+    drawn += [*_of_tone(list(found), show, history), *_of_words(result, found, show or USUAL_PANELS)]
+    if lacking := [kind for kind in show if kind not in {panel.kind for panel in drawn}]:
+        remedies = {
+            "leaders": "That needs a sense that came after the corpus begins.",
+            "rivals": "That needs a sense that came or went, and other words that have its meaning.",
+            "valence": "That needs English text, or --norms.",
+            "labels": "Label some uses, and take them back with `lexshift annotate`.",
+            "lean": "That needs three periods, and a single word with five uses on both sides of a date.",
+            "similarity": "That needs a single word with five uses, and a vector of its own, in two periods.",
+        }
+        raise InputError(f"This result has no {lacking[0]} of {listed(list(found))}. {remedies[lacking[0]]}")
+    return drawn
+
+
+def _of_senses(result: Findings, word: str, show: Sequence[str], history: Histories) -> Iterator[Panel]:
+    inspection = result.inspection
+    if "senses" in show or (not show and (inspection.senses(word) or word in inspection.learnt_words)):
+        own = history(word)
+        source = "learnt from your labels" if own.sensed.is_learnt else "by the model"
+        yield Panel("senses", f"Senses of “{word}”, {source}", _share_lines(own.by_period), _INTERVALS)
+    if "labels" in (show or USUAL_PANELS) and (summary := inspection.summary(word)) and summary.shares.parts:
+        yield Panel("labels", f"Senses of “{word}”, as labelled", _share_lines(summary.shares), _INTERVALS)
+    if "leaders" in show and len((own := history(word)).leaders) and own.by:
+        for sense in (sense for sense, attested in own.attestations.items() if not attested.was_there):
+            lines = rates_by_period(
+                own.sensed, sense, own.by, own.leading[sense].iloc[:_MOST_NAMED, 0].tolist()
+            )
+            title = f"Who led “{word}” as {own.sensed.names[sense - 1]}: uses per million words"
+            yield Panel("leaders", title, lines, _INTERVALS)
+    for sense, (words, uses, shares, rivals) in history(word).rivalries.items() if "rivals" in show else ():
+        largest = [words[at] for at in np.argsort(-uses.sum(axis=1), kind="stable")]
+        shown = [words.index(own) for own in dict.fromkeys([words[0], *rivals, *largest])][: 1 + _MOST_NAMED]
+        lines = {
+            words[at]: Series(shares[at], shares[at], shares[at], uses.sum(axis=0).astype(int))
+            for at in shown
+        }
+        title = f"Words with the meaning of “{word}” as {history(word).sensed.names[sense - 1]}"
+        if len(lines) > 1:
+            yield Panel("rivals", title, lines, "The other words’ shares are estimates from samples.")
+
+
+def _of_tone(words: list[str], show: Sequence[str], history: Histories) -> Iterator[Panel]:
+    titles = {"breadth": "How varied the uses are", "valence": "How pleasant the contexts are"}
+    for kind in (kind for kind in titles if kind in show):
+        if lines := {word: own.series for word in words if (own := history(word).trends.get(kind))}:
+            yield Panel(kind, f"{titles[kind]}, above those of ordinary words", lines, _INTERVALS)
+
+
+def _of_words(result: Findings, words: dict[str, Concordance], show: Sequence[str]) -> Iterator[Panel]:
+    corpus = result.corpus
+    if "frequency" in show:
+        lines = {word: timeline.frequency(corpus, concordance.uses) for word, concordance in words.items()}
+        yield Panel("frequency", "Uses per million words", lines, _INTERVALS)
+    ids = {word: found for word in words if (found := corpus.find(word)) is not None}
+    if "lean" in show and len(corpus.periods) > 2:
+        chosen = np.array(list(ids.values()), np.int64)
+        leans = zip(
+            ids, timeline.timelines(corpus, chosen, rows_of(corpus, result.table, chosen)[2]), strict=True
+        )
+        if lines := {f"{word}, towards {own.side}": own.lean for word, own in leans if own}:
+            yield Panel(
+                "lean", "How far the documents lean to one side of the word’s split", lines, _INTERVALS
+            )
+    cosines = {
+        w: timeline.similarity(corpus, result.analysis.spaces, ids[w]) for w in ids if "similarity" in show
+    }
+    if similar := {word: (own.from_start, corpus.periods[own.start]) for word, own in cosines.items() if own}:
+        starts = {start for _, start in similar.values()}
+        title = (
+            f"Similarity to its use in {min(starts)}" if len(starts) == 1 else "Similarity to its first use"
+        )
+        lines = {w if len(starts) == 1 else f"{w}, to {start}": own for w, (own, start) in similar.items()}
+        note = (
+            "Pale bands hold 95% of the words with like counts: below its band, a word moved unusually far."
+        )
+        yield Panel("similarity", title, lines, note)
+
+
+def numbers(panels: Sequence[Panel], periods: Sequence[str]) -> pd.DataFrame:
+    rows = [
+        (panel.title, name, period, uses, value, low, high)
+        for panel in panels
+        for name, line in panel.lines.items()
+        for period, value, low, high, uses in zip(periods, *line, strict=True)
+    ]
+    return pd.DataFrame(rows, columns=["panel", "line", "period", "uses", "value", "low", "high"])
+
+
+def _share_lines(shares: Shares) -> dict[str, Series]:
+    if len(shares.parts) > _MOST_LINES:
+        warn(f"Only the {_MOST_LINES} commonest of {len(shares.parts)} senses are drawn.")
+    return {
+        part.caption: Series(
+            np.array(part.shares), np.array(part.low), np.array(part.high), np.array(shares.totals)
+        )
+        for part in shares.parts[:_MOST_LINES]
+    }

@@ -1,0 +1,42 @@
+"""The workbench's server."""
+
+import logging
+import secrets
+from pathlib import Path
+
+from flask import Blueprint, Flask, Response
+from pydantic import ValidationError
+from werkzeug.exceptions import HTTPException
+from werkzeug.serving import BaseWSGIServer, make_server
+
+from lexshift.errors import InputError, LexshiftError, invalid
+from lexshift.server import home, results
+from lexshift.server.guards import LOOPBACK, guard
+
+_MOST_REQUEST_BYTES = 2**20  # for all but an upload
+
+
+def workbench(folder: Path, port: int) -> tuple[BaseWSGIServer, str]:
+    """A server that is listening, and its address with a new key. The port 0 is any that is free."""
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder. Name the one that holds your texts, or is to hold them.")
+    app, key = Flask(__name__, static_folder=None), secrets.token_urlsafe(24)
+    app.config["MAX_CONTENT_LENGTH"] = _MOST_REQUEST_BYTES
+    guard(app, key)
+    keyed = Blueprint("keyed", __name__, url_prefix=f"/{key}")
+    for part in (home, results):
+        keyed.register_blueprint(part.routes(folder.resolve()))
+    app.register_blueprint(keyed)
+    for kind in (HTTPException, LexshiftError, ValidationError, OSError):
+        app.register_error_handler(kind, _as_message)
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)  # each line of its log would have the key
+    server = make_server(LOOPBACK, port, app, threaded=True)
+    return server, f"http://{LOOPBACK}:{server.port}/{key}/"
+
+
+def _as_message(error: Exception) -> Response:
+    """Plain text, so that nothing in a message can be taken for a page."""
+    if isinstance(error, HTTPException):
+        return Response(error.description, error.code, mimetype="text/plain")
+    message = invalid(error, "The form", ()) if isinstance(error, ValidationError) else error
+    return Response(str(message), 400, mimetype="text/plain")

@@ -1,0 +1,225 @@
+"""A word's history, on invented speeches in which every event was planted."""
+
+import io
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from openpyxl import load_workbook
+from scipy.stats import binomtest
+from typer.testing import CliRunner
+
+import lexshift
+from lexshift.cli import app
+from lexshift.errors import InputError
+from lexshift.history.sensed import Sensed
+
+pytestmark = pytest.mark.filterwarnings("ignore::lexshift.LexshiftWarning")
+
+COUNTRIES = ["=AAA", "BBB", "CCC", "DDD", "EEE", "FFF", "GGG", "HHH"]
+TOPICS = ["farm", "bank", "sea", "law", "war", "art", "sky", "tax"]
+
+
+def speeches():
+    """`mouse` comes to banking in 1962, first in two countries, and replaces `clerk` there.
+
+    `sail` leaves the sea in 1980. `web` spreads over all topics, `king` gets bad company, and `wall` stays.
+    """
+    random, rows = np.random.default_rng(0), []
+
+    def sentence(topic, *inside):
+        words = [f"{topic}{chr(97 + n)}" for n in random.integers(0, 20, 10)]
+        return " ".join([*words[:5], *inside, *words[5:]]).capitalize() + "."
+
+    for year in range(1950, 1990):
+        for country in COUNTRIES:
+            has_come = year >= (1962 if country in COUNTRIES[:2] else 1970)
+            text = [sentence(topic, f"{topic}word") for topic in TOPICS]
+            text += [sentence("farm", "mouse"), sentence("bank", "mouse" if has_come else "clerk")]
+            text += [sentence("sea" if year < 1980 and random.random() < 0.6 else "art", "sail")]
+            text += [sentence(TOPICS[random.integers(1 + (year - 1950) // 6)], "web")]
+            text += [sentence("law", "king", "vile" if random.random() < (year - 1950) / 40 else "noble")]
+            text += [sentence("sky", random.choice(["stone", "plain", "plain", "plain"]), "wall")]
+            rows.append((year, country, " ".join(text)))
+    return pd.DataFrame(rows, columns=["year", "country", "text"])
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("history")
+    lexshift.detect(speeches(), every=10, params={"contextual.cut": 0.5}).save(folder / "result")
+    (folder / "norms.csv").write_text(
+        "Word,V.Mean.Sum,V.SD.Sum\nVile,1.5,1\nnoble,7.5,1\nfarma,5,1\nskya,6,1\n"
+    )
+    return folder
+
+
+@pytest.fixture
+def result(saved, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(saved, tmp_path / "work"))
+    return lexshift.load("result")
+
+
+def command(*arguments):
+    done = CliRunner().invoke(app, [*arguments, "--from", "result"], catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return done.stdout
+
+
+def sense_of(history, topic):
+    return next(number for number, name in enumerate(history.sensed.names, 1) if topic in name)
+
+
+def test_shares_are_those_of_all_uses_by_period_year_and_column(result):
+    bank = sense_of(result.history("mouse"), "bank")
+    table = pd.read_csv(io.StringIO(command("senses", "mouse")), sep="\t").query(f"sense == {bank}")
+    assert list(table) == ["word", "sense", "name", "period", "uses", "share", "low", "high"]
+    assert table.uses.tolist() == pytest.approx([0, 16, 80, 80], abs=1)  # a rare use fits no sense
+    assert table.share.tolist() == pytest.approx([0, 16 / 96, 0.5, 0.5], abs=0.01)
+    table = result.history("mouse", every=1, by="Country").shares.query("sense == @bank and period == '1965'")
+    assert dict(zip(table.country, table.uses, strict=True)) == {name: name < "C" for name in COUNTRIES}
+
+
+def test_an_interval_is_wilsons_for_single_uses_and_wider_where_documents_go_together():
+    def interval(documents):
+        text = [
+            " ".join(f"{topic}a {topic}b word {topic}c {topic}d." for topic in own).title()
+            for own in documents
+        ]
+        found = lexshift.detect(*[pd.DataFrame({"text": text})] * 2, targets=["word"], as_is=True)
+        return found.history("word").shares.iloc[0][["low", "high"]].tolist()
+
+    single = interval([["sea"]] * 30 + [["law"]] * 10)
+    assert single == pytest.approx(binomtest(30, 40).proportion_ci(method="wilson"), abs=0.005)
+    assert interval([["sea"] * 9] * 30 + [["law"] * 9] * 10) == pytest.approx(single, abs=0.005)
+
+
+def test_the_first_and_last_uses_and_where_the_corpus_begins(result):
+    mouse, sail = result.history("mouse"), result.history("sail")
+    came, stayed = (mouse.attestations[sense_of(mouse, topic)] for topic in ("bank", "farm"))
+    assert (came.was_there, stayed.was_there, came.last, stayed.last) == (False, True, None, None)
+    assert came.first[0].date in ("1962", "1963") and came.took_hold in ("1969", "1970")
+    assert sail.attestations[sense_of(sail, "sea")].last.date == "1979"
+    assert "The corpus begins in 1950" in " ".join(str(mouse).split())
+
+
+def test_a_label_rejects_a_first_use_or_confirms_an_earlier_one(result):
+    history = result.history("mouse")
+    bank = sense_of(history, "bank")
+    first = history.first.query("sense == @bank").head(1)
+    first.assign(label="none of these").to_csv("a.csv", index=False)
+    result.annotate("a.csv")
+    assert first.id.item() not in set(result.history("mouse").first.id)
+    result.uses("mouse", sort="date")[:1].assign(label=bank).to_csv("b.csv", index=False)
+    result.annotate("b.csv")
+    assert result.history("mouse").attestations[bank].first[0].date == "1950"
+
+
+def test_who_led_and_whom_it_replaced(result):
+    history = result.history("mouse", by="country")
+    leaders = history.leaders[history.leaders.sense == (bank := sense_of(history, "bank"))]
+    assert set(leaders.country[:2]) == set(COUNTRIES[:2]) == set(leaders.country[leaders.lead > 1])
+    assert leaders.expected.sum() == pytest.approx(leaders.early_uses.sum())
+    assert history.rivalries[bank].rivals[0] == "clerk"
+    assert history.rivals.query("rival == 'clerk'").uses.tolist() == [80, 64, 0, 0]
+    assert "was taken from clerk" in " ".join(str(history).split())
+
+
+def test_a_direction_is_given_only_where_one_was_planted(result):
+    trends = {word: result.history(word, norms="norms.csv").trends for word in ("web", "king", "wall")}
+    found = {word: (own["breadth"].direction, own["valence"].direction) for word, own in trends.items()}
+    assert (found["web"][0], found["king"][1], found["wall"]) == (1, -1, (0, 0))
+    assert "valence" not in result.history("king").trends  # invented words are not English
+
+
+def test_a_few_labels_give_every_use_the_users_senses(result):
+    uses = result.uses("mouse")
+    truth = np.where(uses.left.str.lower().str.contains("bank"), "device", "animal")
+    uses.assign(label=truth).groupby("label").head(5).to_csv("few.csv", index=False)
+    assert "animal 320, device 176. The senses were learnt from 10 uses" in command(
+        "annotate", "few.csv", "--learn"
+    )
+    uses = result.uses("mouse")
+    assert (uses.predicted == truth).all() and (uses.label != "").sum() == 10
+    assert len(result.uses("mouse", sense="Device")) == 176
+    assert set(result.history("mouse").shares.name) == {"animal", "device"}
+    doubtful = result.uses("mouse", doubtful=5)
+    assert (doubtful.label == "").all() and doubtful.confidence.max() <= uses.confidence[
+        uses.label == ""
+    ].nsmallest(5).max()
+
+
+def test_one_example_phrase_finds_its_sense_and_leaves_the_rest_to_none(result):
+    command("annotate", "--word", "wall", "--example", "masonry=stone wall")
+    uses = result.uses("wall")
+    assert (uses.predicted == np.where(uses.left.str.endswith("stone "), "masonry", "none of these")).all()
+    with pytest.raises(InputError, match="does not have the example"):
+        result.learn("wall", {"other": "wall stone"})
+    assert result.history("wall").sensed.names == ["masonry"]
+
+
+def test_the_error_rate_and_the_shares_follow_the_held_out_labels(result, monkeypatch):
+    uses = result.uses("mouse")
+    is_bank = uses.left.str.lower().str.contains("bank")
+    # One in four of the uses that are labelled `a` are about banks, as all those labelled `b` are.
+    sheet = pd.concat(
+        [uses[~is_bank][:15].assign(label="a"), uses[is_bank][:25].assign(label=["a"] * 5 + ["b"] * 20)]
+    )
+    sheet.to_csv("few.csv", index=False)
+    result.annotate("few.csv", learn=True)
+    history = result.history("mouse")
+    assert history.sensed.error_rate == pytest.approx(0.25 * 325 / 496)
+    assert history.sensed.confusion[1].tolist() == [0, 0.8, 0.2]
+    assert history.shares.query("name == 'a'").share.iloc[-1] == pytest.approx(0.5 / 0.8)
+    monkeypatch.setattr(Sensed, "_guessed", None)  # they are stored now
+    assert result.history("mouse").shares.equals(history.shares)
+
+
+def test_tables_for_a_spreadsheet_and_for_latex(result):
+    command("senses", "mouse", "sail", "--by", "country", "--out", "a.xlsx")
+    row = load_workbook("a.xlsx").active[2]
+    assert (row[4].value, row[4].data_type, row[6].data_type) == ("=AAA", "s", "n")
+    if not shutil.which("pdflatex"):
+        pytest.skip("no pdflatex on the PATH")
+    for table in (tables := ("shares", "first", "leaders", "rivals", "tone")):
+        command("senses", "mouse", "--by", "country", "--show", table, "--out", f"{table}.tex")
+    inputs = "".join(rf"\input{{{table}}}" for table in tables)
+    document = r"\documentclass{article}\usepackage{booktabs,longtable}\begin{document}" + inputs + r"\stop"
+    done = subprocess.run(["pdflatex", "-interaction=nonstopmode", document], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+
+
+def test_a_figure_gives_its_numbers_and_the_page_and_explain_tell_the_story(result):
+    options = {
+        "show": ["senses", "leaders", "rivals", "breadth", "valence"],
+        "by": "country",
+        "norms": "norms.csv",
+    }
+    for name in ("a.svg", "a.tsv"):
+        result.plot("mouse", name, **options)
+    numbers = pd.read_csv("a.tsv", sep="\t")
+    assert numbers.panel.nunique() == 5
+    assert numbers.value[:8].tolist() == pytest.approx(
+        result.history("mouse").shares.share.tolist(), abs=1e-5
+    )
+    result.report("a.html", words=["mouse"], senses=True)
+    assert "Its first sure use is of 196" in Path("a.html").read_text()
+    assert "Its first sure use is of 196" in " ".join(command("explain", "mouse", "--senses").split())
+
+
+@pytest.mark.parametrize(
+    ("ask", "message"),
+    [
+        (lambda result: result.history("stone wall"), "is a phrase"),
+        (lambda result: result.history("mouse", by="county"), "Did you mean 'country'"),
+        (lambda result: result.history("mouse").leaders, "Add --by"),
+        (lambda result: result.learn("mouse"), "no labels to learn from"),
+        (lambda result: result.learn("mouse", {"a": "stone wall"}), "does not have the word"),
+    ],
+)
+def test_a_mistake_is_named(result, ask, message):
+    with pytest.raises(InputError, match=message):
+        ask(result)
