@@ -9,7 +9,7 @@ common:
     grain head heel include land lane lass maxim multitude ounce part pick pin plane player prop quilt rag
     rally record relationship risk savage stab stroke thump tip tree twist word
   definitions_by: english # the encoder whose untuned base reads WordNet's definitions
-  numbers: bfloat16 # four times as fast as float32 on a processor that has it, and far slower on any other
+  numbers: float32 # bfloat16 is four times as fast on a processor that has it, and far slower on any other
   batch_pieces: 768
   passes: 1
   head_rate: 0.001
@@ -29,11 +29,13 @@ common:
   development_uses: 40 # of each
 
 careful-english:
+  numbers: bfloat16
   frozen: 3
   rank: 32 # of the changes to each matrix; null lets all of it change
   rate: 0.0007
 
 careful:
+  numbers: bfloat16
   frozen: 4
   rank: 32
   rate: 0.0007

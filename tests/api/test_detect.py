@@ -31,7 +31,7 @@ def test_the_defaults_find_the_changed_words_in_the_dictionary(result):
     assert list(table)[:6] == ["word", "similarity", "score", "changed", "count_1", "count_2"]
     assert set(table.word[:2]) == set(CHANGED)
     assert table.changed[:2].all() and table.changed.sum() <= 8
-    assert (table.changed_share[:2] == 1).all() and (table.score_std > 0).all()
+    assert list(table.kind[:2]) == ["both", "both"]
     assert table.score.is_monotonic_decreasing
     assert table.count_1[0] == sum(sentence.count(table.word[0]) for sentence in EARLY)
     assert result.evaluate(CHANGED) == {

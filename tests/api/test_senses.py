@@ -44,7 +44,8 @@ def test_the_table_and_the_text_say_which_sense_came_and_went(result):
     assert kinds.dropna().to_dict() == dict.fromkeys(CHANGED, "both") | dict.fromkeys(STABLE, "same")
     senses = result.senses("mouse")
     gained = next(sense for sense in senses.senses if sense.gained)
-    assert {word[0] for word in [*gained.contexts, gained.nearest[0]]} == {"m"}  # the letter of the new topic
+    assert {word[0] for word in gained.contexts} == {"m"}  # the letter of the new topic
+    assert gained.nearest[0] == "sing_vb"  # which has always had that topic
     assert (senses.later.sense, senses.later.before, senses.later.after) == (
         gained,
         0,

@@ -47,9 +47,7 @@ OUT_OF_RANGE = {
     "uses": [0],
     "distance": ["jsd"],
     "cut": [0, 2.5],
-    "peers": [9],
-    "shortlist": [0],
-    "shortlist_model": [3],
+    "witness": [3],
 }
 DEGENERATE = {
     "one-word sentences": [["a", "b"] * 6] * 2,

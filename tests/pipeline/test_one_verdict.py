@@ -10,7 +10,7 @@ import pytest
 from change.test_chance import documents
 from pipeline.projects import Folder
 from playwright.sync_api import expect
-from render.conftest import browser, visit  # noqa: F401 (fixtures)
+from render.conftest import visit  # noqa: F401 (a fixture)
 
 import lexshift
 from lexshift.change import chance

@@ -12,7 +12,7 @@ from lexshift.cli import app
 @pytest.fixture(scope="session")
 def saved_speeches(tmp_path_factory):
     folder = tmp_path_factory.mktemp("speeches") / "result"
-    detected(senses=1, encoder="corpus", params={"contextual.cut": 0.5}).save(folder)
+    detected(senses=1, encoder="corpus", params={"contextual.cut": 0.5, "contextual.uses": 50}).save(folder)
     return folder
 
 

@@ -11,7 +11,8 @@ import lexshift
 from lexshift.errors import InputError
 from lexshift.explain.timeline import frequency
 from lexshift.models import TRI
-from lexshift.render.plots import draw, panels
+from lexshift.render.panels import panels
+from lexshift.render.plots import draw
 
 
 def test_each_format_is_written_and_text_stays_text(mice, command):
@@ -30,8 +31,8 @@ def test_each_format_is_written_and_text_stays_text(mice, command):
 
 
 def test_the_panels_hold_the_results_own_figures(mice):
-    senses, rates, cosines = panels(mice, ["mouse"])
-    found, row = mice.senses("mouse").senses, mice.table.set_index("word").loc["mouse"]
+    senses, rates, cosines = panels(mice, ["mouse"], (), mice.history)
+    found, row = mice.history("mouse").by_period.parts, mice.table.set_index("word").loc["mouse"]
     assert [(list(s.values), list(s.low), list(s.high)) for s in senses.lines.values()] == [
         (sense.shares, sense.low, sense.high) for sense in found
     ]
@@ -42,7 +43,7 @@ def test_the_panels_hold_the_results_own_figures(mice):
 
 
 def test_no_panel_overlaps_another_or_leaves_the_figure(mice):
-    figure = draw(mice, panels(mice, ["mouse", "farma"]), "A title")
+    figure = draw(mice, panels(mice, ["mouse", "farma"], (), mice.history), "A title")
     figure.draw_without_rendering()
     boxes = [plot.get_tightbbox() for plot in figure.axes]
     assert all(figure.bbox.contains(*corner) for box in boxes for corner in box.corners())
@@ -52,7 +53,7 @@ def test_no_panel_overlaps_another_or_leaves_the_figure(mice):
 def test_points_of_few_uses_are_hollow(tmp_path):
     planted = {"mouse": [("farm", 40), ("farm", 9), ("bank", 40)]}
     result = result_of(topic_corpus(tmp_path / "c", [300] * 3, planted), TRI(dim=50))
-    figure = draw(result, panels(result, ["mouse"]))
+    figure = draw(result, panels(result, ["mouse"], (), None))
     for plot in figure.axes:
         assert [list(line.get_xdata()) for line in plot.lines if line.get_mfc() == "white"] == [[1]]
     assert "fewer than 20 uses" in figure.get_supxlabel()

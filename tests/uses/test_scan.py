@@ -40,6 +40,16 @@ def test_every_use_is_as_likely_as_another(tmp_path):
     assert chisquare(list(drawn.values())).pvalue > 0.01
 
 
+def test_other_periods_take_the_same_sentences(tmp_path):
+    sentences = [f"a word {number}" for number in range(400)]
+    halves, stripes = [sentences[:200], sentences[200:]], [sentences[::2], sentences[1::2]]
+    few, more = (
+        {use.sentence for use in looked_at(corpus_of(texts, tmp_path / str(size)), ["word"], (size,))[0]}
+        for texts, size in ((halves, 12), (stripes, 24))
+    )
+    assert len(few & more) >= 18  # of 24; unrelated samples would share three
+
+
 def test_a_document_gives_more_than_three_only_when_the_others_have_none_left(tmp_path):
     text = ["a word"] * 50 + (["a word"] * 4 + ["a thing"] * 46) * 11
     few, more = looked_at(corpus_of([text] * 2, tmp_path / "corpus"), ["word"], (36, 60))

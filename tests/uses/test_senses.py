@@ -212,3 +212,11 @@ def test_another_class_of_word_is_no_change_of_meaning(clustered, classes, kind,
     shift = shift_of(found := Clustered(corpus, clusters, profiles), Split(1, 2))
     assert shift[:2] == pytest.approx((0.49, in_meaning), abs=0.005)  # the root of 0.5² - 0.25 * 0.75 / 30
     assert kind_of(found, Split(1, 2), shift) == kind
+
+
+def test_senses_of_one_class_move_in_meaning_however_unevenly_their_gaps_shrink(clustered):
+    corpus, clusters = clustered("a" * 60, "aaaaaabcde" * 6)
+    profiles = np.zeros(5, profile_type(26))
+    profiles["classes"][:, 0] = 1
+    shift = shift_of(Clustered(corpus, clusters, profiles), Split(1, 2))
+    assert shift.in_meaning == pytest.approx(shift.moved) and shift.moved > 0.3

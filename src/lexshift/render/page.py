@@ -93,11 +93,9 @@ def write_page(
         for own in map(inspection.sensed, [*(words if with_histories else ()), *inspection.learnt_words])
     }
     # Where the senses give the verdict, the called words need not have the highest scores.
-    order = (
-        ranking.table.sort_values("changed", ascending=False, kind="stable")
-        if "moved" in ranking.table
-        else ranking.table
-    )
+    order = ranking.table.dropna(subset="score")
+    if "moved" in order:
+        order = order.sort_values("changed", ascending=False, kind="stable")
     leading = first(list(order.word), _LEADING if searched else _TARGETS)
     with_senses = (
         spelt(list(found.analysis.inventory.clusters))

@@ -1,5 +1,6 @@
 """Which uses are looked at, and which words stand for the corpus at large."""
 
+import zlib
 from collections.abc import Iterator
 
 import numpy as np
@@ -12,6 +13,7 @@ _INNER_SAMPLES = 4  # for all the periods between the first and the last
 _FUNCTION_WORDS = 100
 _AMPLE_USES = 20
 _BATCH_USES = 3_000_000
+_TELLING_WORDS = 8  # of a sentence; they and its length tell it from nearly all others
 
 
 def sample_uses(corpus: Corpus, word: int, size: int) -> Uses:
@@ -22,6 +24,30 @@ def sample_uses(corpus: Corpus, word: int, size: int) -> Uses:
     uses, sizes = corpus.uses(word), np.full(len(corpus.periods), size)
     sizes[1:-1] = np.clip(_INNER_SAMPLES * size // max(1, len(sizes) - 2), 1, size)
     return (uses.select(uses.is_marked) if uses.is_marked.any() else uses).sample(sizes)
+
+
+def sentence_turns(corpus: Corpus, seed: int) -> Ids:
+    """Each sentence's place in a random order, with the periods one after another.
+
+    A sentence's lot is drawn from its own words. So it comes as early under other periods, or with more text
+    around it, and a search then finds most of its vectors in the cache.
+    """
+    import pandas as pd
+
+    words = np.array([zlib.crc32(word.encode(errors="replace")) for word in corpus.words], np.uint64)
+    hashes = []
+    for period in range(len(corpus.periods)):
+        offsets, tokens = corpus.offsets(period), corpus.tokens(period)
+        lengths = np.diff(offsets)
+        own = lengths.astype(np.uint64)
+        for step in range(_TELLING_WORDS if len(tokens) else 0):
+            places = np.minimum(offsets[:-1] + lengths * step // _TELLING_WORDS, len(tokens) - 1)
+            own = pd.util.hash_array(own ^ words[tokens[places]])
+        hashes.append(own)
+    joined = pd.Series(np.concatenate(hashes))
+    repeats = joined.groupby(joined).cumcount().to_numpy(np.uint64)  # copies draw lots of their own
+    salt = np.random.default_rng(seed).integers(2**63, dtype=np.uint64)
+    return np.argsort(np.argsort(pd.util.hash_array((joined.to_numpy() + repeats) ^ salt)))
 
 
 def in_batches(corpus: Corpus, ids: Ids) -> Iterator[tuple[Ids, Uses]]:

@@ -14,7 +14,7 @@ from lexshift.corpus.units import Units
 from lexshift.corpus.uses import Uses
 from lexshift.encoders.base import Vectors
 from lexshift.progress import Advance
-from lexshift.uses.sampling import common_words, in_batches
+from lexshift.uses.sampling import common_words, in_batches, sentence_turns
 from lexshift.uses.table import UseTable
 
 _OF_ONE_UNIT = 3  # uses; a document gives more only when every other has given as many
@@ -38,7 +38,7 @@ class Scan:
         self._first_sentences = np.cumsum(
             [0, *(len(corpus.offsets(p)) - 1 for p in range(len(corpus.periods)))]
         )
-        self._order = np.random.default_rng(seed).permutation(int(self._first_sentences[-1]))
+        self._order = sentence_turns(corpus, seed)
         # Common words get no score, but a few of their uses serve as neighbours and to name senses.
         others = np.setdiff1d(common_words(corpus, _LEXICON_WORDS), ids)
         parts = [*self._first(ids, most, marked=True), *self._first(others, _LEXICON_USES, marked=False)]

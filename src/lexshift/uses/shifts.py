@@ -31,12 +31,14 @@ def shift_of(found: Clustered, split: Split) -> Shift:
     sizes = np.maximum(counts.sum(axis=0), 1)
     gaps, pooled = np.diff(counts / sizes)[:, 0], counts.sum(axis=1) / sizes.sum()
     # Sampling alone makes shares differ, so each gap is shrunk by its variance.
-    gaps = np.sign(gaps) * np.sqrt(np.maximum(gaps**2 - pooled * (1 - pooled) * (1 / sizes).sum(), 0))
-    moved = float(np.abs(gaps).sum() / 2)
-    if found.profiles is None:
+    shrunk = np.sqrt(np.maximum(gaps**2 - pooled * (1 - pooled) * (1 / sizes).sum(), 0))
+    moved = float(shrunk.sum() / 2)
+    if found.profiles is None or not (gaps.min(initial=0) < 0 < gaps.max(initial=0)):
         return Shift(moved, moved, 0)
-    classes = found.profiles["classes"].astype(float)
-    by_class = np.abs(gaps @ classes)
+    # The classes of the uses that left their senses, against those of the uses that came.
+    classes, weights = found.profiles["classes"].astype(float), shrunk + 1e-6 * np.abs(gaps)
+    left, came = (np.average(classes, 0, weights * side) for side in (gaps < 0, gaps > 0))
+    by_class = moved * np.abs(came - left)
     is_function_word = pooled @ classes[:, _OTHER] > 0.5
     return Shift(moved, 0 if is_function_word else moved - float(by_class.sum() / 2), float(by_class[_NAME]))
 
