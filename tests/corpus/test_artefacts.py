@@ -231,7 +231,7 @@ def test_the_summary_counts_the_words_that_could_not_be_judged(early, late, caps
         result = lexshift.detect(
             rare, late.assign(text=late.text + " Once."), targets=["mouse", "once", "nowhere"], **QUICK
         )
-    print_ranking(result, 5, with_table=False)
+    print_ranking(result, 5, with_words=False)
     assert "2 of the 3 could not be judged" in capsys.readouterr().err
     assert "1 of 3 words changed, 2 could not be judged" in repr(result)
 

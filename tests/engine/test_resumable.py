@@ -35,7 +35,8 @@ def test_detect_goes_on_from_its_finished_runs(tmp_path, temporary, fault):
     files = [tmp_path / "early.txt", tmp_path / "late.txt"]
     for file, sentences in zip(files, topical(sentences=3000), strict=True):
         file.write_text("\n".join(map(" ".join, sentences)))
-    command = [sys.executable, "-m", "lexshift", "detect", *files, "--dim=24", "--epochs=30", "--jobs=1"]
+    command = [sys.executable, "-m", "lexshift", "detect", *files, "--model=twec", "--jobs=1"]
+    command += ["--dim=24", "--epochs=30"]
     options = {"env": {**os.environ, "TMPDIR": str(temporary)}, "text": True}
     with subprocess.Popen(
         command,

@@ -65,10 +65,22 @@ def test_a_model_gives_the_first_releases_scores(text, name):
         assert_golden(table, golden, names)
 
 
-@pytest.mark.parametrize(("name", "golden"), recorded(SECOND, "scores").items())
-def test_a_model_gives_the_second_releases_ranking(text, name, golden):
+@pytest.mark.parametrize("name", [name for name in recorded(SECOND, "scores") if name != "contextual"])
+def test_a_model_gives_the_second_releases_ranking(text, name):
+    golden = recorded(SECOND, "scores")[name]
     table = make_f082d4a.golden_table(text, make_f082d4a.GOLDEN[name])
     assert_golden(table, golden, golden.keys() - {"p", "q", "chance_p", "chance_q"}, 1e-3)
+
+
+def test_contextual_gives_the_second_releases_verdicts(text):
+    """Its score was a z-score then and is a distance now, as CHANGELOG.md says."""
+    golden = recorded(SECOND, "scores")["contextual"]
+    table = make_f082d4a.golden_table(text, make_f082d4a.GOLDEN["contextual"])
+    assert list(table.changed) == golden["changed"]
+    columns = common.columns(table.set_index("word", drop=False).loc[golden["word"]])
+    for name in ("changed", "kind", "count_1", "count_2"):
+        assert columns[name] == golden[name], name
+    assert columns["similarity"] == pytest.approx(golden["similarity"], abs=0.03)
 
 
 def under_todays_names(table):

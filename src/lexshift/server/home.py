@@ -1,7 +1,7 @@
 """The routes of the workbench's first page: files, the preview, and starting and stopping studies."""
 
+import secrets
 import shutil
-import tempfile
 from dataclasses import asdict
 from datetime import date
 from importlib.resources import files
@@ -53,7 +53,8 @@ def routes(folder: Path) -> Blueprint:
 
     @home.post("/uploads")
     def new_upload() -> dict[str, str]:
-        return {"folder": _new_folder(folder, f"{date.today()}-").relative_to(folder).as_posix()}
+        inside(folder, name := f"{_UPLOADS}/{date.today()}-{secrets.token_hex(4)}").mkdir(parents=True)
+        return {"folder": name}
 
     @home.put(f"/{_UPLOADS}/<path:name>")
     def upload(name: str) -> dict[str, str]:
@@ -97,8 +98,3 @@ def routes(folder: Path) -> Blueprint:
         return state()
 
     return home
-
-
-def _new_folder(folder: Path, prefix: str) -> Path:
-    (uploads := inside(folder, _UPLOADS)).mkdir(exist_ok=True)
-    return Path(tempfile.mkdtemp(prefix=prefix, dir=uploads))
