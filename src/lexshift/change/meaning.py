@@ -20,7 +20,7 @@ from lexshift.uses.clustering import Clustered
 from lexshift.uses.senses import CHANGED_KINDS, kind_of
 from lexshift.uses.shifts import shift_of
 
-REVISION = 1
+REVISION = 2
 """Raise it whenever the same senses would be judged otherwise: stored judgements are reused until then."""
 
 
@@ -32,12 +32,14 @@ class Meanings:
     ----------
     moved : the share of its uses that moved to another sense of the same class of words.
     p : the share of shuffles of the documents in which its senses differ as much; NaN for too few uses.
+    q : `p`, corrected for the number of words that have several senses.
     kinds : see `Senses.kind`.
     """
 
     ids: Ids
     moved: Floats
     p: Floats
+    q: Floats
     kinds: NDArray[np.str_]
 
     @property
@@ -52,6 +54,7 @@ class Meanings:
             ids,
             np.append(self.moved, np.nan)[at],
             np.append(self.p, np.nan)[at],
+            np.append(self.q, np.nan)[at],
             np.append(self.kinds, "")[at],
         )
 
@@ -68,13 +71,16 @@ def _judged(corpus: Corpus, found: Mapping[int, Clustered]) -> Arrays:
     units, splits = Units(corpus), votes.best_splits(corpus)
     with threadpool_limits(1):
         p = np.array([_p_value(own, units, word) for word, own in found.items()], float)
+    # The clustering sees no dates, so the words with one sense can be left out of the correction.
+    has_several = np.array([own.senses.max() > 1 for own in found.values()], bool)
+    q = np.where(has_several, q_values(np.where(has_several, p, np.nan)), p)
     shifts = [shift_of(own, splits[word]) for word, own in found.items()]
     kinds = [
         kind_of(own, splits[word], shift) if passes else "same"
-        for (word, own), shift, passes in zip(found.items(), shifts, beyond_chance(q_values(p)), strict=True)
+        for (word, own), shift, passes in zip(found.items(), shifts, beyond_chance(q), strict=True)
     ]
     moved = np.array([shift.in_meaning for shift in shifts], float)
-    return vars(Meanings(np.array(list(found), np.int64), moved, p, np.array(kinds, str)))
+    return vars(Meanings(np.array(list(found), np.int64), moved, p, q, np.array(kinds, str)))
 
 
 def _p_value(found: Clustered, units: Units, seed: int) -> float:

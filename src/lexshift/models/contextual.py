@@ -39,7 +39,8 @@ class Contextual(Model):
     manner : `"xl-lexeme"` marks the word and averages the sentence; `"auto"` does so for models of that name.
     uses : how many are sampled on each side for a target. In a search, only some words get as many.
     distance : `"apd"`, the mean distance between the sides' uses; `"prt"`, between their means;
-        `"apd+prt"`; or `"net"`, APD less the distance within the sides, which `"auto"` takes in a search.
+        `"apd+prt"`, their mean, which `"auto"` takes for targets; `"apd*prt"`, their geometric mean with APD
+        counted twice, which it takes in a search; or `"net"`, APD less the distance within the sides.
     cut : how far apart two senses lie at the least; by default one that suits the encoder.
     witness : in a search, the static model whose leading words get a closer look too.
 
@@ -119,7 +120,7 @@ class Contextual(Model):
         """See `uses.survey.survey`."""
         table = self.settled(corpus, 0 if len(others) else len(targets)).table(corpus)
         cut = self.cut or table.encoder.cut
-        kind = self.distance if self.distance != "auto" else "net" if len(others) else "apd+prt"
+        kind = self.distance if self.distance != "auto" else "apd*prt" if len(others) else "apd+prt"
         return survey(table, targets, others, leads, self.uses, cut, kind, self.random_state, advance)
 
     def _fit(

@@ -176,7 +176,7 @@ def _came_and_went(found: Clustered, split: Split) -> NDArray[np.bool_]:
 
 
 def _turns(found: Clustered, split: Split, senses: Sequence[Sense]) -> tuple[Turn, Turn] | tuple[None, None]:
-    """The pair of senses between which most uses moved, and if possible within one class of words."""
+    """The pair of senses between which most uses moved furthest, if possible within one class of words."""
     counts = found.counts_across(split)[0]
     shares = (counts / np.maximum(counts.sum(axis=0), 1))[1:]
     gaps = shares[:, 1] - shares[:, 0]
@@ -184,7 +184,8 @@ def _turns(found: Clustered, split: Split, senses: Sequence[Sense]) -> tuple[Tur
     if not flows.any():
         return None, None
     if found.profiles is not None:
-        flows *= _OTHER_CLASS + (classes := found.profiles["classes"].astype(float)) @ classes.T
+        centres, classes = (found.profiles[name].astype(float) for name in ("centre", "classes"))
+        flows *= (_OTHER_CLASS + classes @ classes.T) * (1 - centres @ centres.T)
     sides = split.sides(found.uses.periods)
 
     def turn(at: int, side: int) -> Turn:

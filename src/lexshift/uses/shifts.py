@@ -9,15 +9,17 @@ from lexshift.corpus.uses import Uses
 from lexshift.encoders.base import TAGS, Encoder, Vectors
 from lexshift.uses.clustering import Clustered
 
-ENOUGH = 0.2
+ENOUGH = 0.15
 """The share of a word's uses that must have moved to other senses. docs/senses.md says how it was chosen."""
 
+_FAR = 0.3  # the cosine distance from which two senses are wholly different
 _NAME, _OTHER = TAGS.index("NAME"), TAGS.index("OTHER")
 
 
 class Shift(NamedTuple):
     """Shares of a word's uses: all that changed sense, and those that became or stopped being a name.
 
+    A move between senses that lie near each other counts only in part.
     `in_meaning` is what is left of `moved` without the uses that changed their class of word.
     """
 
@@ -35,10 +37,11 @@ def shift_of(found: Clustered, split: Split) -> Shift:
     moved = float(shrunk.sum() / 2)
     if found.profiles is None or not (gaps.min(initial=0) < 0 < gaps.max(initial=0)):
         return Shift(moved, moved, 0)
-    # The classes of the uses that left their senses, against those of the uses that came.
-    classes, weights = found.profiles["classes"].astype(float), shrunk + 1e-6 * np.abs(gaps)
-    left, came = (np.average(classes, 0, weights * side) for side in (gaps < 0, gaps > 0))
-    by_class = moved * np.abs(came - left)
+    weights = shrunk + 1e-6 * np.abs(gaps)
+    left, came = (weights * side / (weights @ side) for side in (gaps < 0, gaps > 0))
+    centres, classes = (found.profiles[name].astype(float) for name in ("centre", "classes"))
+    moved *= float(left @ np.minimum((1 - centres @ centres.T) / _FAR, 1) @ came)
+    by_class = moved * np.abs((came - left) @ classes)
     is_function_word = pooled @ classes[:, _OTHER] > 0.5
     return Shift(moved, 0 if is_function_word else moved - float(by_class.sum() / 2), float(by_class[_NAME]))
 

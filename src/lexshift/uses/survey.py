@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from lexshift.corpus.splits import Ids, Split
+from lexshift.corpus.splits import Ids
 from lexshift.encoders.base import Vectors
 from lexshift.errors import counted
 from lexshift.progress import Advance, foretelling, part_of, redirected, unseen
@@ -17,13 +17,13 @@ from lexshift.uses.shifts import ENOUGH, classes_of, shift_of
 from lexshift.uses.table import UseTable
 from lexshift.uses.votes import best_splits
 
-_FIRST_USES, _SECOND_USES = 10, 30  # a side
-_SHARES_OF_THE_WORK = 0.6, 0.2, 0.15, 0.05  # the three looks, and the senses
+_FIRST_USES, _SECOND_USES = 8, 25  # a side
+_SHARES_OF_THE_WORK = 0.5, 0.25, 0.2, 0.05  # the three looks, and the senses
 FEW_WORDS = 200  # all of so few get the closest look
-_SECOND_SHARE = 0.15
-_LEADING_WORDS = 50
+_SECOND_SHARE = 0.2
+_LEADING_WORDS = 40
 _OUTLYING = 2.5  # times the range between the quartiles
-_OPEN_FROM, _OPEN_UP_TO = 0.6 * ENOUGH, 2.5 * ENOUGH
+_OPEN_FROM, _OPEN_UP_TO = 0.6 * ENOUGH, 2 * ENOUGH
 _PERIODS_A_SAMPLE, _MOST_SAMPLES = 4, 3
 
 
@@ -51,8 +51,9 @@ def survey(
 ) -> Survey:
     """Each target gets `uses` uses a side, or more if there are many periods. The `others` get three looks.
 
-    The first is at a few uses of each. The second is at those whose uses lie far apart, and at `leads`. The
-    last is at those whose answer is still open, and at the leading ones, which people will read.
+    The first is at a few uses of each. The second is at those whose uses lie far apart or seem to have
+    moved, and at `leads`. The last is at those whose answer is still open, and at the leading ones, which
+    people will read.
     """
     corpus, ids = table.corpus, np.union1d(targets, others)
     with redirected(unseen):
@@ -69,25 +70,37 @@ def survey(
         )
 
     def senses(word: int) -> Clustered:
-        return Clustered(corpus, cluster(*scan.of(word), cut))
+        """Without the senses' classes and names."""
+        uses, vectors = scan.of(word)
+        rows = cluster(uses, vectors, cut)
+        profiles = np.zeros(rows["sense"].max(), profile_type(vectors.shape[1]))
+        profiles["word"], profiles["centre"] = word, centres(vectors, rows["sense"])
+        return Clustered(corpus, rows, profiles)
+
+    def moved(words: Ids) -> NDArray[np.float64]:
+        return np.array([shift_of(senses(word), splits[word]).moved for word in words.tolist()])
 
     if len(others) <= FEW_WORDS or not table.encoder.is_costly:
         scan.look(ids, most, part_of(advance, sum(_SHARES_OF_THE_WORK[:-1])))
     else:
         scan.look(ids, min(most, _FIRST_USES), first)
-        closer = np.union1d(
-            _highest(others, distances(others, "net"), int(_SECOND_SHARE * len(others))), leads
-        )
-        scan.look(closer := np.intersect1d(closer, others), min(most, _SECOND_USES), second)
-        moved = np.array([shift_of(senses(word), splits[word]).moved for word in closer.tolist()])
-        is_open = (moved >= _OPEN_FROM) & (moved <= _OPEN_UP_TO)
-        leading = _highest(closer, distances(closer, "net"), _LEADING_WORDS)
-        scan.look(np.concatenate([targets, closer[is_open], leading]), most, third)
+        varied = _highest(others, distances(others, "apd*prt"), int(_SECOND_SHARE * len(others)))
+        moving = others[moved(others) >= ENOUGH]
+        closer = np.intersect1d(np.concatenate([varied, moving, leads]), others)
+        scan.look(closer, min(most, _SECOND_USES), second)
+        shares = moved(closer)
+        leading = _highest(closer, (shares >= ENOUGH) * distances(closer, "apd*prt"), _LEADING_WORDS)
+        scan.look(np.concatenate([targets, leading]), most, part_of(third, 0.5))
+        is_open = (shares >= _OPEN_FROM) & (shares <= _OPEN_UP_TO)
+        scan.look(closer[is_open], most // 2, part_of(third, 0.5))
 
     clusters, profiles = [np.empty(0, ROW)], []
     for word in ids.tolist():
         clusters.append((found := senses(word)).rows)
-        profiles.append(_profiles(found, scan, splits[word]))
+        assert found.profiles is not None
+        if shift_of(found, splits[word]).moved >= _OPEN_FROM:
+            found.profiles["classes"] = classes_of(found, table.encoder)
+        profiles.append(found.profiles)
         last(1 / len(ids))
     named = _named(profiles, means := scan.means(), table)
     if table.encoder.follows_topics and len(others) > FEW_WORDS:
@@ -102,16 +115,6 @@ def _stands_out(values: NDArray[np.float64]) -> NDArray[np.bool_]:
 
 def _highest(ids: Ids, values: NDArray[np.float64], count: int) -> Ids:
     return ids[np.argsort(-values, kind="stable")[:count]]
-
-
-def _profiles(found: Clustered, scan: Scan, split: Split) -> Profiles:
-    word = int(found.rows["word"][0])
-    directions = centres(scan.of(word)[1], found.senses)
-    profiles = np.zeros(len(directions), profile_type(directions.shape[1]))
-    profiles["word"], profiles["centre"] = word, directions
-    if shift_of(found, split).moved >= _OPEN_FROM:
-        profiles["classes"] = classes_of(found, scan.table.encoder)
-    return profiles
 
 
 def _named(by_word: list[Profiles], means: tuple[Ids, Ids, Vectors], table: UseTable) -> Profiles:
