@@ -43,26 +43,28 @@ class Chance:
     Attributes
     ----------
     p : the share of shuffles with as large a difference. It is NaN where there is too little to go on.
-    q : `p`, corrected for the number of words that were tested.
     earliest, latest : the periods that bound a 90% interval for the start of the best split, or -1.
     is_artefact : whether a repeated passage or a misread spelling may be what a model took for change.
     warnings : what a reader should know about the word. Most are empty.
     """
 
     p: Floats
-    q: Floats
     earliest: Ids
     latest: Ids
     is_artefact: NDArray[np.bool_]
     warnings: NDArray[np.str_]
+
+    @property
+    def q(self) -> Floats:
+        """`p`, corrected for the number of words that have one."""
+        return q_values(self.p)
 
 
 def chance_test(corpus: Corpus, ids: Ids) -> Chance:
     """Test the words `ids`, in which -1 is allowed. The outcome is stored, since no model affects it."""
     distinct, places = np.unique(ids, return_inverse=True)
     stored = corpus.derived.get("chance", [REVISION, distinct.tolist()], lambda: _test(corpus, distinct))
-    found = {name: values[places] for name, values in stored.items()}
-    return Chance(q=q_values(found["p"]), **found)
+    return Chance(**{name: values[places] for name, values in stored.items()})
 
 
 def _test(corpus: Corpus, ids: Ids) -> Arrays:
@@ -86,8 +88,7 @@ def _test(corpus: Corpus, ids: Ids) -> Arrays:
                 found = [artefact or f"{CANNOT_TELL}: {_too_little(units, voters, split)}"]
             is_artefact[place], warnings[place] = bool(artefact), "; ".join(filter(None, found))
             advance(1)
-    found_dates = {"earliest": dates[:, 0], "latest": dates[:, 1]}
-    return {"p": p, **found_dates, "is_artefact": is_artefact, "warnings": np.array(warnings, str)}
+    return vars(Chance(p, dates[:, 0], dates[:, 1], is_artefact, np.array(warnings, str)))
 
 
 def beyond_chance(q: Floats) -> NDArray[np.bool_]:

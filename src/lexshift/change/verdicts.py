@@ -102,8 +102,6 @@ def apply_threshold(
     chance, meanings = chance_test(corpus, words.ids) if threshold.tests_chance else None, None
     if chance and threshold.judges_meaning:
         meanings = judged(corpus, runs[0].senses(corpus)).of(words.ids)
-        p, q = np.where(np.isnan(chance.p), np.nan, [meanings.p, meanings.q])
-        chance = replace(chance, p=p, q=q)
     chance_q = np.where(chance.is_artefact, np.nan, chance.q) if chance else None
     changed, cuts = np.zeros(scores.shape, bool), np.empty(len(runs))
     for index, run in enumerate(runs):

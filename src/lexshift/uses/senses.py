@@ -150,7 +150,7 @@ class Senses:
 
 
 def kind_of(found: Clustered, split: Split, shift: Shift) -> Kind:
-    """The kind of a word whose senses differ beyond chance."""
+    """The kind of a word whose uses differ beyond chance."""
     if shift.moved < ENOUGH or (found.profiles is not None and found.profiles["is_topical"].any()):
         return "same"
     if shift.in_meaning < ENOUGH:

@@ -9,7 +9,7 @@ from lexshift.corpus.uses import Uses
 from lexshift.encoders.base import TAGS, Encoder, Vectors
 from lexshift.uses.clustering import Clustered
 
-ENOUGH = 0.15
+ENOUGH = 0.12
 """The share of a word's uses that must have moved to other senses. docs/senses.md says how it was chosen."""
 
 _FAR = 0.3  # the cosine distance from which two senses are wholly different
