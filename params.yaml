@@ -100,7 +100,7 @@ contextual: # compares single uses, and finds senses
   window: null # word pieces to each side
   manner: auto # or pieces, or xl-lexeme
   uses: 100 # sampled on each side, for a target and for the closest look of a search
-  distance: auto # apd*prt in a search and apd+prt for targets; or either of those, or apd, prt or net
+  distance: apd+prt # or apd, prt or net
   cut: null # how far apart two senses lie at the least; lower finds more of them
   witness: twec # in a search, this static model's leading words get a closer look too
   min_count: 5

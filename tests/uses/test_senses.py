@@ -152,10 +152,8 @@ def test_distances_equal_their_definitions():
         for side in ((first, units[:9]), (last[:4], units[9:]))
     ]
     vectors, sides = np.vstack([first, last[:4]]), np.repeat([0, 1], [9, 4])
-    found = [distance(vectors, sides, units, kind) for kind in ("apd", "prt", "apd+prt", "apd*prt", "net")]
-    assert found == pytest.approx(
-        [apd, prt, (apd + prt) / 2, (apd * apd * prt) ** (1 / 3), apd - np.mean(within)]
-    )
+    found = [distance(vectors, sides, units, kind) for kind in ("apd", "prt", "apd+prt", "net")]
+    assert found == pytest.approx([apd, prt, (apd + prt) / 2, apd - np.mean(within)])
 
 
 def test_many_periods_share_a_budget(tmp_path):

@@ -39,8 +39,7 @@ class Contextual(Model):
     manner : `"xl-lexeme"` marks the word and averages the sentence; `"auto"` does so for models of that name.
     uses : how many are sampled on each side for a target. In a search, only some words get as many.
     distance : `"apd"`, the mean distance between the sides' uses; `"prt"`, between their means;
-        `"apd+prt"`, their mean, which `"auto"` takes for targets; `"apd*prt"`, their geometric mean with APD
-        counted twice, which it takes in a search; or `"net"`, APD less the distance within the sides.
+        `"apd+prt"`, the mean of the two; or `"net"`, APD less the distance within the sides.
     cut : how far apart two senses lie at the least; by default one that suits the encoder.
     witness : in a search, the static model whose leading words get a closer look too.
 
@@ -61,7 +60,7 @@ class Contextual(Model):
     window: Window | None = None
     manner: Literal["auto", "pieces", "xl-lexeme"] = "auto"
     uses: Annotated[Whole, Field(ge=1, le=1_000)] = 100
-    distance: Literal["auto"] | Distance = "auto"
+    distance: Distance = "apd+prt"
     cut: Annotated[Real, Field(gt=0, le=2)] | None = None
     witness: str = "twec"
 
@@ -120,8 +119,9 @@ class Contextual(Model):
         """See `uses.survey.survey`."""
         table = self.settled(corpus, 0 if len(others) else len(targets)).table(corpus)
         cut = self.cut or table.encoder.cut
-        kind = self.distance if self.distance != "auto" else "apd*prt" if len(others) else "apd+prt"
-        return survey(table, targets, others, leads, self.uses, cut, kind, self.random_state, advance)
+        return survey(
+            table, targets, others, leads, self.uses, cut, self.distance, self.random_state, advance
+        )
 
     def _fit(
         self,

@@ -7,7 +7,7 @@ import numpy as np
 from lexshift.corpus.splits import Ids
 from lexshift.encoders.base import Vectors
 
-Distance = Literal["apd*prt", "apd+prt", "apd", "prt", "net"]
+Distance = Literal["apd+prt", "apd", "prt", "net"]
 
 
 def distance(vectors: Vectors, sides: Ids, units: Ids, kind: Distance) -> float:
@@ -19,8 +19,6 @@ def distance(vectors: Vectors, sides: Ids, units: Ids, kind: Distance) -> float:
         return float(np.mean([_within(vectors[sides == s], units[sides == s]) for s in (0, 1)]) - a @ b)
     # The mean cosine of all pairs is the product of the means.
     cosines = {"apd": a @ b, "prt": a @ b / max(np.linalg.norm(a) * np.linalg.norm(b), 1e-12)}
-    if kind == "apd*prt":
-        return float(np.cbrt((1 - cosines["apd"]) ** 2 * max(1 - cosines["prt"], 0)))
     return float(1 - np.mean([cosines[name] for name in kind.split("+")]))
 
 

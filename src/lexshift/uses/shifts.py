@@ -13,6 +13,24 @@ ENOUGH = 0.12
 """The share of a word's uses that must have moved to other senses. docs/senses.md says how it was chosen."""
 
 _FAR = 0.3  # the cosine distance from which two senses are wholly different
+# The encoders' training data counts these as verbs.
+_AUXILIARIES = {
+    "be",
+    "am",
+    "is",
+    "are",
+    "was",
+    "were",
+    "been",
+    "being",
+    "have",
+    "has",
+    "had",
+    "having",
+    "do",
+    "does",
+    "did",
+}
 _NAME, _OTHER = TAGS.index("NAME"), TAGS.index("OTHER")
 
 
@@ -52,6 +70,8 @@ def classes_of(found: Clustered, encoder: Encoder) -> Vectors:
     if tags is None:
         tags = np.zeros((len(found.uses), len(TAGS)), np.float32)
         tags[:, 0] = 1
+    if found.corpus.words[found.uses.words[0]] in _AUXILIARIES:
+        tags[:] = np.arange(len(TAGS)) == _OTHER
     tags[_has_capital(found.uses)] = np.arange(len(TAGS)) == _NAME
     members = found.senses == np.arange(1, found.senses.max() + 1)[:, None]
     return np.asarray(members @ tags / members.sum(axis=1, keepdims=True), np.float32)

@@ -22,6 +22,7 @@ _SHARES_OF_THE_WORK = 0.5, 0.25, 0.2, 0.05  # the three looks, and the senses
 FEW_WORDS = 200  # all of so few get the closest look
 _SECOND_SHARE = 0.2
 _LEADING_WORDS = 40
+_UNMOVED = 0.3  # what a distance counts for in a search if no use moved to another sense
 _OUTLYING = 2.5  # times the range between the quartiles
 _OPEN_FROM, _OPEN_UP_TO = 0.6 * ENOUGH, 2 * ENOUGH
 _PERIODS_A_SAMPLE, _MOST_SAMPLES = 4, 3
@@ -84,28 +85,30 @@ def survey(
         scan.look(ids, most, part_of(advance, sum(_SHARES_OF_THE_WORK[:-1])))
     else:
         scan.look(ids, min(most, _FIRST_USES), first)
-        varied = _highest(others, distances(others, "apd*prt"), int(_SECOND_SHARE * len(others)))
+        varied = _highest(others, distances(others, "apd+prt"), int(_SECOND_SHARE * len(others)))
         moving = others[moved(others) >= ENOUGH]
         closer = np.intersect1d(np.concatenate([varied, moving, leads]), others)
         scan.look(closer, min(most, _SECOND_USES), second)
         shares = moved(closer)
-        leading = _highest(closer, (shares >= ENOUGH) * distances(closer, "apd*prt"), _LEADING_WORDS)
+        leading = _highest(closer, (_UNMOVED + shares) * distances(closer, "apd+prt"), _LEADING_WORDS)
         scan.look(np.concatenate([targets, leading]), most, part_of(third, 0.5))
         is_open = (shares >= _OPEN_FROM) & (shares <= _OPEN_UP_TO)
         scan.look(closer[is_open], most // 2, part_of(third, 0.5))
 
-    clusters, profiles = [np.empty(0, ROW)], []
-    for word in ids.tolist():
+    clusters, profiles, scores = [np.empty(0, ROW)], [], distances(ids, kind)
+    for place, word in enumerate(ids.tolist()):
         clusters.append((found := senses(word)).rows)
         assert found.profiles is not None
         if shift_of(found, splits[word]).moved >= _OPEN_FROM:
             found.profiles["classes"] = classes_of(found, table.encoder)
         profiles.append(found.profiles)
+        if len(others):  # a distance alone would put a word with many steady senses first
+            scores[place] *= _UNMOVED + shift_of(found, splits[word]).in_meaning
         last(1 / len(ids))
     named = _named(profiles, means := scan.means(), table)
     if table.encoder.follows_topics and len(others) > FEW_WORDS:
         named["is_topical"] = np.isin(named["word"], ids[~_stands_out(distances(ids, "net"))])
-    return Survey(ids, distances(ids, kind), np.concatenate(clusters), named, means)
+    return Survey(ids, scores, np.concatenate(clusters), named, means)
 
 
 def _stands_out(values: NDArray[np.float64]) -> NDArray[np.bool_]:
