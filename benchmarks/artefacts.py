@@ -11,10 +11,11 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from chance import FIRST_SEED, SCRATCH, called, debates, with_senses
+from chance import FIRST_SEED, SCRATCH, calls_of_search, debates, with_senses
 from common import show
 
 import lexshift
+from lexshift.api.reading import with_targets
 from lexshift.corpus import Corpus
 from lexshift.corpus.copies import copied_sentences
 
@@ -59,7 +60,7 @@ def u_and_i(table: pd.DataFrame, random: np.random.Generator) -> pd.DataFrame:
 
 
 def calls_in(*text: object, **reading: str) -> set[str]:
-    return called(lexshift.detect(*text, model=MODEL, runs=1, jobs=1, **reading).table)
+    return calls_of_search(with_targets(lexshift.read_corpus(*text, **reading), [])[0], MODEL, runs=1)
 
 
 def calls(data: Path) -> None:

@@ -68,6 +68,14 @@ def called(table: pd.DataFrame) -> set[str]:
     return set(table.word[table.changed == 1])
 
 
+def calls_of_search(corpus: Corpus, model: str | None = None, **options: int) -> set[str]:
+    """Where no word is beyond chance, no model can call one, so none is run."""
+    candidates, _ = Search(reads_uses=model is None).candidates(corpus)
+    if not (chance_test(corpus, candidates).q <= FIRST_LEVEL).any():
+        return set()
+    return called(lexshift.detect(corpus, model=model, jobs=1, **options).table)
+
+
 def with_senses(corpus: Corpus, seed: int) -> tuple[Corpus, set[str]]:
     planting = Planting(targets=20, changed=1, strength=(0.25, 0.7), seed=seed)
     planted = plant(corpus, Path(tempfile.mkdtemp(dir=SCRATCH.name), "corpus"), planting)
@@ -82,10 +90,7 @@ def halves(data: Path) -> None:
             corpus = random_halves(name, table, seed)
             chance = chance_test(corpus, Search().candidates(corpus)[0])
             shares.append(np.mean(chance.p[np.isfinite(chance.p)] <= 0.05))
-            # Where no word is beyond chance, no model can call one, so none is trained.
-            silent += not (chance.q <= FIRST_LEVEL).any() or not called(
-                lexshift.detect(corpus, **STATIC).table
-            )
+            silent += not calls_of_search(corpus, "twec")
         show(name, int(corpus.counts.sum()), silent, np.mean(shares), min(shares), max(shares))
 
 

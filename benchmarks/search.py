@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from chance import FIRST_SEED, SCRATCH, called, debates, random_halves, texts, with_senses
+from chance import FIRST_SEED, SCRATCH, called, calls_of_search, debates, random_halves, texts, with_senses
 from common import hardware, show
 from ruamel.yaml import YAML
 
@@ -56,7 +56,7 @@ def halves(data: Path, *names: str) -> None:
         table = texts(data)[name]
         splits = (random_halves(name, table, seed) for seed in range(FIRST_SEED, FIRST_SEED + 10))
         for split, corpus in enumerate(splits):
-            show(name, split, sorted(called(lexshift.detect(corpus, jobs=1).table)))
+            show(name, split, sorted(calls_of_search(corpus)))
 
 
 def planted(data: Path, *names: str) -> None:

@@ -20,11 +20,11 @@ from lexshift.uses.votes import best_splits
 _FIRST_USES, _SECOND_USES = 8, 25  # a side
 _SHARES_OF_THE_WORK = 0.5, 0.25, 0.2, 0.05  # the three looks, and the senses
 FEW_WORDS = 200  # all of so few get the closest look
-_SECOND_SHARE = 0.2
+_SECOND_SHARE, _MOST_VARIED, _MOST_OPEN = 0.2, 500, 150
 _LEADING_WORDS = 40
 _UNMOVED = 0.3  # what a distance counts for in a search if no use moved to another sense
 _OUTLYING = 2.5  # times the range between the quartiles
-_OPEN_FROM, _OPEN_UP_TO = 0.6 * ENOUGH, 2 * ENOUGH
+_OPEN_FROM = 0.6 * ENOUGH
 _PERIODS_A_SAMPLE, _MOST_SAMPLES = 4, 3
 
 
@@ -85,15 +85,18 @@ def survey(
         scan.look(ids, most, part_of(advance, sum(_SHARES_OF_THE_WORK[:-1])))
     else:
         scan.look(ids, min(most, _FIRST_USES), first)
-        varied = _highest(others, distances(others, "apd+prt"), int(_SECOND_SHARE * len(others)))
+        varied = _highest(
+            others, distances(others, "apd+prt"), min(int(_SECOND_SHARE * len(others)), _MOST_VARIED)
+        )
         moving = others[moved(others) >= ENOUGH]
         closer = np.intersect1d(np.concatenate([varied, moving, leads]), others)
         scan.look(closer, min(most, _SECOND_USES), second)
         shares = moved(closer)
         leading = _highest(closer, (_UNMOVED + shares) * distances(closer, "apd+prt"), _LEADING_WORDS)
         scan.look(np.concatenate([targets, leading]), most, part_of(third, 0.5))
-        is_open = (shares >= _OPEN_FROM) & (shares <= _OPEN_UP_TO)
-        scan.look(closer[is_open], most // 2, part_of(third, 0.5))
+        is_open = shares >= _OPEN_FROM
+        nearest = _highest(closer[is_open], -np.abs(shares[is_open] - ENOUGH), _MOST_OPEN)
+        scan.look(nearest, most // 2, part_of(third, 0.5))
 
     clusters, profiles, scores = [np.empty(0, ROW)], [], distances(ids, kind)
     for place, word in enumerate(ids.tolist()):
