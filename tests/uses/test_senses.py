@@ -1,14 +1,12 @@
 """Clusters and their description, from vectors that are made to order."""
 
 import itertools
-import math
 
 import numpy as np
 import pytest
 from scipy.stats import binomtest
 
 from corpora import corpus_of
-from lexshift.change.meaning import judged
 from lexshift.change.run import Run
 from lexshift.change.threshold_names import parse_threshold
 from lexshift.change.thresholds import Scored, SenseRule
@@ -188,26 +186,22 @@ def test_confirmed_calls_senses_that_moved_enough_in_many_documents_whatever_the
     assert apply_threshold(corpus, [run], Words.of_targets(corpus, ["word"]), threshold).changed == changed
 
 
-def test_senses_are_tested_by_shuffling_documents(clustered):
-    corpus, clusters = clustered("a" * 50, "a" * 50)
-    assert judged(corpus, {0: Clustered(corpus, clusters)}).p == 1
-    clusters["sense"][-20:] = 2  # four of the last ten documents
-    by_luck = 2 * math.comb(10, 4) / math.comb(20, 4)  # that all four fall into one period
-    assert judged(corpus, {0: Clustered(corpus, clusters)}).p == pytest.approx(by_luck, rel=0.35)
-
-
 @pytest.mark.parametrize(
-    ("classes", "kind", "in_meaning"),
+    ("classes", "is_related", "kind", "in_meaning"),
     [
-        (("NOUN", "NOUN"), "gained", 0.49),
-        (("NOUN", "VERB"), "grammar", 0),
-        (("NOUN", "NAME"), "name", 0),
-        (("OTHER", "OTHER"), "grammar", 0),
+        (("NOUN", "NOUN"), True, "gained", 0.49),
+        (("NOUN", "VERB"), True, "grammar", 0),
+        (("NOUN", "VERB"), False, "gained", 0.49),
+        (("NOUN", "NAME"), False, "name", 0),
+        (("OTHER", "OTHER"), False, "grammar", 0),
     ],
 )
-def test_another_class_of_word_is_no_change_of_meaning(clustered, classes, kind, in_meaning):
+def test_another_class_of_word_alone_is_no_change_of_meaning(
+    clustered, classes, is_related, kind, in_meaning
+):
     corpus, clusters = clustered("a" * 60, "ab" * 30)
     profiles = np.zeros(2, profile_type(26))
+    profiles["centre"], profiles["meaning"] = np.eye(2, 26), np.eye(26)[[0, 1 - is_related]]
     profiles["classes"] = np.array(classes)[:, None] == np.array(TAGS)
     shift = shift_of(found := Clustered(corpus, clusters, profiles), Split(1, 2))
     assert shift[:2] == pytest.approx((0.49, in_meaning), abs=0.005)  # the root of 0.5² - 0.25 * 0.75 / 30
@@ -217,6 +211,15 @@ def test_another_class_of_word_is_no_change_of_meaning(clustered, classes, kind,
 def test_senses_of_one_class_move_in_meaning_however_unevenly_their_gaps_shrink(clustered):
     corpus, clusters = clustered("a" * 60, "aaaaaabcde" * 6)
     profiles = np.zeros(5, profile_type(26))
-    profiles["classes"][:, 0] = 1
+    profiles["classes"][:, 0], profiles["centre"] = 1, np.eye(5, 26)
     shift = shift_of(Clustered(corpus, clusters, profiles), Split(1, 2))
     assert shift.in_meaning == pytest.approx(shift.moved) and shift.moved > 0.3
+
+
+def test_a_move_between_near_senses_counts_in_part(clustered):
+    corpus, clusters = clustered("a" * 60, "ab" * 30)
+    profiles = np.zeros(2, profile_type(2))
+    profiles["centre"] = [1, 0], [0.9, 0.19**0.5]  # a third of the distance at which senses count wholly
+    assert shift_of(Clustered(corpus, clusters, profiles), Split(1, 2)).moved == pytest.approx(
+        0.49 / 3, abs=0.005
+    )

@@ -37,10 +37,12 @@ def profile_type(dimensions: int) -> np.dtype[np.void]:
     """`nearest` has the ids of the words that name the sense, and then -1s.
 
     `classes` has its uses' shares of `TAGS`. They are all 0 where they were not needed, or cannot be told.
+    `meaning` is the `centre` without the directions in which the classes of words differ.
     `is_topical` marks the senses of a word whose move is no more than new topics give to any word.
     """
-    fields = [("nearest", "<i8", NAME_WORDS), ("classes", "<f2", len(TAGS)), ("centre", "<f2", dimensions)]
-    return np.dtype([("word", "<i8"), ("is_topical", "?"), *fields])
+    fields = [("nearest", "<i8", NAME_WORDS), ("classes", "<f2", len(TAGS))]
+    vectors = [("centre", "<f2", dimensions), ("meaning", "<f2", dimensions)]
+    return np.dtype([("word", "<i8"), ("is_topical", "?"), *fields, *vectors])
 
 
 def cluster(uses: Uses, vectors: Vectors, cut: float) -> Clusters:

@@ -70,6 +70,12 @@ class Scan:
         own = start + np.flatnonzero(self._rows[start:end] >= 0)
         return self._uses.select(own), self._vectors[self._rows[own]].astype(np.float32)
 
+    def some(self, count: int) -> tuple[Uses, Vectors]:
+        """Up to so many of the uses that have been looked at, spread evenly over the words."""
+        seen = np.flatnonzero(self._rows >= 0)
+        own = seen[:: -(-len(seen) // count) or 1]
+        return self._uses.select(own), self._vectors[self._rows[own]].astype(np.float32)
+
     def means(self) -> tuple[Ids, Ids, Vectors]:
         """Each period and word that have been looked at, and the mean of its vectors."""
         from scipy.sparse import csr_array

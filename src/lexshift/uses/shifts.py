@@ -13,6 +13,8 @@ ENOUGH = 0.12
 """The share of a word's uses that must have moved to other senses. docs/senses.md says how it was chosen."""
 
 _FAR = 0.3  # the cosine distance from which two senses are wholly different
+_UNRELATED = 0.22, 0.38  # between these distances, a sense of another class comes to count as another meaning
+_FEWEST_TAGGED = 200  # uses
 # The encoders' training data counts these as verbs.
 _AUXILIARIES = {
     "be",
@@ -38,7 +40,7 @@ class Shift(NamedTuple):
     """Shares of a word's uses: all that changed sense, and those that became or stopped being a name.
 
     A move between senses that lie near each other counts only in part.
-    `in_meaning` is what is left of `moved` without the uses that changed their class of word.
+    `in_meaning` is what is left of `moved` without the uses that changed only their class of word.
     """
 
     moved: float
@@ -57,11 +59,28 @@ def shift_of(found: Clustered, split: Split) -> Shift:
         return Shift(moved, moved, 0)
     weights = shrunk + 1e-6 * np.abs(gaps)
     left, came = (weights * side / (weights @ side) for side in (gaps < 0, gaps > 0))
-    centres, classes = (found.profiles[name].astype(float) for name in ("centre", "classes"))
-    moved *= float(left @ np.minimum((1 - centres @ centres.T) / _FAR, 1) @ came)
-    by_class = moved * np.abs((came - left) @ classes)
+    flows = moved * np.outer(left, came)
+    centres, meanings, classes = (found.profiles[n].astype(float) for n in ("centre", "meaning", "classes"))
+    apart = np.minimum((1 - centres @ centres.T) / _FAR, 1)
+    # `the increase` and `to increase` lie far apart for their class alone, and `a wage` and `to wage` do not.
+    unrelated = np.interp(1 - meanings @ meanings.T, _UNRELATED, (0, 1))
+    is_content = 1 - classes[:, _NAME] - classes[:, _OTHER]
+    other_class = np.abs(classes[:, None] - classes).sum(axis=2) / 2
+    is_grammar = other_class * (1 - unrelated * np.outer(is_content, is_content))
     is_function_word = pooled @ classes[:, _OTHER] > 0.5
-    return Shift(moved, 0 if is_function_word else moved - float(by_class.sum() / 2), float(by_class[_NAME]))
+    return Shift(
+        moved=float((flows * apart).sum()),
+        in_meaning=0 if is_function_word else float((flows * apart * (1 - is_grammar)).sum()),
+        in_names=float((flows * apart * np.abs(classes[:, None, _NAME] - classes[:, _NAME])).sum()),
+    )
+
+
+def class_directions(vectors: Vectors, tags: Vectors | None) -> Vectors:
+    """Orthonormal rows that span the differences between nouns, verbs, adjectives and adverbs."""
+    if tags is None or len(tags) < _FEWEST_TAGGED:
+        return np.empty((0, vectors.shape[1]), np.float32)
+    means = np.delete(np.linalg.lstsq(tags, vectors)[0], [_NAME, _OTHER], axis=0)
+    return np.asarray(np.linalg.qr((means[1:] - means[0]).T)[0].T)
 
 
 def classes_of(found: Clustered, encoder: Encoder) -> Vectors:

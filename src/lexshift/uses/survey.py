@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.corpus.splits import Ids
-from lexshift.encoders.base import Vectors
+from lexshift.encoders.base import Vectors, unit
 from lexshift.errors import counted
 from lexshift.progress import Advance, foretelling, part_of, redirected, unseen
 from lexshift.uses.clustering import ROW, Clustered, Clusters, Profiles, centres, cluster, profile_type
 from lexshift.uses.distances import Distance, distance
 from lexshift.uses.naming import Lexicon
 from lexshift.uses.scan import Scan
-from lexshift.uses.shifts import ENOUGH, classes_of, shift_of
+from lexshift.uses.shifts import ENOUGH, class_directions, classes_of, shift_of
 from lexshift.uses.table import UseTable
 from lexshift.uses.votes import best_splits
 
@@ -23,6 +23,7 @@ FEW_WORDS = 200  # all of so few get the closest look
 _SECOND_SHARE, _MOST_VARIED, _MOST_OPEN = 0.2, 500, 150
 _LEADING_WORDS = 40
 _UNMOVED = 0.3  # what a distance counts for in a search if no use moved to another sense
+_TAGGED_USES = 5000
 _OUTLYING = 2.5  # times the range between the quartiles
 _OPEN_FROM = 0.6 * ENOUGH
 _PERIODS_A_SAMPLE, _MOST_SAMPLES = 4, 3
@@ -98,12 +99,16 @@ def survey(
         nearest = _highest(closer[is_open], -np.abs(shares[is_open] - ENOUGH), _MOST_OPEN)
         scan.look(nearest, most // 2, part_of(third, 0.5))
 
+    some, vectors = scan.some(_TAGGED_USES)
+    directions = class_directions(vectors, table.encoder.tags(some))
     clusters, profiles, scores = [np.empty(0, ROW)], [], distances(ids, kind)
     for place, word in enumerate(ids.tolist()):
         clusters.append((found := senses(word)).rows)
         assert found.profiles is not None
         if shift_of(found, splits[word]).moved >= _OPEN_FROM:
             found.profiles["classes"] = classes_of(found, table.encoder)
+        own = found.profiles["centre"].astype(np.float32)
+        found.profiles["meaning"] = unit(own - own @ directions.T @ directions)
         profiles.append(found.profiles)
         if len(others):  # a distance alone would put a word with many steady senses first
             scores[place] *= _UNMOVED + shift_of(found, splits[word]).in_meaning
