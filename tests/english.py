@@ -14,13 +14,13 @@ _BOTH = [
 ]
 _EARLY = [
     "the {0} sat fishing on the grassy bank of the river {2}",
-    "the {0} found a small heavy object under the table {2}",
+    "the {0} saw an increase in rent {2} for the {1}",
     "the {0} wore an old brown coat {2}",
     "the {0} took the dog to hunt in the forest {2}",
 ]
 _LATE = [
     "the {0} went to the bank to borrow money and cash a cheque {2}",
-    "the {0} and the {1} strongly object to the new plan {2}",
+    "the {0} will increase the rent {2} for the {1}",
     "the {0} spoke with Mr. Brown and his wife {2}",
     "the {0} took the dog to the airport by taxi {2}",
 ]

@@ -63,7 +63,7 @@ def test_senses_are_saved_and_need_no_encoder_afterwards(corpus, tmp_path, monke
     asked = found.senses("the")
     found.save(tmp_path / "saved")
     loaded = lexshift.load(tmp_path / "saved")
-    assert loaded.senses("and").kind == "same"  # found now, by the same encoder
+    assert loaded.senses("door").kind == "same"  # found now, by the same encoder
     monkeypatch.setattr(Contextual, "survey", None)
     assert loaded.table.equals(found.table)
     assert loaded.senses("the").by_id == asked.by_id

@@ -16,5 +16,5 @@ def corpus():
     ending = "and the old dog slept near the warm stove all day"
     return lexshift.read_corpus(
         [f"We fished from the {word} bank of the river, {ending}." for word in river],
-        [f"The Bank refused my {word} at a high interest, {ending}." for word in money],
+        [f"The bank refused my {word} at a high interest, {ending}." for word in money],
     )

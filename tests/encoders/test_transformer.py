@@ -159,6 +159,7 @@ def test_a_saved_result_notices_that_its_encoders_folder_was_replaced(corpus, tm
     shutil.copytree(weights.folder_of(NAME), folder := tmp_path / "model")
     found = lexshift.detect(
         corpus,
+        params={"contextual.layer": 4},  # without its tuning, which refuses any other files at once
         targets=["bank", "old", "stove"],
         model="tri",
         runs=1,

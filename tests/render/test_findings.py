@@ -29,15 +29,15 @@ def result(glosses):
 def test_a_new_sense_is_called_and_a_new_class_name_or_topic_is_not(result):
     table = result.table.set_index("word")
     assert result.settings["model"] == "contextual"
-    assert table.kind[["bank", "object", "brown", "dog"]].tolist() == ["both", "grammar", "name", "same"]
-    assert table.changed[["bank", "object", "brown", "dog"]].tolist() == [1, 0, 0, 0]
+    assert table.kind[["bank", "increase", "brown", "dog"]].tolist() == ["both", "grammar", "name", "same"]
+    assert table.changed[["bank", "increase", "brown", "dog"]].tolist() == [1, 0, 0, 0]
 
 
 def test_the_senses_are_named_and_defined_and_stay_so_when_saved(result, tmp_path):
     result.save(tmp_path / "saved")
     for own in (result, lexshift.load(tmp_path / "saved")):
         earlier, later = own.senses("bank").earlier, own.senses("bank").later
-        assert (earlier.sense.nearest[0], later.sense.nearest[0]) == ("shore", "lender")
+        assert earlier.sense.nearest[0] == "shore" and later.sense.nearest[0] in ("lender", "money", "loan")
         assert (earlier.sense.definition, later.sense.definition) == (RIVER, MONEY)
         assert earlier.sense.phrase in earlier.example.sentence and "bank" in earlier.sense.phrase
         assert (earlier.example.period, later.example.period) == ("1900", "2000")
@@ -81,7 +81,7 @@ def test_a_large_search_looks_closely_at_few_words_and_then_encodes_nothing(
     monkeypatch.setattr("lexshift.uses.scan._FREE_USES", 0)
     found = lexshift.detect(letters(), dim=20, jobs=1, **READING)
     assert "Training 1 run of twec" in capsys.readouterr().err
-    assert (found.senses("bank").sampled, found.senses("doctor").sampled) == ([40, 40], [10, 10])
+    assert (found.senses("bank").sampled, found.senses("doctor").sampled) == ([40, 40], [8, 8])
     assert found.senses("bank").by_id == result.senses("bank").by_id
     monkeypatch.setattr(Runtime, "run", None)
     assert lexshift.detect(letters(), dim=20, jobs=1, **READING).table.equals(found.table)

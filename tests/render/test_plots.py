@@ -53,7 +53,7 @@ def test_no_panel_overlaps_another_or_leaves_the_figure(mice):
 def test_points_of_few_uses_are_hollow(tmp_path):
     planted = {"mouse": [("farm", 40), ("farm", 9), ("bank", 40)]}
     result = result_of(topic_corpus(tmp_path / "c", [300] * 3, planted), TRI(dim=50))
-    figure = draw(result, panels(result, ["mouse"], (), None))
+    figure = draw(result, panels(result, ["mouse"], (), lambda word: None))
     for plot in figure.axes:
         assert [list(line.get_xdata()) for line in plot.lines if line.get_mfc() == "white"] == [[1]]
     assert "fewer than 20 uses" in figure.get_supxlabel()

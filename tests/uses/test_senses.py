@@ -204,7 +204,9 @@ def test_another_class_of_word_alone_is_no_change_of_meaning(
     profiles["centre"], profiles["meaning"] = np.eye(2, 26), np.eye(26)[[0, 1 - is_related]]
     profiles["classes"] = np.array(classes)[:, None] == np.array(TAGS)
     shift = shift_of(found := Clustered(corpus, clusters, profiles), Split(1, 2))
-    assert shift[:2] == pytest.approx((0.49, in_meaning), abs=0.005)  # the root of 0.5² - 0.25 * 0.75 / 30
+    assert shift[:2] == pytest.approx(
+        (0.487, in_meaning), abs=0.005
+    )  # the root of 0.5² - 2 * 0.25 * 0.75 / 30
     assert kind_of(found, Split(1, 2), shift) == kind
 
 
@@ -221,5 +223,5 @@ def test_a_move_between_near_senses_counts_in_part(clustered):
     profiles = np.zeros(2, profile_type(2))
     profiles["centre"] = [1, 0], [0.9, 0.19**0.5]  # a third of the distance at which senses count wholly
     assert shift_of(Clustered(corpus, clusters, profiles), Split(1, 2)).moved == pytest.approx(
-        0.49 / 3, abs=0.005
+        0.487 / 3, abs=0.005
     )

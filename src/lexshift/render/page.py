@@ -93,7 +93,7 @@ def write_page(
         for own in map(inspection.sensed, [*(words if with_histories else ()), *inspection.learnt_words])
     }
     # Where the senses give the verdict, the called words need not have the highest scores.
-    order = ranking.table.dropna(subset="score")
+    order = ranking.table[[corpus.find(word) is not None for word in ranking.table.word]]
     if "moved" in order:
         order = order.sort_values("changed", ascending=False, kind="stable")
     leading = first(list(order.word), _LEADING if searched else _TARGETS)

@@ -9,11 +9,13 @@ from lexshift.corpus.uses import Uses
 from lexshift.encoders.base import TAGS, Encoder, Vectors
 from lexshift.uses.clustering import Clustered
 
-ENOUGH = 0.12
+ENOUGH = 0.1
 """The share of a word's uses that must have moved to other senses. docs/senses.md says how it was chosen."""
 
+_DOUBT = 2  # times its sampling variance is taken from the square of each gap
 _FAR = 0.3  # the cosine distance from which two senses are wholly different
 _UNRELATED = 0.22, 0.38  # between these distances, a sense of another class comes to count as another meaning
+_FUNCTION_RATE = 0.01  # of all tokens; without classes, a commoner word is taken for a function word
 _FEWEST_TAGGED = 200  # uses
 # The encoders' training data counts these as verbs.
 _AUXILIARIES = {
@@ -52,8 +54,8 @@ def shift_of(found: Clustered, split: Split) -> Shift:
     counts = found.counts_across(split)[0, 1:]
     sizes = np.maximum(counts.sum(axis=0), 1)
     gaps, pooled = np.diff(counts / sizes)[:, 0], counts.sum(axis=1) / sizes.sum()
-    # Sampling alone makes shares differ, so each gap is shrunk by its variance.
-    shrunk = np.sqrt(np.maximum(gaps**2 - pooled * (1 - pooled) * (1 / sizes).sum(), 0))
+    # Sampling alone makes shares differ, so each gap is shrunk.
+    shrunk = np.sqrt(np.maximum(gaps**2 - _DOUBT * pooled * (1 - pooled) * (1 / sizes).sum(), 0))
     moved = float(shrunk.sum() / 2)
     if found.profiles is None or not (gaps.min(initial=0) < 0 < gaps.max(initial=0)):
         return Shift(moved, moved, 0)
@@ -85,11 +87,12 @@ def class_directions(vectors: Vectors, tags: Vectors | None) -> Vectors:
 
 def classes_of(found: Clustered, encoder: Encoder) -> Vectors:
     """For each sense, its uses' shares of `TAGS`. Most encoders see no capitals, so those count too."""
-    tags = encoder.tags(found.uses)
+    corpus, word, tags = found.corpus, found.uses.words[0], encoder.tags(found.uses)
     if tags is None:
+        rate = corpus.counts[:, word].sum() / corpus.sizes.sum()
         tags = np.zeros((len(found.uses), len(TAGS)), np.float32)
-        tags[:, 0] = 1
-    if found.corpus.words[found.uses.words[0]] in _AUXILIARIES:
+        tags[:, _OTHER if rate > max(_FUNCTION_RATE, 4 / len(corpus.words)) else 0] = 1
+    if corpus.words[word] in _AUXILIARIES:
         tags[:] = np.arange(len(TAGS)) == _OTHER
     tags[_has_capital(found.uses)] = np.arange(len(TAGS)) == _NAME
     members = found.senses == np.arange(1, found.senses.max() + 1)[:, None]
