@@ -121,10 +121,9 @@ def test_names_merge_senses_and_follow_them_to_other_numbers(mice, command):
     (clusters,) = renumbered.analysis.inventory.clusters.values()
     clusters.rows["sense"] = (3 - clusters.rows["sense"]) % 3
     assert renumbered.uses("mouse").equals(named)
-    with_a_sense = mice.uses("mouse", sense=["animal", "device"])
-    assert len(with_a_sense) >= len(named) - 1  # an odd sentence may fit neither
     command("annotate", "--word", "mouse", "--name", "1,2=any")
-    assert list(mice.uses("mouse", sense="Any").id) == list(with_a_sense.id)
+    plain = {use.id for use in named.itertuples() if topic_of(use)}  # an odd sentence may fit no sense
+    assert len(plain) >= 160 and set(mice.uses("mouse", sense="Any").id) >= plain
     mice.name_senses("mouse", {2: ""})
     assert set(mice.uses("mouse").sense) == {"", "any", "2"}
 

@@ -34,7 +34,7 @@ def clustered(tmp_path):
             [
                 line
                 for at, sense in enumerate(senses)
-                for line in [f"the {sense}{sense} word {at}", *[FILLER] * 9]
+                for line in [f"{sense * 2} {sense * 3} word {sense * 4} {at}", *[FILLER] * 9]
             ]
             or [FILLER]
             for senses in periods

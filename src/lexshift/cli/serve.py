@@ -29,7 +29,7 @@ def serve(
     print(address, flush=True)
     note("Keep this address to yourself: it opens your texts. Ctrl-C closes the workbench.")
     # Other users can see a command's arguments, so the browser is given a private file that leads there.
-    with server, NamedTemporaryFile("w", prefix=temporary_prefix(), suffix=".html") as signpost:
+    with server, NamedTemporaryFile(prefix=temporary_prefix(), mode="w", suffix=".html") as signpost:
         print(f'<meta http-equiv="refresh" content="0; url={address}">', file=signpost, flush=True)
         if not no_browser:
             Thread(target=webbrowser.open, args=[Path(signpost.name).as_uri()], daemon=True).start()

@@ -16,7 +16,7 @@ _DOUBT = 2  # times its sampling variance is taken from the square of each gap
 _FAR = 0.3  # the cosine distance from which two senses are wholly different
 _UNRELATED = 0.22, 0.38  # between these distances, a sense of another class comes to count as another meaning
 _FUNCTION_RATE = 0.01  # of all tokens; without classes, a commoner word is taken for a function word
-_FEWEST_TAGGED = 200  # uses
+_FEWEST_TAGGED = 200  # words
 # The encoders' training data counts these as verbs.
 _AUXILIARIES = {
     "be",
@@ -65,7 +65,7 @@ def shift_of(found: Clustered, split: Split) -> Shift:
     centres, meanings, classes = (found.profiles[n].astype(float) for n in ("centre", "meaning", "classes"))
     apart = np.minimum((1 - centres @ centres.T) / _FAR, 1)
     # `the increase` and `to increase` lie far apart for their class alone, and `a wage` and `to wage` do not.
-    unrelated = np.interp(1 - meanings @ meanings.T, _UNRELATED, (0, 1))
+    unrelated = np.interp(((meanings[:, None] - meanings) ** 2).sum(axis=2) / 2, _UNRELATED, (0, 1))
     is_content = 1 - classes[:, _NAME] - classes[:, _OTHER]
     other_class = np.abs(classes[:, None] - classes).sum(axis=2) / 2
     is_grammar = other_class * (1 - unrelated * np.outer(is_content, is_content))
@@ -77,12 +77,17 @@ def shift_of(found: Clustered, split: Split) -> Shift:
     )
 
 
-def class_directions(vectors: Vectors, tags: Vectors | None) -> Vectors:
-    """Orthonormal rows that span the differences between nouns, verbs, adjectives and adverbs."""
-    if tags is None or len(tags) < _FEWEST_TAGGED:
-        return np.empty((0, vectors.shape[1]), np.float32)
+def without_classes(some: Uses, vectors: Vectors, encoder: Encoder) -> Vectors:
+    """The matrix that takes out the directions in which these nouns, verbs, adjectives and adverbs differ.
+
+    Too few words cannot show those. It then takes out everything, so that no other class counts as a meaning.
+    """
+    size = vectors.shape[1]
+    if len(np.unique(some.words)) < _FEWEST_TAGGED or (tags := encoder.tags(some)) is None:
+        return np.zeros((size, size), np.float32)
     means = np.delete(np.linalg.lstsq(tags, vectors)[0], [_NAME, _OTHER], axis=0)
-    return np.asarray(np.linalg.qr((means[1:] - means[0]).T)[0].T)
+    directions = np.linalg.qr((means[1:] - means[0]).T)[0]
+    return np.asarray(np.eye(size) - directions @ directions.T, np.float32)
 
 
 def classes_of(found: Clustered, encoder: Encoder) -> Vectors:

@@ -13,7 +13,7 @@ from lexshift.uses.clustering import ROW, Clustered, Clusters, Profiles, centres
 from lexshift.uses.distances import Distance, distance
 from lexshift.uses.naming import Lexicon
 from lexshift.uses.scan import Scan
-from lexshift.uses.shifts import ENOUGH, class_directions, classes_of, shift_of
+from lexshift.uses.shifts import ENOUGH, classes_of, shift_of, without_classes
 from lexshift.uses.table import UseTable
 from lexshift.uses.votes import best_splits
 
@@ -99,16 +99,14 @@ def survey(
         nearest = _highest(closer[is_open], -np.abs(shares[is_open] - ENOUGH), _MOST_OPEN)
         scan.look(nearest, most // 2, part_of(third, 0.5))
 
-    some, vectors = scan.some(_TAGGED_USES)
-    directions = class_directions(vectors, table.encoder.tags(some))
+    to_meaning = without_classes(*scan.some(_TAGGED_USES), table.encoder)
     clusters, profiles, scores = [np.empty(0, ROW)], [], distances(ids, kind)
     for place, word in enumerate(ids.tolist()):
         clusters.append((found := senses(word)).rows)
         assert found.profiles is not None
         if shift_of(found, splits[word]).moved >= _OPEN_FROM:
             found.profiles["classes"] = classes_of(found, table.encoder)
-        own = found.profiles["centre"].astype(np.float32)
-        found.profiles["meaning"] = unit(own - own @ directions.T @ directions)
+        found.profiles["meaning"] = unit(found.profiles["centre"] @ to_meaning)
         profiles.append(found.profiles)
         if len(others):  # a distance alone would put a word with many steady senses first
             scores[place] *= _UNMOVED + shift_of(found, splits[word]).in_meaning
