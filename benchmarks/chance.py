@@ -22,7 +22,7 @@ from common import show
 
 import lexshift
 from lexshift.api.reading import with_targets
-from lexshift.change.chance import FIRST_LEVEL, chance_test
+from lexshift.change.chance import beyond_chance, chance_test
 from lexshift.change.search import Search
 from lexshift.corpus import Corpus
 from lexshift.corpus.edit import REMOVE, edited
@@ -71,7 +71,8 @@ def called(table: pd.DataFrame) -> set[str]:
 def calls_of_search(corpus: Corpus, model: str | None = None, **options: int) -> set[str]:
     """Where no word is beyond chance, no model can call one, so none is run."""
     candidates, _ = Search(reads_uses=model is None).candidates(corpus)
-    if not (chance_test(corpus, candidates).q <= FIRST_LEVEL).any():
+    chance = chance_test(corpus, candidates)
+    if not (beyond_chance(chance.q) & ~chance.is_artefact).any():
         return set()
     return called(lexshift.detect(corpus, model=model, jobs=1, **options).table)
 

@@ -12,6 +12,7 @@ import lexshift
 from lexshift.api.reading import with_targets
 from lexshift.corpus.aside import set_aside
 from lexshift.corpus.copies import copied_sentences
+from lexshift.encoders.passages import passages_of
 from lexshift.errors import InputError
 from lexshift.render.ranking import print_ranking
 
@@ -132,6 +133,16 @@ def test_a_real_word_that_the_misreading_makes_is_not_judged():
     )
     assert result.appeared.empty
     assert not {"found", "sound"} & called(result.with_threshold("mu").table)
+
+
+def test_an_encoder_reads_a_periods_own_spelling_as_the_others(early, late):
+    def shown(first):
+        uses = lexshift.read_corpus(first, late).uses("mouse", 0)
+        return [text[:start] + text[start:end].upper() + text[end:] for text, start, end in passages_of(uses)]
+
+    misread = early.assign(text=early.text.str.replace(r"s(?=[a-z])", "f", regex=True))
+    assert "moufe" in " ".join(misread.text)
+    assert shown(misread) == shown(early)
 
 
 def test_tokens_without_wording_keep_their_spelling_in_quotations(early, late):

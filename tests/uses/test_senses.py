@@ -86,9 +86,9 @@ def test_the_kind_is_judged_across_the_words_split(clustered, periods, split, ki
 def test_senses_are_found_whole_in_order_of_size_with_their_own_words(clustered, seed):
     senses = senses_of(*clustered("aab" * 10, "abccccccc" * 5, seed=seed))
     assert [(sense.label, sense.counts) for sense in senses.senses] == [
-        ("cc", [0, 35]),
-        ("aa", [20, 5]),
-        ("bb", [10, 5]),
+        ("cc, ccc, cccc", [0, 35]),
+        ("aa, aaa, aaaa", [20, 5]),
+        ("bb, bbb, bbbb", [10, 5]),
     ]
     for sense in senses.senses:
         assert all(

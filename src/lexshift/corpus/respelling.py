@@ -197,7 +197,12 @@ def _without(corpus: Corpus, difference: _Difference) -> Corpus:
     said += f"So {counted(int((in_odd != ids).sum()), 'spelling')} count as the words that they stand for."
     note(said)
     maps = [in_odd if is_so else everywhere for is_so in odd]
-    facts = {"notes": [*corpus.notes, said], "doubts": list(doubts.items())}
+    spellings = {corpus.words[word]: corpus.words[usual[word]] for word in np.flatnonzero(is_odd).tolist()}
+    facts = {
+        "notes": [*corpus.notes, said],
+        "doubts": list(doubts.items()),
+        "respellings": [*corpus.respellings, (np.flatnonzero(odd).tolist(), spellings)],
+    }
     return _relabelled(corpus, maps, everywhere, facts)
 
 

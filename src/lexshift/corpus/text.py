@@ -54,6 +54,7 @@ class Text:
     is_as_read : whether it was read with `--as-is`, so that nothing in it is put right unasked.
     notes : what was put right or set aside, as sentences.
     doubts : for each word that cannot be judged because of its spelling, the reason.
+    respellings : for each way of spelling that was put right, its periods, and the word for each spelling.
     derived : the arrays that have been worked out from it, such as the chance test.
     sources : the `source_hashes` of the files that `read_corpus` has just read it from.
     within, unit : the metadata columns that it was read with as controls, if any.
@@ -74,6 +75,7 @@ class Text:
         self.is_as_read: bool = facts.get("as_is", False)
         self.notes: list[str] = facts.get("notes", [])
         self.doubts: dict[int, str] = dict(facts.get("doubts", ()))
+        self.respellings: list[tuple[list[int], dict[str, str]]] = facts.get("respellings", [])
         self._counted: list[tuple[int, int]] | None = facts.get("counted")  # sentences and documents
         self.derived = Derived(self.checksum, scratch)
         self.sources: list[str] = []

@@ -11,6 +11,7 @@ from lexshift.corpus.uses import Uses
 from lexshift.readers.spelling import folded, plain_form
 
 _CLITIC = r"(?:s|ll|re|ve|d|m)\b"
+_WORD = regex.compile(r"[\p{L}\p{M}]+")
 _TAGS = regex.compile(r"(?<=\p{L})_(?:nn|vb|jj|rb|noun|verb|adj|adv|[A-Z]{1,5})\b")  # as in `plane_nn`
 _GAPS = regex.compile(rf"""(?:[\s_*\u200b"“”„‟«»‹›‚‛`「」『』]|(?<!\w)['‘](?!{_CLITIC})|['‘](?!\w))+""")
 # Tokenised text has these spaces and running text has not, and some tokenisers make other pieces of the two.
@@ -36,9 +37,14 @@ class Passage(NamedTuple):
 
 
 def passages_of(uses: Uses) -> list[Passage]:
-    """Each use as it is written."""
-    folds = tuple(uses.corpus.speller.folds)
-    return [passage(use.sentence, use.start, use.end, folds) for use in uses]
+    """Each use as it is written, but without its period's own spellings, which would pass for a sense."""
+    folds, found = tuple(uses.corpus.speller.folds), []
+    for use, period in zip(uses, uses.periods.tolist(), strict=True):
+        left, word, right = use.left, use.match, use.right
+        for spellings in (own for periods, own in uses.corpus.respellings if period in periods):
+            left, word, right = (_respelt(part, spellings) for part in (left, word, right))
+        found.append(passage(left + word + right, len(left), len(left) + len(word), folds))
+    return found
 
 
 def in_one_form(uses: Uses) -> list[Passage]:
@@ -58,6 +64,14 @@ def passage(sentence: str, start: int, end: int, folds: tuple[str, ...] = ()) ->
         return Passage(text, start, end)
     last = len(_normalised(sentence[:end], folds))
     return Passage(text, max(0, last - len(_normalised(sentence[start:end], folds))), last)
+
+
+def _respelt(text: str, spellings: dict[str, str]) -> str:
+    def usual(found: regex.Match[str]) -> str:
+        word = spellings.get(found[0]) or spellings.get(found[0].lower(), found[0])
+        return word[0].upper() + word[1:] if found[0][0].isupper() else word
+
+    return _WORD.sub(usual, text)
 
 
 def _normalised(text: str, folds: tuple[str, ...]) -> str:

@@ -1,6 +1,6 @@
 """A result's words at close range: the model's senses together with the user's labels and names."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -32,7 +32,7 @@ class Inspection:
     def __init__(self, inventory: Inventory, file: Path | None, finders: dict[str, Finder]) -> None:
         self._inventory, self.corpus = inventory, inventory.corpus
         self.annotations = Annotations(file, self.corpus, finders)
-        self._sensed = cache(lambda way, word: way(inventory, self.annotations, word))
+        self._sensed: Callable[..., Sensed] = cache(lambda way, word: way(inventory, self.annotations, word))
 
     @property
     def labelled_words(self) -> list[str]:

@@ -39,7 +39,7 @@ _NAME, _OTHER = TAGS.index("NAME"), TAGS.index("OTHER")
 
 
 class Shift(NamedTuple):
-    """Shares of a word's uses: all that changed sense, and those that became or stopped being a name.
+    """Shares of a word's uses: all that changed sense, and those that changed their class or became a name.
 
     A move between senses that lie near each other counts only in part.
     `in_meaning` is what is left of `moved` without the uses that changed only their class of word.
@@ -48,6 +48,7 @@ class Shift(NamedTuple):
     moved: float
     in_meaning: float
     in_names: float
+    in_class: float
 
 
 def shift_of(found: Clustered, split: Split) -> Shift:
@@ -58,7 +59,7 @@ def shift_of(found: Clustered, split: Split) -> Shift:
     shrunk = np.sqrt(np.maximum(gaps**2 - _DOUBT * pooled * (1 - pooled) * (1 / sizes).sum(), 0))
     moved = float(shrunk.sum() / 2)
     if found.profiles is None or not (gaps.min(initial=0) < 0 < gaps.max(initial=0)):
-        return Shift(moved, moved, 0)
+        return Shift(moved, moved, 0, 0)
     weights = shrunk + 1e-6 * np.abs(gaps)
     left, came = (weights * side / (weights @ side) for side in (gaps < 0, gaps > 0))
     flows = moved * np.outer(left, came)
@@ -74,6 +75,7 @@ def shift_of(found: Clustered, split: Split) -> Shift:
         moved=float((flows * apart).sum()),
         in_meaning=0 if is_function_word else float((flows * apart * (1 - is_grammar)).sum()),
         in_names=float((flows * apart * np.abs(classes[:, None, _NAME] - classes[:, _NAME])).sum()),
+        in_class=float((flows * apart * other_class).sum()),
     )
 
 

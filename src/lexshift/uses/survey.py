@@ -109,7 +109,9 @@ def survey(
         found.profiles["meaning"] = unit(found.profiles["centre"] @ to_meaning)
         profiles.append(found.profiles)
         if len(others):  # a distance alone would put a word with many steady senses first
-            scores[place] *= _UNMOVED + shift_of(found, splits[word]).in_meaning
+            shift = shift_of(found, splits[word])
+            of_class = shift.in_class / max(shift.moved, ENOUGH)  # which makes any distance long
+            scores[place] *= (_UNMOVED + shift.in_meaning) * (1 - of_class / 2)
         last(1 / len(ids))
     named = _named(profiles, means := scan.means(), table)
     if table.encoder.follows_topics and len(others) > FEW_WORDS:
