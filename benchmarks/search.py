@@ -34,7 +34,8 @@ def real_text(data: Path, name: str) -> Corpus:
     if name == "sotu":
         return prepared_dataset(Project(Path(SCRATCH.name)), load_card("sotu", None))[0].corpus
     years = [*range(1960, 1967), *range(2015, 2022)]
-    return lexshift.read_corpus(debates(data, years), periods="1960-1966,2015-2021")
+    files = [data / "un-debates" / f"{year}.jsonl.gz" for year in years]
+    return lexshift.read_corpus(*files, periods="1960-1966,2015-2021")
 
 
 def gold(data: Path, part: str = "test") -> None:

@@ -24,7 +24,7 @@ function line(use) {
   const tags = [use.period, use.predicted ? `predicted: ${use.predicted}` : use.sense && `sense ${use.sense}`, ...labels.map((name) => `labelled: ${use[name]}`)];
   const parts = [["left", use.left.slice(-120)], ["match", use.match], ["right", use.right.slice(0, 120)], ["aside", tags.filter(Boolean).join(" · ")]];
   const open = element("button", { type: "button", title: sourceOf(use), onclick: () => openPassage(use) });
-  open.append(...parts.map(([className, text]) => element("span", { className }, element("bdi", {}, text))));
+  open.append(...parts.map(([className, text]) => element("span", { className }, element("bdi", {}, text.replace(/\s+/g, " ")))));
   return element("li", {}, open);
 }
 

@@ -47,7 +47,7 @@ function cell(field, row) {
   const made = element(field.key === "word" ? "th" : "td", { className: field.kind ?? "number" });
   const value = columns[field.key]?.[row];
   if (field.key === "gloss") {
-    const [before, after] = glossOf.get(words[row]) ?? [columns.earlier_sense?.[row], columns.later_sense?.[row]];
+    const [before, after] = columns.later_sense?.[row] ? [columns.earlier_sense[row], columns.later_sense[row]] : (glossOf.get(words[row]) ?? []);
     const between = areGroups ? " against " : " → ";
     if (before && after) made.append(element("bdi", { className: "early" }, before), between, element("bdi", { className: "late" }, after));
   } else if (value !== null) made.append(field.show(value, row));
@@ -80,7 +80,7 @@ function draw(changes) {
     one("thead tr", ranking).children[index].ariaSort = key !== view.key ? null : view.falling ? "descending" : "ascending";
   });
   const none = matching.length ? `No word called ${CHANGED}${query && " matches"}.` : "No ranked word matches.";
-  one("[role=status]").textContent = passing.length ? `${whole(shown.length)} of ${whole(passing.length)}` : none;
+  one("[role=status]", ranking).textContent = passing.length ? `${whole(shown.length)} of ${whole(passing.length)}` : none;
   one(".more").hidden = shown.length === passing.length;
   one(".save", ranking).textContent = passing.length === words.length ? "Save the table" : `Save ${counted(passing.length, "row")}`;
 
