@@ -23,8 +23,6 @@ Views = list[Vectors]
 _SHARPNESS, _OWN_DIM = 20, 128
 _LEAST_OWN_WEIGHT = 0.3  # of a use's own vector
 _LEAST_GAP, _DEVIATIONS = 0.25, 2.5  # how far below a sense's known uses one of none lies
-_ROUNDS, _SURE = 2, 0.8
-_GUESSES_WORTH, _GUESSES_FOR_HALF = 1.5, 10  # what very many guessed uses weigh against the known ones
 
 
 class Guesses(NamedTuple):
@@ -56,14 +54,7 @@ class Classifier:
     def __init__(self, known: Views, labels: Ids, others: Views) -> None:
         self._members = (labels == np.arange(1, labels.max() + 1)[:, None]).astype(np.float32)
         self._known, self._others = known, others
-        self._guessed = [np.zeros((len(self._members), view.shape[1]), np.float32) for view in known]
         self._fit()
-        for _ in range(_ROUNDS):  # a few labels give a rough centre, which the uses near it make better
-            senses, confidence, _ = self.guess(others)
-            is_sure = (senses == np.arange(1, len(self._members) + 1)[:, None]) & (confidence >= _SURE)
-            shares = _GUESSES_WORTH * is_sure / (is_sure.sum(axis=1, keepdims=True) + _GUESSES_FOR_HALF)
-            self._guessed = [shares.astype(np.float32) @ view for view in others]
-            self._fit()
         has_fellows = self._members.sum(axis=1)[labels - 1] > 1
         self.held_out: Ids = np.where(has_fellows, self._decided(self._left_out).senses, -1)
 
@@ -73,13 +64,12 @@ class Classifier:
     def _fit(self) -> None:
         """Arrays of cosines have the shape (views, senses, uses)."""
         members, sizes = self._members, self._members.sum(axis=1, keepdims=True)
-        self._centres = [
-            unit(members @ v / sizes + own) for v, own in zip(self._known, self._guessed, strict=True)
-        ]
+        self._centres = [unit(members @ view) for view in self._known]
         self._left_out, own = self._cosines(self._known), members.argmax(axis=0)
-        for cosines, view, guessed in zip(self._left_out, self._known, self._guessed, strict=True):
-            fellows = ((members @ view)[own] - view) / np.maximum(sizes[own] - 1, 1)
-            cosines[own, np.arange(len(own))] = np.einsum("ij,ij->i", view, unit(fellows + guessed[own]))
+        for cosines, view in zip(self._left_out, self._known, strict=True):
+            cosines[own, np.arange(len(own))] = np.einsum(
+                "ij,ij->i", view, unit((members @ view)[own] - view)
+            )
         shares, usual = members / sizes, self._cosines(self._others).mean(axis=2)
         margins = np.maximum((self._left_out * shares).sum(axis=2) - usual, 0) ** 2 + 1e-6
         self._weights = (1 - _LEAST_OWN_WEIGHT) * margins / margins.sum(axis=0)

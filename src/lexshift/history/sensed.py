@@ -21,7 +21,7 @@ from lexshift.uses.table import UseTable
 
 NONE = "none of these"
 
-_REVISION = 1
+_REVISION = 2
 _OTHER_USES, _MOST_TOGETHER = 600, 20_000
 _TRUST = 5  # so many uses of each sense count as guessed rightly, or a few labels would correct too much
 
