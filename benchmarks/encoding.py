@@ -164,7 +164,7 @@ def main() -> None:
     asked = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(OMP_NUM_THREADS="1", LEXSHIFT_DEVICE="cpu", LEXSHIFT_CACHE=folder)
-        data, _ = prepared_dataset(Project(Path(folder)), load_card(asked.dataset, None))
+        data, _ = prepared_dataset(Project(Path.cwd()), load_card(asked.dataset, None))
         show(hardware())
         if asked.task == "spearman":
             return rank(data, asked.uses, asked.langchange)
