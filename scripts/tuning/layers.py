@@ -75,7 +75,7 @@ class Lesson(torch.nn.Module):
                 own = aims(torch.tensor([getattr(words[row], field) for row in rows]))
                 weight = torch.linalg.solve(spread + ridge, centred.T @ own).T
                 self.maps[name].weight.copy_(weight / weight.std() * 0.05)  # a scale that suits the rate
-        scales = (states.std(0).median() / states.std(0)).clamp(max=2)  # a base may have dimensions that are 0
+        scales = (states.std(0).median() / states.std(0)).clamp(max=2)  # some dimensions may be 0
         self.maps["pairs"].weight.copy_(torch.diag(_HEAD_SCALE * scales))
         for own in (*self.maps.values(), self.tagger):
             own.bias.copy_(-own.weight @ states.mean(dim=0))
