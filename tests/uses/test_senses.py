@@ -92,7 +92,8 @@ def test_senses_are_found_whole_in_order_of_size_with_their_own_words(clustered,
     ]
     for sense in senses.senses:
         assert all(
-            sense.label in use.sentence and senses.by_id[use.id] == sense.number for use in sense.typical
+            sense.contexts[0] in use.sentence and senses.by_id[use.id] == sense.number
+            for use in sense.typical
         )
         assert len({(use.period, use.document) for use in sense.typical}) == 4
 
