@@ -21,7 +21,7 @@ class Meanings:
 
     Attributes
     ----------
-    moved : the share of its uses that moved to another sense of the same class of words.
+    moved : the share of its uses that moved to another meaning; see `Shift.in_meaning`.
     kinds : see `Senses.kind`.
     """
 
