@@ -62,6 +62,7 @@ def serve(prepared, tmp_path):
 def tab(browser):
     """Opens an address. Any console message, error, dialog or request to another server fails the test."""
     context, trouble = browser.new_context(), []
+    context.add_init_script("Math.random = () => 0.5")  # it seeds the draw of the uses to label
 
     def tab(address):
         page, origin = context.new_page(), "http://" + urlsplit(address).netloc
