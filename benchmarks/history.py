@@ -141,7 +141,7 @@ PLANTINGS = {  # a word, and the one whose uses it takes over
 }  # fmt: skip
 
 
-def planted(data: Path) -> None:
+def planted(data: Path, encoder: str = "auto") -> None:
     """From a known year, a word replaces another: in three countries, and six years later in all."""
     corpus = lexshift.read_corpus(debates(data, range(1980, 2004)), every=4, as_is=True)
     random, changes, truth = np.random.default_rng(FIRST_SEED), [], {}
@@ -155,7 +155,7 @@ def planted(data: Path) -> None:
         )
         changes.append((uses.select(is_taken.to_numpy()), corpus.find(word)))
         truth[word] = year, first, set(changes[-1][0].spots())
-    result = lexshift.detect(_planted(corpus, changes), targets=list(PLANTINGS), **FAST)
+    result = lexshift.detect(_planted(corpus, changes), targets=list(PLANTINGS), encoder=encoder, jobs=1)
     show("word", "year", "first sure use", "known countries among the first three")
     for word, (year, first, spots) in truth.items():
         history = result.history(word, by="country")

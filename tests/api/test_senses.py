@@ -5,6 +5,7 @@ import pytest
 
 import lexshift
 from corpora import CHANGED, STABLE, TARGETS, corpus_of, topical
+from lexshift.change import chance
 from lexshift.change.search import Search
 from lexshift.encoders import weights
 from lexshift.engine.jobs import code_of, plan
@@ -93,6 +94,14 @@ def test_the_default_searches_every_word_once_and_calls_the_senses_that_moved(co
     called = found.table[found.table.changed == 1]
     assert called[["word", "kind"]].to_numpy().tolist() == [["mouse", "both"]]
     assert called.moved[0] > 0.9 and found.table.moved[1:].max() < 0.3
+
+
+def test_a_search_tests_chance_once(tmp_path, monkeypatch):
+    early, late = topical()
+    text = corpus_of([[*early, *["newcomer"] * 2], [*late, *["newcomer"] * 12]], tmp_path / "corpus")
+    tested, test = [], chance._test
+    monkeypatch.setattr(chance, "_test", lambda *arguments: tested.append(arguments) or test(*arguments))
+    assert "newcomer" in set(lexshift.detect(text, **CONTEXTUAL).table.word) and len(tested) == 1
 
 
 def test_no_word_that_is_common_on_one_side_falls_between_the_lists(tmp_path):

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -182,3 +183,10 @@ def test_without_the_network_a_downloaded_model_works_and_another_gets_a_message
     for name in ("nobody/nothing", "./no such folder"):
         with pytest.raises(InputError, match=r"not a folder, and could not be downloaded.*--encoder corpus"):
             lexshift.detect("absent.txt", model="contextual", encoder=name)
+
+
+def test_quotation_marks_around_the_word_make_no_other_vector():
+    case = Path(__file__).parents[1] / "readers/cases/quoted-target"
+    uses = lexshift.read_corpus(case / "early.txt", case / "late.txt").uses("fire")
+    assert uses[0].sentence != uses[1].sentence
+    assert np.allclose(*Transformer(NAME).encode(uses), atol=1e-5)

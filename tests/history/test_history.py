@@ -106,6 +106,14 @@ def test_the_first_and_last_uses_and_where_the_corpus_begins(result):
     assert "The corpus begins in 1950" in " ".join(str(mouse).split())
 
 
+def test_a_word_that_the_first_periods_lack_was_not_there_from_the_start():
+    text = speeches()
+    text["text"] = text.text.mask(text.year < 1970, text.text.str.replace("wall", "fence"))
+    history = lexshift.detect(text, every=10, targets=["wall"], params={"contextual.cut": 2}).history("wall")
+    assert not history.attestations[1].was_there and history.attestations[1].first[0].date == "1970"
+    assert history.rivalries[1].rivals == ["fence"]  # and none of the steady words beside it
+
+
 def test_a_label_rejects_a_first_use_or_confirms_an_earlier_one(result):
     history = result.history("mouse")
     bank = sense_of(history, "bank")
@@ -182,6 +190,8 @@ def test_tables_for_a_spreadsheet_and_for_latex(result):
     command("senses", "mouse", "sail", "--by", "country", "--out", "a.xlsx")
     row = load_workbook("a.xlsx").active[2]
     assert (row[4].value, row[4].data_type, row[6].data_type) == ("=AAA", "s", "n")
+    command("senses", "mouse", "--show", "tone", "--out", "a.tex")
+    assert r"\%" not in Path("a.tex").read_text()  # its intervals are no shares
     if not shutil.which("pdflatex"):
         pytest.skip("no pdflatex on the PATH")
     for table in (tables := ("shares", "first", "leaders", "rivals", "tone")):

@@ -71,7 +71,7 @@ def test_senses_are_the_samples_unless_all_uses_are_encoded(mice):
         ({"where": "country=FRO"}, "no document has the value 'FRO'"),
         ({"sense": "9"}, "Unknown sense '9'"),
         ({"blind": True, "sort": "left"}, "cannot be sorted"),
-        ({"out": "uses.ods"}, "written as .tsv, .csv or .xlsx"),
+        ({"out": "uses.ods"}, "written as .tsv, .csv, .xlsx or .tex"),
         ({"usage_layout": "result"}, "is not empty"),
     ],
 )

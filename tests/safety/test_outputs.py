@@ -18,6 +18,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning
 DETECT = f"detect diaries.csv {FLAGS}"
 COMMANDS = {
     f"{DETECT} --out": "out.tsv",
+    f"{DETECT} --top 5 --out": "out.xlsx",
     f"{DETECT} --report": "out.html",
     "uses mouse --from result --out": "out.csv",
     "uses mouse --from result --blind --out": "out.xlsx",

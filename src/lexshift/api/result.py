@@ -27,9 +27,10 @@ from lexshift.models.space import keyed_vectors
 from lexshift.readers.glosses import read_glosses
 from lexshift.readers.spelling import normal_form
 from lexshift.readers.wordlists import read_norms
-from lexshift.render.concordance import write_concordance, write_usage_layout
+from lexshift.render.concordance import write_usage_layout
 from lexshift.render.sheets import sheet as as_sheet
 from lexshift.render.sheets import write_gold
+from lexshift.render.table_files import check_suffix, write_table
 from lexshift.uses.senses import Senses
 
 if TYPE_CHECKING:
@@ -196,13 +197,15 @@ class Result(Findings):
             rows,
         )
         outputs = self.outputs(overwrite)
-        outputs.check(Path(out) if out else None)
+        if out:
+            check_suffix(Path(out))
+            outputs.check(Path(out))
         table = listing(self.inspection, texts(word), selection)
         if usage_layout:
             write_usage_layout(table, Path(usage_layout), outputs)
         if out:
             with outputs.writing(Path(out)):
-                write_concordance(table, Path(out))
+                write_table(table, Path(out))
         return table
 
     def passage(self, word: str, use: str) -> Passage:

@@ -101,7 +101,7 @@ def apply_threshold(
     )
     chance, meanings = chance_test(corpus, words.ids) if threshold.tests_chance else None, None
     if chance and threshold.judges_meaning:
-        meanings = judged(corpus, runs[0].senses(corpus)).of(words.ids)
+        meanings = judged(corpus, runs[0].senses(corpus), words.ids)
     chance_q = np.where(chance.is_artefact, np.nan, chance.q) if chance else None
     changed, cuts = np.zeros(scores.shape, bool), np.empty(len(runs))
     for index, run in enumerate(runs):

@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from lexshift.cli import options as flag
-from lexshift.files import write_text
 from lexshift.progress import note
 
 _SEARCH, _OUTPUT = "Searching the dictionary", "Output"
@@ -19,7 +18,9 @@ def detect(
     targets: Annotated[
         Path | None, typer.Option(help="A file of words to score, in place of the dictionary.")
     ] = None,
-    out: Annotated[Path | None, flag.option(_OUTPUT, "Write every row to this .tsv or .csv file.")] = None,
+    out: Annotated[
+        Path | None, flag.option(_OUTPUT, "Write every row to this .tsv, .csv or .xlsx file.")
+    ] = None,
     report: Annotated[Path | None, flag.option(_OUTPUT, "Write a self-contained HTML page.")] = None,
     title: Annotated[str | None, flag.option(_OUTPUT, "The corpus's name, for the page's heading.")] = None,
     save: Annotated[
@@ -57,6 +58,7 @@ def detect(
     from lexshift.readers.wordlists import read_words
     from lexshift.render.ranking import print_ranking
     from lexshift.render.sheets import sheet
+    from lexshift.render.table_files import write_table
 
     outputs = flag.checked_outputs(
         [out, report], [*sources, targets, stop_words, attested, glosses], reading, overwrite
@@ -78,9 +80,8 @@ def detect(
             result.save(save, overwrite=overwrite)
             note(f"Saved to {save}")
         if out:
-            is_csv = out.suffix.lower() == ".csv"  # Excel takes a CSV for UTF-8 only after a byte-order mark
             with outputs.writing(out):
-                write_text(out, "\ufeff" + sheet(result.table, ",") if is_csv else sheet(result.table))
+                write_table(result.table, out)
             note(f"Wrote {out}")
         if report:
             result.report(report, overwrite=overwrite)

@@ -9,7 +9,6 @@ from typing import Annotated, Any
 import typer
 from pydantic.fields import FieldInfo
 
-from lexshift.errors import InputError
 from lexshift.outputs import Outputs, source_hashes
 from lexshift.readers.options import Reading, reading_options
 
@@ -123,6 +122,4 @@ def checked_outputs(
     """Find out now, not after the training, that a file cannot be written."""
     outputs = Outputs(overwrite, source_hashes([*inputs, *reading_options(reading).files.values()]))
     outputs.check(*paths)
-    if workbook := next((path for path in paths if path and path.suffix.lower() == ".xlsx"), None):
-        raise InputError(f"{workbook}: workbooks are not written. Use .csv, which spreadsheets open.")
     return outputs

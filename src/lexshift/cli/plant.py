@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Annotated
 
 from lexshift.cli import options as flag
-from lexshift.files import write_text
 
 _PLANTING = "Planting"
 _MODELS = "tri,dwe,twec,op,tr-all,ensemble"
@@ -22,7 +21,9 @@ def plant(
         str, flag.option(_PLANTING, "The weakest and strongest change; 0.2,0.9 by default.")
     ] = "0.2,0.9",
     sets: Annotated[int, flag.option(_PLANTING, "Planted sets for each share; 1 by default.", min=1)] = 1,
-    out: Annotated[Path | None, flag.option(_PLANTING, "Write each word's verdicts to a TSV file.")] = None,
+    out: Annotated[
+        Path | None, flag.option(_PLANTING, "Write each word's verdicts to a .tsv, .csv or .xlsx file.")
+    ] = None,
     overwrite: flag.Overwrite = False,
     jobs: flag.Jobs = None,
     *,
@@ -35,7 +36,7 @@ def plant(
     from lexshift.datasets.planting import parse_plantings
     from lexshift.engine.settings import Settings, parse_assignments
     from lexshift.engine.trial import accuracy_table, strength_table, trial
-    from lexshift.render.sheets import sheet
+    from lexshift.render.table_files import write_table
 
     outputs = flag.checked_outputs([out], sources, reading, overwrite)
     defaults = Settings().updated({"models": _MODELS, "thresholds": _THRESHOLDS, "runs": 1})
@@ -47,7 +48,7 @@ def plant(
     calls = trial(with_targets(read_corpus(sources, **reading), [])[0], plantings, settings, jobs)
     if out:
         with outputs.writing(out):
-            write_text(out, sheet(calls))
+            write_table(calls, out)
     tables = {
         "Accuracy on planted targets, by the share that changed": accuracy_table(calls),
         "Share of planted targets called changed, by strength": strength_table(calls),

@@ -74,7 +74,7 @@ def controlled(
     kept = []
     for period, tokens in enumerate(wanted):
         lengths, starts = np.diff(corpus.offsets(period)), corpus.document_starts(period)
-        steps = np.repeat(tokens / _document_tokens(corpus, period), np.diff([*starts, len(lengths)]))
+        steps = np.repeat(tokens / corpus.document_sizes(period), np.diff([*starts, len(lengths)]))
         kept.append(np.diff(np.floor(steps.cumsum() + 0.5), prepend=0) > 0)
     aims = [f"every {corpus.period_noun} has the same mix of {within}"] if within else []
     aims += [f"no {unit} dominates a {corpus.period_noun}"] if unit else []
@@ -129,7 +129,7 @@ class _Imbalance(NamedTuple):
         values = [list(map(value_key, corpus.metadata(period, self.column))) for period in periods]
         shared = list(set.intersection(*map(set, values)))
         # Where much of a period has values that another lacks, the column follows time, and is no mix.
-        shares = [_document_tokens(corpus, p) @ np.isin(values[p], shared) / corpus.sizes[p] for p in periods]
+        shares = [corpus.document_sizes(p) @ np.isin(values[p], shared) / corpus.sizes[p] for p in periods]
         if min(shares) < _LEAST_SHARED:
             return False
         kept = sum(tokens.sum() for tokens in _wanted_tokens(corpus, self.column, None)[0])
@@ -180,16 +180,15 @@ def _imbalance(
 def _wanted_tokens(corpus: Corpus, within: str | None, unit: str | None) -> tuple[list[Tokens], list[str]]:
     """The tokens of each period's documents that should count, and the values of `within` left out."""
     names = list(enumerate(corpus.periods))
-    wanted, left_out = {name: _document_tokens(corpus, period) for period, name in names}, list[str]()
+    wanted, left_out = (
+        {name: corpus.document_sizes(period).astype(float) for period, name in names},
+        list[str](),
+    )
     if unit:
         wanted = {name: capped(wanted[name], corpus.metadata(period, unit)) for period, name in names}
     if within:
         wanted, left_out = same_mix(wanted, {name: corpus.metadata(p, within) for p, name in names}, within)
     return list(wanted.values()), left_out
-
-
-def _document_tokens(corpus: Corpus, period: int) -> Tokens:
-    return np.diff(corpus.offsets(period)[[*corpus.document_starts(period), -1]]).astype(float)
 
 
 def _probes(corpus: Corpus, periods: NDArray[np.int64]) -> list[Probe]:

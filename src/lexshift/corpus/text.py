@@ -293,6 +293,10 @@ class Text:
         """The index of each document's first sentence."""
         return self._document_starts[period][: self._counted[period][1] if self._counted else None]
 
+    def document_sizes(self, period: int) -> NDArray[np.int64]:
+        """The number of tokens in each document."""
+        return np.diff(self.offsets(period)[[*self.document_starts(period), -1]])
+
     def document_of(self, period: int, sentences: NDArray[np.integer]) -> NDArray[np.int64]:
         """The index of the document that holds each sentence."""
         return np.searchsorted(self.document_starts(period), sentences, side="right") - 1

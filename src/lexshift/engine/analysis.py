@@ -67,7 +67,7 @@ class Analysis:
         """Open finished runs. `senses` serves if the model finds none itself."""
         members = [[cache.run(key) for key in keys] for keys in index.keys]
         reads_uses = any(run.clusters is not None for run in members[0])
-        return cls(
+        analysis = cls(
             corpus=corpus,
             settings=index.settings,
             runs=[combine(corpus, runs) if index.is_combined else runs[0] for runs in members],
@@ -79,6 +79,9 @@ class Analysis:
             method=index.method,
             index=index,
         ).upgraded()
+        if reads_uses:
+            analysis.inventory.judge(analysis.words.ids)
+        return analysis
 
     def upgraded(self) -> Self:
         """The analysis with only such runs as compare all the periods, if its model can."""

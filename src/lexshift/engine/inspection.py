@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -21,9 +21,6 @@ from lexshift.errors import InputError, unknown, warn
 from lexshift.explain.concordance import Concordance, Passage, in_document
 from lexshift.explain.senses import Told, finding
 from lexshift.history.sensed import Sensed
-
-if TYPE_CHECKING:
-    pass
 
 
 class Inspection:

@@ -11,7 +11,7 @@ import numpy as np
 from lexshift.change.meaning import judged
 from lexshift.change.verdicts import is_unjudged
 from lexshift.corpus.corpus import Corpus
-from lexshift.corpus.splits import Splits
+from lexshift.corpus.splits import Ids, Splits
 from lexshift.corpus.suggestions import id_of
 from lexshift.engine.cache import RunCache
 from lexshift.engine.jobs import RunIndex
@@ -58,9 +58,7 @@ class Inventory:
                 facts = cache.facts(key)
                 model = Contextual(**contextual_parameters(facts["parameters"]))
                 found_by = facts.get("inputs", [unrecorded_encoder(model.encoder)])[0]
-                inventory = cls(corpus, model, run.senses(corpus), found_by)
-                inventory._judge(inventory.clusters)
-                return inventory
+                return cls(corpus, model, run.senses(corpus), found_by)
         return None
 
     def get(self, word: str) -> Senses | None:
@@ -68,7 +66,7 @@ class Inventory:
         if (found := self.corpus.find(word)) is None or found not in self.clusters:
             return None
         if found not in self.kinds:
-            self._judge([found])
+            self.judge(np.array([found]))
         if found not in self._described:
             self._described[found] = Senses.of(
                 self.clusters[found], self._splits[found], self.kinds[found], self.definitions.get(found, ())
@@ -90,7 +88,12 @@ class Inventory:
             with progress(f"Finding the senses of {counted(len(ids), 'word')}", 1) as advance:
                 found = self.model.survey(self.corpus, advance, np.array(ids))
             self.clusters |= by_word(self.corpus, found.clusters, found.profiles)
-            self._judge(ids)
+            self.judge(np.array(ids))
+
+    def judge(self, ids: Ids) -> None:
+        """Give these words their kinds, with one correction for chance."""
+        kinds = judged(self.corpus, self.clusters, ids).kinds
+        self.kinds |= {word: kind for word, kind in zip(ids.tolist(), kinds.tolist(), strict=True) if kind}
 
     def define(self, words: Iterable[str], glosses: Glosses) -> None:
         """Suggest definitions for those of these words that have senses."""
@@ -158,10 +161,6 @@ class Inventory:
             {word: kind for word, kind in kinds if word is not None and isinstance(kind, str)},
             dict(facts.get("definitions", ())),
         )
-
-    def _judge(self, ids: Iterable[int]) -> None:
-        meanings = judged(self.corpus, {word: self.clusters[word] for word in ids})
-        self.kinds |= dict(zip(meanings.ids.tolist(), meanings.kinds.tolist(), strict=True))
 
     def _prepare(self, words: int) -> None:
         """Settle on an encoder, and make sure that it is the one that found the stored senses."""

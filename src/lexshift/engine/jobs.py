@@ -13,10 +13,9 @@ from threadpoolctl import threadpool_limits
 
 from lexshift.change.calibration import standardise
 from lexshift.change.measures import Measure
-from lexshift.change.run import Ids, Run
+from lexshift.change.run import Run
 from lexshift.change.search import Search
 from lexshift.corpus.corpus import Corpus
-from lexshift.corpus.splits import NO_WORDS
 from lexshift.engine.revisions import key_parameters, revision, revision_with_inputs
 from lexshift.engine.settings import Settings
 from lexshift.files import digest
@@ -83,13 +82,14 @@ class Searching:
     def key(self) -> str:
         return digest(self.witness and self.witness.key, self.candidates)
 
-    def leads(self, corpus: Corpus, witnessed: Run | None) -> Ids:
-        """The candidates that the witness ranks highest."""
+    def leads(self, corpus: Corpus, witnessed: Run | None) -> dict[int, float]:
+        """The candidates that the witness ranks highest, each with its z-score."""
         if witnessed is None:
-            return NO_WORDS
+            return {}
         ids = np.intersect1d(self.candidates, witnessed.ids)
         z = witnessed.pick(standardise(corpus, witnessed), ids)
-        return np.asarray(ids[np.argsort(-z, kind="stable")[: int(_LEADING_SHARE * len(ids))]])
+        leading = np.argsort(-z, kind="stable")[: int(_LEADING_SHARE * len(ids))]
+        return dict(zip(ids[leading].tolist(), z[leading].tolist(), strict=True))
 
 
 def plan(

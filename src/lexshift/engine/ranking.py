@@ -57,10 +57,8 @@ class Ranking:
 def rank(analysis: Analysis, threshold: Threshold) -> Ranking:
     threshold = analysis.applied(threshold)
     corpus, verdicts = analysis.corpus, analysis.verdicts(threshold)
-    notes, across_splits = (
-        [*analysis.words.notes],
-        len(corpus.periods) == 2 or analysis.runs[0].counts is not None,
-    )
+    notes = [*analysis.words.notes]
+    across_splits = len(corpus.periods) == 2 or analysis.runs[0].counts is not None
     if not across_splits:
         noun, (first, *_, last) = corpus.period_noun, corpus.periods
         notes.append(f"These scores compare only the first {noun}, {first}, with the last, {last}.")

@@ -101,7 +101,7 @@ def frequency(corpus: Corpus, uses: Uses) -> Series:
     counts = np.bincount(uses.periods, minlength=len(corpus.periods))
     burstiness = np.ones(len(counts))
     for period in np.flatnonzero(counts).tolist():
-        lengths = np.diff(corpus.offsets(period)[[*corpus.document_starts(period), -1]])
+        lengths = corpus.document_sizes(period)
         if (n := len(lengths)) > 1:
             seen = np.bincount(uses.documents[uses.periods == period], minlength=n)
             variance = n / (n - 1) * ((seen - counts[period] * lengths / lengths.sum()) ** 2).sum()
@@ -142,6 +142,5 @@ def _of_comparable_words(
     gaps = ((logs[:, :-1] - logs[:, -1:]) ** 2).sum(axis=0)
     alike = both[np.argpartition(gaps, min(_COMPARABLE_WORDS, len(both) - 1))[:_COMPARABLE_WORDS]]
     cosines = (first.unit(alike) * other.unit(alike)).sum(axis=1)
-    return np.asarray(
-        cosines[cosines < _SAME_VECTOR]
-    )  # under `tr`, most words have one vector for all periods
+    # Under `tr`, most words have one vector for all periods.
+    return np.asarray(cosines[cosines < _SAME_VECTOR])

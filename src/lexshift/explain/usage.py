@@ -46,9 +46,8 @@ def contrasting_examples(
     def appeal(chosen: Sequence[int]) -> Floats:
         turn = len(chosen) % len(differences)
         fresh, merit = cues[turn].copy(), leanings[turn].copy()
-        for (
-            place
-        ) in chosen:  # the next example should show other words, and come from elsewhere in the period
+        # The next example should show other words, and come from elsewhere in the period.
+        for place in chosen:
             fresh[slots[place]] *= 0.5
             merit[np.abs(places - place) < len(uses) / 10] -= 0.2
         return np.asarray(merit + np.minimum(fresh[slots] @ _NEARNESS, 1.2))

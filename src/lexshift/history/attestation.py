@@ -10,10 +10,8 @@ from lexshift.corpus.wording import Use
 from lexshift.history.sensed import Sensed
 from lexshift.readers.dates import span
 
-_SURE, _UNTYPICAL = (
-    0.9,
-    0.25,
-)  # a sure use's least confidence, and the share of a sense's uses that are less typical
+_SURE = 0.9  # a sure use's least confidence
+_UNTYPICAL = 0.25  # the share of a sense's uses that are too untypical to be sure
 _WINDOWS, _FEWEST_IN_WINDOW = 20, 20
 _WITNESSES = 2  # further sure uses, from other documents, within a window of a sure one
 _ABSENT, _HOLD = 0.15, 0.5  # of a sense's highest share
@@ -72,7 +70,10 @@ def attestation(sensed: Sensed, sense: int) -> Attestation | None:
     if not len(sure):
         return None
     shares = uniform_filter1d(is_member.astype(float), window)
-    was_there, is_lost = shares[0] >= _ABSENT * shares.max(), shares[-1] < _ABSENT * shares.max()
+    first_period = sensed.uses.periods[order[sure[0]]]
+    # The running share goes by uses, so its start may lie late if the word itself was rare at first.
+    was_there = shares[0] >= _ABSENT * shares.max() and (sensed.corpus.group_by or not first_period)
+    is_lost = shares[-1] < _ABSENT * shares.max()
     held = max(sure[0], int((shares >= _HOLD * shares.max()).argmax()))
     earlier = np.flatnonzero(is_member[: sure[0]])
     doubtful = np.sort(earlier[np.argsort(-confidence[earlier], kind="stable")[:_SHOWN]])

@@ -67,28 +67,15 @@ class History:
     @cached_property
     def first(self) -> "pd.DataFrame":
         """The earliest uses of each sense and the last of a lost one, as a sheet that can be labelled."""
+        columns = "id", "period", "document", "date", "left", "match", "right"
         rows = [
-            (
-                *self._of(sense),
-                status,
-                use.id,
-                use.period,
-                use.document,
-                use.date,
-                use.left,
-                use.match,
-                use.right,
-                "",
-            )
+            (*self._of(sense), status, *(getattr(use, name) for name in columns), "")
             for sense, own in self.attestations.items()
-            for status, uses in (
-                ("doubtful", own.doubtful),
-                ("sure", own.first),
-                ("last", filter(None, [own.last])),
-            )
+            for status, uses in (("doubtful", own.doubtful), ("sure", own.first), ("last", [own.last]))
             for use in uses
+            if use
         ]
-        return _frame(rows, "status", "id", "period", "document", "date", "left", "match", "right", "label")
+        return _frame(rows, "status", *columns, "label")
 
     @cached_property
     def leaders(self) -> "pd.DataFrame":

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lexshift.corpus.text import Text
 from lexshift.explain.concordance import document_years
 from lexshift.explain.timeline import Series
 from lexshift.history.attestation import date_of
@@ -31,7 +30,7 @@ def spoken(sensed: Sensed, by: str) -> "pd.DataFrame":
                 "value": own,
                 "period": period,
                 "year": document_years(corpus, period),
-                "tokens": _sizes(corpus, period),
+                "tokens": corpus.document_sizes(period),
             }
         )
         for period, own in enumerate(values)
@@ -95,7 +94,3 @@ def rates_by_period(sensed: Sensed, sense: int, by: str, named: Sequence[str]) -
         low = np.where(counts > 0, gammaincinv(np.maximum(counts, 1), 0.025), 0)
         lines[name] = Series(counts * scale, low * scale, gammaincinv(counts + 1, 0.975) * scale, counts)
     return lines
-
-
-def _sizes(corpus: Text, period: int) -> np.ndarray:
-    return np.diff(corpus.offsets(period)[[*corpus.document_starts(period), -1]])

@@ -23,7 +23,8 @@ _USES = 200  # of the word in each period
 _ORDINARY_FOR_BREADTH, _ORDINARY_FOR_VALENCE = (20, 8), (200, 50)  # words, and uses of each in a period
 _STEPS = np.array([*range(-5, 0), *range(1, 6)])
 _FEWEST_UNITS = 5
-_Z, _LEVEL = 1.96, 0.02
+_Z = 1.96
+_LEVEL = 0.005  # strict, since a word is tested twice and the errors are approximate
 
 
 class Trend(NamedTuple):
@@ -42,10 +43,9 @@ def breadth(sensed: Sensed) -> Trend:
         values = np.full(len(uses), np.nan)
         for rows in (np.flatnonzero(uses.periods == period) for period in np.unique(uses.periods)):
             is_pair = own[rows, None] != own[rows]
+            cosines = vectors[rows] @ vectors[rows].T * is_pair
             with np.errstate(invalid="ignore"):  # all of them are from one document
-                values[rows] = 1 - (vectors[rows] @ vectors[rows].T * is_pair).sum(axis=1) / is_pair.sum(
-                    axis=1
-                )
+                values[rows] = 1 - cosines.sum(axis=1) / is_pair.sum(axis=1)
         # Each use is in the others' values too, which makes their mean vary twice as much as they suggest.
         return np.asarray(_by_period(values, uses, own) * [[1], [2], [1]])
 
@@ -106,9 +106,8 @@ def _against_ordinary(
     ordinary = pd.DataFrame(
         [of_word(other, size, units)[0] for other in others], columns=range(len(mean)), dtype=float
     )
-    moves = ordinary.sub(
-        ordinary.mean(axis=1), axis=0
-    )  # so that it does not matter which words a period lacks
+    # Each word is taken less its own mean, so that it does not matter which words a period lacks.
+    moves = ordinary.sub(ordinary.mean(axis=1), axis=0)
     usual = ordinary.mean(axis=1).mean() + moves.mean().to_numpy()
     return np.array([mean - usual, np.hypot(error, moves.sem().to_numpy() * 2**0.5), np.nan_to_num(uses)])
 
@@ -119,10 +118,8 @@ def _trend(corpus: Corpus, figures: Floats) -> Trend:
 
     mean, error, uses = figures
     mean = np.where(np.isfinite(error), mean, np.nan)
-    series, known = (
-        Series(mean, mean - _Z * error, mean + _Z * error, uses.astype(np.int64)),
-        np.isfinite(mean),
-    )
+    series = Series(mean, mean - _Z * error, mean + _Z * error, uses.astype(np.int64))
+    known = np.isfinite(mean)
     if corpus.group_by or known.sum() < 2:
         return Trend(series, 0)
     weights, times = 1 / (error[known] ** 2 + 1e-12), np.flatnonzero(known)

@@ -19,7 +19,7 @@ from lexshift.models.space import Space
 from lexshift.models.vocabulary import Vocabulary
 from lexshift.progress import Advance
 from lexshift.uses.distances import Distance
-from lexshift.uses.survey import Survey, survey
+from lexshift.uses.survey import NO_LEADS, Leads, Survey, survey
 from lexshift.uses.table import UseTable
 
 _ALL_CORES = 2**16
@@ -109,12 +109,12 @@ class Contextual(Model):
         """The table of the corpus's uses under this model's encoder."""
         return UseTable(corpus, self.settled(corpus, 0)._encoder())
 
-    def search(self, corpus: Corpus, targets: Sequence[str], ids: Ids, leads: Ids) -> Self:
+    def search(self, corpus: Corpus, targets: Sequence[str], ids: Ids, leads: Leads) -> Self:
         """`fit` for the targets and the words `ids`, of which the witness has ranked `leads` highest."""
         return self._fitted(corpus, targets, partial(self._fit, searched=ids, leads=leads))
 
     def survey(
-        self, corpus: Corpus, advance: Advance, targets: Ids, others: Ids = NO_WORDS, leads: Ids = NO_WORDS
+        self, corpus: Corpus, advance: Advance, targets: Ids, others: Ids = NO_WORDS, leads: Leads = NO_LEADS
     ) -> Survey:
         """See `uses.survey.survey`."""
         table = self.settled(corpus, 0 if len(others) else len(targets)).table(corpus)
@@ -129,7 +129,7 @@ class Contextual(Model):
         vocabulary: Vocabulary,
         advance: Advance,
         searched: Ids | None = None,
-        leads: Ids = NO_WORDS,
+        leads: Leads = NO_LEADS,
     ) -> None:
         usable = np.sort(vocabulary.ids[smaller_counts(corpus)[vocabulary.ids] > 0])
         if searched is None:

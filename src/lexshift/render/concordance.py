@@ -1,4 +1,4 @@
-"""A concordance for people: aligned on a terminal, as a sheet, or in the usage layout."""
+"""A concordance for people: aligned on a terminal, or in the usage layout."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -8,19 +8,16 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len, set_cell_size
 
 from lexshift.annotation.store import LABEL
-from lexshift.errors import InputError, counted, printable, warn
-from lexshift.files import atomic, write_text
+from lexshift.errors import InputError, printable
+from lexshift.files import write_text
 from lexshift.outputs import Outputs
 from lexshift.progress import note
 from lexshift.readers.usage import COLUMNS
-from lexshift.render.sheets import sheet
+from lexshift.render.table_files import one_line_each
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_BREAKS = re.compile("[\0-\x1f\x85\u2028\u2029\ufffe\uffff]")
-_MOST_ROWS, _MOST_CHARS = 1_048_575, 32_767  # what a workbook holds, under its header and in a cell
-_WIDTHS = {"left": 60, "right": 60, "match": 16, "document": 30}
 _LEAST_CONTEXT, _WIDEST_TAG, _WIDEST_MATCH = 28, 26, 24
 
 
@@ -48,25 +45,6 @@ def aligned(table: "pd.DataFrame", width: int, stress: Callable[[str], str]) -> 
         yield (left + stress(match) + right + "".join(cells)).rstrip()
 
 
-def one_line_each(table: "pd.DataFrame") -> "pd.DataFrame":
-    """With a space for each tab, line break and control code, so that a use takes one line."""
-    texts = (name for name, column in table.items() if column.dtype.kind not in "if")
-    return table.assign(
-        **{str(name): table[name].str.replace(_BREAKS.pattern, " ", regex=True) for name in texts}
-    )
-
-
-def write_concordance(table: "pd.DataFrame", path: Path) -> None:
-    """Write TSV, CSV or a workbook, by the suffix. Text never becomes a formula."""
-    suffix, table = path.suffix.lower(), one_line_each(table)
-    if suffix not in (".tsv", ".csv", ".xlsx", ".txt", ""):
-        raise InputError(f"{path}: a concordance is written as .tsv, .csv or .xlsx. Choose one of those.")
-    if suffix == ".xlsx":
-        _write_workbook(table, path)
-    else:  # Excel takes a CSV for UTF-8 only after a byte-order mark
-        write_text(path, "\ufeff" + sheet(table, ",") if suffix == ".csv" else sheet(table))
-
-
 def write_usage_layout(table: "pd.DataFrame", folder: Path, outputs: Outputs) -> None:
     """Write `data/WORD/uses.csv` for each word, as the DURel annotation tool takes it."""
     if "period" not in table:
@@ -92,51 +70,6 @@ def write_usage_layout(table: "pd.DataFrame", folder: Path, outputs: Outputs) ->
     with outputs.writing(*texts):
         for path, text in texts.items():
             write_text(path, text)
-
-
-def _write_workbook(table: "pd.DataFrame", path: Path) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.styles import Alignment, Font
-    from openpyxl.utils import get_column_letter
-
-    if len(table) > _MOST_ROWS:
-        raise InputError(
-            f"A workbook cannot hold {len(table):,} uses. Draw a --sample, or write a .csv file."
-        )
-    if too_long := sum(int((table[name].astype("str").str.len() > _MOST_CHARS).sum()) for name in table):
-        warn(f"{path}: {counted(too_long, 'cell')} had to be cut to {_MOST_CHARS:,} characters.")
-        if "left" in table:  # openpyxl cuts the others at their end
-            table = table.assign(left=table["left"].str[-_MOST_CHARS:])
-    book = Workbook(write_only=True)
-    page = book.create_sheet("uses")
-    page.freeze_panes = "A2"
-    for number, name in enumerate(table, 1):
-        page.column_dimensions[get_column_letter(number)].width = _WIDTHS.get(name, 14)
-    bold = Font(bold=True)
-    sides = {"left": "right", "match": "center"}
-    alignments = [Alignment(sides.get(name), "top", wrap_text=name in ("left", "right")) for name in table]
-
-    def cells(row: tuple[str | float, ...], is_header: bool = False) -> Iterator[object]:
-        for name, text, alignment in zip(table, row, alignments, strict=True):
-            if not isinstance(text, str):
-                yield text if text == text else None
-                continue
-            cell = WriteOnlyCell(page, _BREAKS.sub(" ", text) or None)
-            cell.alignment = alignment
-            if text:
-                cell.data_type = "s"  # or else `=1+1` is a formula
-            if is_header or name == "match":
-                cell.font = bold
-            if name.startswith(LABEL):
-                cell.number_format = "@"  # so that a label such as 1-2 does not become a date
-            yield cell
-
-    page.append(list(cells(tuple(table), is_header=True)))
-    for row in table.itertuples(index=False):
-        page.append(list(cells(row)))
-    with atomic(path) as draft:
-        book.save(draft)
 
 
 def _plain(text: str) -> str:

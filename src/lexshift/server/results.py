@@ -17,7 +17,7 @@ from lexshift.api.result import Result, load
 from lexshift.files import MANIFEST, temporary_prefix
 from lexshift.history.history import TABLES, learnt_from
 from lexshift.render.page import live_entry, live_page
-from lexshift.render.table_files import write_table
+from lexshift.render.table_files import check_suffix, write_table
 from lexshift.server.guards import inside
 from lexshift.server.studies import saved_results
 
@@ -132,7 +132,10 @@ def routes(folder: Path) -> Blueprint:
             write = writers.get(
                 what, lambda out: write_table(getattr(result.history(typed, by=by), what), out)
             )
-            write(file := Path(scratch, f"{what}.{kind}"))
+            file = Path(scratch, f"{what}.{kind}")
+            if what not in ("report", "figure"):
+                check_suffix(file)
+            write(file)
             content = io.BytesIO(file.read_bytes())
         return send_file(content, "application/octet-stream", as_attachment=True, download_name=file.name)
 

@@ -39,10 +39,11 @@ def profile_type(dimensions: int) -> np.dtype[np.void]:
     `classes` has its uses' shares of `TAGS`. They are all 0 where they were not needed, or cannot be told.
     `meaning` is the `centre` without the directions in which the classes of words differ.
     `is_topical` marks the senses of a word whose move is no more than new topics give to any word.
+    `witness` is the word's z-score under a static model, if that ranks it among the leading ones, or else 0.
     """
     fields = [("nearest", "<i8", NAME_WORDS), ("classes", "<f2", len(TAGS))]
     vectors = [("centre", "<f2", dimensions), ("meaning", "<f2", dimensions)]
-    return np.dtype([("word", "<i8"), ("is_topical", "?"), *fields, *vectors])
+    return np.dtype([("word", "<i8"), ("is_topical", "?"), ("witness", "<f2"), *fields, *vectors])
 
 
 def cluster(uses: Uses, vectors: Vectors, cut: float) -> Clusters:
@@ -133,21 +134,26 @@ def _small_groups(vectors: Vectors) -> Numbers:
     return _regrouped(vectors, _regrouped(vectors, _regrouped(vectors, groups)))
 
 
-def _merged(vectors: Vectors, groups: Numbers, cut: float) -> Numbers:
-    """Merge the two nearest groups, until all are more than `cut` apart.
+def group_distances(vectors: Vectors, groups: Numbers) -> NDArray[np.float64]:
+    """For each two groups, 1 minus the mean cosine between them as a share of that within them.
 
-    Their distance is 1 minus the mean cosine between them, as a share of that within them. So two tight
-    groups stay apart where two loose ones do not, and noise, as from OCR or a language that the encoder
-    knows poorly, makes no senses.
+    So two tight groups lie apart where two loose ones do not, and noise, as from OCR or a language that the
+    encoder knows poorly, makes no senses. A group's distance from itself is infinite.
     """
+    members = groups == np.arange(1, groups.max() + 1)[:, None]
+    sizes = members.sum(axis=1)
+    means = members @ vectors / sizes[:, None]
+    cosines = means @ means.T
+    within = np.maximum((sizes * cosines.diagonal() - 1) / np.maximum(sizes - 1, 1), _LEAST_COHESION)
+    return np.asarray(1 - cosines / np.sqrt(np.outer(within, within)) + np.diag(np.full(len(sizes), np.inf)))
+
+
+def _merged(vectors: Vectors, groups: Numbers, cut: float) -> Numbers:
+    """Merge the two nearest groups, until all are more than `cut` apart."""
     while groups.max() > 1:
-        members = groups == np.arange(1, groups.max() + 1)[:, None]
-        sizes = members.sum(axis=1)
-        means = members @ vectors / sizes[:, None]
-        cosines = means @ means.T
-        within = np.maximum((sizes * cosines.diagonal() - 1) / np.maximum(sizes - 1, 1), _LEAST_COHESION)
-        distances = 1 - cosines / np.sqrt(np.outer(within, within)) + np.diag(np.full(len(sizes), np.inf))
-        distances /= 1 + _LUCKY_USES / np.minimum.outer(sizes, sizes)  # a few uses can stand apart by luck
+        sizes = np.bincount(groups)[1:]
+        # A few uses can stand apart by luck.
+        distances = group_distances(vectors, groups) / (1 + _LUCKY_USES / np.minimum.outer(sizes, sizes))
         kept, gone = np.unravel_index(distances.argmin(), distances.shape)
         if distances[kept, gone] > cut and sizes.min() >= _FEWEST_USES:
             break

@@ -10,10 +10,10 @@ from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.splits import Ids
 from lexshift.corpus.uses import Uses
 from lexshift.encoders.base import Vectors, unit
-from lexshift.uses.clustering import NAME_WORDS
+from lexshift.uses.clustering import NAME_WORDS, Profiles, profile_type
 from lexshift.uses.contexts import is_presentable
 
-_FUNCTION_RATE = 0.0015  # of all tokens; a commoner word tells a reader little
+_TELLING_RATE = 0.0015  # of all tokens; a commoner word tells a reader little
 _CANDIDATES = 40
 _CONTRAST = 0.3  # the weight of the word's other senses, from which a name should lie far
 _STEM, _ENDING = 4, 3  # letters
@@ -46,9 +46,27 @@ class Lexicon:
         return forms[0].startswith(forms[1][:stem]) or forms[1].startswith(forms[0][:stem])
 
 
+def with_nearest_words(corpus: Corpus, by_word: list[Profiles], means: tuple[Ids, Ids, Vectors]) -> Profiles:
+    """All the profiles in one table, with their `nearest`. `means` is what `Scan.means` gives.
+
+    A word whose senses are known names others by each of them, and any other word by all of its uses.
+    """
+    _, ids, vectors = means
+    profiles = np.concatenate([np.empty(0, profile_type(vectors.shape[1])), *by_word])
+    is_plain = ~np.isin(ids, profiles["word"])
+    plain, rows = np.unique(ids[is_plain], return_inverse=True)
+    np.add.at(sums := np.zeros((len(plain), vectors.shape[1]), np.float32), rows, vectors[is_plain])
+    lexicon = Lexicon(corpus, np.append(plain, profiles["word"]), np.vstack([sums, profiles["centre"]]))
+    if by_word:
+        profiles["nearest"] = np.vstack(
+            [lexicon.nearest(own["word"][0], own["centre"].astype(np.float32)) for own in by_word]
+        )
+    return profiles
+
+
 def is_telling(corpus: Corpus, ids: Ids) -> NDArray[np.bool_]:
     """Whether each word is a content word. The id -1 is none."""
-    most = max(_FUNCTION_RATE, 2 / len(corpus.words))  # a tiny vocabulary has no rare words
+    most = max(_TELLING_RATE, 2 / len(corpus.words))  # a tiny vocabulary has no rare words
     is_rare = corpus.counts[:, ids].sum(axis=0) <= most * corpus.sizes.sum()
     return np.asarray(
         (ids >= 0) & is_rare & np.array([is_presentable(corpus.words[word]) for word in ids], bool)

@@ -1,5 +1,6 @@
 """How far the shares of a word's senses moved across its split, and how much of that is in meaning."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -14,27 +15,12 @@ ENOUGH = 0.1
 
 _DOUBT = 2  # times its sampling variance is taken from the square of each gap
 _FAR = 0.3  # the cosine distance from which two senses are wholly different
+_TELLING_Z = 2
 _UNRELATED = 0.22, 0.38  # between these distances, a sense of another class comes to count as another meaning
 _FUNCTION_RATE = 0.01  # of all tokens; without classes, a commoner word is taken for a function word
 _FEWEST_TAGGED = 200  # words
-# The encoders' training data counts these as verbs.
-_AUXILIARIES = {
-    "be",
-    "am",
-    "is",
-    "are",
-    "was",
-    "were",
-    "been",
-    "being",
-    "have",
-    "has",
-    "had",
-    "having",
-    "do",
-    "does",
-    "did",
-}
+# The encoders' training data counts the English auxiliaries as verbs.
+_AUXILIARY = re.compile("be|am|is|are|was|were|been|being|have|has|had|having|do|does|did")
 _NAME, _OTHER = TAGS.index("NAME"), TAGS.index("OTHER")
 
 
@@ -51,6 +37,15 @@ class Shift(NamedTuple):
     in_class: float
 
 
+def keenness(witness: float) -> float:
+    """How many times the distances between a word's senses count, given its z-score under a static model.
+
+    A network leans on the word itself, and so draws its senses together. The more surely a static model saw
+    the word change, the less of a distance is asked for.
+    """
+    return max(1, witness / _TELLING_Z)
+
+
 def shift_of(found: Clustered, split: Split) -> Shift:
     counts = found.counts_across(split)[0, 1:]
     sizes = np.maximum(counts.sum(axis=0), 1)
@@ -64,7 +59,7 @@ def shift_of(found: Clustered, split: Split) -> Shift:
     left, came = (weights * side / (weights @ side) for side in (gaps < 0, gaps > 0))
     flows = moved * np.outer(left, came)
     centres, meanings, classes = (found.profiles[n].astype(float) for n in ("centre", "meaning", "classes"))
-    apart = np.minimum((1 - centres @ centres.T) / _FAR, 1)
+    apart = np.minimum((1 - centres @ centres.T) * keenness(float(found.profiles["witness"][0])) / _FAR, 1)
     # `the increase` and `to increase` lie far apart for their class alone, and `a wage` and `to wage` do not.
     unrelated = np.interp(((meanings[:, None] - meanings) ** 2).sum(axis=2) / 2, _UNRELATED, (0, 1))
     is_content = 1 - classes[:, _NAME] - classes[:, _OTHER]
@@ -99,7 +94,7 @@ def classes_of(found: Clustered, encoder: Encoder) -> Vectors:
         rate = corpus.counts[:, word].sum() / corpus.sizes.sum()
         tags = np.zeros((len(found.uses), len(TAGS)), np.float32)
         tags[:, _OTHER if rate > max(_FUNCTION_RATE, 4 / len(corpus.words)) else 0] = 1
-    if corpus.words[word] in _AUXILIARIES:
+    if _AUXILIARY.fullmatch(corpus.words[word]):
         tags[:] = np.arange(len(TAGS)) == _OTHER
     tags[_has_capital(found.uses)] = np.arange(len(TAGS)) == _NAME
     members = found.senses == np.arange(1, found.senses.max() + 1)[:, None]

@@ -1,6 +1,8 @@
 """Score words from their uses and find their senses, spending more uses only where they can matter."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from types import MappingProxyType
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,15 +13,20 @@ from lexshift.errors import counted
 from lexshift.progress import Advance, foretelling, part_of, redirected, unseen
 from lexshift.uses.clustering import ROW, Clustered, Clusters, Profiles, centres, cluster, profile_type
 from lexshift.uses.distances import Distance, distance
-from lexshift.uses.naming import Lexicon
+from lexshift.uses.naming import with_nearest_words
 from lexshift.uses.scan import Scan
-from lexshift.uses.shifts import ENOUGH, classes_of, shift_of, without_classes
+from lexshift.uses.shifts import ENOUGH, Shift, classes_of, keenness, shift_of, without_classes
 from lexshift.uses.table import UseTable
 from lexshift.uses.votes import best_splits
 
-_FIRST_USES, _SECOND_USES = 8, 25  # a side
-_SHARES_OF_THE_WORK = 0.5, 0.25, 0.2, 0.05  # the three looks, and the senses
+Floats = NDArray[np.float64]
+Leads = Mapping[int, float]
+"""The words that a static model, the witness, ranks highest, each with its z-score there."""
+
+NO_LEADS: Leads = MappingProxyType({})
 FEW_WORDS = 200  # all of so few get the closest look
+
+_FIRST_USES, _SECOND_USES = 8, 25  # a side
 _SECOND_SHARE, _MOST_VARIED, _MOST_OPEN = 0.2, 500, 150
 _LEADING_WORDS = 40
 _UNMOVED = 0.3  # what a distance counts for in a search if no use moved to another sense
@@ -27,6 +34,7 @@ _TAGGED_USES = 5000
 _OUTLYING = 2.5  # times the range between the quartiles
 _OPEN_FROM = 0.6 * ENOUGH
 _PERIODS_A_SAMPLE, _MOST_SAMPLES = 4, 3
+_LOOKING = 0.95  # of the work
 
 
 @dataclass(frozen=True)
@@ -34,7 +42,7 @@ class Survey:
     """`ids` is sorted, and `scores` has one for each, or NaN. `means` is what `Scan.means` gives."""
 
     ids: Ids
-    scores: NDArray[np.float64]
+    scores: Floats
     clusters: Clusters
     profiles: Profiles
     means: tuple[Ids, Ids, Vectors]
@@ -44,100 +52,107 @@ def survey(
     table: UseTable,
     targets: Ids,
     others: Ids,
-    leads: Ids,
+    leads: Leads,
     uses: int,
     cut: float,
     kind: Distance,
     seed: int,
     advance: Advance,
 ) -> Survey:
-    """Each target gets `uses` uses a side, or more if there are many periods. The `others` get three looks.
-
-    The first is at a few uses of each. The second is at those whose uses lie far apart or seem to have
-    moved, and at `leads`. The last is at those whose answer is still open, and at the leading ones, which
-    people will read.
-    """
-    corpus, ids = table.corpus, np.union1d(targets, others)
-    with redirected(unseen):
-        splits = best_splits(corpus)
-    most = int(uses * np.clip(len(corpus.periods) / _PERIODS_A_SAMPLE, 1, _MOST_SAMPLES))
-    scan = Scan(table, ids, splits, most, seed)
+    """Each target gets `uses` uses a side, or more if there are many periods. The `others` are searched."""
+    ids, is_wide = np.union1d(targets, others), len(others) > FEW_WORDS
+    most = int(uses * np.clip(len(table.corpus.periods) / _PERIODS_A_SAMPLE, 1, _MOST_SAMPLES))
+    seen = _Seen(table, ids, most, seed, cut, leads)
     advance = foretelling(advance, f"Reading the uses of {counted(len(ids), 'word')}")
-    first, second, third, last = (part_of(advance, share) for share in _SHARES_OF_THE_WORK)
-
-    def distances(words: Ids, kind: Distance) -> NDArray[np.float64]:
-        samples = ((splits[word], *scan.of(word)) for word in words.tolist())
-        return np.array(
-            [distance(v, split.sides(u.periods), scan.units.of(u), kind) for split, u, v in samples]
-        )
-
-    def senses(word: int) -> Clustered:
-        """Without the senses' classes and names."""
-        uses, vectors = scan.of(word)
-        rows = cluster(uses, vectors, cut)
-        profiles = np.zeros(rows["sense"].max(), profile_type(vectors.shape[1]))
-        profiles["word"], profiles["centre"] = word, centres(vectors, rows["sense"])
-        return Clustered(corpus, rows, profiles)
-
-    def moved(words: Ids) -> NDArray[np.float64]:
-        return np.array([shift_of(senses(word), splits[word]).moved for word in words.tolist()])
-
-    if len(others) <= FEW_WORDS or not table.encoder.is_costly:
-        scan.look(ids, most, part_of(advance, sum(_SHARES_OF_THE_WORK[:-1])))
+    if is_wide and table.encoder.is_costly:
+        _look_three_times(seen, targets, others, most, part_of(advance, _LOOKING))
     else:
-        scan.look(ids, min(most, _FIRST_USES), first)
-        varied = _highest(
-            others, distances(others, "apd+prt"), min(int(_SECOND_SHARE * len(others)), _MOST_VARIED)
-        )
-        moving = others[moved(others) >= ENOUGH]
-        closer = np.intersect1d(np.concatenate([varied, moving, leads]), others)
-        scan.look(closer, min(most, _SECOND_USES), second)
-        shares = moved(closer)
-        leading = _highest(closer, (_UNMOVED + shares) * distances(closer, "apd+prt"), _LEADING_WORDS)
-        scan.look(np.concatenate([targets, leading]), most, part_of(third, 0.5))
-        is_open = shares >= _OPEN_FROM
-        nearest = _highest(closer[is_open], -np.abs(shares[is_open] - ENOUGH), _MOST_OPEN)
-        scan.look(nearest, most // 2, part_of(third, 0.5))
+        seen.scan.look(ids, most, part_of(advance, _LOOKING))
 
-    to_meaning = without_classes(*scan.some(_TAGGED_USES), table.encoder)
-    clusters, profiles, scores = [np.empty(0, ROW)], [], distances(ids, kind)
+    to_meaning = without_classes(*seen.scan.some(_TAGGED_USES), table.encoder)
+    clusters, profiles, scores = [np.empty(0, ROW)], [], seen.distances(ids, kind)
     for place, word in enumerate(ids.tolist()):
-        clusters.append((found := senses(word)).rows)
+        found = seen.senses(word)
         assert found.profiles is not None
-        if shift_of(found, splits[word]).moved >= _OPEN_FROM:
+        if seen.shift(word).moved >= _OPEN_FROM:
             found.profiles["classes"] = classes_of(found, table.encoder)
         found.profiles["meaning"] = unit(found.profiles["centre"] @ to_meaning)
+        clusters.append(found.rows)
         profiles.append(found.profiles)
-        if len(others):  # a distance alone would put a word with many steady senses first
-            shift = shift_of(found, splits[word])
-            of_class = shift.in_class / max(shift.moved, ENOUGH)  # which makes any distance long
-            scores[place] *= (_UNMOVED + shift.in_meaning) * (1 - of_class / 2)
-        last(1 / len(ids))
-    named = _named(profiles, means := scan.means(), table)
-    if table.encoder.follows_topics and len(others) > FEW_WORDS:
-        named["is_topical"] = np.isin(named["word"], ids[~_stands_out(distances(ids, "net"))])
+        if len(others):
+            scores[place] *= _weight_in_search(seen.shift(word))
+        advance((1 - _LOOKING) / len(ids))
+    named = with_nearest_words(table.corpus, profiles, means := seen.scan.means())
+    if is_wide and table.encoder.follows_topics:
+        named["is_topical"] = np.isin(named["word"], ids[~_stands_out(seen.distances(ids, "net"))])
     return Survey(ids, scores, np.concatenate(clusters), named, means)
 
 
-def _stands_out(values: NDArray[np.float64]) -> NDArray[np.bool_]:
+class _Seen:
+    """What the uses that have been looked at so far say of each word."""
+
+    def __init__(self, table: UseTable, ids: Ids, most: int, seed: int, cut: float, leads: Leads) -> None:
+        with redirected(unseen):
+            self._splits = best_splits(table.corpus)
+        self.scan, self.leads = Scan(table, ids, self._splits, most, seed), leads
+        self._cut, self._senses = cut, dict[int, Clustered]()
+
+    def distances(self, words: Ids, kind: Distance) -> Floats:
+        samples = ((self._splits[word], *self.scan.of(word)) for word in words.tolist())
+        return np.array(
+            [distance(v, split.sides(u.periods), self.scan.units.of(u), kind) for split, u, v in samples]
+        )
+
+    def senses(self, word: int) -> Clustered:
+        """Without the senses' classes and names. A word is clustered again only if it has gained uses."""
+        uses, vectors = self.scan.of(word)
+        if word not in self._senses or len(self._senses[word].rows) < len(uses):
+            rows = cluster(uses, vectors, self._cut / keenness(z := self.leads.get(word, 0)))
+            profiles = np.zeros(rows["sense"].max(), profile_type(vectors.shape[1]))
+            profiles["word"], profiles["witness"], profiles["centre"] = (
+                word,
+                z,
+                centres(vectors, rows["sense"]),
+            )
+            self._senses[word] = Clustered(self.scan.table.corpus, rows, profiles)
+        return self._senses[word]
+
+    def shift(self, word: int) -> Shift:
+        return shift_of(self.senses(word), self._splits[word])
+
+    def moved(self, words: Ids) -> Floats:
+        return np.array([self.shift(word).moved for word in words.tolist()])
+
+
+def _look_three_times(seen: _Seen, targets: Ids, others: Ids, most: int, advance: Advance) -> None:
+    """The first look is at a few uses of each word.
+
+    The second is at those whose uses lie far apart or seem to have moved, and at the witness's. The last is
+    at the leading ones, which people will read, and at those whose answer is still open.
+    """
+    seen.scan.look(np.union1d(targets, others), min(most, _FIRST_USES), part_of(advance, 0.5))
+    count = min(int(_SECOND_SHARE * len(others)), _MOST_VARIED)
+    varied = _highest(others, seen.distances(others, "apd+prt"), count)
+    moving = others[seen.moved(others) >= ENOUGH]
+    closer = np.intersect1d(np.concatenate([varied, moving, np.fromiter(seen.leads, int)]), others)
+    seen.scan.look(closer, min(most, _SECOND_USES), part_of(advance, 0.3))
+    shares = seen.moved(closer)
+    leading = _highest(closer, (_UNMOVED + shares) * seen.distances(closer, "apd+prt"), _LEADING_WORDS)
+    seen.scan.look(np.concatenate([targets, leading]), most, part_of(advance, 0.1))
+    is_open = shares >= _OPEN_FROM
+    nearest = _highest(closer[is_open], -np.abs(shares[is_open] - ENOUGH), _MOST_OPEN)
+    seen.scan.look(nearest, most // 2, part_of(advance, 0.1))
+
+
+def _weight_in_search(shift: Shift) -> float:
+    """A distance alone would put first a word with many steady senses, or one that changed its class."""
+    return (_UNMOVED + shift.in_meaning) * (1 - shift.in_class / max(shift.moved, ENOUGH) / 2)
+
+
+def _stands_out(values: Floats) -> NDArray[np.bool_]:
     low, median, high = np.nanquantile(values, [0.25, 0.5, 0.75])
     return np.asarray(values > median + _OUTLYING * (high - low))
 
 
-def _highest(ids: Ids, values: NDArray[np.float64], count: int) -> Ids:
+def _highest(ids: Ids, values: Floats, count: int) -> Ids:
     return ids[np.argsort(-values, kind="stable")[:count]]
-
-
-def _named(by_word: list[Profiles], means: tuple[Ids, Ids, Vectors], table: UseTable) -> Profiles:
-    """A word whose senses are known names others by each of them, and any other word by all of its uses."""
-    _, ids, vectors = means
-    profiles = np.concatenate([np.empty(0, profile_type(vectors.shape[1])), *by_word])
-    is_plain = ~np.isin(ids, profiles["word"])
-    plain, rows = np.unique(ids[is_plain], return_inverse=True)
-    np.add.at(sums := np.zeros((len(plain), vectors.shape[1]), np.float32), rows, vectors[is_plain])
-    lexicon = Lexicon(table.corpus, np.append(plain, profiles["word"]), np.vstack([sums, profiles["centre"]]))
-    if by_word:
-        profiles["nearest"] = np.vstack(
-            [lexicon.nearest(own["word"][0], own["centre"].astype(np.float32)) for own in by_word]
-        )
-    return profiles
