@@ -108,6 +108,7 @@ def test_from_an_upload_to_a_finding_its_sentences_labels_learnt_senses_and_a_fi
     expect(page.locator("#concordance .status")).to_contain_text("50 of 60 uses")
     page.locator("#concordance .lines button").first.click()
     expect(page.locator("dialog mark")).to_have_text("mouse")
+    expect(page.locator("dialog mark")).to_be_in_viewport()
     assert page.locator("dialog p").text_content().count(".") > 8
     page.keyboard.press("Escape")
 
@@ -159,6 +160,13 @@ def test_a_phrase_a_count_names_a_first_use_and_the_offline_page(serve, tab):
     assert list(labels_in(server.folder / "results/mice").values()) == ["none of these"]
     page.goto(server.address + RESULT + "#grey mouse")
     expect(page.locator("#concordance .status")).to_contain_text("2 of 2 uses")
+
+
+def test_a_word_that_the_text_lacks_gets_a_suggestion_and_no_tools(serve, browser):
+    with browser.new_page() as page:
+        page.goto(serve().address + RESULT + "#mose")
+        expect(page.get_by_role("status").filter(visible=True)).to_contain_text("Did you mean 'mouse'")
+        expect(page.get_by_role("button")).to_have_count(0)
 
 
 def test_no_label_is_lost_between_two_tabs_the_command_and_a_kill(serve, tmp_path):

@@ -102,16 +102,21 @@ def balanced(corpus: Corpus, folder: Path) -> Corpus:
 
 def needed_control(corpus: Corpus) -> dict[str, str]:
     """The keywords of `controlled` for the sharpest imbalance that a control can mend, if there is one."""
-    for imbalance in _imbalances(corpus):
+    found = _imbalances(corpus)
+    for imbalance in found:
         if imbalance.can_be_mended(corpus):
-            return {imbalance.control: imbalance.column, "reason": f"{imbalance.description} "}
+            # A sample of a rare genre may be mostly one author's, which is worse than the mix that it mends.
+            left = _imbalances(corpus, imbalance.wanted_tokens(corpus))
+            if {own.column for own in left if own.control == "unit"} <= {own.column for own in found}:
+                return {imbalance.control: imbalance.column, "reason": f"{imbalance.description} "}
     return {}
 
 
 def imbalance_notes(corpus: Corpus) -> list[str]:
     """A note for each imbalance that is left, because no control could mend it or none was wanted."""
     mistake = "a difference of meaning" if corpus.group_by else "change"
-    return [f"{imbalance.description} That may pass for {mistake}." for imbalance in _imbalances(corpus)]
+    distinct = {own.gap: own for own in _imbalances(corpus)}  # two columns may say the same
+    return [f"{own.description} That may pass for {mistake}." for own in distinct.values()]
 
 
 class _Imbalance(NamedTuple):
@@ -121,6 +126,9 @@ class _Imbalance(NamedTuple):
     column: str
     control: str
     description: str
+
+    def wanted_tokens(self, corpus: Corpus) -> list[Tokens]:
+        return _wanted_tokens(corpus, **{self.control: self.column})[0]
 
     def can_be_mended(self, corpus: Corpus) -> bool:
         if self.control == "unit" or corpus.within:
@@ -132,19 +140,23 @@ class _Imbalance(NamedTuple):
         shares = [corpus.document_sizes(p) @ np.isin(values[p], shared) / corpus.sizes[p] for p in periods]
         if min(shares) < _LEAST_SHARED:
             return False
-        kept = sum(tokens.sum() for tokens in _wanted_tokens(corpus, self.column, None)[0])
+        kept = sum(tokens.sum() for tokens in self.wanted_tokens(corpus))
         return bool(kept >= _LEAST_KEPT * corpus.sizes.sum())
 
 
-def _imbalances(corpus: Corpus) -> list[_Imbalance]:
-    """Those between the earlier and the later text, or between any group and the others, sharpest first."""
+def _imbalances(corpus: Corpus, tokens: Sequence[Tokens] = ()) -> list[_Imbalance]:
+    """Those between the earlier and the later text, or between any group and the others, sharpest first.
+
+    `tokens` are those of each period's documents that count, if not all do.
+    """
     columns = [name for name in corpus.columns if column_key(name) not in (*DATE_NAMES, "file")]
     periods, found = np.arange(len(corpus.periods)), dict[str, _Imbalance]()
     splits = [Split(group, group + 1) for group in periods[len(periods) == 2 :]]
-    for split in (
-        () if not columns else splits if corpus.group_by else [Split((len(periods) + 1) // 2, len(periods))]
-    ):
-        probes = [_probes(corpus, periods[split.sides(periods) == side]) for side in (0, 1)]
+    if not corpus.group_by:
+        splits = [Split((len(periods) + 1) // 2, len(periods))]
+    for split in splits if columns else ():
+        tokens = tokens or [corpus.document_sizes(period).astype(float) for period in periods]
+        probes = [_probes(corpus, periods[split.sides(periods) == side], tokens) for side in (0, 1)]
         for column in columns:
             if imbalance := _imbalance(corpus, column, probes, split.names(corpus)):
                 found[column] = max(imbalance, found.get(column, imbalance))
@@ -177,7 +189,9 @@ def _imbalance(
     return _Imbalance(gaps[value], column, "unit" if has_many else "within", description)
 
 
-def _wanted_tokens(corpus: Corpus, within: str | None, unit: str | None) -> tuple[list[Tokens], list[str]]:
+def _wanted_tokens(
+    corpus: Corpus, within: str | None = None, unit: str | None = None
+) -> tuple[list[Tokens], list[str]]:
     """The tokens of each period's documents that should count, and the values of `within` left out."""
     names = list(enumerate(corpus.periods))
     wanted, left_out = (
@@ -191,15 +205,9 @@ def _wanted_tokens(corpus: Corpus, within: str | None, unit: str | None) -> tupl
     return list(wanted.values()), left_out
 
 
-def _probes(corpus: Corpus, periods: NDArray[np.int64]) -> list[Probe]:
+def _probes(corpus: Corpus, periods: NDArray[np.int64], tokens: Sequence[Tokens]) -> list[Probe]:
     """The metadata and the document at evenly spaced tokens of these periods."""
-    sizes = corpus.counts[periods].sum(axis=1)
-    positions = ((np.arange(_PROBES) + 0.5) * sizes.sum() / _PROBES).astype(np.int64)
-    indices = sizes.cumsum().searchsorted(positions, "right")
-    found = []
-    for period, position in zip(
-        periods[indices].tolist(), positions - (sizes.cumsum() - sizes)[indices], strict=True
-    ):
-        document = int(corpus.document_of(period, corpus.offsets(period).searchsorted(position, "right") - 1))
-        found.append((corpus.document_metadata(period, document), (period, document)))
-    return found
+    documents = [(period, at) for period in periods.tolist() for at in range(len(tokens[period]))]
+    ends = np.concatenate([tokens[period] for period in periods]).cumsum()
+    places = ends.searchsorted((np.arange(_PROBES) + 0.5) * ends[-1] // _PROBES, "right")
+    return [(corpus.document_metadata(*documents[at]), documents[at]) for at in places]

@@ -79,7 +79,7 @@ class Analysis:
             method=index.method,
             index=index,
         ).upgraded()
-        if reads_uses:
+        if analysis.inventory.clusters:
             analysis.inventory.judge(analysis.words.ids)
         return analysis
 

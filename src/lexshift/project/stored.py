@@ -25,7 +25,7 @@ from lexshift.project.folders import Project
 
 _NOTE_VERSION = 2
 _PLAIN_THRESHOLD = "mu-sigma"
-_BEST_EVIDENCE = ("twec", "ensemble", "tr-all", "op")
+_BEST_EVIDENCE = ("contextual", "twec", "ensemble", "tr-all", "op")
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def stored_result(
 ) -> Findings:
     """The pipeline's result on a dataset. If there is none and `latest` is set, that of `lexshift run`.
 
-    Without `model`, the model whose vectors explain words best is chosen: twec first, and baselines last.
+    Without `model`, the model whose vectors explain words best is chosen: see `_BEST_EVIDENCE`.
     """
     name, wanted = _stored_name(project, dataset), model and model_name(model)
     found = [*_of_pipeline(project, name), *(_of_latest_runs(project, name) if latest else ())]

@@ -1,5 +1,6 @@
 """The geometry of the report's figures: x in percent and y in pixels, so text keeps its size on a phone."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -190,8 +191,8 @@ def _ticks(xs: Sequence[float], labels: Sequence[str]) -> list[Tick]:
 
 
 def _shortened(text: str, size: int) -> str:
-    """A list loses whole items."""
-    return text if len(text) <= size else text[: size - 1].rsplit(", ", 1)[0] + "…"
+    """A sense's name loses its phrase, and a list whole items."""
+    return text if len(text) <= size else re.sub(r"(: “.*|, [^,:]*)$", "", text[: size - 1]) + "…"
 
 
 def _round_values(low: float, high: float) -> list[float]:

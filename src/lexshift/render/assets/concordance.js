@@ -15,6 +15,7 @@ function openPassage(use) {
     one("dialog h3").textContent = sourceOf(use);
     one("dialog p").replaceChildren(`${before} `, element("b", {}, ...marked(use)), ` ${after}`);
     one("dialog").showModal();
+    one("dialog mark").scrollIntoView({ block: "center" });
     return concordance.dataset.count;
   });
 }

@@ -48,7 +48,10 @@ function firstUse(use) {
 }
 
 function download(status, file, query, name = `${current} ${file}`) {
-  awaiting(status, "Making the file…", async () => save(name, "", await (await request(`download/${file}`, query)).blob()));
+  awaiting(status, "Making the file…", async () => {
+    if ((file.startsWith("leaders") || query.show === "leaders") && !query.by) throw new Error("First choose a column under “who led, by”, further up.");
+    save(name, "", await (await request(`download/${file}`, query)).blob());
+  });
 }
 
 /** words.js calls this whenever a word opens, or null for the overview. */
@@ -57,12 +60,20 @@ function onWord(word) {
   if ((current = word) === null) return;
   card.hidden = true;
   Object.assign(round, { uses: [], senses: [], given: [] });
-  all(".status, .first", tools).forEach((part) => part.replaceChildren());
+  all(".status, .first, .names", tools).forEach((part) => part.replaceChildren());
   filters.reset();
   const chosen = wanted;
   wanted = null;
   if (!chosen) listUses();
-  tell("", () => refresh().then(() => chosen && showUses(chosen)));
+  story.hidden = false;
+  tools.classList.remove("unknown");
+  tell("Gathering its evidence…", async () => {
+    await refresh().catch((error) => {
+      tools.classList.toggle("unknown", word === current); // only the message stays
+      throw error;
+    });
+    if (chosen) showUses(chosen);
+  });
 }
 
 const READING_ALL = "Giving every use a sense, which can take minutes the first time…";
