@@ -1,7 +1,8 @@
 """The figures of docs/history.md: `python benchmarks/history.py PART DATA`.
 
 DATA is a folder with `un-debates/YEAR.jsonl.gz`. The parts are the functions in `PARTS`. `labels` reads the
-dataset `dwug-en`, or the one that is named after DATA, from the project in the current folder.
+dataset `dwug-en`, or the one that is named after DATA, from the project in the current folder. `security`
+takes, in place of DATA, a saved search of all the debates by decade.
 """
 
 import os
@@ -34,12 +35,10 @@ FAST = {"encoder": "english", "jobs": 1}  # as after a search of the dictionary
 FOLDER = Path(SCRATCH.name)
 
 
-def security(data: Path) -> None:
+def security(saved: Path) -> None:
     """The Council's share against that of its phrase, two senses that are learnt, and what all that costs."""
     os.environ["LEXSHIFT_CACHE"] = tempfile.mkdtemp(dir=FOLDER)
-    files = sorted((data / "un-debates").glob("*.jsonl.gz"))
-    lexshift.detect(*files, every=10, targets=["security"], **FAST).save(FOLDER / "un")
-    result = lexshift.load(FOLDER / "un")
+    result = lexshift.load(saved)
     sensed, start = result.history("security").sensed, time.process_time()
     encoding = _timing(type(sensed.table.encoder), "encode")
     show(
@@ -48,7 +47,7 @@ def security(data: Path) -> None:
         f"{time.process_time() - start:.0f} s",
         f"encoding {sum(encoding):.0f} s",
     )
-    for arguments in (["--version"], ["senses", "security", "--from", FOLDER / "un", "--by", "country"]):
+    for arguments in (["--version"], ["senses", "security", "--from", saved, "--by", "country"]):
         start = time.perf_counter()
         subprocess.run([sys.executable, "-m", "lexshift", *arguments], check=True, capture_output=True)
         show(arguments[0], f"{time.perf_counter() - start:.1f} s")

@@ -223,6 +223,11 @@ class Text:
         word, metadata = wording.word_at(position), self.document_metadata(period, document)
         return Use(identifier, word, self.periods[period], name, date, metadata, text, start, end)
 
+    def written_in(self, period: int, sentence: int, position: int) -> tuple[str, str, str]:
+        """The `left`, `match` and `right` of a use, which take far less work than its id."""
+        text, (start, end, _), _ = self._wording(period).locate(sentence, position)
+        return text[:start], text[start:end], text[end:]
+
     def keys_in(self, period: int, document: int, sentence: int, position: int) -> tuple[str, str]:
         """The `use_key` of a use, and the id that older releases gave it."""
         wording, (_, name, date) = self._wording(period), self._documents[period][document]

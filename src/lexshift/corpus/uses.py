@@ -46,6 +46,10 @@ class Uses:
             arrays = some.periods, some.documents, some.sentences, some.positions
             yield from zip(*(values.tolist() for values in arrays), strict=True)
 
+    def written(self) -> Iterator[tuple[str, str, str]]:
+        """For each use, the text before its word, the word as it is written, and the text after it."""
+        return (self.corpus.written_in(period, sentence, at) for period, _, sentence, at in self.places())
+
     def spots(self) -> list[tuple[int, int]]:
         """Each use's period and position, which tell it from all others."""
         return list(zip(self.periods.tolist(), self.positions.tolist(), strict=True))

@@ -39,8 +39,7 @@ class Passage(NamedTuple):
 def passages_of(uses: Uses) -> list[Passage]:
     """Each use as it is written, but without its period's own spellings, which would pass for a sense."""
     folds, found = tuple(uses.corpus.speller.folds), []
-    for use, period in zip(uses, uses.periods.tolist(), strict=True):
-        left, word, right = use.left, use.match, use.right
+    for period, (left, word, right) in zip(uses.periods.tolist(), uses.written(), strict=True):
         for spellings in (own for periods, own in uses.corpus.respellings if period in periods):
             left, word, right = (_respelt(part, spellings) for part in (left, word, right))
         found.append(passage(left + word + right, len(left), len(left) + len(word), folds))

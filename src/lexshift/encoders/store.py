@@ -1,18 +1,17 @@
 """Vectors on disk, by text and encoder, so that no use is encoded twice."""
 
 import hashlib
-import os
 import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.errors import InputError
+from lexshift.files import cache_folder
 
 _VERSION = 2
 _WAIT_SECONDS = 600
@@ -28,10 +27,7 @@ class Store:
     """One encoder's vectors, in an SQLite file that holds no text. It is safe to delete."""
 
     def __init__(self, name: str) -> None:
-        from platformdirs import user_cache_path
-
-        folder = Path(os.environ.get("LEXSHIFT_CACHE") or user_cache_path("lexshift"))
-        self.path = folder / f"use-vectors-{_VERSION}" / f"{name}.sqlite"
+        self.path = cache_folder() / f"use-vectors-{_VERSION}" / f"{name}.sqlite"
 
     def __enter__(self) -> Self:
         with self._explained():

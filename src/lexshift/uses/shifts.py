@@ -103,4 +103,4 @@ def classes_of(found: Clustered, encoder: Encoder) -> Vectors:
 
 def _has_capital(uses: Uses) -> list[bool]:
     """Whether each use has a capital inside its sentence."""
-    return [use.match[:1].isupper() and any(map(str.islower, use.left)) for use in uses]
+    return [word[:1].isupper() and any(map(str.islower, left)) for left, word, _ in uses.written()]
