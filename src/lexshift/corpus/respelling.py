@@ -89,8 +89,10 @@ def _differences(corpus: Corpus) -> Iterator[_Difference]:
 
 
 def _classes(words: Sequence[str], key: Callable[[str], str]) -> Ids:
+    """A number for each word, the same for those with one key. Figures have no spelling: 6-7 is not 67."""
     numbers: dict[str, int] = {}
-    return np.array([numbers.setdefault(key(word), len(numbers)) for word in words])
+    keys = (key(word) if any(map(str.isalpha, word)) else word for word in words)
+    return np.array([numbers.setdefault(own, len(numbers)) for own in keys])
 
 
 def _commonest_of_class(class_of: Ids, counts: Ids) -> Ids:

@@ -12,6 +12,7 @@ from lexshift.readers.spelling import folded, plain_form
 
 _CLITIC = r"(?:s|ll|re|ve|d|m)\b"
 _WORD = regex.compile(r"[\p{L}\p{M}]+")
+_COMPOUND = regex.compile(r"\b\w+(?:[-']\w+)+")
 _TAGS = regex.compile(r"(?<=\p{L})_(?:nn|vb|jj|rb|noun|verb|adj|adv|[A-Z]{1,5})\b")  # as in `plane_nn`
 _GAPS = regex.compile(rf"""(?:[\s_*\u200b"“”„‟«»‹›‚‛`「」『』]|(?<!\w)['‘](?!{_CLITIC})|['‘](?!\w))+""")
 # Tokenised text has these spaces and running text has not, and some tokenisers make other pieces of the two.
@@ -70,7 +71,7 @@ def _respelt(text: str, spellings: dict[str, str]) -> str:
         word = spellings.get(found[0]) or spellings.get(found[0].lower(), found[0])
         return word[0].upper() + word[1:] if found[0][0].isupper() else word
 
-    return _WORD.sub(usual, text)
+    return _WORD.sub(usual, _COMPOUND.sub(usual, plain_form(text)))
 
 
 def _normalised(text: str, folds: tuple[str, ...]) -> str:
