@@ -107,11 +107,12 @@ def cost(data: Path) -> None:
         show(name, f"{time.process_time() - start:.0f} s", f"{sum(pieces) - before:,} pieces")
 
 
-def scale(data: Path, first: str = "1946", last: str = "2024", every: str = "10", save: str = "") -> None:
-    """The cost of a search of these years of the debates. Other benchmarks read the result that it saves."""
-    pieces, start = _counting_pieces(), time.process_time()
-    files = [data / "un-debates" / f"{year}.jsonl.gz" for year in range(int(first), int(last) + 1)]
-    result = lexshift.detect(*files, every=int(every), jobs=1)
+def scale(data: Path, nth: str = "1", save: str = "") -> None:
+    """The cost of a search of every nth speech of the debates, by decade. Others read its result."""
+    pieces, years = _counting_pieces(), range(1946, 2025)
+    files = [data / "un-debates" / f"{year}.jsonl.gz" for year in years]
+    sources, start = files if nth == "1" else [debates(data, years)[:: int(nth)]], time.process_time()
+    result = lexshift.detect(*sources, every=10, jobs=1)
     show(result, f"{np.sum(result.corpus.sizes):,} tokens", f"{sum(pieces):,} pieces")
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
     show(f"{time.process_time() - start:.0f} s", f"{peak:.2f} GB")
