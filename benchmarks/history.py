@@ -2,7 +2,7 @@
 
 DATA is a folder with `un-debates/YEAR.jsonl.gz`. The parts are the functions in `PARTS`. `labels` reads the
 dataset `dwug-en`, or the one that is named after DATA, from the project in the current folder. `security`
-takes, in place of DATA, a saved search of all the debates by decade.
+and `cost` take, in place of DATA, a saved search of all the debates by decade.
 """
 
 import os
@@ -35,23 +35,24 @@ FAST = {"encoder": "english", "jobs": 1}  # as after a search of the dictionary
 FOLDER = Path(SCRATCH.name)
 
 
-def security(saved: Path) -> None:
-    """The Council's share against that of its phrase, two senses that are learnt, and what all that costs."""
+def cost(saved: Path, word: str = "environment") -> None:
+    """The processor time for the senses of all uses with an empty cache, and the wait for a question."""
     os.environ["LEXSHIFT_CACHE"] = tempfile.mkdtemp(dir=FOLDER)
-    result = lexshift.load(saved)
-    sensed, start = result.history("security").sensed, time.process_time()
-    encoding = _timing(type(sensed.table.encoder), "encode")
-    show(
-        hardware(),
-        f"{len(sensed.senses):,} uses",
-        f"{time.process_time() - start:.0f} s",
-        f"encoding {sum(encoding):.0f} s",
-    )
-    for arguments in (["--version"], ["senses", "security", "--from", saved, "--by", "country"]):
+    sensed = lexshift.load(saved).history(word).sensed
+    encoding, start = _timing(type(sensed.table.encoder), "encode"), time.process_time()
+    show(hardware(), f"{len(sensed.senses):,} uses")
+    show(f"{time.process_time() - start:.1f} s", f"of which encoding {sum(encoding):.1f} s")
+    question = ["senses", word, "--from", saved, "--by", "country"]
+    for arguments in (["senses", "--help"], question, question):
         start = time.perf_counter()
         subprocess.run([sys.executable, "-m", "lexshift", *arguments], check=True, capture_output=True)
-        show(arguments[0], f"{time.perf_counter() - start:.1f} s")
+        show(*arguments[:2], f"{time.perf_counter() - start:.1f} s")
 
+
+def security(saved: Path) -> None:
+    """The Council's share against that of its phrase, and two senses that are learnt."""
+    result = lexshift.load(saved)
+    sensed = result.history("security").sensed
     words = np.array([*result.corpus.words, ""])[sensed.uses.around(np.array([-1, 1]))]
     is_council = words[:, 1] == "council"
     councils = [
@@ -193,7 +194,7 @@ def tone(data: Path) -> None:
     show(f"of {len(words)} words in random halves, with a direction", *trends.ne(0).sum().items())
 
 
-PARTS = {part.__name__: part for part in (security, labels, planted, tone)}
+PARTS = {part.__name__: part for part in (security, cost, labels, planted, tone)}
 
 if __name__ == "__main__":
     if len(sys.argv) < 3 or sys.argv[1] not in PARTS:

@@ -204,4 +204,5 @@ def test_the_second_releases_project_keeps_its_labels_trains_nothing_and_logs_no
     assert {run.data.params["dataset"] for run in new if run.data.params["model"] != "contextual"} == {
         "decades"
     }
-    assert "Only 1 of the 2 runs can be used" in (project.path / "reports/decades.html").read_text()
+    project.lexshift("report", "--from", "decades", "--model", "twec", "--out", "twec.html")
+    assert "Only 1 of the 2 runs can be used" in (project.path / "twec.html").read_text()

@@ -129,7 +129,8 @@ def test_modes_are_kept(result):
 
 
 HOLDER = """
-import sys, time, lexshift, lexshift.cli
+import signal, sys, time, lexshift, lexshift.cli
+signal.signal(signal.SIGHUP, signal.SIG_DFL)  # also if the tests run under nohup
 lexshift.cli.app = lambda **_: (lexshift.read_corpus(sys.argv[1], sys.argv[1]), time.sleep(300))
 lexshift.cli.main()
 """
