@@ -51,6 +51,14 @@ def pdf(*pages):
     return content.getvalue()
 
 
+@pytest.mark.parametrize(
+    ("page", "words"),
+    [("The caf´e gr¨un tr`es", "the café grün très"), ("The café d´or", "the café d or")],
+)
+def test_a_pdf_from_tex_has_its_accents_on_their_letters(page, words, read, write, sentences):
+    assert sentences(read(write("a.pdf", pdf(page)), ["the"])) == [words]
+
+
 def test_pdf(read, write, sentences, said):
     with said() as warnings:
         corpus = read(write("a.pdf", pdf("The cloud is inter-", "", "national. We left.")), ["the"])

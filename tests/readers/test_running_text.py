@@ -161,3 +161,9 @@ def test_options_do_not_undo_each_other(read, write):
     assert read(["Die Koͤnige"], ["König"], fold="superscript-e,accents", lemmatize="de").uses("konig", 0)
     decomposed = write("a.txt", unicodedata.normalize("NFD", "The (Rires gênés) sky"))
     assert read(decomposed, ["the"], drop=r"\(Rires gênés\)").words == ["the", "sky"]
+
+
+def test_a_terminals_colours_are_no_text(read, write, sentences):
+    corpus = read(write("a.txt", "The \x1b[01;31m\x1b[Kriver\x1b[m\x1b[K rose."), ["the"])
+    assert sentences(corpus) == ["the river rose"]
+    assert corpus.uses("river")[0].match == "river"

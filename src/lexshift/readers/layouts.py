@@ -1,6 +1,7 @@
 """Word and PDF. Each reader gives blocks of running text."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
@@ -17,6 +18,8 @@ _WORD_CONTAINERS = ("body", "tbl", "tr", "tc", "sdt", "sdtContent")
 _WORD_NOT_TEXT = ("del", "moveFrom", "Fallback", "rt", "pPr", "oMath")
 _WORD_MARKS = {"br": "\n", "cr": "\n", "tab": " ", "ptab": " ", "noBreakHyphen": "-"}
 _DRAWS = re.compile(rb"(/[^\s/]{1,127})\s+Do\b")
+_ACCENTS = dict(zip("`´ˆ˜¨¸ˇ˚", "\u0300\u0301\u0302\u0303\u0308\u0327\u030c\u030a", strict=True))
+_LOOSE_ACCENT = re.compile(r"(?:(?<=\w)`|´)[aeiou]|[ˆ˜¨¸ˇ˚][a-z]", re.IGNORECASE)
 _FEWEST_RUNNING_HEADS = 3
 _RUNNING_HEAD_SHARE = 0.3  # Left and right pages often have different heads.
 _LONGEST_RUNNING_HEAD = 100
@@ -37,7 +40,7 @@ def word_text(file: File) -> Iterator[str]:
 
 def pdf_text(file: File) -> Iterator[str]:
     """The text of a PDF, page by page, without running heads. Pages that are only pictures are counted."""
-    pages = [text.strip().split("\n") for text in _pdf_pages(file)]
+    pages = [_with_accents(text).strip().split("\n") for text in _pdf_pages(file)]
     blank = [number for number, lines in enumerate(pages, 1) if not lines[0]]
     if len(blank) == len(pages):
         raise NotTextError(file, "holds no text, and may be a scan", "Run OCR on it first, as OCRmyPDF does.")
@@ -50,6 +53,13 @@ def pdf_text(file: File) -> Iterator[str]:
             "Left out running heads and page numbers", f"{file.name} ({counted(len(removed), 'line')})"
         )
     return ("\n".join(lines) + "\n" for lines in pages if any(lines))
+
+
+def _with_accents(page: str) -> str:
+    """TeX draws `é` as `´e`. On a page that has whole accented letters, `´` is an apostrophe."""
+    if unicodedata.normalize("NFD", page) != page:
+        return page
+    return _LOOSE_ACCENT.sub(lambda found: found[0][1] + _ACCENTS[found[0][0]], page)
 
 
 def _remove_running_lines(pages: list[list[str]], end: int) -> list[str]:

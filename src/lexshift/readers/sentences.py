@@ -42,6 +42,7 @@ _ABBREVIATION = re.compile(
     """,
     re.VERBOSE,
 )
+_COLOURS = re.compile(r"\x1b\[[\d;]*[mK]")  # a terminal's, as in the saved output of grep
 _BLOCK_CHARS = 1 << 16
 _WORDS_PER_STOP = 100  # text with fewer full stops than this has one sentence a line
 _FULL_LINE_CHARS = 40  # a shorter line is a heading, unless the next goes on in lower case
@@ -70,7 +71,7 @@ def split_sentences(
     """A document's sentences, from blocks that may end anywhere. `tokenized` text has one on each line."""
     rest, punctuated, column, elements = "", None, 0, set[str]()
     for block, is_last in _whole_chunks(blocks, place):
-        text = rest + block
+        text = rest + _COLOURS.sub("", block)
         if tokenized:
             sentences = text.split("\n")
         else:
