@@ -136,6 +136,27 @@ def test_who_led_and_whom_it_replaced(result):
     assert "was taken from clerk" in " ".join(str(history).split())
 
 
+def test_a_word_with_little_of_a_meaning_took_it_from_none(result, monkeypatch):
+    uses = np.array([[9000.0, 6000, 3000, 1000], [1000, 3000, 6000, 9000]])
+    others = {"ids": np.array([result.corpus.find("clerk"), result.corpus.find("wall")]), "uses": uses}
+    monkeypatch.setattr("lexshift.history.rivals._REVISION", "with other words")
+    monkeypatch.setattr("lexshift.history.rivals._other_words", lambda *_: others)
+    history = result.history("mouse")
+    rivalry = history.rivalries[sense_of(history, "bank")]
+    assert (rivalry.words, rivalry.rivals) == (["mouse", "clerk", "wall"], [])
+
+
+def test_the_story_counts_what_is_set_aside_and_quotes_no_share_of_a_few_uses():
+    table = speeches()
+    is_kept = (table.year < 1980) | ((table.year == 1980) & table.country.isin(COUNTRIES[:3]))
+    table["text"] = table.text.where(is_kept, table.text.str.replace(" wall ", " "))
+    result = lexshift.detect(pd.concat([table, table[:30]]), every=10, targets=["wall"])
+    story = " ".join(str(result.history("wall")).split())
+    aside = 273 - result.corpus.counts[:, result.corpus.find("wall")].sum()
+    assert aside >= 30 and "All 273 uses were read" in story and f"The shares leave out {aside}, as" in story
+    assert "% in 1970-1979." in story and "% in 1980" not in story
+
+
 def test_a_direction_is_given_only_where_one_was_planted(result):
     trends = {word: result.history(word, norms="norms.csv").trends for word in ("web", "king", "wall")}
     found = {word: (own["breadth"].direction, own["valence"].direction) for word, own in trends.items()}

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 TABLES = ("shares", "first", "leaders", "rivals", "tone")
 CLEAR_LEAD = 3
 
-_NAMED = 3
+_NAMED, _FEWEST_FOR_A_SHARE = 3, 5
 _DIRECTIONS = {
     "breadth": {1: "Its uses grew more varied", -1: "Its uses grew less varied"},
     "valence": {1: "Its contexts grew more pleasant", -1: "Its contexts grew less pleasant"},
@@ -167,6 +167,8 @@ class History:
         source = learnt_from(sensed) if sensed.is_learnt else "The senses are the model's."
         none = np.mean(sensed.senses == 0)
         rest = f" {none:.0%} of them have none of these senses." * bool(none >= 0.005)
+        if aside := int(np.sum(~sensed.is_counted)):
+            rest += f" The shares leave out {aside:,}, as copies or to make the periods alike."
         dates = (document_years(corpus.whole, period) for period in range(len(corpus.periods)))
         years = [int(year) for own in dates for year in own if year == year]
         begins = (
@@ -177,13 +179,11 @@ class History:
         return f"All {counted(len(sensed.uses), 'use')} were read.{rest} {source}{begins}"
 
     def _of_senses(self) -> Iterator[Said]:
-        periods = self.sensed.corpus.periods
+        periods, totals = self.sensed.corpus.periods, np.array(self.by_period.totals)
+        used = np.flatnonzero(totals >= np.clip(totals.max(), 1, _FEWEST_FOR_A_SHARE))
         for sense, part in enumerate(self.by_period.parts, 1):
-            name, used = (
-                f"Sense {self.sensed.shown_number(sense)}: {part.name}",
-                np.flatnonzero(self.by_period.totals),
-            )
-            shown = sorted({used[0], int(np.nanargmax(part.shares)), used[-1]})
+            name = f"Sense {self.sensed.shown_number(sense)}: {part.name}"
+            shown = sorted({used[0], used[np.argmax(np.take(part.shares, used))], used[-1]})
             shares = ", ".join(f"{part.shares[at]:.0%} in {periods[at]}" for at in shown)
             yield Said(name, f"It has {counted(sum(part.counts), 'use')}. Its share is {shares}.", [])
             if own := self.attestations.get(sense):

@@ -49,6 +49,7 @@ def rivalry(sensed: Sensed, sense: int) -> Rivalry:
     moves, rises = _moves(shares[:, is_used]), _moves((uses / corpus.sizes)[:, is_used])
     # Any steady word loses share to one that spreads. A rival's own rate must have gone the other way too.
     against = np.where(-np.sign(rises[0]) * rises >= _LEAST_MOVE * abs(rises[0]), np.abs(moves), 0)
+    against *= abs(moves[0]) >= _LEAST_MOVE  # or the others' shares moved for reasons of their own
     words = [sensed.word, *(corpus.words[word] for word in found["ids"])]
     return Rivalry(
         words, uses, shares, [words[at] for at in np.argsort(-against) if against[at] >= _LEAST_MOVE]
