@@ -155,7 +155,7 @@ def _imbalances(corpus: Corpus, tokens: Sequence[Tokens] = ()) -> list[_Imbalanc
     if not corpus.group_by:
         splits = [Split((len(periods) + 1) // 2, len(periods))]
     for split in splits if columns else ():
-        tokens = tokens or [corpus.document_sizes(period).astype(float) for period in periods]
+        tokens = tokens or [corpus.document_sizes(period).astype(float) for period in periods.tolist()]
         probes = [_probes(corpus, periods[split.sides(periods) == side], tokens) for side in (0, 1)]
         for column in columns:
             if imbalance := _imbalance(corpus, column, probes, split.names(corpus)):
