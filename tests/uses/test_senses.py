@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 import pytest
-from scipy.stats import binomtest
+from scipy.stats import binomtest, hypergeom
 
 from corpora import corpus_of
 from lexshift.change.run import Run
@@ -18,7 +18,7 @@ from lexshift.uses.clustering import Clustered, cluster, profile_type
 from lexshift.uses.distances import distance
 from lexshift.uses.evaluation import sense_metrics
 from lexshift.uses.sampling import ordinary_words, sample_uses
-from lexshift.uses.senses import Senses, kind_of, shares_with_intervals
+from lexshift.uses.senses import Senses, hypergeometric_cdf, kind_of, shares_with_intervals
 from lexshift.uses.shifts import shift_of
 
 CUT = 0.5
@@ -110,6 +110,15 @@ def test_intervals_are_wilsons():
         share, *ends = shares_with_intervals(np.array([count]), np.array([total]))[:, 0]
         assert share == count / total
         assert ends == pytest.approx(binomtest(count, total).proportion_ci(method="wilson"), abs=1e-4)
+
+
+@pytest.mark.parametrize("most", [1, 4, 60, 3000])
+def test_the_chance_of_so_few_uses_is_hypergeometric(most):
+    counts = np.random.default_rng(most).integers(most + 1, size=(5, 4, 2))
+    counts[:, 0, 0] += 1
+    sizes = counts.sum(axis=1, keepdims=True)
+    table = counts, sizes.sum(axis=2, keepdims=True), counts.sum(axis=2, keepdims=True), sizes
+    assert hypergeometric_cdf(*table) == pytest.approx(hypergeom.cdf(*table), rel=1e-8)
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,9 @@ class Corpus(Text):
 
     @cached_property
     def _index(self) -> Index:
-        return Index([self.whole.tokens(period) for period in range(len(self.periods))])
+        if self.whole is not self:
+            return self.whole._index
+        return Index([self.tokens(period) for period in range(len(self.periods))])
 
 
 def reopen(path: Path, scratch: Path, checksum: str) -> Corpus:

@@ -4,8 +4,9 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Callable, Mapping
+from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from lexshift.files import Draft, Format, digest, temporary_prefix
 FORMAT = Format("lexshift derived arrays", 1)
 
 Arrays = Mapping[str, NDArray[Any]]
+_Work = TypeVar("_Work", bound=Callable[..., NDArray[Any]])
 
 
 class Derived:
@@ -55,6 +57,23 @@ class Derived:
 
     def _name(self, kind: str, recipe: object) -> str:
         return f"{kind}-{digest(self._checksum, recipe)}"
+
+
+def once_a_corpus(work: _Work) -> _Work:
+    """Keep a function's array in memory for as long as its first argument, a corpus, is in use.
+
+    It is for a pass over the vocabulary, which is too quick to store and too slow to repeat for each word.
+    """
+    known = weakref.WeakKeyDictionary[object, dict[object, NDArray[Any]]]()
+
+    @wraps(work)
+    def remembered(corpus: object, *arguments: object) -> NDArray[Any]:
+        if arguments not in (own := known.setdefault(corpus, {})):
+            own[arguments] = work(corpus, *arguments)
+            own[arguments].setflags(write=False)  # all callers share it
+        return own[arguments]
+
+    return cast(_Work, remembered)
 
 
 def _write(arrays: Arrays, draft: Draft) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.derived import once_a_corpus
 
 Ids = NDArray[np.int64]
 
@@ -68,6 +69,7 @@ class Splits:
         return np.array([values.sum(axis=0, where=side) for side in (~is_second, is_second)])
 
 
+@once_a_corpus
 def smaller_counts(corpus: Corpus) -> Ids:
     """Each word's uses on the smaller side of its evenest split. A last 0 stands for the id -1."""
     return np.append(Splits.evenest(corpus).totals(corpus.counts).min(axis=0), 0)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.derived import once_a_corpus
 from lexshift.corpus.splits import DICTIONARY_MIN_COUNT, Ids
 from lexshift.models.space import Space, blocks
 from lexshift.uses.contexts import is_presentable
@@ -15,6 +16,7 @@ _HIGHEST_FLOOR = 50
 _FEWEST_CANDIDATES = 200
 
 
+@once_a_corpus
 def presentable(corpus: Corpus) -> NDArray[np.bool_]:
     return np.array(list(map(is_presentable, corpus.words)), bool)
 

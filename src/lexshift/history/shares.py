@@ -110,8 +110,6 @@ def _figures(sensed: Sensed, rows: Ids) -> Floats:
     A document's uses tend to share a sense. So Wilson's interval is that of as many independent uses as
     would vary as much as the documents do.
     """
-    from scipy.optimize import nnls
-
     senses, size = sensed.senses[rows], len(sensed.names) + 1
     counts = np.bincount(senses, minlength=size)
     if not len(rows):
@@ -126,6 +124,8 @@ def _figures(sensed: Sensed, rows: Ids) -> Floats:
         variance = n / (n - 1) * (departures**2).sum(axis=0) / len(rows) ** 2
         worth = np.where(variance > 1e-15, np.minimum(worth, shares * (1 - shares) / (variance + 1e-15)), n)
     if sensed.is_learnt:  # the guesses are taken back through the mistakes that were made on held-out labels
+        from scipy.optimize import nnls
+
         guessed = np.bincount(senses[sensed.by_person[rows] < 0], minlength=size)
         shares = counts - guessed + nnls(sensed.confusion.T, guessed)[0]
         shares /= shares.sum()

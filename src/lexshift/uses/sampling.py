@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.derived import once_a_corpus
 from lexshift.corpus.splits import DICTIONARY_MIN_COUNT, Ids, smaller_counts
 from lexshift.corpus.uses import Uses
 
@@ -54,10 +55,11 @@ def in_batches(corpus: Corpus, ids: Ids) -> Iterator[tuple[Ids, Uses]]:
     """Some of these distinct words at a time with all their uses, so that memory does not grow with them."""
     loads = corpus.counts[:, ids].sum(axis=0).cumsum() // _BATCH_USES
     for batch in np.split(ids, np.flatnonzero(np.diff(loads)) + 1) if len(ids) else ():
-        yield batch, corpus.uses_of_any(batch)
+        yield batch, corpus.uses_of_any(batch) if len(batch) > 1 else corpus.uses(batch[0])
 
 
-def ordinary_words(corpus: Corpus, count: int) -> Ids:
+@once_a_corpus
+def ordinary_words(corpus: Corpus, count: int, /) -> Ids:
     """Random words of the dictionary, always the same, and if possible neither rare nor function words."""
     smaller = smaller_counts(corpus)
     ids = np.random.default_rng(0).permutation(np.flatnonzero(smaller > 0))

@@ -164,15 +164,25 @@ def kind_of(found: Clustered, split: Split, shift: Shift) -> Kind:
 
 def _came_and_went(found: Clustered, split: Split) -> NDArray[np.bool_]:
     """Two rows: which senses only the second side has, and which only the first, by Fisher's exact test."""
-    from scipy.stats import hypergeom
-
     counts = found.counts_across(split)
     sizes, counts = counts.sum(axis=1, keepdims=True), counts[:, 1:]
     totals = sizes.sum(axis=2, keepdims=True), counts.sum(axis=2, keepdims=True)
     # The split was the best of many. Neighbouring ones test nearly the same thing, so n count as log2(n).
-    p = (1 + np.log2(len(found.corpus.periods) - 1)) * hypergeom.cdf(counts, *totals, sizes)
+    p = (1 + np.log2(len(found.corpus.periods) - 1)) * hypergeometric_cdf(counts, *totals, sizes)
     is_absent = (p <= _COMING_LEVEL) & (counts <= np.maximum(1, _STRAY_SHARE * sizes))
     return np.asarray(np.any(is_absent & (counts >= _FEWEST_TO_ATTEST)[..., ::-1], axis=0).T)
+
+
+def hypergeometric_cdf(counts: Counts, total: Counts, marked: Counts, drawn: Counts) -> NDArray[np.float64]:
+    """It equals `scipy.stats.hypergeom.cdf`, whose import would add a second to a question about a word."""
+    from scipy.special import gammaln
+
+    def log_ways(n: Counts, k: Counts) -> Any:
+        return gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)
+
+    each = np.arange(counts.max(initial=0) + 1).reshape(-1, *[1] * counts.ndim)
+    ways = log_ways(marked, each) + log_ways(total - marked, drawn - each)
+    return np.asarray(np.exp(ways - log_ways(total, drawn)).sum(axis=0, where=each <= counts))
 
 
 def _turns(found: Clustered, split: Split, senses: Sequence[Sense]) -> tuple[Turn, Turn] | tuple[None, None]:
