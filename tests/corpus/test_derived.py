@@ -18,14 +18,8 @@ def test_an_array_is_made_once_for_each_corpus_and_goes_with_it():
         return corpus.sizes[[period]]
 
     one, other = lexshift.read_corpus(["cat"], ["cat dog"]), lexshift.read_corpus(["cat dog cow"], ["cat"])
-    assert [size(corpus, period)[0] for corpus in (one, other, one) for period in (0, 1)] == [
-        1,
-        2,
-        3,
-        1,
-        1,
-        2,
-    ]
+    sizes = [size(corpus, period)[0] for corpus in (one, other, one) for period in (0, 1)]
+    assert sizes == [1, 2, 3, 1, 1, 2]
     assert len(made) == 4
     with pytest.raises(ValueError, match="read-only"):
         size(one, 0)[0] = 5

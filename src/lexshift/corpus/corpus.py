@@ -31,7 +31,9 @@ class Corpus(Text):
         return uses.select(uses.positions < self.sizes[uses.periods]) if self._counted else uses
 
     def uses_of_any(self, words: NDArray[np.integer]) -> Uses:
-        """Every use of any of these word ids, in reading order, from one pass over the text."""
+        """Every use of any of these word ids, in reading order, from at most one pass over the text."""
+        if len(words) == 1:  # the index has it
+            return self.uses(words[0])
         found = [self.positions(period, words) for period in range(len(self.periods))]
         periods = np.repeat(np.arange(len(found), dtype=np.int32), list(map(len, found)))
         return Uses(self, periods, np.concatenate(found))

@@ -16,7 +16,7 @@ from lexshift.files import Draft, Format, digest, temporary_prefix
 FORMAT = Format("lexshift derived arrays", 1)
 
 Arrays = Mapping[str, NDArray[Any]]
-_Work = TypeVar("_Work", bound=Callable[..., NDArray[Any]])
+_Work = TypeVar("_Work", bound=Callable[..., object])
 
 
 class Derived:
@@ -60,17 +60,18 @@ class Derived:
 
 
 def once_a_corpus(work: _Work) -> _Work:
-    """Keep a function's array in memory for as long as its first argument, a corpus, is in use.
+    """Keep a function's answer in memory for as long as its first argument, a corpus, is in use.
 
-    It is for a pass over the vocabulary, which is too quick to store and too slow to repeat for each word.
+    It is for work that is too quick to store and too slow to repeat for each word.
     """
-    known = weakref.WeakKeyDictionary[object, dict[object, NDArray[Any]]]()
+    known = weakref.WeakKeyDictionary[object, dict[object, object]]()
 
     @wraps(work)
-    def remembered(corpus: object, *arguments: object) -> NDArray[Any]:
+    def remembered(corpus: object, *arguments: object) -> object:
         if arguments not in (own := known.setdefault(corpus, {})):
-            own[arguments] = work(corpus, *arguments)
-            own[arguments].setflags(write=False)  # all callers share it
+            own[arguments] = answer = work(corpus, *arguments)
+            if isinstance(answer, np.ndarray):
+                answer.setflags(write=False)  # all callers share it
         return own[arguments]
 
     return cast(_Work, remembered)

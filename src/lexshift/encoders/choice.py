@@ -2,8 +2,9 @@
 
 from collections import Counter
 from pathlib import Path
-from weakref import WeakKeyDictionary, WeakSet
+from weakref import WeakSet
 
+from lexshift.corpus.derived import once_a_corpus
 from lexshift.corpus.text import Text
 from lexshift.encoders import bases
 from lexshift.encoders import corpus as corpus_encoder
@@ -21,7 +22,6 @@ _SAMPLES, _SAMPLE_TOKENS = 100, 40
 _SURE = 0.7  # the least probability of a sample's language; invented words get far less
 _KNOWN_SHARE, _ENGLISH_SHARE = 0.5, 0.8
 
-_languages = WeakKeyDictionary[Text, Counter[str]]()
 _noted = WeakSet[Text]()
 
 
@@ -66,23 +66,22 @@ def is_english(corpus: Text) -> bool:
     return languages["en"] >= max(_KNOWN_SHARE * _SAMPLES, _ENGLISH_SHARE * languages.total())
 
 
+@once_a_corpus
 def languages_of(corpus: Text) -> Counter[str]:
     """How many of a hundred samples, spread evenly over all periods, are surely in each language."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    if corpus not in _languages:
-        identifier, periods = (
-            LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True),
-            len(corpus.periods),
-        )
-        found = Counter[str]()
-        for sample in range(_SAMPLES):
-            tokens = corpus.tokens(sample % periods)
-            start = max(0, len(tokens) - _SAMPLE_TOKENS) * sample // _SAMPLES
-            words = [corpus.words[word] for word in tokens[start : start + _SAMPLE_TOKENS].tolist()]
-            # A tag such as that of `plane_nn` is no part of any language.
-            language, probability = identifier.classify(" ".join(word.partition("_")[0] for word in words))
-            if probability >= _SURE:
-                found[language] += 1
-        _languages[corpus] = found
-    return _languages[corpus]
+    identifier, periods = (
+        LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True),
+        len(corpus.periods),
+    )
+    found = Counter[str]()
+    for sample in range(_SAMPLES):
+        tokens = corpus.tokens(sample % periods)
+        start = max(0, len(tokens) - _SAMPLE_TOKENS) * sample // _SAMPLES
+        words = [corpus.words[word] for word in tokens[start : start + _SAMPLE_TOKENS].tolist()]
+        # A tag such as that of `plane_nn` is no part of any language.
+        language, probability = identifier.classify(" ".join(word.partition("_")[0] for word in words))
+        if probability >= _SURE:
+            found[language] += 1
+    return found

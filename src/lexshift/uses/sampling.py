@@ -55,7 +55,7 @@ def in_batches(corpus: Corpus, ids: Ids) -> Iterator[tuple[Ids, Uses]]:
     """Some of these distinct words at a time with all their uses, so that memory does not grow with them."""
     loads = corpus.counts[:, ids].sum(axis=0).cumsum() // _BATCH_USES
     for batch in np.split(ids, np.flatnonzero(np.diff(loads)) + 1) if len(ids) else ():
-        yield batch, corpus.uses_of_any(batch) if len(batch) > 1 else corpus.uses(batch[0])
+        yield batch, corpus.uses_of_any(batch)
 
 
 @once_a_corpus
