@@ -162,6 +162,14 @@ def test_a_phrase_a_count_names_a_first_use_and_the_offline_page(serve, tab):
     expect(page.locator("#concordance .status")).to_contain_text("2 of 2 uses")
 
 
+def test_labelling_fits_a_narrow_window(serve, tab):
+    page = tab(serve().address + RESULT + "#mouse")
+    page.set_viewport_size({"width": 320, "height": 640})
+    page.get_by_role("button", name="Label random uses").click()
+    expect(page.get_by_label("A new sense")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+
+
 def test_a_word_that_the_text_lacks_gets_a_suggestion_and_no_tools(serve, browser):
     with browser.new_page() as page:
         page.goto(serve().address + RESULT + "#mose")

@@ -89,7 +89,9 @@ function drawStudies({ results, unfinished }) {
     return;
   }
   one("#studies").dataset.shape = shape;
-  one("#studies").replaceChildren(...unfinished.map(running), links.length ? element("ul", {}, ...links) : unfinished.length ? "" : paragraph("", "There are none yet. Start one below."));
+  const sections = unfinished.map(running);
+  if (links.length) sections.push(element("section", {}, element("h3", {}, "Ready to read"), element("ul", {}, ...links)));
+  one("#studies").replaceChildren(...(sections.length ? sections : [paragraph("", "There are none yet. Start one below.")]));
 }
 
 async function poll() {
