@@ -9,6 +9,7 @@ from lexshift.corpus.where import Condition, all_hold, value_key
 from lexshift.errors import InputError, counted, listed, unknown, warn
 from lexshift.progress import note
 from lexshift.readers import dates, limits
+from lexshift.readers.calendars import is_other_calendar
 from lexshift.readers.document import Document, column_key
 from lexshift.readers.options import Reading
 from lexshift.readers.remarks import quoted
@@ -163,6 +164,8 @@ class Sorter:
                 "Write years with four digits."
             )
         written = f": {quoted(document.date)}" if document.date else ""
+        if is_other_calendar(document.date[:100]):
+            written += ", which seems to be of another calendar; give its Gregorian year"
         if document.doubt and not written:
             hint = "" if self._reading.date_pattern else "; see --date-pattern"
             written = f": {document.doubt}{hint}"

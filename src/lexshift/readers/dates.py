@@ -1,10 +1,16 @@
 """Find the year in a date as people write it. Years before Christ are negative."""
 
 import re
+import time
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, timedelta
+from enum import Enum
 from functools import lru_cache
+
+import regex
+
+from lexshift.readers.calendars import gregorian, is_month
 
 _LAST_YEAR = 2199
 YEAR = r"(1\d{3}|2[01]\d\d)"
@@ -12,28 +18,69 @@ _MONTH, _DAY = r"(?:0[1-9]|1[0-2])", r"(?:[0-2]\d|3[01])"
 IN_TEXT = re.compile(rf"(?<!\d){YEAR}(?:{_MONTH}(?:{_DAY}(?:\d{{4}}|\d{{6}})?)?)?(?!\d)")
 SPAN = re.compile(rf"(?<!\d){YEAR}\s*(?:[-–/_]|to|and)\s*{YEAR}(?!\d)")
 _ISO = re.compile(r"([-+]?\d{4})-\d\d-\d\d(?!\d)")
-_TIME = re.compile(r"(?<![\d:])\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s*(?:GMT|UTC)?[-+]\d\d:?\d\d)?")
-_NUMBER = re.compile(r"([-+]?\d{1,13})(?:[.,]0+)?")
+_TIME = re.compile(
+    r"(?<![\d:])\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s*(?:GMT|UTC)?[-+]\d\d:?\d\d)?"
+    r"|(?<=\d{4})[, ]+\d{4} ?(?:GMT|UTC|Z|hrs|[A-Z]{1,2}[DS]?T)\b"
+)
+_OTHER_NUMBER = re.compile(
+    r"(?:#|\b(?:n[or°º]|nos|num|vol|pp?|page|col|issue|id|ms|box|fol)\b\.?:? ?)\d{3,}(?:[-–]\d+)?"
+    r"|\d+ (?:words|mots|wörter|woorden|palabras|parole|pages|pp)\b",
+    re.IGNORECASE,
+)
+_NUMBER = re.compile(r"([-+]?\d{1,19})(?:[.,]0+)?")
 _FRACTION = re.compile(r"(\d{4,10})(?:\.|(?<=\d{5}),)\d+")
 _RANGE = re.compile(r"[\[(]?(-\d{1,4}|\d{3,4}|(?<=\[)\d\d?)\s*(?:[-–/,;]|to|\.\.)\s*(-?\d{1,4})[\])]?")
 _THOUSANDS = re.compile(r"[12][,.'’\s]\d{3}(?:[.,]0+)?")
-_ERA = re.compile(r"(?<!\d)(\d{1,4})[\s_]*(?:(B\.?C\.?E?)|A\.?D|C\.?E)(?![a-z])|\bA\.?D\.? ?(\d{1,4})", re.I)
-_SHORT_YEAR = re.compile(r"\d\d?[-./ ](\d\d?|[^\W\d]{3,9})[-./ ]\d\d(?![\d])|[^\W\d]{3}-\d\d$")
+_BEFORE_CHRIST = (
+    r"B\.?C\.?E?|v\.? ?Chr|v\. ?u\. ?Z|av(?:ant|\.)? J\.?-? ?C|(?-i:a\. ?(?:de )?C)|f\. ?Kr|p\. ?n\. ?e"
+    r"|(?:г\. )?до н\. ?э|π\. ?Χ"
+)
+_AFTER_CHRIST = r"A\.?D|C\.?E|n\.? ?Chr|ap(?:rès|r?\.) J\.?-? ?C|d\. ?(?:de )?C|e\. ?Kr|(?:г\. )?н\. ?э"
+_ERA = re.compile(
+    rf"(?<!\d)(\d{{1,4}})[\s_]*(?:({_BEFORE_CHRIST})|{_AFTER_CHRIST})(?![a-z])"
+    r"|\bA\.?D\.? ?(\d{1,4})|(?:[公西]元前|紀元前|기원전) ?(\d{1,4})",
+    re.IGNORECASE,
+)
+_NAME = r"[\p{L}\p{M}]{3,}"
+_SHORT_YEAR = regex.compile(
+    rf"(?:\d\d?[-./ ]+(?:\d\d?|{_NAME})[-./ ]+|{_NAME}\.? \d\d?, )\d\d(?![\d:])|\p{{L}}{{3}}-\d\d$"
+)
+_DAY_AND_MONTH = regex.compile(
+    rf"(?<!\d)(?:\d\d?\p{{L}}{{0,2}}\.? (?:de |of )?({_NAME})\.?,? (?:de )?"
+    rf"|({_NAME})\.? \d\d?\p{{L}}{{0,2}},? )$"
+)
 _CORRECTION = re.compile(r"\bi\. ?e\.?(?=[ ,]*\d{4})|\b(?:recte|vielmehr)\b")
 _DECADE = re.compile(r"(?<!\d)([12]\d\d)[-?uxX](?!\w)")
 _ROMAN = re.compile(r"\bM(?:CM|CD|D?C{0,4})(?:XC|XL|L?X{0,4})(?:IX|IV|V?I{0,4})\b(?<=\w{3})")
 _NUMERALS = {"M": 1000, "D": 500, "C": 100, "L": 50, "X": 10, "V": 5, "I": 1}
 _UNCERTAIN_YEARS = 10
-_EPOCH = re.compile(r"(-?\d{5,19})(?:\.0+)?")
-_MANY_NUMBERS = 10
-_SECONDS = range(-62 * 10**9, 7 * 10**9)  # from about the year 1 to about 2190
 _SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
+
+_EPOCH = re.compile(r"(-?\d{5,19})(?:\.0+)?")
+_PACKED = re.compile(rf"(1[4-9]\d\d|20[0-4]\d)({_MONTH})({_DAY})\d{{1,9}}")
+"""A day followed by the number of an edition or a page, or by a time: 1885032201."""
+_SURELY_PACKED_FROM = 1800  # Before that, such a number is also a Unix time of 2014 to 2026.
+_FIRST_SECOND = -62 * 10**9  # about the year 1
+_DAY_SECONDS = 86_400
+_MANY_NUMBERS, _MANY_MONTHS, _MOST_EDITIONS = 10, 3, 24
+_ODD_SHARE = 0.2  # A column of dates may hold a few other numbers, such as 9999999999 for "unknown".
+
+
+class Unit(Enum):
+    """What the long numbers of a column are. A unit of time since 1970 has how many of it make a second."""
+
+    SECOND = 1
+    MILLISECOND = 10**3
+    MICROSECOND = 10**6
+    NANOSECOND = 10**9
+    PACKED_DATE = -1
+    NO_DATE = -2
 
 
 @lru_cache(maxsize=1 << 14)
 def year_of(written: str) -> int | None:
     """The year of a date, or the first of a span of years. The order of day and month does not matter."""
-    text = written.strip().lstrip("'").replace("−", "-")
+    text = gregorian(written).strip().lstrip("'").replace("−", "-")
     if _THOUSANDS.fullmatch(text):
         return int(text[0] + text[2:5])
     if number := _NUMBER.fullmatch(text) or _FRACTION.fullmatch(text):
@@ -42,7 +89,9 @@ def year_of(written: str) -> int | None:
         return _year_of_number(ends[1])
     if iso := _ISO.match(text):
         return int(iso[1]) if 1 < abs(int(iso[1])) <= _LAST_YEAR else None  # 0001 and 9999 mean "unknown"
-    return _year_in(_TIME.sub(" ", text))
+    if (year := year_with_era(text)) is not None:
+        return year
+    return None if has_short_year(text) else _year_in(_OTHER_NUMBER.sub(" ", _TIME.sub(" ", text)))
 
 
 def has_short_year(written: str) -> bool:
@@ -56,7 +105,7 @@ def year_with_era(text: str) -> int | None:
         return None
     if era[2] and (start := re.search(rf"(?<!\d)(\d{{1,4}}) ?[-–] ?{era[1]}$", text[: era.end(1)])):
         return -max(int(start[1]), int(era[1]))
-    return -int(era[1]) if era[2] else int(era[1] or era[3])
+    return -int(era[1] or era[4]) if era[2] or era[4] else int(era[1] or era[3])
 
 
 def span(first: int, last: int) -> str:
@@ -65,8 +114,6 @@ def span(first: int, last: int) -> str:
 
 
 def _year_in(text: str) -> int | None:
-    if (year := year_with_era(text)) is not None:
-        return year
     text = _CORRECTION.split(text)[-1]
     years = list(map(int, IN_TEXT.findall(SPAN.sub(r"\1", _DECADE.sub(r"\g<1>0", text)))))
     if not years and (roman := _ROMAN.search(re.sub(r"(?<=[MDCLXVI])[. ]+(?=[MDCLXVI])", "", text))):
@@ -75,33 +122,76 @@ def _year_in(text: str) -> int | None:
             sum(-one if one < after else one for one, after in zip(values, [*values[1:], 0], strict=True))
         ]
     # A catalogue gives neighbouring years for an uncertain date, as in "1688 or 1689". Others are ambiguous.
-    return years[0] if years and max(years) - min(years) <= _UNCERTAIN_YEARS else None
+    if years and (max(years) - min(years) <= _UNCERTAIN_YEARS or _ends_whole_date(text, years[0])):
+        return years[0]
+    return None
 
 
-def epoch_unit(cells: Iterable[str]) -> int | None:
-    """How many units make a second, if a column counts from 1970 in milliseconds or finer units.
+def _ends_whole_date(text: str, year: int) -> bool:
+    """Whether a day and a month stand before the year, so that the numbers after it are something else."""
+    found = _DAY_AND_MONTH.search(text.partition(str(year))[0])
+    return bool(found and is_month(found[1] or found[2]))
 
-    One cell cannot tell: -7948800000 is 1969 in milliseconds, and 1718 in seconds.
+
+def epoch_unit(cells: Iterable[str]) -> Unit | None:
+    """What a column's long numbers are, for `from_epoch`; None if it has none.
+
+    One cell cannot tell: -7948800000 is 1969 in milliseconds and 1718 in seconds, and 1665032201 is a day
+    of 1665 or a second of 2022.
     """
-    digits = [found[1] for cell in cells if (found := _EPOCH.fullmatch(cell))]
-    numbers = {int(one) for one in digits if not IN_TEXT.fullmatch(one)}
-    if not (size := max(map(abs, numbers), default=0)):
+    digits = {found[1] for cell in cells if (found := _EPOCH.fullmatch(cell))}
+    if not (numbers := {int(one) for one in digits if not IN_TEXT.fullmatch(one)}):
         return None
-    are_days = all(number % 86_400_000 == 0 for number in numbers)
+    if _are_packed(digits):
+        return Unit.PACKED_DATE
+    size = max(map(abs, numbers))
+    are_days = all(number % (1000 * _DAY_SECONDS) == 0 for number in numbers) and size > 0
     are_thousands = len(numbers) >= _MANY_NUMBERS and all(number % 1000 == 0 for number in numbers)
+    if size < 10**8 and not (are_days or are_thousands):
+        n_odd = sum(year_of(one) is None for one in digits)
+        return Unit.NO_DATE if n_odd > max(len(digits) / 2, 1) else None
     if size < 10**10 and not (are_days or are_thousands):
-        return None
-    units = (10**3, 10**6)
-    return next((unit for unit in units if all(number // unit in _SECONDS for number in numbers)), 10**9)
+        unit = Unit.SECOND
+    else:
+        unit = Unit.MILLISECOND if size < 10**14 else Unit.MICROSECOND if size < 10**17 else Unit.NANOSECOND
+    n_odd = sum(one.startswith("0") or not _is_past(int(one) // unit.value) for one in digits)
+    return unit if n_odd <= max(_ODD_SHARE * len(digits), len(digits) > 2) else Unit.NO_DATE
 
 
-def from_epoch(cell: str, unit: int) -> str:
-    """A count from 1970 as an ISO date. Any other cell stays as it is."""
-    if not (found := _EPOCH.fullmatch("00000" if cell == "0" else cell)):
+def from_epoch(cell: str, unit: Unit) -> str:
+    """A cell of a column with this `epoch_unit`, written so that `year_of` needs no other cell to read it."""
+    if not (found := _EPOCH.fullmatch("00000" if cell == "0" and unit.value > 1 else cell)):
         return cell
+    if unit is Unit.PACKED_DATE:
+        return "-".join(packed.groups()) if (packed := _PACKED.fullmatch(found[1])) else cell
+    if unit is Unit.NO_DATE or not _is_past(seconds := int(found[1]) // unit.value):
+        return cell if year_of(cell) is None else f"#{cell}"
+    if unit is Unit.SECOND and not _PACKED.fullmatch(found[1]):
+        return cell  # It stays a number, which --where can compare.
     with suppress(OverflowError):
-        return (date(1970, 1, 1) + timedelta(days=int(found[1]) // unit // 86_400)).isoformat()
+        return _day_of(seconds).isoformat()
     return cell
+
+
+def _are_packed(numbers: set[str]) -> bool:
+    """A dump's first rows may lie within minutes, and so all look like days of one month."""
+    long = [number for number in numbers if len(number) > 8]
+    packed = [found for number in long if (found := _PACKED.fullmatch(number))]
+    if not packed or len(packed) < (1 - _ODD_SHARE) * len(long):
+        return False
+    years, months = {one[1] for one in packed}, {one.group(1, 2) for one in packed}
+    are_editions = all(int(one[0][8:]) <= _MOST_EDITIONS for one in packed)
+    is_sure = int(min(years)) >= _SURELY_PACKED_FROM and (are_editions or len(packed) < _MANY_NUMBERS)
+    return is_sure or len(years) > 1 or len(months) >= _MANY_MONTHS
+
+
+def _is_past(second: int) -> bool:
+    """No text was written in the future, so a number that would lie there is an identifier."""
+    return _FIRST_SECOND < second < time.time() + _DAY_SECONDS
+
+
+def _day_of(second: int) -> date:
+    return date(1970, 1, 1) + timedelta(days=second // _DAY_SECONDS)
 
 
 def _year_of_number(digits: str) -> int | None:
@@ -110,9 +200,10 @@ def _year_of_number(digits: str) -> int | None:
         return number if 0 != number <= _LAST_YEAR else None
     if size == 5:
         return (_SPREADSHEET_DAY_ZERO + timedelta(days=number)).year if 0 < number < 80_000 else None
-    if size in (6, 8) or (size == 12 and IN_TEXT.fullmatch(digits)):
+    if size in (6, 8) or (size in (12, 14) and IN_TEXT.fullmatch(digits)):
         return _year_in(digits)
-    if 9 <= size <= 13:  # Unix time, in seconds or milliseconds
-        seconds = number if size <= 10 else number / 1000
-        return (datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=seconds)).year
-    return None
+    if (packed := _PACKED.fullmatch(digits)) and int(packed[1]) >= _SURELY_PACKED_FROM:
+        return int(packed[1])
+    seconds = number if size <= 10 else number // 1000  # Unix time, in seconds or milliseconds
+    is_time = 9 <= size <= 13 and not digits.startswith("0") and _is_past(seconds)
+    return _day_of(seconds).year if is_time else None

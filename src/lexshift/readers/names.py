@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from lexshift.errors import listed
 from lexshift.readers import dates
+from lexshift.readers.calendars import in_ascii_years
 from lexshift.readers.document import column_key, date_key
 from lexshift.readers.options import Reading
 from lexshift.readers.patterns import UserPattern
@@ -16,6 +17,7 @@ LIKELY_YEARS = range(1450, 2050)
 """Outside these, a number in a name is more often a catalogue's than a year."""
 
 _MONTH, _DAY = r"(?:0[1-9]|1[0-2])", r"(?:0[1-9]|[12]\d|3[01])"
+_WITH_EDITION = re.compile(rf"(?<!\d)((?:1[89]|20)\d\d{_MONTH}{_DAY})\d{{1,3}}(?!\d)")
 _WHOLE_DATE = re.compile(
     rf"(?<!\d)(?:{dates.YEAR}([-_.]){_MONTH}\2{_DAY}|{_DAY}([-_.]){_DAY}\3{dates.YEAR})(?!\d)"
 )
@@ -105,7 +107,8 @@ class Names:
 
 def _parts(path: str) -> list[tuple[str, bool]]:
     """The file's name and then its folders', without random strings, and whether each is the file's."""
-    return [(_RANDOM.sub(" ", part), not index) for index, part in enumerate(reversed(path.split("/")))]
+    parts = map(in_ascii_years, reversed(path.split("/")))
+    return [(_WITH_EDITION.sub(r"\1", _RANDOM.sub(" ", part)), not index) for index, part in enumerate(parts)]
 
 
 def _numbers(part: str, is_file: bool) -> Iterator[tuple[Slot, str]]:
