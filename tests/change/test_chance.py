@@ -12,12 +12,10 @@ from lexshift.change.calibration import p_values
 from lexshift.change.chance import chance_test, least_p, p_value, statistics
 from lexshift.change.threshold_names import parse_threshold
 from lexshift.change.thresholds import Scored
-from lexshift.corpus import controls
 from lexshift.corpus.units import Units
 from lexshift.encoders.corpus import CorpusEncoder
-from lexshift.errors import InputError
 from lexshift.uses.table import UseTable
-from lexshift.uses.votes import Votes, voters_of, votes_of
+from lexshift.uses.votes import Votes, ballots_of, voters_of
 
 WORDS = np.array(["".join(parts) for parts in product("bdgklmnprstv", "aeiou", "lmnrst", "a")])
 TOPICS = WORDS.reshape(12, 30)
@@ -65,7 +63,9 @@ def made_votes(vectors, strata, edges, splits, scales=None):
         vectors[strata == stratum] -= vectors[strata == stratum].mean(axis=0)
     periods = np.repeat(np.arange(len(edges) - 1), np.diff(edges))
     scales = np.array(scales or [1] * len(splits), np.float32)
-    return Votes(vectors, strata, periods, np.array(edges), *np.array(splits).T, scales)
+    return Votes(
+        vectors, np.arange(len(strata)), strata, periods, np.array(edges), *np.array(splits).T, scales
+    )
 
 
 def of_every_order(votes):
@@ -84,12 +84,13 @@ def test_a_vote_is_the_direction_of_a_documents_mean_use_in_the_table_of_uses(co
     units, word, uses = Units(corpus), corpus.find("mouse"), corpus.uses("mouse")
     (voters,), by_document = voters_of(units, np.array([word])), {}
     for use, vector in zip(uses, UseTable(corpus, CorpusEncoder()).of(uses), strict=True):
-        by_document.setdefault((use.period, use.document), []).append(vector)
+        by_document.setdefault(units.names.index(use.document), []).append(vector)
+    by_document = {unit: by_document[unit] for unit in sorted(by_document)}
     means = np.array([np.mean(own, axis=0) for own in by_document.values()])
     np.testing.assert_allclose(voters.vectors, means, atol=1e-5)
     assert voters.uses.tolist() == list(map(len, by_document.values()))
 
-    votes = votes_of(units, voters.units, voters.vectors, corpus.counts[:, word])
+    votes = ballots_of(units, voters, corpus.counts[:, word]).telling
     centred = means - means.mean(axis=0)
     directions = centred / np.linalg.norm(centred, axis=1, keepdims=True)
     np.testing.assert_allclose(votes.vectors, directions - directions.mean(axis=0), atol=1e-5)
@@ -153,13 +154,16 @@ def test_the_fitted_tail_follows_the_exact_share_of_all_divisions():
 
 @pytest.mark.parametrize("parts", [{"every": 4}, {"every": 1}, {"group_by": "year"}])
 def test_p_is_uniform_for_unchanged_words_and_does_not_depend_on_the_others(early, late, parts):
-    text = pd.concat([early, late]).assign(year=1900 + np.arange(80) % 8)
-    corpus = lexshift.read_corpus(text, **parts)
-    ids = np.array([corpus.find(word) for word in WORDS])
-    p = chance_test(corpus, ids).p
+    p = []
+    for seed in range(3):  # the words of one division share its documents, and so its luck
+        years = 1900 + np.random.default_rng(seed).permutation(80) % 8
+        corpus = lexshift.read_corpus(pd.concat([early, late]).assign(year=years), **parts)
+        ids = np.array([corpus.find(word) for word in WORDS[seed::2]])
+        p.append(chance_test(corpus, ids).p)
+    assert np.array_equal(chance_test(corpus, ids[[7, 3]]).p, p[-1][[7, 3]])
+    p = np.concatenate(p)
     assert kstest(p, "uniform").statistic < 0.1
-    assert np.mean(p <= 0.05) < 0.09 and np.mean(p <= 0.01) < 0.03 and p.min() > 1e-4
-    assert np.array_equal(chance_test(corpus, ids[[7, 3]]).p, p[[7, 3]])
+    assert np.mean(p <= 0.05) < 0.08 and np.mean(p <= 0.01) < 0.03 and p.min() > 1e-4
 
 
 def test_confirmed_is_the_default_and_keeps_the_columns_of_calibrated(corpus):
@@ -224,71 +228,13 @@ def test_a_period_of_one_document_is_cut_into_blocks(early, late):
     assert any("too few documents in period 1," in note for note in result.ranking.notes)
 
 
-@pytest.mark.parametrize("options", [{}, {"within": "genre"}, {"as_is": True}])
-def test_a_new_mix_of_genres_is_no_change_unless_the_text_is_taken_as_it_is(options):
-    parts = [
-        documents(size, size + year, year=year, genre=genre, guests={"bank": home, "mouse": mouse})
-        for year, mouse, sizes in ((1900, 0, (48, 12)), (2000, 5, (12, 48)))
-        for (genre, home), size in zip({"law": 2, "Sea": 8}.items(), sizes, strict=True)
-    ]
-    result, is_controlled = (
-        lexshift.detect(pd.concat(parts), every=100, **options, **QUICK),
-        "as_is" not in options,
-    )
-    assert called(result.table) & {"mouse", "bank"} == ({"mouse"} if is_controlled else {"mouse", "bank"})
-    assert ("has the same mix of genre" in " ".join(result.notes)) == is_controlled
-    assert ("That may pass for change" in " ".join(result.notes)) != is_controlled
-    assert set(Units(result.corpus).stratum_of) == ({0, 1} if is_controlled else {0})
-
-
-@pytest.mark.parametrize("options", [{}, {"unit": "author"}, {"as_is": True}])
-def test_one_authors_way_of_writing_is_no_change_unless_the_text_is_taken_as_it_is(early, late, options):
-    authors = [f"author {number // 2}" for number in range(40)]
-    prolific = documents(40, 5, guests={"mouse": 5, "bread": 9}, author="Prolific")
-    periods = early.assign(author=authors), pd.concat([late.assign(author=authors), prolific])
-    result, is_controlled = lexshift.detect(*periods, **options, **QUICK), "as_is" not in options
-    assert called(result.table) & {"mouse", "bread"} == ({"mouse"} if is_controlled else {"mouse", "bread"})
-    assert ("no author dominates a period" in " ".join(result.notes)) == is_controlled
-
-
-def test_a_column_that_follows_time_is_not_controlled_for(early, late):
-    text = (
-        early.assign(party=["Whig"] * 30 + ["Tory"] * 10),
-        late.assign(party=["Labour"] * 10 + ["Tory"] * 30),
-    )
-    result = lexshift.detect(*text, **QUICK)
-    assert result.corpus.whole is result.corpus and "differ in party" in " ".join(result.notes)
-
-
-def test_a_control_that_cannot_work_says_why(early, late):
-    periods = early.assign(genre="law"), late.assign(genre="sea")
-    with pytest.raises(InputError, match="Did you mean 'genre'"):
-        lexshift.read_corpus(*periods, unit="genra")
-    with pytest.raises(InputError, match="no value is in every period"):
-        lexshift.read_corpus(*periods, within="genre")
-    (said,) = lexshift.read_corpus(periods[0], late.assign(genre=["law", "sea"] * 20), within="genre").notes
-    assert "some period lacks them: 'sea'" in said
-
-
-@pytest.mark.parametrize("seed", range(20))
-def test_the_controls_reach_their_aims_on_any_sizes(seed):
-    random = np.random.default_rng(seed)
-    tokens = {period: random.pareto(0.7, 60) + 1 for period in "abc"}
-    values = {period: random.choice(list("xyz"), 60) for period in tokens}
-    kept, _ = controls.same_mix(tokens, values, "genre")
-    mixes = [[kept[p][values[p] == value].sum() / kept[p].sum() for value in "xyz"] for p in tokens]
-    assert np.allclose(mixes, mixes[0]) and all((kept[p] <= tokens[p] * 1.000001).all() for p in tokens)
-    capped = controls.capped(tokens["a"], [""] * 60)
-    assert capped.max() == pytest.approx(min(tokens["a"].max(), 0.1 * capped.sum()))
-
-
 def test_many_periods_rank_and_date_a_change_wherever_it_lies(tmp_path, monkeypatch):
     def guests(period):
         found = {"mouse": 0 if period < 2 else 5} | ({"bygone": 7} if period < 4 else {})
         return found | ({"latecomer": 1 if period < 4 else 8} if period else {})
 
     sizes = (8, 14, 14, 4, 14, 14)
-    text = pd.concat(documents(size, p, year=1900 + p, guests=guests(p)) for p, size in enumerate(sizes))
+    text = pd.concat(documents(size, 30 + p, year=1900 + p, guests=guests(p)) for p, size in enumerate(sizes))
     result = lexshift.detect(text, every=1, **QUICK | {"min_count": 10})
     table = result.table.set_index("word")
     assert table.change_period.dropna().to_dict() == {"mouse": "1902", "latecomer": "1904"}

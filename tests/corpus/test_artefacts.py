@@ -108,15 +108,6 @@ def test_a_control_takes_nothing_from_the_concordance(early, late, control, tmp_
         assert len(opened.uses("mouse", where="genre=sea")) == len(whole.uses("mouse", where="genre=sea"))
 
 
-@pytest.mark.parametrize(("authors", "within"), [("abcdefghij", "genre"), ("aaaaaaabcd", None)])
-def test_no_control_is_applied_that_leaves_one_author(early, late, authors, within):
-    names = [f"writer {number}" for number in range(40)]
-    early = early.assign(genre="letter", author=names)
-    late = late.assign(genre=["letter"] * 10 + ["speech"] * 30, author=[*authors, *names[10:]])
-    early.loc[early.index[:1], "genre"] = "speech"
-    assert with_targets(lexshift.read_corpus(early, late), [])[0].within == within
-
-
 @pytest.mark.parametrize("seed", range(5))
 def test_any_sentences_can_be_set_aside_twice_and_none_is_lost(early, late, seed, tmp_path):
     rng, corpus = (

@@ -8,7 +8,7 @@ from lexshift.corpus.splits import Split
 from lexshift.corpus.units import Units
 from lexshift.explain.timeline import similarity, timelines
 from lexshift.models import OP, TR, TRI, TWEC, Contextual, TRAll
-from lexshift.uses.votes import best_splits, voters_of, votes_of
+from lexshift.uses.votes import ballots_of, best_splits, voters_of
 
 SIZES = (500, 1500, 3000, 1000, 2500, 600, 2000)
 CHANGES = {f"turns{at}": at for at in range(1, len(SIZES))}
@@ -39,7 +39,7 @@ def ids_of(corpus, *words):
 
 def votes_for(corpus, word):
     (voters,) = voters_of(units := Units(corpus), ids_of(corpus, word))
-    return votes_of(units, voters.units, voters.vectors, corpus.counts[:, corpus.find(word)])
+    return ballots_of(units, voters, corpus.counts[:, corpus.find(word)]).telling
 
 
 @pytest.mark.parametrize(

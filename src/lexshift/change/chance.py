@@ -5,7 +5,6 @@ units) between the periods. Its statistic is how far the votes agree at the best
 most words pass, since nearly every word's contexts drift. So the test is only one half of a verdict.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,14 +12,25 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from lexshift.change.calibration import q_values
+from lexshift.change.remarks import heavy_units, one_kind
 from lexshift.change.run import Floats
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.derived import Arrays
+from lexshift.corpus.order import word_hashes
 from lexshift.corpus.splits import DICTIONARY_MIN_COUNT, Ids, Split, smaller_counts
 from lexshift.corpus.units import Units
 from lexshift.errors import counted, listed
 from lexshift.progress import progress
-from lexshift.uses.votes import FEWEST_UNITS, REVISION, Voters, Votes, best_splits, voters_of, votes_of
+from lexshift.uses.votes import (
+    FEWEST_UNITS,
+    REVISION,
+    Ballots,
+    Voters,
+    Votes,
+    ballots_of,
+    best_splits,
+    voters_of,
+)
 
 CANNOT_TELL = "cannot tell"
 CHANCE_LEVEL, FIRST_LEVEL = 0.2, 0.05
@@ -30,8 +40,7 @@ _FIRST_SHUFFLES = 60  # enough for a word that is nowhere near the tail
 _COUNTABLE = 10  # with fewer shuffles this extreme, the tail is taken from a fitted curve
 _SKEW_MARGIN = 0.35  # without it, the curve's tail is up to five times too light against 80,000 shuffles
 _MOST_DATES, _MOST_STRETCH_EDGES = 50, 12
-_SIGNIFICANT = 0.05
-_HEAVY_SHARE = 1 / 3
+_SIGNIFICANT, _CLEAR = 0.05, 0.01
 _REPEAT_GAP = 0.2
 _SAMPLED_WORDS, _SAMPLED_MIN_COUNT = 300, 20
 
@@ -77,18 +86,44 @@ def _test(corpus: Corpus, ids: Ids) -> Arrays:
             counts, split = corpus.counts[:, word], splits[word]
             doubt = corpus.doubts.get(word) or _repeats(corpus, voters, counts, split)
             artefact = f"{CANNOT_TELL}: {doubt}" if doubt else ""
-            if votes := votes_of(units, voters.units, voters.vectors, counts):
-                p[place] = p_value(votes, word)
+            ballots, seed = ballots_of(units, voters, counts), int(word_hashes(corpus)[word])
+            if votes := ballots.telling:
+                p[place] = _p_of_any(ballots, seed)
                 can_date = p[place] <= _SIGNIFICANT and len(votes.first) > 1 and not corpus.group_by
                 # Without a significant difference, the change could lie at any date that was tried.
                 tried = votes.periods[votes.edges[votes.first[[0, -1]]]]
-                dates[place] = votes.interval(word) if can_date else tried
-                found = [artefact, *_heavy_units(units, voters, split)]
+                dates[place] = votes.interval(seed) if can_date else tried
+                found = [artefact, _where_it_lies(units, ballots, split, p[place], seed)]
+                found += heavy_units(units, voters, split)
             else:
                 found = [artefact or f"{CANNOT_TELL}: {_too_little(units, voters, split)}"]
             is_artefact[place], warnings[place] = bool(artefact), "; ".join(filter(None, found))
             advance(1)
     return vars(Chance(p, dates[:, 0], dates[:, 1], is_artefact, np.array(warnings, str)))
+
+
+def _p_of_any(ballots: Ballots, seed: int) -> float:
+    """Of a difference within the strata or in new ones, with Bonferroni's correction for asking both."""
+    found = [p_value(ballots.alike, seed)] if ballots.alike else []
+    if ballots.new and ballots.pooled:
+        # The pooled votes chose the split, and only their own test allows for that choice.
+        of_split = p_value(ballots.pooled, seed) if len(ballots.pooled.first) > 1 else 0
+        found += [max(p_value(votes, seed), by_accident, of_split) for votes, by_accident in ballots.new]
+    return min(1, len(found) * min(found))
+
+
+def _where_it_lies(units: Units, ballots: Ballots, split: Split, p: float, seed: int) -> str:
+    """In one genre or author; or between the genres, so that the control took it away."""
+    if ballots.pooled and p <= _SIGNIFICANT:
+        return one_kind(units, ballots.pooled, split)
+    if (
+        ballots.pooled
+        and units.control.strata
+        and p > CHANCE_LEVEL
+        and p_value(ballots.pooled, seed) <= _CLEAR
+    ):
+        return f"its contexts differ with the mix of {' and '.join(units.control.strata)}"
+    return ""
 
 
 def beyond_chance(q: Floats) -> NDArray[np.bool_]:
@@ -162,7 +197,7 @@ def drift_notes(corpus: Corpus, chance: Chance, *, searched: bool) -> list[str]:
     p = chance.p
     if not searched:  # the targets say nothing of words in general
         ids = np.flatnonzero(smaller_counts(corpus) >= _SAMPLED_MIN_COUNT)
-        p = chance_test(corpus, np.random.default_rng(0).permutation(ids)[:_SAMPLED_WORDS]).p
+        p = chance_test(corpus, ids[np.argsort(word_hashes(corpus)[ids])[:_SAMPLED_WORDS]]).p
     if not len(tested := p[np.isfinite(p)]):
         return []
     changed, change = ("different", "difference") if corpus.group_by else ("changed", "change")
@@ -194,15 +229,6 @@ def _repeats(corpus: Corpus, voters: Voters, counts: Ids, split: Split) -> str:
     return f"{shares.max():.0%} of its uses in {where} repeat a passage"
 
 
-def _heavy_units(units: Units, voters: Voters, split: Split) -> Iterator[str]:
-    sides = split.sides(units.period_of[voters.users])
-    for side, where in enumerate(split.names(units.corpus)):
-        uses = voters.uses * (sides == side)
-        name = units.names[voters.users[np.argsort(uses, kind="stable")[-1]]]
-        if name and uses.max() >= max(_HEAVY_SHARE * uses.sum(), DICTIONARY_MIN_COUNT):
-            yield f"{uses.max():,} of its {uses.sum():,} uses in {where} are from {name}"
-
-
 def _too_little(units: Units, voters: Voters, split: Split) -> str:
     corpus, periods = units.corpus, units.period_of[voters.users]
     names, sides = split.names(corpus), split.sides(periods)
@@ -211,7 +237,10 @@ def _too_little(units: Units, voters: Voters, split: Split) -> str:
         return f"{counted(uses.min(), 'use')} in {names[uses.argmin()]}"
     users = np.bincount(split.sides(units.period_of[voters.units]), minlength=2)
     if users.min() >= FEWEST_UNITS:
-        return f"the {corpus.period_noun}s use it under different values of {corpus.within}"
+        return (
+            f"the {corpus.period_noun}s use it under different values of {' and '.join(units.control.strata)}"
+        )
     side = int(users.argmin())
-    noun = "block" if np.isin(periods[sides == side], units.in_blocks).all() else corpus.unit or "document"
+    is_cut = np.isin(periods[sides == side], units.in_blocks).all()
+    noun = "block" if is_cut else units.control.unit or "document"
     return f"its uses in {names[side]} come from {counted(users[side], noun)}"

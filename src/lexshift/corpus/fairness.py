@@ -5,18 +5,14 @@ from pathlib import Path
 import numpy as np
 
 from lexshift.corpus.aside import set_aside
-from lexshift.corpus.controls import controlled, needed_control
 from lexshift.corpus.copies import copied_sentences
 from lexshift.corpus.corpus import Corpus
 from lexshift.progress import note
 
 
 def made_comparable(corpus: Corpus, folder: Path) -> Corpus:
-    """The corpus with its copies counted once, and with a control if its periods differ sharply in a column.
-
-    It is written to `folder`, unless the corpus needs neither, or was read with `--as-is`.
-    """
-    if corpus.is_as_read:
+    """The corpus with its copies counted once. It is written to `folder`, if it has any."""
+    if not corpus.wants("copies"):
         return corpus
     copies = copied_sentences(corpus)
     if tokens := sum(int(np.diff(corpus.offsets(period)) @ own) for period, own in enumerate(copies)):
@@ -25,6 +21,4 @@ def made_comparable(corpus: Corpus, folder: Path) -> Corpus:
         # A period of nothing but copies keeps them, since it has no other text.
         kept = [~own | own.all() for own in copies]
         corpus = set_aside(corpus, kept, folder, {"notes": [*corpus.notes, said]})
-    if control := needed_control(corpus):
-        corpus = controlled(corpus, folder, **control)
     return corpus

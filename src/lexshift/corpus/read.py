@@ -112,11 +112,13 @@ class Intake:
         facts = builder.finish(list(periods), self._fold_case)
         # The uses of the usage layout were chosen one by one, so all of them must count as they are.
         facts["as_is"] = self.reading.as_is or builder.has_marks
+        if self.reading.skip_cure:
+            facts["skipped_cures"] = sorted(set(self.reading.skip_cure))
         return facts | ({"group_by": self.reading.group_by} if self.reading.group_by else {})
 
     def settled(self, corpus: Corpus) -> Corpus:
         """Rewrite the corpus where it lies: with one spelling, `--phrases` joined, and its controls."""
-        reading, corpus = self.reading, corpus if corpus.is_as_read else respelt(corpus)
+        reading, corpus = self.reading, respelt(corpus) if corpus.wants("spelling") else corpus
         corpus = with_terms(corpus, self._phrases, corpus.path)
         if absent := [name for name in names_of(self._phrases, corpus) if corpus.find(name) is None]:
             warn(f"The text lacks {counted(len(absent), 'phrase')} of --phrases: {listed(absent)}.")

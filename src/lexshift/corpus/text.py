@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -19,6 +20,7 @@ from lexshift.files import digest
 from lexshift.migrations.corpora import no_metadata
 from lexshift.migrations.use_ids import former_id
 from lexshift.readers.document import column_key
+from lexshift.readers.options import CURES, Cure
 from lexshift.readers.spelling import Speller, cased
 
 _PART_OF_SPEECH = re.compile(  # the usual names of word classes, and Penn's, CLAWS's and STTS's for open ones
@@ -51,7 +53,6 @@ class Text:
     text_digest : a hash that also covers the wording, the spans, the documents and their metadata.
     checksum : a hash of everything in the folder, down to the periods' names.
     folds_case : whether the words were put in lower case.
-    is_as_read : whether it was read with `--as-is`, so that nothing in it is put right unasked.
     notes : what was put right or set aside, as sentences.
     doubts : for each word that cannot be judged because of its spelling, the reason.
     respellings : for each way of spelling that was put right, its periods, and the word for each spelling.
@@ -72,7 +73,7 @@ class Text:
         self.folds_case: bool = facts["folds_case"]
         self.within: str | None = facts.get("within")
         self.unit: str | None = facts.get("unit")
-        self.is_as_read: bool = facts.get("as_is", False)
+        self._skipped_cures: Sequence[str] = CURES if facts.get("as_is") else facts.get("skipped_cures", ())
         self.notes: list[str] = facts.get("notes", [])
         self.doubts: dict[int, str] = dict(facts.get("doubts", ()))
         self.respellings: list[tuple[list[int], dict[str, str]]] = facts.get("respellings", [])
@@ -86,6 +87,10 @@ class Text:
     def period_noun(self) -> str:
         """What messages call one of the `periods`."""
         return "group" if self.group_by else "period"
+
+    def wants(self, cure: Cure) -> bool:
+        """Whether this may be put right unasked, which `--as-is` and `--skip-cure` forbid."""
+        return cure not in self._skipped_cures
 
     def hold(self) -> Self:
         """Keep this corpus readable even if its folder is replaced, moved or deleted, and return it.

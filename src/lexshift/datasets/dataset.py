@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.imbalance import control_of
 from lexshift.files import Format, Verify, digest
 
 FORMAT = Format("lexshift dataset", 1)
@@ -60,5 +61,6 @@ class Dataset:
     def digest(self) -> str:
         """A hash of the text, the targets and the gold: the version of the data."""
         clusters = [self.clusters] if self.clusters else []  # data without any keeps its earlier version
-        controls = [[self.corpus.within, self.corpus.unit]] if self.corpus.within or self.corpus.unit else []
+        control = control_of(self.corpus)
+        controls = [[*(control.strata or [None]), control.unit]] if control.strata or control.unit else []
         return digest(self.corpus.digest, self.targets, self.binary, self.graded, *clusters, *controls)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from lexshift.corpus.derived import Arrays
+from lexshift.corpus.order import word_hashes
 from lexshift.corpus.text import Text
 from lexshift.corpus.uses import Uses
 from lexshift.encoders.base import Encoder, Vectors, unit
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 NAME = "corpus"
 
-_REVISION = 1
+_REVISION = 2
 _WORDS, _CONTEXTS, _DIM, _MIN_COUNT = 30_000, 5_000, 100, 3
 _COUNTING_WINDOW = 5
 _BLOCK_WORDS = 2_000  # whose counts are in memory at once
@@ -83,7 +84,7 @@ def _stored_embedding(corpus: Text) -> Arrays:
 def _embedding(corpus: Text) -> Arrays:
     """`rows` gives each word id its row of `vectors` and `weights`. Rare words and -1 share one of zeros."""
     totals = corpus.counts.sum(axis=0)
-    common = np.argsort(-totals, kind="stable")[: min(_WORDS, max(2, (totals >= _MIN_COUNT).sum()))]
+    common = np.lexsort((word_hashes(corpus), -totals))[: min(_WORDS, max(2, (totals >= _MIN_COUNT).sum()))]
     rows = np.full(len(totals) + 1, len(common), np.int32)
     rows[common] = np.arange(len(common))
     weights = np.append(_COMMON_SHARE / (_COMMON_SHARE + totals[common] / totals.sum()), 0)

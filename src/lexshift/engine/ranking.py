@@ -12,8 +12,8 @@ from lexshift.change.search import SEARCH_MIN_COUNT, Search
 from lexshift.change.threshold_names import shown_beside
 from lexshift.change.thresholds import Threshold
 from lexshift.change.verdicts import Verdicts, count_columns
-from lexshift.corpus.controls import imbalance_notes
 from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.imbalance import control_notes
 from lexshift.corpus.splits import smaller_counts
 from lexshift.engine.analysis import Analysis
 
@@ -85,7 +85,12 @@ def rank(analysis: Analysis, threshold: Threshold) -> Ranking:
         across_splits=across_splits,
         cuts={} if threshold.judges_meaning else {threshold.name: float(verdicts.cuts.mean())} | others,
         background=_background(analysis, threshold) if analysis.scores_dictionary else np.empty(0),
-        notes=[*notes, *corpus.notes, *imbalance_notes(corpus), *analysis.notes],
+        notes=[
+            *notes,
+            *corpus.notes,
+            *control_notes(corpus, is_tested=bool(verdicts.chance)),
+            *analysis.notes,
+        ],
     )
 
 

@@ -14,7 +14,7 @@ from lexshift.corpus.units import Units
 from lexshift.corpus.uses import Uses
 from lexshift.encoders.base import unit
 from lexshift.models.space import Space
-from lexshift.uses.votes import Votes, voters_of, votes_of
+from lexshift.uses.votes import Votes, ballots_of, voters_of
 
 FEW_USES = 20
 """What rests on fewer uses in a period is shown as weak, and makes no headline."""
@@ -71,7 +71,7 @@ def timelines(corpus: Corpus, ids: Ids, stated: Sequence[Split | None]) -> Itera
     voters = dict(zip(distinct, voters_of(units, distinct), strict=True))
     for word, split in zip(ids, stated, strict=True):
         counts = corpus.counts[:, word]
-        votes = votes_of(units, voters[word].units, voters[word].vectors.copy(), counts)
+        votes = ballots_of(units, voters[word], counts).telling
         yield _timeline(corpus, votes, split or votes.split(corpus), counts) if votes else None
 
 

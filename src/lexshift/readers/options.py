@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError, field_validator
 
@@ -30,6 +30,8 @@ Format = Literal[
     "xlsx",
 ]
 Fold = Literal["accents", "cantillation", "superscript-e", "vowel-marks", "yo"]
+Cure = Literal["copies", "spelling", "language", "control", "lines"]
+CURES: tuple[Cure, ...] = get_args(Cure)
 _FILE_OPTIONS = ("metadata", "phrases")
 
 
@@ -59,7 +61,9 @@ class Reading(BaseModel):
     unit: str | None = None
     """Shuffle whole values of this column, such as authors, and keep any one from dominating a period."""
     as_is: bool = False
-    """Count every copy, and apply no respelling or control that was not asked for."""
+    """Take the text as it is: skip every cure."""
+    skip_cure: Annotated[tuple[Cure, ...], Field(exclude_if=lambda v: not v)] = ()
+    """What not to put right unasked: copies, spelling, language, control or lines."""
     text_column: str | None = None
     """The column that holds the text, if its name is not `text` or the like."""
     date_column: str | None = None
@@ -87,7 +91,7 @@ class Reading(BaseModel):
     replace_bad_bytes: bool = False
     """Replace bytes that are not valid in the file's encoding, and count them, instead of stopping."""
 
-    @field_validator("cite", "columns", "fold", mode="before")
+    @field_validator("cite", "columns", "fold", "skip_cure", mode="before")
     @classmethod
     def _split_at_commas(cls, given: object) -> object:
         items = [given] if isinstance(given, str) else given

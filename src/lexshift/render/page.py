@@ -11,6 +11,7 @@ from lexshift.annotation.shares import Shares
 from lexshift.annotation.summary import UNDECIDED, Summary
 from lexshift.change.verdicts import count_unjudged
 from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.imbalance import control_of
 from lexshift.corpus.suggestions import id_of
 from lexshift.corpus.units import Units
 from lexshift.engine.findings import Findings, explanations
@@ -216,9 +217,10 @@ def _render(found: Findings, entries: dict[str, Entry], home: str = "", **parts:
 
 def _shuffled(corpus: Corpus) -> str:
     """What the chance test moved between the periods."""
-    units = f"all the texts of one {corpus.unit} at a time" if corpus.unit else "whole documents"
+    control = control_of(corpus)
+    units = f"all the texts of one {control.unit} at a time" if control.unit else "whole documents"
     units += " (or, where those are few, long blocks of text)" * bool(Units(corpus).in_blocks)
-    return units + (f", within one {corpus.within}," if corpus.within else "")
+    return units + (f", within one {' and '.join(control.strata)}," if control.strata else "")
 
 
 def gloss(entry: Explanation) -> list[str]:

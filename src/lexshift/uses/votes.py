@@ -7,6 +7,7 @@ so a word has the same split, and the same date, under every model.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from threadpoolctl import threadpool_limits
 
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.derived import Arrays
+from lexshift.corpus.order import in_document_order
 from lexshift.corpus.splits import DICTIONARY_MIN_COUNT, Ids, Split, Splits, smaller_counts
 from lexshift.corpus.units import Units
 from lexshift.encoders.base import Vectors
@@ -23,7 +25,7 @@ from lexshift.progress import progress
 from lexshift.uses.sampling import in_batches
 from lexshift.uses.table import UseTable
 
-REVISION = 1
+REVISION = 2
 """Raise it whenever a vote, a split or the chance test would change: stored ones are reused until then."""
 FEWEST_UNITS = 3
 
@@ -31,6 +33,7 @@ _SAMPLED_USES = 1_000
 _MOST_UNITS = 300
 _STRETCH_WEIGHT = 0.8  # so that a use is said to have come and gone only if that fits clearly better
 _BOOTSTRAPS = 100
+_UNLIKELY = 0.01
 _PASSAGE_STEPS = np.arange(-5, 6)  # a use with the same words at these steps repeats another
 _SHORTEST_REPEAT = 7  # tokens; a shorter sentence, such as a reply in a play, is said anew each time
 _HASH_FACTORS = (
@@ -58,13 +61,14 @@ class Votes:
 
     Attributes
     ----------
-    vectors, strata, periods : each vote, its stratum (see `Units`) and its period.
+    vectors, units, strata, periods : each vote, its unit, its stratum (see `Units`) and its period.
     edges : where each period's votes begin, and where the last one's end.
     first, last : for each split, the two edges between which its second side lies.
     scales : what makes the agreement at splits of different sizes comparable.
     """
 
     vectors: Vectors
+    units: Ids
     strata: Ids
     periods: Ids
     edges: Ids
@@ -75,11 +79,15 @@ class Votes:
     @property
     def best(self) -> int:
         """The index of the split at which the votes agree most."""
+        return int(self.agreements.argmax())
+
+    @cached_property
+    def agreements(self) -> NDArray[np.float32]:
         sums = np.add.reduceat(self.vectors, self.edges[:-1]).cumsum(axis=0)
         products = np.pad(sums @ sums.T, (1, 0))
         lengths = products.diagonal()
         gaps = lengths[self.first] + lengths[self.last] - 2 * products[self.first, self.last]
-        return int((gaps * self.scales).argmax())
+        return np.asarray(gaps * self.scales)
 
     def split(self, corpus: Corpus) -> Split:
         best = self.best
@@ -104,6 +112,28 @@ class Votes:
         return int(earliest), int(latest)
 
 
+class Ballots(NamedTuple):
+    """The ways in which one word's votes are counted.
+
+    Attributes
+    ----------
+    alike : each vote against those of its own stratum.
+    pooled : all the votes together. Without strata, these are `alike`.
+    new : for each side of the pooled votes' split that uses the word in strata in which the other does not:
+        those votes against all of the other side, and the chance that the other lacks them by accident.
+    """
+
+    alike: Votes | None
+    pooled: Votes | None
+    new: list[tuple[Votes, float]]
+
+    @property
+    def telling(self) -> Votes | None:
+        """The votes that give the word's split: the pooled ones, if its difference lies in new strata."""
+        within = self.alike.agreements.max() if self.alike else -1
+        return self.pooled if any(votes.agreements[0] > within for votes, _ in self.new) else self.alike
+
+
 def best_splits(corpus: Corpus) -> Splits:
     """Each word's best split. A word with too few votes keeps the split that divides its uses most evenly."""
 
@@ -112,7 +142,7 @@ def best_splits(corpus: Corpus) -> Splits:
         ids = np.flatnonzero(smaller_counts(corpus) >= DICTIONARY_MIN_COUNT)
         with progress("Finding where each word's use divides", len(ids)) as advance, threadpool_limits(1):
             for word, voters in zip(ids, voters_of(units, ids), strict=True):
-                if votes := votes_of(units, voters.units, voters.vectors, corpus.counts[:, word]):
+                if votes := ballots_of(units, voters, corpus.counts[:, word]).telling:
                     splits.starts[word], splits.stops[word] = votes.split(corpus)
                 advance(1)
         return vars(splits)
@@ -129,7 +159,7 @@ def voters_of(units: Units, ids: Ids) -> Iterator[Voters]:
     for batch, uses in in_batches(corpus, ids):
         # A word and a unit are joined in one number, so that sorting brings each word's units together.
         pairs, counts = np.unique(uses.words * n_units + units.of(uses), return_counts=True)
-        sample = uses.sample(max(_SAMPLED_USES // n_periods, 10))
+        sample = in_document_order(uses).sample(max(_SAMPLED_USES // n_periods, 10))
         passages = np.column_stack([sample.around(_PASSAGE_STEPS), sample.periods])
         is_kept = sample.lengths < _SHORTEST_REPEAT
         is_kept[np.unique(passages.astype(np.uint64) @ _HASH_FACTORS, return_index=True)[1]] = True
@@ -148,16 +178,68 @@ def voters_of(units: Units, ids: Ids) -> Iterator[Voters]:
             )
 
 
-def votes_of(units: Units, voters: Ids, vectors: Vectors, counts: Ids) -> Votes | None:
+def ballots_of(units: Units, voters: Voters, counts: Ids) -> Ballots:
+    """`counts` are the word's uses in each period."""
+    corpus, periods, strata = units.corpus, units.period_of[voters.units], units.stratum_of[voters.units]
+    are_groups, no_strata = bool(corpus.group_by), np.zeros_like(strata)
+    alike = _votes(voters.units, voters.vectors, periods, strata, counts, are_groups)
+    if not units.control.strata:
+        return Ballots(alike, alike, [])
+    if not (pooled := _votes(voters.units, voters.vectors, periods, no_strata, counts, are_groups)):
+        return Ballots(alike, None, [])
+    split, new = pooled.split(corpus), []
+    sides, user_sides = split.sides(periods), split.sides(units.period_of[voters.users])
+    for side in (0, 1):
+        is_new, by_accident = _in_new_strata(units, voters.users, split, side)
+        is_kept = (sides != side) | np.isin(voters.units, voters.users[is_new])
+        kept = np.flatnonzero(is_kept)[np.argsort(sides[is_kept], kind="stable")]
+        uses = np.bincount(user_sides, voters.uses * (is_new | (user_sides != side))).astype(np.int64)
+        if is_new.any() and (
+            votes := _votes(
+                voters.units[kept], voters.vectors[kept], sides[kept], no_strata[kept], uses, False
+            )
+        ):
+            new.append((votes, by_accident))
+    return Ballots(alike, pooled, new)
+
+
+def _in_new_strata(units: Units, users: Ids, split: Split, side: int) -> tuple[NDArray[np.bool_], float]:
+    """Which of a word's users on one side are in strata that the other lacks, or does not use the word in.
+
+    The number is the chance of the latter, were the strata's users spread over both sides at random.
+    """
+    from scipy.special import gammaln
+
+    size, is_here = units.stratum_of.max() + 1, split.sides(units.period_of) == side
+    total, here, using, using_here = (
+        np.bincount(units.stratum_of[which], minlength=size)
+        for which in (slice(None), is_here, users, users[is_here[users]])
+    )
+    chances = np.exp(
+        gammaln(here + 1)
+        - gammaln(here - using_here + 1)
+        - gammaln(total + 1)
+        + gammaln(total - using_here + 1)
+    )
+    is_absent = (using == using_here) & (chances <= _UNLIKELY)
+    is_new = units.is_new(split)[users]
+    unmatched = is_here[users] & is_absent[units.stratum_of[users]] & ~is_new
+    return is_here[users] & is_new | unmatched, float(
+        chances[units.stratum_of[users[unmatched]]].min(initial=1) * unmatched.any()
+    )
+
+
+def _votes(
+    voters: Ids, vectors: Vectors, periods: Ids, strata: Ids, counts: Ids, are_groups: bool
+) -> Votes | None:
     """The votes of the units `voters`, from a vector for each, whose length is a multiple of four.
 
-    `counts` are the word's uses in each period. None if no split has enough uses and units on both sides.
+    None if no split has enough uses and units on both sides.
     """
     from lexshift.kernels.votes import cast_votes
 
-    are_groups = bool(units.corpus.group_by)
-    kept = _thinned(units.period_of[voters], FEWEST_UNITS if are_groups else 1)
-    periods, strata = units.period_of[voters[kept]], units.stratum_of[voters[kept]]
+    kept = _thinned(periods, FEWEST_UNITS if are_groups else 1)
+    periods, strata = periods[kept], strata[kept]
     edges, sizes = np.flatnonzero(np.diff(periods, prepend=-1, append=-1)), np.bincount(strata)
     first, last = _possible_splits(len(edges) - 1, are_groups)
 
@@ -179,7 +261,7 @@ def votes_of(units: Units, voters: Ids, vectors: Vectors, counts: Ids) -> Votes 
     cast_votes(vectors, strata, sizes, np.empty((len(sizes), vectors.shape[1]), np.float32))
     weights = np.where(are_groups | (last == len(edges) - 1), 1, _STRETCH_WEIGHT)
     scales = weights / (inside * outside / np.maximum(sizes, 1)).sum(axis=1)[usable]
-    return Votes(vectors, strata, periods, edges, first, last, scales.astype(np.float32))
+    return Votes(vectors, voters[kept], strata, periods, edges, first, last, scales.astype(np.float32))
 
 
 def _possible_splits(periods: int, are_groups: bool) -> tuple[Ids, Ids]:
