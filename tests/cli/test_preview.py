@@ -45,3 +45,13 @@ def test_large_sources_are_sampled(n_files, lexshift, monkeypatch):
 
 def test_an_output_never_replaces_the_sheet(lexshift):
     assert "would be overwritten" in lexshift("detect texts --metadata s.csv --out s.csv", code=2)
+
+
+def test_it_shows_the_columns_of_passages_and_the_dates_that_disagree(lexshift):
+    Path("play_1780.xml").write_text(
+        "<TEI><teiHeader><creation><date>1772</date></creation></teiHeader><text><body>"
+        "<sp><speaker>Anna.</speaker><l>The tide is high.</l></sp></body></text></TEI>"
+    )
+    shown = lexshift("preview play_1780.xml")
+    assert "speaker: Anna (1)" in shown and "form: verse (1)" in shown
+    assert "is dated 1772\n    1772 in the header's creation, 1780 in the file's name" in shown

@@ -31,6 +31,11 @@ def preview(
         described = [f"{finding} ({counted(times, unit)})" for finding, times in counts if times]
         if described or topic in usual:
             lines.append(f"{topic + ':':10}{listed(described, 5) or usual[topic]}")
+    if len(found.passages) > 1 or len(found.passages.get("form", ())) > 1:
+        lines += ["", "--where can also choose passages within the works, by these columns:"]
+        for column, values in found.passages.items():
+            commonest = sorted(values.items(), key=lambda item: -item[1])
+            lines.append(f"  {column}: {listed([f'{value} ({times:,})' for value, times in commonest], 5)}")
     if found.share < 1:
         lines += [
             "",
@@ -41,6 +46,12 @@ def preview(
         lines += ["", f"{period.name}: {', '.join(counted(*size) for size in sizes)}"]
         for document, wording, tokens in period.examples:
             lines += [f"  {document}", f"    {_cut(wording)}", f"    {_cut(' | '.join(tokens))}"]
+    if found.disputes:
+        lines += ["", f"The dates of {counted(found.n_disputes, 'document')} disagree. The widest gaps:"]
+    for dispute in found.disputes:
+        taken = "has no date" if dispute.year is None else f"is dated {dispute.year}"
+        years = ", ".join(f"{year} in {where}" for where, year in dispute.years.items())
+        lines += [f"  {dispute.document} {taken}", f"    {years}"]
     if found.remarks:
         lines += ["", "Left out, or in doubt:", *(f"  - {remark}" for remark in found.remarks)]
     print("\n".join(map(printable, lines)), flush=True)

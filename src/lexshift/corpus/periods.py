@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 
 from lexshift.corpus.where import Condition, all_hold, value_key
@@ -13,6 +13,8 @@ from lexshift.readers.calendars import is_other_calendar
 from lexshift.readers.document import Document, column_key
 from lexshift.readers.options import Reading
 from lexshift.readers.remarks import quoted
+from lexshift.readers.tei import Work
+from lexshift.readers.tei_passages import PASSAGE_COLUMNS, Cells
 
 _YEAR = r"(-?\d{1,4})\s*(BCE?|AD|CE)?"
 _RANGE = re.compile(rf"{_YEAR}(?:\s*(?:-|–|—|\.\.|:|to)\s*{_YEAR})?|(\d{{3}}0)s", re.IGNORECASE)
@@ -42,7 +44,10 @@ def parse_periods(text: str) -> list[tuple[int, int]]:
 
 
 class Sorter:
-    """Gives each document the key of its period, and in the end arranges the keys as named periods."""
+    """Gives each document the key of its period, and in the end arranges the keys as named periods.
+
+    `on_passage`, if it is set, is shown the cells of each passage of a TEI work.
+    """
 
     def __init__(self, reading: Reading, labels: Sequence[str]) -> None:
         self._reading, self._labels = reading, labels
@@ -60,6 +65,9 @@ class Sorter:
             )
         self._years: set[int] = set()
         self._columns: set[str] = set()
+        self._passage_columns: set[str] = set()
+        self._n_passages_left_out = 0
+        self.on_passage: Callable[[Cells], None] | None = None
         self._groups: dict[str, str] = {}
         self._left_out: Counter[str] = Counter()
         self._undated_example = ""
@@ -71,7 +79,9 @@ class Sorter:
         year, fields = document.year, document.metadata
         if len(self._columns) < 1000:
             self._columns.update(fields)
-        if not all_hold(self._conditions, fields):
+        if isinstance(document, Work):
+            document.dating.report(document)
+        if not self._meets_conditions(document):
             return self._leave_out("did not meet --where")
         self._any_met = True
         if year is not None:
@@ -142,7 +152,29 @@ class Sorter:
                 warn(f"Left out {counted(count, 'document')} that {reason}{example}.")
             else:
                 notes.append(f"Left out {counted(count, 'document')} that {reason}.")
+        if self._n_passages_left_out:
+            passages = counted(self._n_passages_left_out, "passage")
+            notes.append(f"Left out {passages} (speeches, lines and the like) that did not meet --where.")
         return notes
+
+    def _meets_conditions(self, document: Document) -> bool:
+        """Of a TEI work, this also chooses the passages. A document's own column outranks a passage's."""
+        fields = document.metadata
+        if not isinstance(document, Work):
+            return all_hold(self._conditions, fields)
+        self._passage_columns.update(PASSAGE_COLUMNS)
+        inner = [one for one in self._conditions if one.key in PASSAGE_COLUMNS and one.key not in fields]
+
+        def is_wanted(cells: Cells) -> bool:
+            if self.on_passage:
+                self.on_passage(cells)
+            is_met = all_hold(inner, cells)
+            self._n_passages_left_out += not is_met
+            return is_met
+
+        if not all_hold([one for one in self._conditions if one not in inner], fields):
+            return False
+        return document.passages.keep(is_wanted) if inner or self.on_passage else True
 
     def _key_by_year(self, year: int) -> str | None:
         if self._reading.every:
@@ -167,7 +199,7 @@ class Sorter:
         if is_other_calendar(document.date[:100]):
             written += ", which seems to be of another calendar; give its Gregorian year"
         if document.doubt and not written:
-            hint = "" if self._reading.date_pattern else "; see --date-pattern"
+            hint = "" if self._reading.date_pattern or "--" in document.doubt else "; see --date-pattern"
             written = f": {document.doubt}{hint}"
         self._undated_example = self._undated_example or f" (the first is {document.name}{written})"
         return self._leave_out("had no usable date")
@@ -191,10 +223,16 @@ class Sorter:
         return {name(keys): keys for keys in spans}
 
     def _check_columns(self) -> None:
+        known = self._columns | self._passage_columns
         named = [condition.column for condition in self._conditions]
         for column in filter(None, [*named, self._reading.group_by, self._reading.date_column]):
-            if column_key(column) not in self._columns:
-                raise unknown("column", column, sorted(self._columns))
+            if column_key(column) not in known:
+                raise unknown("column", column, sorted(known))
+        if (group := self._reading.group_by) and column_key(group) not in self._columns:
+            raise InputError(
+                f"--group-by {group} would divide works, and each work is one document. "
+                f"To read only some of their passages, use --where {group}=VALUE."
+            )
         for condition in self._conditions:
             if complaint := condition.complaint():
                 if condition.relation == "=":

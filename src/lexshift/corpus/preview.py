@@ -5,11 +5,13 @@ import tempfile
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import chain, takewhile
 from pathlib import Path
 
 from lexshift.corpus.builder import Builder
 from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.disputes import Dispute, Disputes
 from lexshift.corpus.doubts import check_corpus
 from lexshift.corpus.read import Intake
 from lexshift.corpus.storage import FORMAT
@@ -20,6 +22,7 @@ from lexshift.readers.document import Document
 from lexshift.readers.formats import Reader
 from lexshift.readers.options import Reading
 from lexshift.readers.sources import File
+from lexshift.readers.tei_passages import Cells
 
 SAMPLE_BYTES = 4_000_000
 _SAMPLE_FILES = 300
@@ -38,10 +41,17 @@ class Period:
 
 @dataclass
 class Preview:
-    """`share` is how much of the sources' bytes was read, and `problem` what would stop a full reading."""
+    """`share` is how much of the sources' bytes was read, and `problem` what would stop a full reading.
+
+    `disputes` are the documents whose dates disagree most, of `n_disputes`. `passages` counts the passages
+    within TEI works, by column and value.
+    """
 
     findings: dict[str, dict[str, int]] = field(default_factory=dict)
     periods: list[Period] = field(default_factory=list)
+    disputes: list[Dispute] = field(default_factory=list)
+    n_disputes: int = 0
+    passages: dict[str, dict[str, int]] = field(default_factory=dict)
     share: float = 1.0
     remarks: list[str] = field(default_factory=list)
     problem: InputError | None = None
@@ -49,13 +59,23 @@ class Preview:
 
 def preview(sources: Sequence[Path], reading: Reading, *, whole: bool = False) -> Preview:
     """Read the sources, or unless `whole` a sample of them, and keep nothing but an account."""
-    found, intake = Preview(), Intake(sources, reading, Reader if whole else _Sampler)
+    found, intake = Preview(), Intake(sources, reading, _Witness if whole else _Sampler)
+
+    def count_passage(cells: Cells) -> None:
+        for column, values in cells.items():
+            for value in values[:1]:  # The others are mostly the same speaker's identifier and label.
+                counts = found.passages.setdefault(column, {})
+                counts[value] = counts.get(value, 0) + 1
+
+    intake.sorter.on_passage = count_passage
     with warnings.catch_warnings(record=True, action="always", category=LexshiftWarning) as caught:
         try:
             with tempfile.TemporaryDirectory(prefix=temporary_prefix()) as folder:
                 _try(intake, Path(folder, "corpus"), found)
         except InputError as error:
             found.problem = error
+    if isinstance(intake.reader, _Witness):
+        found.disputes, found.n_disputes = intake.reader.disputes.worst(), intake.reader.disputes.count
     found.findings = {topic: dict(counts) for topic, counts in intake.reader.remarks.findings.items()}
     found.remarks += [str(warning.message) for warning in caught or () if warning.category is LexshiftWarning]
     return found
@@ -97,7 +117,20 @@ def _period(corpus: Corpus, index: int) -> Period:
     return Period(corpus.periods[index], *sizes, examples)
 
 
-class _Sampler(Reader):
+class _Witness(Reader):
+    """Also compares each document's dates."""
+
+    def documents(self, advance: Advance) -> Iterator[tuple[str, Document]]:
+        for label, document in super().documents(advance):
+            self.disputes.add(document)
+            yield label, document
+
+    @cached_property
+    def disputes(self) -> Disputes:
+        return Disputes(self.sizes, self.prose.reading)
+
+
+class _Sampler(_Witness):
     """Of large sources, reads the start of evenly spaced files. Each source has at least one."""
 
     n_read, is_partial = 0, False

@@ -4,7 +4,7 @@ import difflib
 import operator
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from lexshift.errors import InputError, listed
 from lexshift.readers.document import column_key
@@ -29,20 +29,20 @@ class Condition:
         if self.relation in _ORDER and _number(self._value) is None:
             raise InputError(f"--where {text!r}: {self.relation} needs a number, as in year>=1960.")
         self._parts = {value_key(part): part.strip() for part in self._value.split(",")}
+        self._named = {*self._parts, value_key(self._value)}  # a value may hold a comma
         self._found: set[str] = set()
         self._others: dict[str, None] = {}
 
-    def holds(self, value: str) -> bool:
+    def holds(self, values: Sequence[str]) -> bool:
+        """A passage may have several values, such as its speakers. `!=` holds if none of them is named."""
         if self.relation in _ORDER:
-            number = _number(value)
-            return number is not None and bool(_ORDER[self.relation](number, float(self._value)))
-        key = value_key(value)
-        is_named = key in self._parts or key == value_key(self._value)  # a value may hold a comma
-        if is_named:
-            self._found.add(key)
-        elif value and len(self._others) < _REMEMBERED_VALUES:
-            self._others[value[:100]] = None
-        return is_named == (self.relation == "=")
+            numbers = (number for number in map(_number, values) if number is not None)
+            return any(_ORDER[self.relation](number, float(self._value)) for number in numbers)
+        named = self._named.intersection(map(value_key, values))
+        self._found |= named
+        if not named and len(self._others) < _REMEMBERED_VALUES:
+            self._others |= {value[:100]: None for value in values if value}
+        return bool(named) == (self.relation == "=")
 
     def complaint(self) -> str | None:
         """After reading: what to say about a value that no document had."""
@@ -59,12 +59,13 @@ class Condition:
         return f"--where {self.text}: no document has the value {missing[0]!r}. {hint}"
 
 
-def all_hold(conditions: Sequence[Condition], fields: dict[str, str]) -> bool:
+def all_hold(conditions: Sequence[Condition], cells: Mapping[str, str | Sequence[str]]) -> bool:
     """Several `=` on one column are alternatives, since no document could meet them all."""
     alternatives: dict[str, bool] = {}
     holds = True
     for condition in conditions:
-        met = condition.holds(fields.get(condition.key, ""))
+        cell = cells.get(condition.key, "")
+        met = condition.holds([cell] if isinstance(cell, str) else cell or [""])
         if condition.relation == "=":
             alternatives[condition.key] = met or alternatives.get(condition.key, False)
         else:

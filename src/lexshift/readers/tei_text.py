@@ -9,10 +9,10 @@ from typing import NamedTuple
 import regex
 
 from lexshift.readers import markup
-from lexshift.readers.annotated import Token
 from lexshift.readers.markup import Element
 from lexshift.readers.sentences import JOIN, LINE_END, paragraph, pieces
 from lexshift.readers.sources import File
+from lexshift.readers.spelling import HYPHENS
 from lexshift.readers.vertical import STOPS
 from lexshift.readers.words import words_in
 
@@ -20,6 +20,7 @@ _NOT_TEXT = {
     *("front", "back", "note", "noteGrp", "speaker", "stage", "castList", "fw", "figDesc", "desc", "del"),
     *("surplus", "am", "formula", "index", "interp", "interpGrp", "fs", "spanGrp", "linkGrp", "witDetail"),
     *("wit", "metamark", "binaryObject", "rt", "certainty", "precision", "respons", "listBibl", "teiHeader"),
+    "ana",
 }
 _BLOCKS = {
     *("p", "ab", "head", "div", "lg", "sp", "u", "item", "cell", "label", "opener", "closer", "salute"),
@@ -31,6 +32,8 @@ _WHOLE_WORDS = {
     *("forename", "surname", "roleName", "addName", "genName", "nameLink"),
 }
 """These never stand inside a word, so they part words even where the file has no space beside them."""
+_WORDS = ("w", "tok", "dtok")
+"""TEITOK writes `<tok>` for `<w>`, and `<dtok>` for the words within a contraction."""
 _MILESTONES = ("lb", "pb", "cb", "gb", "milestone")
 _UNCORRECTED = ("sic", "abbr", "orig", "am")
 _TAG_ATTRIBUTES = ("pos", "upos", "ctag", "msd", "ana", "type")
@@ -57,19 +60,34 @@ _LOST = "\x03"
 _DAMAGED_WORD = regex.compile(rf"(?<![\w{_LOST}])[\w{_LOST}]*{_LOST}[\w{_LOST}]*")
 _GAP = "[•]"
 _WHOLE_WORDS_LOST = re.compile(r"word|line|page|para|chunk|span|lea[fv]|col|verse|sentence|chapter")
+_ENDS_IN_LETTER = regex.compile(r"[\p{L}\p{M}]$").search
 _PRINTED_LINE_END = re.compile("[∣¦]")  # The Text Creation Partnership puts these where a line breaks a word.
 
 
-class _Word(NamedTuple):
+class Word(NamedTuple):
+    """A ready-made token. `parts` are the words that a contraction stands for, each with its lemma."""
+
     form: str
-    tag: str
-    lemma: str
+    tag: str = ""
+    lemma: str = ""
+    parts: tuple["Word", ...] = ()
 
 
-_MARKED_SENTENCE = _Word("", "", "")
-Item = str | _Word | None
+class Turn(str):
+    """Where a speech, a line of verse or a heading begins, or without an `element`, where the latest ends.
+
+    It is empty text, so only those who look for it notice it.
+    """
+
+    element: Element | None = None
+
+
+_TURNS = {"sp", "u", "l", "lg", "head"}
+_END_OF_TURN = Turn()
+_MARKED_SENTENCE = Word("")
+Item = str | Word | None
 """Running text, the content of a `<w>` or `<pc>`, or None where a paragraph or a sentence ends."""
-Content = str | list[Token]
+Content = str | list[Word]
 """A paragraph of running text, or a sentence of ready-made tokens."""
 
 
@@ -89,7 +107,11 @@ def items(element: Element, file: File, in_sentence: bool = False) -> Iterator[I
     if name in _NOT_TEXT:
         return
     inside = _inside(element, file, in_sentence or name == "s")
-    if name == "w" or (name == "pc" and element.get("force") != "weak"):
+    if name in _TURNS:
+        turn = Turn()
+        turn.element = element
+        inside = chain([turn], inside, [_END_OF_TURN])
+    if name in _WORDS or (name == "pc" and element.get("force") != "weak"):
         yield from _word(element, inside)
     elif name == "pc":  # A weak mark does not part words, so a line may break after it inside one.
         yield "-" if element.text == "=" else element.text or ""
@@ -163,23 +185,45 @@ def _entity(entity: Element, file: File) -> str:
 
 
 def _word(element: Element, inside: Iterable[Item]) -> Iterator[Item]:
-    parts = list(filter(None, inside))
-    texts = (part if isinstance(part, str) else part.form for part in parts)
-    form = paragraph(JOIN if text == LINE_END else text for text in texts)
+    within = list(filter(None, inside))
     tag = next(filter(None, map(element.get, _TAG_ATTRIBUTES)), "")
     lemma = element.get("lemma") or element.get("hw", "")
-    if form:
+    parts: tuple[Word, ...] = ()
+    form = _form(within)
+    if len(element):
+        if _is_note_mark(element[-1], name_of(element[-1])):
+            form = form.removesuffix(f" {element[-1].text}")
+        tag, lemma = tag or _analysis(element, "pos"), lemma or _analysis(element, "lemma")
+        inner = (part for one in within if isinstance(one, Word) for part in one.parts or [one])
+        parts = () if lemma else tuple(one for one in inner if one.lemma)
+    if "|" in lemma and "|" in tag and "=" not in tag and lemma.count("|") == tag.count("|"):
+        parts = tuple(
+            Word("", *pair) for pair in zip(tag.split("|"), lemma.split("|"), strict=True) if pair[1]
+        )
+    if form or lemma:
         edge = " " if element.get("force") == "strong" else ""
-        yield from (edge, _Word(form, re.sub(r"^#|^UPosTag=|\|.*", "", tag), lemma), edge)
-    if element.get("part") in ("I", "M"):  # The rest of the word is in the next `<w>`.
+        yield from (edge, Word(form, re.sub(r"^#|^UPosTag=|\|.*", "", tag), lemma, parts), edge)
+    if element.get("part") in ("I", "M") or element.get("next"):  # The rest is in the next `<w>`.
         yield JOIN
+
+
+def _form(within: Iterable[str | Word]) -> str:
+    """A line's end does not part a word, and nor does the indentation of the elements in it."""
+    texts = (one if isinstance(one, str) else one.form for one in within)
+    return paragraph(JOIN if text == LINE_END else text for text in texts if text.strip() or "\n" not in text)
+
+
+def _analysis(word: Element, kind: str) -> str:
+    """TXM gives a word's lemma and tag as children, such as `<txm:ana type="#frlemma">`."""
+    found = (one for one in word if name_of(one) == "ana" and one.get("type", "").endswith(kind))
+    return next((one.text or "" for one in found), "")
 
 
 def contents(stream: Iterable[Item]) -> Iterator[Content]:
     """Make paragraphs or sentences of the items. A few `<w>` elements in prose leave it prose."""
     for _, group in groupby(stream, lambda item: item is None):
         run = list(filter(None, group))
-        n_marked = sum(isinstance(item, _Word) and any(map(str.isalnum, item.form)) for item in run)
+        n_marked = sum(isinstance(item, Word) and any(map(str.isalnum, item.form)) for item in run)
         loose = " ".join(item for item in run if isinstance(item, str)) if n_marked else ""
         if n_marked > sum(map(len, map(words_in, loose.split()))):
             yield from _sentences(_tokens(run), is_marked=_MARKED_SENTENCE in run)
@@ -187,10 +231,10 @@ def contents(stream: Iterable[Item]) -> Iterator[Content]:
             yield text
 
 
-def _text(run: Iterable[str | _Word]) -> str:
+def _text(run: Iterable[str | Word]) -> str:
     parts, is_after_word = [], False
     for item in run:
-        is_word = isinstance(item, _Word)
+        is_word = isinstance(item, Word)
         part = item if isinstance(item, str) else item.form
         parts.append(f" {part}" if is_word and is_after_word and part[:1].isalnum() else part)
         is_after_word = is_word
@@ -198,28 +242,38 @@ def _text(run: Iterable[str | _Word]) -> str:
     return _DAMAGED_WORD.sub(_GAP, text) if _LOST in text else text
 
 
-def _tokens(run: Iterable[str | _Word]) -> list[Token]:
+def _tokens(run: Iterable[str | Word]) -> list[Word]:
     """The `<w>` elements, and the text between them, which is split as raw text is."""
-    tokens: list[Token] = []
+    tokens: list[Word] = []
     goes_on = False
     for is_text, group in groupby(run, lambda item: isinstance(item, str)):
         if is_text:
             between = "".join(map(str, group))
             chunks = _text([between]).split()
-            tokens += [(word, "", "") for chunk in chunks for word in words_in(chunk) or [chunk]]
+            tokens += [Word(word) for chunk in chunks for word in words_in(chunk) or [chunk]]
             goes_on = JOIN in between and not chunks and bool(tokens)
             continue
-        for form, tag, lemma in (item for item in group if isinstance(item, _Word) and item.form):
-            if goes_on and form[0].isalpha() and tokens[-1][0][-1].isalpha():
-                start, first_tag, first_lemma = tokens.pop()
-                form, tag, lemma = start + form, first_tag or tag, first_lemma or lemma
-            tokens.append((_GAP, "", "") if _LOST in form else (_PRINTED_LINE_END.sub("", form), tag, lemma))
+        for word in (item for item in group if isinstance(item, Word) and item.form):
+            start = tokens[-1].form.rstrip(f"-¬\xad{HYPHENS}") if goes_on else ""
+            if start and _ENDS_IN_LETTER(start) and word.form[0].isalpha():
+                first = tokens.pop()
+                word = Word(
+                    start + word.form,
+                    first.tag or word.tag,
+                    first.lemma or word.lemma,
+                    first.parts or word.parts,
+                )
+            if _LOST in word.form:
+                word = Word(_GAP)
+            elif _PRINTED_LINE_END.search(word.form):
+                word = word._replace(form=_PRINTED_LINE_END.sub("", word.form))
+            tokens.append(word)
             goes_on = False
     return tokens
 
 
-def _sentences(tokens: list[Token], is_marked: bool) -> Iterator[list[Token]]:
+def _sentences(tokens: list[Word], is_marked: bool) -> Iterator[list[Word]]:
     """Unless an `<s>` marks the tokens as one sentence, each full stop ends one."""
-    stops = [] if is_marked else [at for at, (form, _, _) in enumerate(tokens, 1) if form in STOPS]
+    stops = [] if is_marked else [at for at, token in enumerate(tokens, 1) if token.form in STOPS]
     for start, end in zip([0, *stops], [*stops, len(tokens)], strict=True):
         yield from pieces(tokens[start:end])
