@@ -146,3 +146,50 @@ def test_an_older_version_is_read_and_a_newer_one_or_another_format_is_refused(t
 def test_a_digest_depends_on_values_and_not_on_the_order_of_keys():
     assert digest({"a": 1, "b": [2]}) == digest({"b": (2,), "a": 1})
     assert len({digest("ab"), digest("a", "b"), digest("b", "a"), digest(1), digest("1")}) == 5
+
+
+def test_an_interrupt_between_the_two_renames_leaves_the_old_folder(tmp_path, monkeypatch):
+    folder, rename = seal(tmp_path / "note"), os.rename
+
+    def interrupted(source, target):
+        rename(source, target)
+        if source == folder:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(os, "rename", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        seal(folder, "two")
+    assert (names(tmp_path), names(folder / "inner")) == (["note"], ["one.txt"])
+
+
+@pytest.mark.parametrize("then", ["read", "written"])
+def test_a_kill_between_the_two_renames_loses_nothing(tmp_path, then):
+    folder = seal(tmp_path / "note")
+    script = (
+        "import os, pathlib, sys; from lexshift.files import atomic\n"
+        "folder, rename = pathlib.Path(sys.argv[1]), os.rename\n"
+        "os.rename = lambda source, target: (rename(source, target), os.kill(os.getpid(), 9))\n"
+        "with atomic(folder) as draft: draft.mkdir()"
+    )
+    assert subprocess.run([sys.executable, "-c", script, folder]).returncode == -signal.SIGKILL
+    assert not folder.exists()
+    write_text(tmp_path / "other", "")  # which clears the killed process's draft
+    if then == "written":
+        with pytest.raises(ZeroDivisionError), atomic(folder):
+            raise ZeroDivisionError
+        assert folder.exists()
+    assert (NOTE.read(folder), names(tmp_path)) == ({"text": "one"}, ["note", "other"])
+
+
+def test_a_folder_that_another_program_keeps_open_stays_and_the_error_says_so(tmp_path, monkeypatch):
+    folder, rename = seal(tmp_path / "note"), os.rename
+
+    def as_on_windows(source, target):
+        if source == folder:
+            raise PermissionError(13, "Access is denied")
+        rename(source, target)
+
+    monkeypatch.setattr(os, "rename", as_on_windows)
+    with pytest.raises(InputError, match=r"note cannot be replaced.*has it open"):
+        seal(folder, "two")
+    assert (names(tmp_path), NOTE.read(folder)) == (["note"], {"text": "one"})

@@ -17,7 +17,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
+from weakref import WeakSet
 
 import psutil
 from filelock import FileLock
@@ -30,6 +31,18 @@ Verify = bool | Literal["if newer"]
 """Whether to check files against their checksums. `"if newer"` checks those written since the manifest."""
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _HOST = hashlib.sha256(socket.gethostname().encode()).hexdigest()[:8]
+_FORMER = ".draft-former"
+
+
+class Mapper(Protocol):
+    """What keeps the files of the folder `path` mapped into memory."""
+
+    path: Path
+
+    def unmap(self) -> None: ...
+
+
+mappers = WeakSet[Mapper]()
 
 
 def digest(*values: object) -> str:
@@ -60,6 +73,23 @@ def temporary_prefix() -> str:
     return f"lexshift-{_HOST}-{os.getpid()}-"
 
 
+def unmap(*folders: Path) -> None:
+    """Close this process's maps of the files in these folders. Windows renames no folder that has any."""
+    for mapper in list(mappers):
+        if any(map(mapper.path.is_relative_to, folders)):
+            mapper.unmap()
+
+
+def restore(path: Path) -> None:
+    """Put a folder back that had just stepped aside for its successor when the process was killed."""
+    if not path.exists():
+        path = path.resolve()
+        for shelter in _abandoned(path.parent, _FORMER):
+            with suppress(OSError):  # it may be another folder's
+                (shelter / path.name).rename(path)
+                shelter.rmdir()
+
+
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """Yield a draft path beside `path`; what is written there, file or folder, replaces `path` on success.
@@ -68,15 +98,13 @@ def atomic(path: Path) -> Iterator[Path]:
     """
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
+    restore(path)
     _remove_abandoned(path.parent, ".draft")
     draft = _draft_name(path)
     try:
         yield draft
         _keep_permissions(path, draft)
-        if draft.is_dir() and path.is_dir():
-            _replace_folder(draft, path)
-        else:
-            draft.replace(path)
+        _put_in_place(draft, path)
     except OSError as error:
         if error.errno in _NO_ROOM:  # a failed copy would name its source
             raise _no_room(path, error.errno) from None
@@ -170,6 +198,7 @@ class Format:
         return True
 
     def _manifest(self, folder: Path) -> dict[str, Any]:
+        restore(folder)
         path = folder / MANIFEST
         try:
             manifest: dict[str, Any] = json.loads(path.read_bytes())
@@ -204,21 +233,39 @@ def _is_cut_short(array: Path) -> bool:
         return bool(array.stat().st_size < stream.tell() + math.prod(shape) * dtype.itemsize)
 
 
-def _draft_name(path: Path) -> Path:
+def _draft_name(path: Path, kind: str = ".draft") -> Path:
     # The real suffix stays last, because some writers choose a format by it.
-    return path.with_name(f".draft-{_HOST}-{os.getpid()}-{uuid.uuid4().hex[:8]}{path.suffix}")
+    return path.with_name(f"{kind}-{_HOST}-{os.getpid()}-{uuid.uuid4().hex[:8]}{path.suffix}")
+
+
+def _put_in_place(draft: Path, path: Path) -> None:
+    if draft.is_dir():
+        unmap(draft, path)
+    try:
+        if draft.is_dir() and path.is_dir():
+            _replace_folder(draft, path)
+        else:
+            draft.replace(path)
+    except PermissionError as error:
+        raise InputError(
+            f"{path} cannot be replaced ({error.strerror}), and is as it was. If a spreadsheet or another "
+            "program has it open, or a file in it, close that and try again."
+        ) from None
 
 
 def _replace_folder(draft: Path, path: Path) -> None:
-    """A rename cannot replace a full folder, so the old one steps aside first."""
-    old = _draft_name(path)
-    path.rename(old)
+    """A rename cannot replace a full folder, so the old one steps aside first, to where `restore` finds it."""
+    (shelter := _draft_name(path, _FORMER)).mkdir()
     try:
+        path.rename(shelter / path.name)
         draft.rename(path)
-    except OSError:
-        old.rename(path)
+    except BaseException:
+        if draft.exists() and (shelter / path.name).exists():
+            (shelter / path.name).rename(path)
         raise
-    remove(old)
+    finally:
+        if path.exists():
+            remove(shelter.rename(_draft_name(path)))  # half of a folder must never be put back
 
 
 def _keep_permissions(old: Path, new: Path) -> None:
@@ -232,11 +279,19 @@ def _keep_permissions(old: Path, new: Path) -> None:
 
 
 def _remove_abandoned(folder: Path, kind: str) -> None:
+    for path in _abandoned(folder, kind):
+        with suppress(OSError):
+            remove(path)
+
+
+def _abandoned(folder: Path, kind: str) -> list[Path]:
     """A killed process leaves its drafts and temporary folders behind. Other hosts' may still be in use."""
-    for path in folder.glob(f"{kind}-{_HOST}-*"):
+    found, prefix = [], f"{kind}-{_HOST}-"
+    for path in folder.glob(f"{prefix}*"):
         with suppress(ValueError, OverflowError, OSError, psutil.AccessDenied):
-            if not _is_running(int(path.name.split("-")[2])):
-                remove(path)
+            if not _is_running(int(path.name.removeprefix(prefix).partition("-")[0])):
+                found.append(path)
+    return found
 
 
 def _is_running(pid: int) -> bool:

@@ -105,10 +105,11 @@ def open_source(source: str, model: str | None, verify: "Verify" = True) -> "Res
     from lexshift.api.result import Result
     from lexshift.engine.registry import model_name
     from lexshift.engine.saving import read_result
-    from lexshift.files import MANIFEST
+    from lexshift.files import MANIFEST, restore
     from lexshift.project.folders import Project
     from lexshift.project.stored import stored_result
 
+    restore(Path(source))
     if (Path(source) / MANIFEST).exists():
         result = Result.of(read_result(Path(source), verify=verify))
         if model and model != (saved := result.settings["model"]) and model_name(model) != saved:

@@ -27,7 +27,7 @@ class Corpus(Text):
         """
         found = self.find(word) if isinstance(word, str) else int(word)
         period = None if period is None else range(len(self.periods))[period]
-        uses = Uses(self, *self._index.find(-1 if found is None else found, period))
+        uses = Uses(self, *self._index.find(self.whole, -1 if found is None else found, period))
         return uses.select(uses.positions < self.sizes[uses.periods]) if self._counted else uses
 
     def uses_of_any(self, words: NDArray[np.integer]) -> Uses:
@@ -44,9 +44,7 @@ class Corpus(Text):
 
     @cached_property
     def _index(self) -> Index:
-        if self.whole is not self:
-            return self.whole._index
-        return Index([self.tokens(period) for period in range(len(self.periods))])
+        return Index() if self.whole is self else self.whole._index
 
 
 def reopen(path: Path, scratch: Path, checksum: str) -> Corpus:

@@ -91,7 +91,8 @@ class Anchors:
         words: Sequence[str],
         orders: Sequence[NDArray[np.int64]],
     ) -> None:
-        self._wordings, self._documents, self._words, self._orders = wordings, documents, words, orders
+        self._wordings, self._documents, self._words = wordings, documents, words
+        self._orders = list(map(np.array, orders))  # copies, which keep no file mapped
         self._copies: dict[tuple[int, int], tuple[Surroundings, int] | None] = {}
 
     def id(self, key: str, period: int, sentence: int) -> str:

@@ -25,6 +25,7 @@ A file of rows, NAME-P, comes with NAME-offsets-P.i64, which has the byte at whi
 
 import io
 import json
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain
@@ -35,7 +36,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from lexshift.errors import DamagedError, InputError
-from lexshift.files import MANIFEST, Format, atomic, digest, file_digest
+from lexshift.files import MANIFEST, Format, atomic, digest, file_digest, mappers
 
 FORMAT = Format("lexshift corpus", 3)
 CHUNK_TOKENS = 1 << 20
@@ -43,13 +44,17 @@ ROW_SUFFIXES = {"wording": "utf8", "spans": "i32", "metadata": "jsonl"}
 
 
 class Files:
-    """The files that a folder held when it was opened. Arrays are mapped into memory when first wanted."""
+    """The files that a folder held when it was opened. Arrays are mapped into memory when first wanted.
+
+    Nothing else may keep such an array for long, since `unmap` could then not close its map.
+    """
 
     def __init__(self, path: Path, *, verify: bool) -> None:
         self.path = path.resolve()
         self.manifest = FORMAT.open(path, verify=verify)
         self._mapped: dict[str, NDArray[np.uint8]] = {}
         self._rows: dict[tuple[str, int], tuple[memoryview, NDArray[np.int64]]] = {}
+        self._is_held = False
 
     def __contains__(self, name: str) -> bool:
         return name in self.manifest.files
@@ -79,16 +84,20 @@ class Files:
 
     def hold(self) -> None:
         """Map every file, which keeps it readable when the folder is replaced or deleted."""
-        self._mapped |= self._map(
-            name for name in (*self.manifest.files, MANIFEST) if name not in self._mapped
-        )
+        self._map_all()
+        self._is_held = True
+
+    def unmap(self) -> None:
+        """Close the maps of the folder. Files that are held are read from a temporary copy from now on."""
+        self._mapped, self._rows = _temporary_copies(self._mapped) if self._is_held else {}, {}
+        mappers.discard(self)
 
     def copy_to(self, folder: Path) -> None:
-        self.hold()
+        self._map_all()
         with atomic(folder) as draft:
             draft.mkdir()
-            for name, content in self._mapped.items():
-                (draft / name).write_bytes(content.data)
+            for name in self._mapped:
+                (draft / name).write_bytes(self._mapped[name].data)
             FORMAT.read(draft)  # a file that was overwritten in place must not pass for the original
 
     def _read(self, name: str) -> bytes:
@@ -97,11 +106,17 @@ class Files:
         with self._unchanged():
             return (self.path / name).read_bytes()
 
+    def _map_all(self) -> None:
+        self._mapped |= self._map(
+            name for name in (*self.manifest.files, MANIFEST) if name not in self._mapped
+        )
+
     def _map(self, names: Iterable[str]) -> dict[str, NDArray[np.uint8]]:
         import pyarrow  # its maps, unlike Python's, keep no file open; a corpus may have thousands
 
         found = {}
         if names := list(names):
+            mappers.add(self)
             with self._unchanged():
                 for name in names:
                     with pyarrow.memory_map(bytes(self.path / name)) as file:
@@ -116,6 +131,19 @@ class Files:
             if self.manifest.checksum.encode() in (self.path / MANIFEST).read_bytes():
                 return
         raise replaced(self.path)
+
+
+def _temporary_copies(arrays: dict[str, NDArray[np.uint8]]) -> dict[str, NDArray[np.uint8]]:
+    """The same bytes, mapped from one file that has no name and lasts as long as they do."""
+    with tempfile.TemporaryFile() as stream:
+        starts = {}
+        for name, content in arrays.items():
+            starts[name] = stream.tell()
+            stream.write(content.data)
+            stream.write(bytes(-len(content) % 8))  # so that the next one's numbers are aligned
+        stream.flush()
+        joined = np.asarray(np.memmap(stream, np.uint8, mode="r"))
+    return {name: joined[start : start + len(arrays[name])] for name, start in starts.items()}
 
 
 def row_files(kind: str, period: int) -> tuple[str, str]:

@@ -151,25 +151,29 @@ class Uses:
 class Index:
     """Finds a word's positions. The first few words are scanned for, which is quicker than sorting.
 
-    After that, each block of tokens has its positions sorted by word, in a temporary file.
+    After that, each block of tokens has its positions sorted by word, in a temporary file. It does not keep
+    the tokens, so that their files can be unmapped.
     """
 
-    def __init__(self, periods: Sequence[NDArray[np.int32]]) -> None:
-        self._blocks = [
-            (period, start, tokens[start : start + _BLOCK_TOKENS])
-            for period, tokens in enumerate(periods)
+    def __init__(self) -> None:
+        self._n_searches = 0
+        self._orders: list[NDArray[np.uint32]] = []
+
+    def find(self, text: Text, word: int, period: int | None) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+        """The period and the position of each use, in reading order. `text` is always the same."""
+        blocks = [
+            (own_period, start, tokens[start : start + _BLOCK_TOKENS])
+            for own_period, tokens in enumerate(map(text.tokens, range(len(text.periods))))
             for start in range(0, len(tokens), _BLOCK_TOKENS)
         ]
-        self._n_searches = 0
-
-    def find(self, word: int, period: int | None) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
-        """The period and the position of each use, in reading order."""
         self._n_searches += 1
+        if self._n_searches > _SCANS_BEFORE_INDEX and not self._orders:
+            self._orders = _sorted_positions([tokens for _, _, tokens in blocks])
         periods, positions = [np.empty(0, np.int32)], [np.empty(0, np.int64)]
-        for number, (own_period, start, tokens) in enumerate(self._blocks):
+        for number, (own_period, start, tokens) in enumerate(blocks):
             if period not in (None, own_period):
                 continue
-            if self._n_searches <= _SCANS_BEFORE_INDEX:
+            if not self._orders:
                 found = np.flatnonzero(tokens == word)
             else:
                 order = self._orders[number]
@@ -179,13 +183,13 @@ class Index:
             positions.append(start + found)
         return np.concatenate(periods), np.concatenate(positions)
 
-    @cached_property
-    def _orders(self) -> list[NDArray[np.uint32]]:
-        with tempfile.TemporaryFile() as stream:
-            for _, _, tokens in self._blocks:
-                # Word above, position below: sorting such numbers is several times as fast as `argsort`.
-                keys = tokens.astype(np.int64) << 32 | np.arange(len(tokens))
-                stream.write(np.sort(keys).astype(np.uint32).data)
-            stream.flush()
-            orders = np.asarray(np.memmap(stream, np.uint32, mode="r"))
-        return np.split(orders, np.cumsum([len(tokens) for _, _, tokens in self._blocks]))
+
+def _sorted_positions(blocks: Sequence[NDArray[np.int32]]) -> list[NDArray[np.uint32]]:
+    with tempfile.TemporaryFile() as stream:
+        for tokens in blocks:
+            # Word above, position below: sorting such numbers is several times as fast as `argsort`.
+            keys = tokens.astype(np.int64) << 32 | np.arange(len(tokens))
+            stream.write(np.sort(keys).astype(np.uint32).data)
+        stream.flush()
+        orders = np.asarray(np.memmap(stream, np.uint32, mode="r"))
+    return np.split(orders, np.cumsum(list(map(len, blocks))))

@@ -3,6 +3,9 @@
 import struct
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from lexshift.corpus.storage import Files
 from lexshift.migrations.corpora import guessed_spans
 from lexshift.readers.words import form_spans, word_span, word_spans
@@ -47,10 +50,14 @@ class Wording:
 
     def __init__(self, files: Files, period: int, words: list[str]) -> None:
         self._files, self._period, self._words = files, period, words
-        self.token_ids = files.array(f"tokens-{period}.i32", "<i4")
-        self.offsets = files.array(f"offsets-{period}.i64", "<i8")
-        numbers = f"numbers-{period}.i32"
-        self._numbers = files.array(numbers, "<i4") if numbers in files else None
+
+    @property
+    def token_ids(self) -> NDArray[np.int32]:
+        return self._files.array(f"tokens-{self._period}.i32", "<i4")
+
+    @property
+    def offsets(self) -> NDArray[np.int64]:
+        return self._files.array(f"offsets-{self._period}.i64", "<i8")
 
     def text(self, sentence: int) -> str:
         """Empty if the sentence is just its tokens."""
@@ -82,7 +89,9 @@ class Wording:
 
     def number(self, sentence: int) -> object:
         """The sentence's number in its document, for `former_id`. The first format has only its place."""
-        return (self._period, sentence) if self._numbers is None else self._numbers.item(sentence)
+        if (name := f"numbers-{self._period}.i32") in self._files:
+            return self._files.array(name, "<i4").item(sentence)
+        return self._period, sentence
 
 
 def _aligned(text: str, words: list[str]) -> tuple[str, list[tuple[int, int]]]:

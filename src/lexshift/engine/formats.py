@@ -48,10 +48,10 @@ def write_spaces(spaces: Sequence[Space], folder: Path) -> None:
             np.save(draft.path / f"vectors-{period}.npy", space.vectors)
 
 
-def read_spaces(folder: Path) -> list[Space]:
-    """The vectors are mapped, and stay readable after their files have been replaced or removed."""
+def read_spaces(folder: Path, *, mapped: bool = True) -> list[Space]:
+    """While the vectors are `mapped`, Windows lets nobody replace their folder."""
     periods = VECTORS.read(folder, verify=False)["periods"]
-    mode: Any = "r" if periods <= _MOST_MAPPED else None  # each map keeps a file open
+    mode: Any = "r" if mapped and periods <= _MOST_MAPPED else None  # each map keeps a file open
     return [
         Space(
             np.load(folder / f"ids-{period}.npy"),

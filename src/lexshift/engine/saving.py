@@ -20,7 +20,7 @@ from lexshift.engine.findings import Findings
 from lexshift.engine.inventory import Inventory
 from lexshift.engine.ranking import Ranking
 from lexshift.errors import DamagedError, InputError
-from lexshift.files import MANIFEST, Format, Verify, atomic
+from lexshift.files import MANIFEST, Format, Verify, atomic, restore
 from lexshift.migrations.results import upgraded
 
 if TYPE_CHECKING:
@@ -35,12 +35,14 @@ _RANKING_FACTS = ("rule", "is_calibrated", "across_splits", "cuts", "notes")
 
 
 def is_result(folder: Path) -> bool:
+    restore(folder)
     manifest = folder / MANIFEST
     return manifest.is_file() and RESULT.name.encode() in manifest.read_bytes()[:100]
 
 
 def check_free(folder: Path, as_sheet: "AsSheet", overwrite: bool) -> None:
     """Refuse to save over anything but an earlier result, or over edits to its table without `overwrite`."""
+    restore(folder)
     if folder.exists() and (folder.is_file() or any(folder.iterdir())) and not is_result(folder):
         raise InputError(f"{folder} exists and is not a saved result. Save to a new or an empty folder.")
     Stored.read(labels_file(folder))  # a damaged file should be found before any training
@@ -115,7 +117,7 @@ def read_result(folder: Path, *, verify: Verify) -> Findings:
         settings=facts["settings"],
         runs=[formats.read_run(folder / "runs" / str(number)) for number in range(facts["runs"])],
         inventory=Inventory.load(corpus, folder / "senses", _as_table(table)),
-        spaces=formats.read_spaces(folder / "vectors"),
+        spaces=formats.read_spaces(folder / "vectors", mapped=False),
         targets=facts["targets"],
         search=Search(**facts["search"]),
         scores_dictionary=facts["scores_dictionary"],
