@@ -1,5 +1,6 @@
 """From a use to the pieces that a network reads."""
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -57,6 +58,18 @@ def test_what_the_corpus_folds_is_folded():
 def test_a_span_stays_on_its_word(left, right):
     text, start, end = passage(f"{left}word{right}", len(left), len(left) + 4)
     assert text[start:end] == "word"
+
+
+def test_a_passage_does_not_grow_with_its_sentence_and_keeps_the_words_around_its_use():
+    words = [f"w{number}" for number in range(3000)]
+    corpus = lexshift.read_corpus([" “".join(words)], ["w1"], as_is=True)
+    uses = corpus.uses_of_any(np.arange(len(corpus.words)))
+    found = passages_of(uses.select(uses.periods == 0))
+    assert max(len(own.text) for own in found) <= 1400 and len({own.text for own in found}) < 40
+    for at, (text, start, end) in enumerate(found):
+        assert text[start:end] == words[at]
+        assert text[:start].split()[-40:] == words[max(0, at - 40) : at]
+        assert text[end:].split()[:40] == words[at + 1 : at + 41]
 
 
 def test_one_form_is_the_corpus_own():

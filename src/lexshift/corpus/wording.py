@@ -1,6 +1,7 @@
 """A period's sentences as they were written, and where each token stands in them."""
 
 import struct
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,8 @@ from lexshift.readers.words import form_spans, word_span, word_spans
 
 Span = tuple[int, int, int]
 """A token's start and end in its sentence, and its index in `Corpus.marks`, or -1."""
+
+_LONG_SENTENCE = 200  # tokens; from here on, a sentence's spans are worked out once for all of its uses
 
 
 class Use(NamedTuple):
@@ -50,6 +53,7 @@ class Wording:
 
     def __init__(self, files: Files, period: int, words: list[str]) -> None:
         self._files, self._period, self._words = files, period, words
+        self._last: tuple[int, tuple[str, list[Span], list[int]]] = -1, ("", [], [])
 
     @property
     def token_ids(self) -> NDArray[np.int32]:
@@ -78,14 +82,26 @@ class Wording:
 
     def locate(self, sentence: int, position: int) -> tuple[str, Span, int]:
         """The sentence, the span of the token at `position`, and how many before it are fused into that."""
-        first = self.offsets.item(sentence)
-        place = position - first
-        if not self._files.row("spans", self._period, sentence):  # as for all raw text; this way is quicker
+        first = (offsets := self.offsets).item(sentence)
+        place, length = position - first, offsets.item(sentence + 1) - first
+        if length < _LONG_SENTENCE and not self._files.row(
+            "spans", self._period, sentence
+        ):  # as for raw text
             text = self.text(sentence).strip()
-            if found := word_span(text, place, self.offsets.item(sentence + 1) - first):
+            if found := word_span(text, place, length):
                 return text, (*found, -1), 0
-        text, spans = self.spans(sentence)
-        return text, spans[place], spans[:place].count(spans[place])
+        text, spans, n_fused = self._located(sentence)
+        return text, spans[place], n_fused[place]
+
+    def _located(self, sentence: int) -> tuple[str, list[Span], list[int]]:
+        """`locate` for all of a sentence's tokens. The last one is kept, since uses come in reading order."""
+        if self._last[0] != sentence:
+            (text, spans), seen, n_fused = self.spans(sentence), Counter[Span](), []
+            for span in spans:
+                n_fused.append(seen[span])
+                seen[span] += 1
+            self._last = sentence, (text, spans, n_fused)
+        return self._last[1]
 
     def number(self, sentence: int) -> object:
         """The sentence's number in its document, for `former_id`. The first format has only its place."""

@@ -10,6 +10,7 @@ from lexshift.corpus.text import Text
 from lexshift.corpus.uses import Uses
 from lexshift.readers.spelling import folded, plain_form
 
+_STRETCH, _MARGIN = 600, 400  # characters; the margin holds more pieces than any of our encoders reads
 _CLITIC = r"(?:s|ll|re|ve|d|m)\b"
 _WORD = regex.compile(r"[\p{L}\p{M}]+")
 _COMPOUND = regex.compile(r"\b\w+(?:[-']\w+)+")
@@ -41,6 +42,7 @@ def passages_of(uses: Uses) -> list[Passage]:
     """Each use as it is written, but without its period's own spellings, which would pass for a sense."""
     folds, found = tuple(uses.corpus.speller.folds), []
     for period, (left, word, right) in zip(uses.periods.tolist(), uses.written(), strict=True):
+        left, right = _near(left, word, right)
         for spellings in (own for periods, own in uses.corpus.respellings if period in periods):
             left, word, right = (_respelt(part, spellings) for part in (left, word, right))
         found.append(passage(left + word + right, len(left), len(left) + len(word), folds))
@@ -64,6 +66,18 @@ def passage(sentence: str, start: int, end: int, folds: tuple[str, ...] = ()) ->
         return Passage(text, start, end)
     last = len(_normalised(sentence[:end], folds))
     return Passage(text, max(0, last - len(_normalised(sentence[start:end], folds))), last)
+
+
+def _near(left: str, word: str, right: str) -> tuple[str, str]:
+    """Of a very long sentence, as in a transcript, only the stretch that the word is in, with its margins.
+
+    The stretches lie at fixed places, so the words of one still share a passage.
+    """
+    if len(left) + len(word) + len(right) <= _STRETCH + 2 * _MARGIN:
+        return left, right
+    start = len(left) // _STRETCH * _STRETCH
+    rest = max(0, start + _STRETCH + _MARGIN - len(left) - len(word))
+    return left[max(0, start - _MARGIN) :], right[:rest]
 
 
 def _respelt(text: str, spellings: dict[str, str]) -> str:
