@@ -181,6 +181,33 @@ def test_a_base_keeps_its_tuning_by_name_and_in_a_folder(folder, monkeypatch):
     assert isinstance(encoder_named("somebody/all-MiniLM-L6-v2", None, None, False), Transformer)
 
 
+def test_a_result_finds_its_encoders_folder_from_elsewhere_or_names_it(corpus, folder, tmp_path, monkeypatch):
+    def senses_of(word):
+        return lexshift.load(tmp_path / "result").senses(word).senses
+
+    hub = "huggingface_hub.constants.HF_HUB_CACHE"
+    with monkeypatch.context() as offline:
+        offline.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+        offline.setattr(hub, str(tmp_path / "no hub"))
+        offline.chdir(tmp_path)
+        lexshift.detect(corpus, targets=["bank", "dog"], encoder=folder.name).save("result")
+        offline.chdir(tmp_path / "result")
+        assert senses_of("stove")
+        folder.rename(tmp_path / "moved")
+        with pytest.raises(InputError, match=f"no longer in the folder {folder}"):
+            senses_of("warm")
+    monkeypatch.setenv("LEXSHIFT_CACHE", str(tmp_path / "another machine's"))
+    assert senses_of("warm")  # from the hub's cache
+
+
+def test_a_missing_folder_is_named_also_without_pytorch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("lexshift.encoders.weights.find_spec", lambda name: None)
+    for name in ("minilm", str(tmp_path / "minilm")):
+        with pytest.raises(InputError, match=f"folder {tmp_path / 'minilm'}"):
+            encoder_named(name, None, None, False).prepare()
+
+
 def test_a_base_with_another_file_is_refused_before_the_text_is_read(folder):
     (folder / "tokenizer.json").unlink()
     with pytest.raises(InputError, match=r"has no tokenizer\.json.*hf download"):

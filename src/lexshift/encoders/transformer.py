@@ -8,6 +8,7 @@ from pathlib import Path
 from lexshift.corpus.uses import Uses
 from lexshift.encoders import weights
 from lexshift.encoders.base import Vectors
+from lexshift.encoders.folders import remember
 from lexshift.encoders.passages import Passage, in_one_form, passages_of
 from lexshift.encoders.stored import StoredEncoder
 from lexshift.errors import InputError
@@ -82,4 +83,19 @@ class Transformer(StoredEncoder):
 
     @cached_property
     def _folder(self) -> Path:
+        if (folder := Path(self.name).expanduser()).is_dir():
+            remember(self.identity, folder)
+        elif folder.is_absolute():
+            raise InputError(
+                f"The encoder's folder {folder} is missing. Put it back, or give `detect` its new place with "
+                "--encoder."
+            )
+        else:
+            try:
+                weights.check_installed(self.name)
+            except InputError as error:
+                raise InputError(
+                    f"There is no folder {folder.resolve()}, so {self.name} is taken for a model on the "
+                    f"Hugging Face hub. {error}"
+                ) from None
         return weights.folder_of(self.name)

@@ -19,6 +19,7 @@ from lexshift.engine.analysis import Analysis
 from lexshift.engine.findings import Findings
 from lexshift.engine.inventory import Inventory
 from lexshift.engine.ranking import Ranking
+from lexshift.engine.relocating import relocated
 from lexshift.errors import DamagedError, InputError
 from lexshift.files import MANIFEST, Format, Verify, atomic, restore
 from lexshift.migrations.results import upgraded
@@ -116,7 +117,7 @@ def read_result(folder: Path, *, verify: Verify) -> Findings:
         corpus=corpus,
         settings=facts["settings"],
         runs=[formats.read_run(folder / "runs" / str(number)) for number in range(facts["runs"])],
-        inventory=Inventory.load(corpus, folder / "senses", _as_table(table)),
+        inventory=relocated(Inventory.load(corpus, folder / "senses", _as_table(table))),
         spaces=formats.read_spaces(folder / "vectors", mapped=False),
         targets=facts["targets"],
         search=Search(**facts["search"]),

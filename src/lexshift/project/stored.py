@@ -15,6 +15,7 @@ from lexshift.engine.findings import Findings
 from lexshift.engine.inventory import Inventory
 from lexshift.engine.jobs import RunIndex, file_name, plan
 from lexshift.engine.registry import model_name
+from lexshift.engine.relocating import relocated
 from lexshift.engine.settings import Settings
 from lexshift.errors import DamagedError, InputError, unknown
 from lexshift.files import Verify, write_json
@@ -93,7 +94,7 @@ def _inventory(project: Project, corpus: Corpus, found: list[_Stored]) -> Invent
             if Corpus(stored.dataset / "corpus", verify=False).text_digest == corpus.text_digest and (
                 inventory := Inventory.of_runs(corpus, project.cache(), stored.index)
             ):
-                return inventory
+                return relocated(inventory)
     return Inventory(corpus, project.settings().sense_finder())
 
 
