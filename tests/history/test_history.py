@@ -164,6 +164,52 @@ def test_a_direction_is_given_only_where_one_was_planted(result):
     assert "valence" not in result.history("king").trends  # invented words are not English
 
 
+@pytest.mark.parametrize(("nouns", "direction"), [("none", 0), (r"\b(farm|bank|sea|law)[a-t]\b", -1)])
+def test_a_name_has_no_valence_unless_every_noun_has_a_capital(result, nouns, direction):
+    table = speeches()
+    named = table.text.str.replace("vile", "Vile").str.replace("noble", "Noble")
+    named = named.str.replace(nouns, lambda found: found[0].title(), regex=True)
+    # The same words in lower case count, but stand evenly in all periods.
+    named += np.where(table.index % 2, " Lawa king vile lawb.", " Noble Lawa king noble lawb.")
+    result = lexshift.detect(table.assign(text=named), every=10, targets=["king"], as_is=True)
+    trend = result.history("king", norms="norms.csv").trends["valence"]
+    assert trend.direction == direction
+    if not direction:
+        plain = lexshift.detect(
+            table.assign(text=named.str.replace("Vile|Noble", "lawc", regex=True)),
+            every=10,
+            targets=["king"],
+            as_is=True,
+        )
+        assert trend.series.values == pytest.approx(
+            plain.history("king", norms="norms.csv").trends["valence"].series.values, abs=0.02
+        )
+
+
+def test_a_cache_that_cannot_be_written_to_is_named_and_the_work_goes_on(result, monkeypatch):
+    shares = command("senses", "mouse")
+    monkeypatch.setenv("LEXSHIFT_CACHE", "norms.csv/cache")  # not even root can write there
+    with pytest.warns(lexshift.LexshiftWarning, match="Set LEXSHIFT_CACHE"):
+        assert command("senses", "mouse") == shares
+
+
+def test_an_example_that_the_text_loses_is_named_and_teaches_again_when_it_is_back(result):
+    def saved_without(pattern):
+        table = speeches()
+        table["text"] = table.text.str.replace(pattern, "skyb", regex=True)
+        lexshift.detect(table, every=10, targets=["wall"]).save("result")
+        lexshift.load("result").report("page.html")
+        assert "wall" in command("uses", "wall") and "wall" in command("senses", "wall")
+        return lexshift.load("result").history("wall").sensed
+
+    result.learn("wall", {"masonry": "stone wall", "other": "plain wall"})
+    with pytest.warns(lexshift.LexshiftWarning, match="examples of 'wall'.*: 'stone wall'. They are kept"):
+        assert saved_without("stone").names == ["other"]
+    with pytest.warns(lexshift.LexshiftWarning, match="'plain wall', 'stone wall'"):
+        assert not saved_without("stone|plain").is_learnt
+    assert saved_without("nothing").names == ["masonry", "other"]
+
+
 def test_a_few_labels_give_every_use_the_users_senses(result):
     uses = result.uses("mouse")
     truth = np.where(uses.left.str.lower().str.contains("bank"), "device", "animal")

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
+from lexshift.annotation.examples import uses_in
 from lexshift.annotation.finder import Finder, spelled
 from lexshift.annotation.stored import Columns, Stored, lock
 from lexshift.corpus.corpus import Corpus
@@ -122,7 +123,7 @@ class Annotations:
         return {word: count for word, count in counts.items() if count}
 
     def report_lost(self) -> None:
-        """Warn of the labels, and of the names of senses, that found no use."""
+        """Warn of the labels, the names of senses and the examples that found no use."""
         if lost := self.lost():
             warn(
                 f"{sum(lost.values())} of your labels found no use in this corpus: "
@@ -133,6 +134,14 @@ class Annotations:
             named = self.names_of(word)
             if lost_names := sorted({*named.values()} - {named.get(use) for use in self.finder(word).ids}):
                 warn(f"These senses of {word!r} found no use in this corpus: {listed(lost_names)}.")
+        for word in dict.fromkeys(spelled(self._corpus, word) for word in self._stored.learnt):
+            if phrases := [
+                repr(own) for own in self.examples_of(word) if not uses_in(self._corpus, word, own)
+            ]:
+                warn(
+                    f"These examples of {word!r} found no use in this corpus, and teach nothing until they "
+                    f"come back: {listed(phrases)}. They are kept in {self.path}."
+                )
 
     def set_label(self, word: str, use: str, label: str, by: str = "") -> str:
         """Store one label, and return the one that this annotator had given to the use. '' is none."""

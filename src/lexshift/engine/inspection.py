@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from lexshift.annotation.annotators import take_sheet
+from lexshift.annotation.examples import check_example
 from lexshift.annotation.finder import Finder
 from lexshift.annotation.shares import Shares
 from lexshift.annotation.sheet import read_sheet
@@ -16,7 +17,7 @@ from lexshift.annotation.summary import Summary
 from lexshift.corpus.suggestions import id_of
 from lexshift.corpus.uses import Uses
 from lexshift.engine.inventory import Inventory
-from lexshift.engine.sensing import by_model, learnt
+from lexshift.engine.sensing import by_model, can_learn, learnt
 from lexshift.errors import InputError, unknown, warn
 from lexshift.explain.concordance import Concordance, Passage, in_document
 from lexshift.explain.senses import Told, finding
@@ -43,12 +44,16 @@ class Inspection:
 
     @property
     def learnt_words(self) -> list[str]:
-        return self.annotations.learnt_words
+        return list(filter(self.is_learnt, self.annotations.learnt_words))
+
+    def is_learnt(self, word: str) -> bool:
+        """Whether its senses are the user's. With nothing left to learn from, they are the model's again."""
+        return word in self.annotations.learnt_words and can_learn(self.corpus, self.annotations, word)
 
     def sensed(self, typed: str) -> Sensed:
         """The senses of all of a word's uses: those that are learnt from the user, or else the model's."""
         word = self._single_word(typed)
-        return self._sensed(learnt if word in self.learnt_words else by_model, word)
+        return self._sensed(learnt if self.is_learnt(word) else by_model, word)
 
     def model_senses(self, word: str, uses: Uses, *, encode: bool) -> list[str]:
         """The number or name of each use's sense. Without `encode`, only the model's own sample has any."""
@@ -63,6 +68,8 @@ class Inspection:
     def learn(self, typed: str, examples: Mapping[str, str]) -> Sensed:
         """From now on, learn the word's senses from its labels and `examples`: phrases with their senses."""
         word = self._single_word(typed)
+        for phrase in filter(examples.get, examples):
+            check_example(self.corpus, word, phrase)
         with self.annotations.editing():  # so that nothing is stored if it is refused
             self.annotations.set_learnt(word, examples)
             return learnt(self._inventory, self.annotations, word)

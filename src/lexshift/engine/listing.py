@@ -121,7 +121,7 @@ def _in_full(inspection: Inspection, concordance: Concordance, selection: Select
     import pandas as pd
 
     word, uses = concordance.word, list(concordance)
-    is_learnt = word in inspection.learnt_words
+    is_learnt = inspection.is_learnt(word)
     senses = inspection.model_senses(word, concordance.uses, encode=selection.reads_all and not is_learnt)
     if any(senses) and not (all(senses) or selection.reads_all or is_learnt or selection.rows):
         note(f"Only the model's sample of {word!r} has senses. --senses gives every use one.")

@@ -1,9 +1,8 @@
 """Which uses show a word's senses: the model's sample, or the user's labels and example phrases."""
 
-from dataclasses import replace
-
 import numpy as np
 
+from lexshift.annotation.examples import uses_in
 from lexshift.annotation.shares import Shares
 from lexshift.annotation.store import Annotations, normal_label
 from lexshift.annotation.summary import majority
@@ -11,10 +10,7 @@ from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.uses import Uses
 from lexshift.engine.inventory import Inventory
 from lexshift.errors import InputError
-from lexshift.explain.concordance import Concordance
 from lexshift.history.sensed import NONE, Sensed
-
-_USES_A_PHRASE = 10
 
 
 def by_model(inventory: Inventory, annotations: Annotations, word: str) -> Sensed:
@@ -36,13 +32,13 @@ def learnt(inventory: Inventory, annotations: Annotations, word: str) -> Sensed:
     examples = {
         spot: sense
         for phrase, sense in annotations.examples_of(word).items()
-        for spot in _uses_in(corpus, word, phrase)
+        for spot in uses_in(corpus, word, phrase)
     }
     known = {spot: label for spot, label in sorted((examples | labels).items()) if label != NONE}
     if not known:
         raise InputError(
             f"{word!r} has no labels to learn from. Label a few uses of each sense in a sheet from "
-            f"`lexshift uses`, or give phrases, as in --word {word} --example 'NAME=some phrase'."
+            f'`lexshift uses`, or give phrases, as in --word {word} --example "NAME=some phrase".'
         )
     numbers = {name: number for number, name in enumerate([NONE, *sorted(set(known.values()))])}
     periods, positions = np.array(list(known), np.int64).T
@@ -54,6 +50,14 @@ def learnt(inventory: Inventory, annotations: Annotations, word: str) -> Sensed:
     return Sensed(inventory.table(), word, list(numbers)[1:], uses, senses, True, given)
 
 
+def can_learn(corpus: Corpus, annotations: Annotations, word: str) -> bool:
+    """Whether any of the word's examples and labels shows a sense in this corpus."""
+    examples = (phrase for phrase, sense in annotations.examples_of(word).items() if sense != NONE)
+    return any(uses_in(corpus, word, phrase) for phrase in examples) or any(
+        label != NONE for label in labels_of(annotations, word).values()
+    )
+
+
 def labels_of(annotations: Annotations, word: str) -> dict[tuple[int, int], str]:
     """The label that most annotators gave, by the use's period and position."""
     if not (columns := annotations.labels_of(word)):
@@ -61,14 +65,3 @@ def labels_of(annotations: Annotations, word: str) -> dict[tuple[int, int], str]
     finder, ids = annotations.finder(word), {use for column in columns.values() for use in column}
     spots = zip(finder.concordance.uses.spots(), finder.ids, strict=True)
     return {spot: label for spot, use in spots if use in ids and (label := majority(use, columns))}
-
-
-def _uses_in(corpus: Corpus, word: str, phrase: str) -> list[tuple[int, int]]:
-    """A few random uses of the word that stand in the phrase."""
-    found = Concordance.of(corpus, phrase)
-    if word not in found.word.split(" "):
-        raise InputError(f"The example {phrase!r} does not have the word {word!r}. Give a phrase that has.")
-    if not len(found):
-        raise InputError(f"The text does not have the example {phrase!r}. Give a phrase that it has.")
-    some = found.uses.select(np.random.default_rng(0).permutation(len(found))[:_USES_A_PHRASE])
-    return replace(some, positions=some.positions + found.word.split(" ").index(word)).spots()

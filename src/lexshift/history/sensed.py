@@ -1,5 +1,6 @@
 """Every use of a word with its sense, which is the model's or was learnt from the user's labels."""
 
+import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +13,7 @@ from lexshift.corpus.derived import Arrays, Derived
 from lexshift.corpus.splits import Ids
 from lexshift.corpus.uses import Uses
 from lexshift.corpus.where import value_key
-from lexshift.errors import counted, unknown
+from lexshift.errors import counted, unknown, warn
 from lexshift.explain.concordance import Concordance, in_time, years_of
 from lexshift.files import cache_folder
 from lexshift.history.classifier import Classifier, Floats, Guesses, views_of
@@ -150,7 +151,16 @@ class Sensed:
     @cached_property
     def cache(self) -> Derived:
         """It is the user's, like that of the vectors, and holds no text."""
-        return Derived(self.corpus.checksum, cache_folder() / "histories")
+        try:
+            (folder := cache_folder() / "histories").mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+        except OSError as error:
+            warn(
+                f"The cache {cache_folder()} cannot be written to ({error.strerror}), so this work is not "
+                "kept. Set LEXSHIFT_CACHE to a folder that you can write to."
+            )
+            return Derived(self.corpus.checksum, None)
+        return Derived(self.corpus.checksum, folder)
 
     @cached_property
     def _stored(self) -> Arrays:

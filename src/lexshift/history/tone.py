@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ Norms = Mapping[str, float]
 _USES = 200  # of the word in each period
 _ORDINARY_FOR_BREADTH, _ORDINARY_FOR_VALENCE = (20, 8), (200, 50)  # words, and uses of each in a period
 _STEPS = np.array([*range(-5, 0), *range(1, 6)])
+_COMMON_WORDS, _MOST_CAPITALS = 1000, 0.2  # of so many words, English gives a tenth a capital, German 0.3
 _FEWEST_UNITS = 5
 _Z = 1.96
 _LEVEL = 0.005  # strict, since a word is tested twice and the errors are approximate
@@ -59,16 +61,25 @@ def breadth(sensed: Sensed) -> Trend:
 
 
 def valence(sensed: Sensed, norms: Norms) -> Trend:
-    """A use's valence is the sum over the ten words around it, each in deviations from the norms' mean."""
+    """A use's valence is the sum over the ten words around it, each in deviations from the norms' mean.
+
+    A word that is part of a name counts for nothing: the United Nations are not pleasantly united.
+    """
     corpus, values = sensed.corpus, np.array(list(norms.values()))
     scores = np.array(
         [norms.get(word, norms.get(word.partition("_")[0].lower(), np.nan)) for word in corpus.words]
     )
     scores = np.append(np.nan_to_num((scores - values.mean()) / (values.std() or 1)), 0)
+    capital_shares = np.pad(corpus.capital_share * _capitals_mark_names(corpus), ((0, 0), (0, 1)))
 
     def of_word(word: int, size: int, units: Units) -> Floats:
         uses = corpus.uses(word) if size == _USES else corpus.uses(word).sample(size)
-        return _by_period(scores[uses.neighbours(_STEPS)].sum(axis=1), uses, units.of(uses))
+        around = scores[neighbours := uses.neighbours(_STEPS)]
+        rows, columns = np.nonzero(around * capital_shares[uses.periods[:, None], neighbours])
+        suspects = Uses(corpus, uses.periods[rows], uses.positions[rows] + _STEPS[columns])
+        is_name = np.array(list(starmap(_is_in_name, suspects.written())), bool)
+        around[rows[is_name], columns[is_name]] = 0
+        return _by_period(around.sum(axis=1), uses, units.of(uses))
 
     return _trend(corpus, _against_ordinary(sensed, of_word, *_ORDINARY_FOR_VALENCE))
 
@@ -79,6 +90,19 @@ def english_norms() -> Norms:
     from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
     return dict(SentimentIntensityAnalyzer().lexicon)
+
+
+def _capitals_mark_names(corpus: Corpus) -> bool:
+    """They do not in a text that gives one to every noun, as German does, or that is all in capitals."""
+    totals = corpus.counts.sum(axis=0)
+    common = np.argsort(-totals, kind="stable")[: min(_COMMON_WORDS, np.count_nonzero(totals))]
+    shares = np.average(corpus.capital_share[:, common], axis=0, weights=corpus.counts[:, common])
+    return bool(shares.mean() < _MOST_CAPITALS)
+
+
+def _is_in_name(left: str, word: str, right: str) -> bool:
+    """A sentence's first word has a capital anyway, so there the next word decides."""
+    return word[:1].isupper() and (any(map(str.isalnum, left)) or right.lstrip()[:1].isupper())
 
 
 def _by_period(values: Floats, uses: Uses, units: Ids) -> Floats:

@@ -138,7 +138,7 @@ def live_entry(found: Findings, typed: str, history: History | None) -> dict[str
     parts: dict[str, Any] = {"html": "", "senses": [], "names": [], "labels": sorted(labels - {UNDECIDED})}
     if found.corpus.find(word) is None:
         return parts
-    if word in inspection.learnt_words:
+    if inspection.is_learnt(word):
         history = history or History(inspection.sensed(word))
     [entry] = _entries(found, inspection, {word: history} if history else {}, [word]).values()
     shown = history.by_period if history else entry.senses

@@ -62,7 +62,7 @@ def panels(result: Findings, words: Sequence[str], show: Sequence[str], history:
 
 def _of_senses(result: Findings, word: str, show: Sequence[str], history: Histories) -> Iterator[Panel]:
     inspection = result.inspection
-    if "senses" in show or (not show and (inspection.senses(word) or word in inspection.learnt_words)):
+    if "senses" in show or (not show and (inspection.senses(word) or inspection.is_learnt(word))):
         own = history(word)
         source = "learnt from your labels" if own.sensed.is_learnt else "by the model"
         yield Panel("senses", f"Senses of “{word}”, {source}", _share_lines(own.by_period), _INTERVALS)
