@@ -102,4 +102,4 @@ def test_numba_is_imported_only_when_something_is_trained():
 def test_every_temporary_folder_is_one_that_a_later_command_can_clear():
     calls = re.compile(r"(?:mkdtemp|TemporaryDirectory|mkstemp|NamedTemporaryFile)\((.*)")
     found = [call for path in PACKAGE.rglob("*.py") for call in calls.findall(path.read_text("utf-8"))]
-    assert found and all(call.startswith("prefix=temporary_prefix()") for call in found)
+    assert found and all(call.startswith("prefix=temporary_prefix(") for call in found)

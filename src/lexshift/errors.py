@@ -1,6 +1,9 @@
 """What lexshift raises and warns, and the wording that its messages share."""
 
 import difflib
+import re
+import shlex
+import sys
 import warnings
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
@@ -37,6 +40,20 @@ def listed(items: Sequence[object], limit: int = 10) -> str:
     """Join items for a message, and count those past the limit."""
     shown = ", ".join(map(str, items[:limit]))
     return shown if len(items) <= limit else f"{shown} and {len(items) - limit:,} more"
+
+
+def as_typed(*words: object) -> str:
+    """Words of a command, quoted for the user's shell."""
+    return " ".join(map(_for_cmd if sys.platform == "win32" else shlex.quote, map(str, words)))
+
+
+def _for_cmd(word: str) -> str:
+    """cmd.exe knows only double quotes, and reads %NAME% even inside them. PowerShell takes them too."""
+    if re.fullmatch(r"[\w./\\:=-]+", word):
+        return word
+    # A backslash before a quotation mark would escape it, unless it is doubled.
+    parts = (re.sub(r'(\\+)(?="|\Z)', r"\1\1", part).replace('"', '""') for part in word.split("%"))
+    return "^%".join(f'"{part}"' for part in parts)
 
 
 def printable(text: str) -> str:

@@ -67,9 +67,9 @@ def cache_folder() -> Path:
     return Path(os.environ.get("LEXSHIFT_CACHE") or user_cache_path("lexshift"))
 
 
-def temporary_prefix() -> str:
+def temporary_prefix(parent: Path | None = None) -> str:
     """The prefix for a temporary folder of this process. Those that killed processes left are removed."""
-    _remove_abandoned(Path(tempfile.gettempdir()), "lexshift")
+    _remove_abandoned(parent or Path(tempfile.gettempdir()), "lexshift")
     return f"lexshift-{_HOST}-{os.getpid()}-"
 
 
@@ -254,7 +254,7 @@ def _put_in_place(draft: Path, path: Path) -> None:
 
 
 def _replace_folder(draft: Path, path: Path) -> None:
-    """A rename cannot replace a full folder, so the old one steps aside first, to where `restore` finds it."""
+    """A rename cannot replace a full folder, so the old one first steps aside, where `restore` finds it."""
     (shelter := _draft_name(path, _FORMER)).mkdir()
     try:
         path.rename(shelter / path.name)

@@ -67,14 +67,20 @@ def test_a_result_that_is_open_is_saved_over_and_stays_readable(text, renamed, t
     def shown(result):
         result.report(tmp_path / "page.html")
         uses = pd.concat([result.uses(word) for word in ["mouse", *result.table.word[1:13]]])
-        return uses.id.tolist(), uses.left.tolist(), str(result.history("mouse")), str(result.explain("mouse"))
+        return (
+            uses.id.tolist(),
+            uses.left.tolist(),
+            str(result.history("mouse")),
+            str(result.explain("mouse")),
+        )
 
     lexshift.detect(text, periods="1900-1999,2000-2099", **QUICK).save(folder := tmp_path / "result")
     result = lexshift.load(folder)
     result.label("mouse", result.uses("mouse").id[0], "animal")
     before = shown(result)
     result.save(folder)
-    assert shown(result) == shown(other := lexshift.load(folder)) == before
+    other = lexshift.load(folder)
+    assert shown(result) == shown(other) == before
 
     lexshift.detect(text[20:60], periods="1900-1999,2000-2099", **QUICK).save(folder)
     assert renamed.count(folder) == 2 and len(lexshift.load(folder).uses("mouse")) < len(other.uses("mouse"))

@@ -2,6 +2,7 @@
 
 import http.client
 import io
+import os
 import shutil
 import subprocess
 import sys
@@ -18,6 +19,7 @@ from playwright.sync_api import expect
 from render.speeches import speeches, topic_of
 
 import lexshift
+from lexshift.errors import as_typed
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexshift.LexshiftWarning")
 
@@ -221,6 +223,61 @@ def test_a_study_outlives_the_server_and_can_be_stopped(serve):
     state = server.ask("state").json()
     assert state["results"] == ["results/kept", "results/mice"]
     assert [own["name"] for own in state["unfinished"]] == ["stopped"]
+
+
+def test_a_study_replaces_no_list_of_words_that_was_edited(serve):
+    server, study = serve(), {"name": "few", "sources": ["speeches.csv"], "periods": "1700,1800"}
+
+    def start(targets):
+        while any(own["isRunning"] for own in server.ask("state").json()["unfinished"]):
+            server.ask("stop?name=few", "POST")
+        return server.ask("start", "POST", json=study | {"targets": targets})
+
+    file = server.folder / "results/few.words.txt"
+    assert start("mouse").ok and start("bread").ok and file.read_text() == "bread\n"
+    file.write_text("bread\nmine\n")
+    assert "would replace results/few.words.txt" in start("mouse").text
+    assert file.read_text() == "bread\nmine\n"
+
+
+def test_a_browser_that_sees_only_the_home_folder_is_led_there_without_the_key_in_its_arguments(tmp_path):
+    (home := tmp_path / "home").mkdir()
+    (browser := tmp_path / "browser").write_text('#!/bin/sh\necho "$1"\n')
+    browser.chmod(0o700)
+    command, environment = (
+        [sys.executable, "-m", "lexshift", "serve"],
+        {"HOME": str(home), "BROWSER": str(browser)},
+    )
+    with subprocess.Popen(
+        command, cwd=tmp_path, env=os.environ | environment, stdout=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            address, opened = server.stdout.readline().strip(), server.stdout.readline().strip()
+            [page] = home.iterdir()
+            assert opened == page.as_uri() and not page.name.startswith(".")
+            assert address in page.read_text() and page.stat().st_mode & 0o777 == 0o600
+            assert str(page) not in [file.path for file in psutil.Process(server.pid).open_files()]
+        finally:
+            server.terminate()
+    assert not page.exists()
+
+
+@pytest.mark.parametrize(
+    ("word", "typed"),
+    [
+        ("--save=results/mice", "--save=results/mice"),
+        ("--title=Goethe's plays", '"--title=Goethe\'s plays"'),
+        ("--where=year>=1960", '"--where=year>=1960"'),
+        ('a "b" & c', '"a ""b"" & c"'),
+        ("my texts\\", '"my texts\\\\"'),
+        ("%PATH%", '""^%"PATH"^%""'),
+    ],
+)
+def test_on_windows_a_command_is_quoted_as_cmd_takes_it(monkeypatch, word, typed):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "win32")
+        found = as_typed("lexshift", word)
+    assert found == f"lexshift {typed}"
 
 
 def test_strangers_and_paths_outside_are_refused(serve, tmp_path):

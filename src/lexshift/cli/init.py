@@ -1,11 +1,11 @@
 """`lexshift init`."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from lexshift.errors import as_typed
 from lexshift.progress import note
 
 
@@ -16,7 +16,7 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or em
     create_project(folder)
     note(
         f"Made the project {folder}. Its settings are in params.yaml. Next:\n"
-        f"  cd {shlex.quote(str(folder))}\n"
+        f"  cd {as_typed(folder)}\n"
         '  git add . && git commit -m "Start the project"\n'
         "  lexshift data add NAME SOURCE...   # if you bring text of your own\n"
         "  dvc repro"

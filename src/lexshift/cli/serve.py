@@ -1,14 +1,18 @@
 """`lexshift serve`."""
 
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from threading import Thread
+from threading import Thread, Timer
 from typing import Annotated
 
 import typer
 
-from lexshift.files import temporary_prefix
+from lexshift.files import remove, temporary_prefix
 from lexshift.progress import note
+
+_SIGNPOST_SECONDS = 120
 
 
 def serve(
@@ -28,9 +32,30 @@ def serve(
     server, address = workbench(folder, port)
     print(address, flush=True)
     note("Keep this address to yourself: it opens your texts. Ctrl-C closes the workbench.")
-    # Other users can see a command's arguments, so the browser is given a private file that leads there.
-    with server, NamedTemporaryFile(prefix=temporary_prefix(), mode="w", suffix=".html") as signpost:
-        print(f'<meta http-equiv="refresh" content="0; url={address}">', file=signpost, flush=True)
+    with server, ExitStack() as stack:
         if not no_browser:
-            Thread(target=webbrowser.open, args=[Path(signpost.name).as_uri()], daemon=True).start()
+            try:
+                signpost = stack.enter_context(_signpost(address))
+                Thread(target=webbrowser.open, args=[signpost.as_uri()], daemon=True).start()
+            except OSError:
+                note("Open that address in your browser.")
         server.serve_forever()
+
+
+@contextmanager
+def _signpost(address: str) -> Iterator[Path]:
+    """A private page that leads to the address, since other users can see a browser's arguments.
+
+    A confined browser, such as Ubuntu's, sees neither the temporary folder nor hidden files. So the page lies
+    in the home folder, for as long as a browser may take to start.
+    """
+    home = Path.home()
+    with NamedTemporaryFile(prefix=temporary_prefix(home), suffix=".html", dir=home, delete=False) as file:
+        file.write(f'<meta http-equiv="refresh" content="0; url={address}">'.encode())
+    page = Path(file.name)
+    (timer := Timer(_SIGNPOST_SECONDS, remove, [page])).start()
+    try:
+        yield page
+    finally:
+        timer.cancel()
+        remove(page)

@@ -1,6 +1,5 @@
 """`lexshift uses` and `lexshift annotate`: read a word's sentences, and label them."""
 
-import shlex
 import shutil
 import sys
 from pathlib import Path
@@ -10,7 +9,7 @@ import typer
 
 from lexshift.cli import options as flag
 from lexshift.cli.explain import From, ModelName, open_source, stressed
-from lexshift.errors import InputError, counted, listed, printable
+from lexshift.errors import InputError, as_typed, counted, listed, printable
 from lexshift.progress import note
 
 _WHICH, _OUTPUT = "Which uses", "Output"
@@ -76,7 +75,9 @@ def uses(
             f"Wrote {counted(len(table), 'use')} to {listed([path for path in (out, usage_layout) if path])}"
         )
         if out and blind:
-            note(f"Fill in its column `label`, then run `lexshift annotate {out} --from {source}`.")
+            note(
+                f"Fill in its column `label`, then run `lexshift annotate {as_typed(out, '--from', source)}`."
+            )
         return
     if sys.stdout.isatty():
         print(*aligned(table, shutil.get_terminal_size().columns, stressed), sep="\n")
@@ -151,7 +152,7 @@ def annotate(
         counts = zip([NONE, *sensed.names], np.bincount(sensed.senses).tolist(), strict=False)
         found = ", ".join(f"{sense} {count:,}" for sense, count in counts if count)
         print(printable(f"{own}: {found}. {learnt_from(sensed)}"))
-        typed = f"{shlex.quote(own)} --from {source}"
+        typed = as_typed(own, "--from", source)
         note(f"`lexshift senses {typed}` gives their history.")
         note(f"To learn better, label the sheet of `lexshift uses {typed} --doubtful 30 --out next.xlsx`.")
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import sys
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
@@ -14,7 +15,7 @@ from flask import Blueprint, Response, abort, request, send_file
 from pydantic import BaseModel
 
 from lexshift.api.result import Result, load
-from lexshift.files import MANIFEST, temporary_prefix
+from lexshift.files import MANIFEST, temporary_prefix, unmap
 from lexshift.history.history import TABLES, learnt_from
 from lexshift.render.page import live_entry, live_page
 from lexshift.render.table_files import check_suffix, write_table
@@ -59,7 +60,10 @@ def routes(folder: Path) -> Blueprint:
 
     @lru_cache(_OPEN_RESULTS)
     def loaded(name: str, written: int) -> tuple[Result, threading.Lock]:
-        return load(inside(folder, name)), threading.Lock()
+        result = load(path := inside(folder, name))
+        if sys.platform == "win32":  # or else no command could save over it
+            unmap(path.resolve())
+        return result, threading.Lock()
 
     @contextmanager
     def opened(name: str) -> Iterator[Result]:

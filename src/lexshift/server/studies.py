@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shlex
 import subprocess
 import sys
 from contextlib import suppress
@@ -15,16 +14,23 @@ from filelock import FileLock
 from pydantic import BaseModel, ConfigDict, Field
 
 from lexshift.engine.saving import is_result
-from lexshift.errors import InputError
+from lexshift.errors import InputError, as_typed
 from lexshift.files import MANIFEST, write_json, write_text
+from lexshift.outputs import Outputs
 from lexshift.server.guards import inside
 
 RESULTS = "results"
 
 _RUNS = Path(".lexshift", "workbench")
-_NAME = re.compile(r"\w[\w .-]{0,79}")
+_NAME = re.compile(r"\w[\w .-]{0,79}(?<!\.)")  # Windows would drop a final stop
 _LOG_BYTES, _LOG_LINES = 4000, 6
-_COURTESY = 10  # the process's niceness, so that pages stay quick
+# A study has a low priority, so that pages stay quick. Windows has no sessions, so there it gets a hidden
+# console of its own, which the workbench's Ctrl-C and closing do not reach.
+if sys.platform == "win32":
+    _COURTESY = subprocess.BELOW_NORMAL_PRIORITY_CLASS
+    _APART = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+else:
+    _COURTESY, _APART = 10, 0
 
 
 class Study(BaseModel):
@@ -56,16 +62,18 @@ class Study(BaseModel):
         """Those of `lexshift`, in `folder`. No value can pass for a flag."""
         name = self.name or "study"
         if not _NAME.fullmatch(name):
-            raise InputError(f"{name!r} cannot name a folder. Use letters, digits, spaces, stops and dashes.")
+            raise InputError(
+                f"{name!r} cannot name a folder. Use letters, digits, spaces, dashes and inner stops."
+            )
         flags = self.reading(folder) | ({"metadata": self.metadata} if self.metadata else {})
         flags |= {"targets": f"{RESULTS}/{name}.words.txt"} if self.targets else {}
         flags |= {} if self.encoder == "auto" else {"encoder": self.encoder}
         flags |= {"title": name, "save": f"{RESULTS}/{name}"}
-        sources = (f"./{os.path.relpath(path, folder)}" for path in self.paths(folder))
+        sources = (f"./{Path(os.path.relpath(path, folder)).as_posix()}" for path in self.paths(folder))
         return ["detect", *sources, *(f"--{flag.replace('_', '-')}={value}" for flag, value in flags.items())]
 
     def command(self, folder: Path) -> str:
-        return shlex.join(["lexshift", *self.arguments(folder)])
+        return as_typed("lexshift", *self.arguments(folder))
 
 
 def start(folder: Path, study: Study) -> None:
@@ -75,7 +83,7 @@ def start(folder: Path, study: Study) -> None:
         if inside(folder, f"{RESULTS}/{name}").exists() or _process(runs / f"{name}.json"):
             raise InputError(f"There is a study called {name!r} already. Choose another name.")
         if study.targets:
-            write_text(inside(folder, f"{RESULTS}/{name}.words.txt"), study.targets + "\n")
+            _write_words(inside(folder, f"{RESULTS}/{name}.words.txt"), study.targets + "\n")
         with (runs / f"{name}.log").open("wb") as log:
             process = psutil.Popen(
                 [sys.executable, "-P", "-m", "lexshift", *arguments],  # -P: no upload can pass for a module
@@ -85,6 +93,7 @@ def start(folder: Path, study: Study) -> None:
                 stdout=subprocess.DEVNULL,
                 stderr=log,
                 start_new_session=True,
+                creationflags=_APART,
             )
         with suppress(psutil.Error, OSError):
             process.nice(_COURTESY)
@@ -99,7 +108,10 @@ def start(folder: Path, study: Study) -> None:
 
 def stop(folder: Path, name: str) -> None:
     if _NAME.fullmatch(name) and (process := _process(folder / _RUNS / f"{name}.json")):
-        process.terminate()
+        # Windows ends a process at once, without the chance to end its workers.
+        for own in [process, *(process.children(recursive=True) if psutil.WINDOWS else ())]:
+            with suppress(psutil.NoSuchProcess):
+                own.terminate()
 
 
 def unfinished(folder: Path) -> list[dict[str, Any]]:
@@ -120,6 +132,19 @@ def saved_results(folder: Path) -> list[str]:
     manifests = (file for depth in ("[!.]*", "[!.]*/[!.]*") for file in folder.glob(f"{depth}/{MANIFEST}"))
     own = (file.parent for file in manifests if file.resolve().is_relative_to(folder))
     return sorted(path.relative_to(folder).as_posix() for path in own if is_result(path))
+
+
+def _write_words(file: Path, words: str) -> None:
+    if file.is_file() and file.read_bytes() == words.encode():
+        return
+    try:
+        with Outputs().writing(file):
+            write_text(file, words)
+    except InputError:
+        raise InputError(
+            f"The study's words would replace {RESULTS}/{file.name}, which lexshift did not write, or "
+            "which has been edited since. Choose another name for the study, or rename that file."
+        ) from None
 
 
 def _process(file: Path) -> psutil.Process | None:
