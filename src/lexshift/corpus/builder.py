@@ -131,6 +131,7 @@ class Builder:
         for spool in spools:
             uses += spool.counts(len(uses))
         speller = self._spellings.with_casing(replace(self._speller, fold_case=fold_case), uses)
+        speller = self._spellings.with_letter_codes(speller, uses)
         words, word_of, has_capital, tag_counts = self._spellings.settle(uses, speller)
 
         capital_share = np.zeros((len(periods), len(words)), "<f4")
@@ -149,7 +150,7 @@ class Builder:
         self._write_json("documents.json", [spool.documents for spool in spools])
         write_counts(self._folder, len(words))
         facts = {"periods": list(periods), "folds_case": fold_case, "digest": training_digest(self._folder)}
-        facts["ids_by_words"] = True
+        facts |= {"ids_by_words": True, "tokeniser": 2}
         return facts | {"dotless_i": speller.dotless_i, "folds": speller.folds, "language": speller.language}
 
     def _encode_waiting(self) -> None:

@@ -1,10 +1,12 @@
 """The spellings met while encoding, and the words that they turn out to be."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import compress, count, islice
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +14,12 @@ from numpy.typing import NDArray
 from lexshift.errors import InputError
 from lexshift.progress import note
 from lexshift.readers import limits
+from lexshift.readers.letters import EXPLANATIONS, HAS_SECOND_CODE, letter_codes
 from lexshift.readers.spelling import Speller, cased
 from lexshift.readers.words import token_too_long
 
 _DOTLESS_SHARE = 0.15  # of `i` and `ı` together; in Turkish it is over a third
+_BEYOND_LATIN_1 = re.compile(r"[^\0-\xff]").findall
 
 Spelling = str | tuple[str, str]
 """A token as written, paired with its tag if it has one."""
@@ -64,6 +68,20 @@ class Spellings:
             return speller
         note("The letter ı is common, so I is read as its capital, as in Turkish.")
         return replace(speller, dotless_i=True)
+
+    def with_letter_codes(self, speller: Speller, uses: NDArray[np.int64]) -> Speller:
+        """The speller, with one code for each letter that has two in the text's language."""
+        forms = [spelling if isinstance(spelling, str) else spelling[0] for spelling in self._ids]
+        if not HAS_SECOND_CODE("".join(forms)):
+            return speller
+        letters, n_characters = Counter[str](), int(uses @ list(map(len, forms)))
+        for form, times in zip(forms, uses.tolist(), strict=True):
+            for letter in () if form.isascii() else _BEYOND_LATIN_1(normalize("NFKC", form).lower()):
+                letters[letter] += times
+        needed = letter_codes(letters, n_characters)
+        for name in needed:
+            note(EXPLANATIONS[name])
+        return replace(speller, folds=(*needed, *speller.folds))
 
     def settle(self, uses: NDArray[np.int64], speller: Speller) -> SettledWords:
         """Merge the spellings into words. Those without uses in any period make no word."""

@@ -20,6 +20,8 @@ the fact `counted` has the number of sentences and of documents before them. It 
 
     order-P.i64         if any are set aside: the place that each sentence had when it was read
 
+Version 4 has the fact `tokeniser` if its words were found by the present rules, which part clitics.
+
 A file of rows, NAME-P, comes with NAME-offsets-P.i64, which has the byte at which each row begins.
 """
 
@@ -38,7 +40,7 @@ from numpy.typing import DTypeLike, NDArray
 from lexshift.errors import DamagedError, InputError
 from lexshift.files import MANIFEST, Format, atomic, digest, file_digest, mappers
 
-FORMAT = Format("lexshift corpus", 3)
+FORMAT = Format("lexshift corpus", 4)
 CHUNK_TOKENS = 1 << 20
 ROW_SUFFIXES = {"wording": "utf8", "spans": "i32", "metadata": "jsonl"}
 

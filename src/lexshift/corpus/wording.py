@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.corpus.storage import Files
-from lexshift.migrations.corpora import guessed_spans
-from lexshift.readers.words import form_spans, word_span, word_spans
+from lexshift.migrations.corpora import FIRST_TOKENISER, guessed_spans
+from lexshift.readers.words import TOKENISER, Tokeniser, form_spans
 
 Span = tuple[int, int, int]
 """A token's start and end in its sentence, and its index in `Corpus.marks`, or -1."""
@@ -53,6 +53,7 @@ class Wording:
 
     def __init__(self, files: Files, period: int, words: list[str]) -> None:
         self._files, self._period, self._words = files, period, words
+        self._tokeniser = TOKENISER if "tokeniser" in files.manifest.facts else FIRST_TOKENISER
         self._last: tuple[int, tuple[str, list[Span], list[int]]] = -1, ("", [], [])
 
     @property
@@ -77,7 +78,7 @@ class Wording:
     def spans(self, sentence: int) -> tuple[str, list[Span]]:
         if row := self._files.row("spans", self._period, sentence):
             return self.text(sentence), list(struct.iter_unpack("<3i", row))
-        text, spans = _aligned(self.text(sentence).strip(), self.tokens(sentence))
+        text, spans = _aligned(self.text(sentence).strip(), self.tokens(sentence), self._tokeniser)
         return text, [(start, end, -1) for start, end in spans]
 
     def locate(self, sentence: int, position: int) -> tuple[str, Span, int]:
@@ -88,7 +89,7 @@ class Wording:
             "spans", self._period, sentence
         ):  # as for raw text
             text = self.text(sentence).strip()
-            if found := word_span(text, place, length):
+            if found := self._tokeniser.word_span(text, place, length):
                 return text, (*found, -1), 0
         text, spans, n_fused = self._located(sentence)
         return text, spans[place], n_fused[place]
@@ -110,9 +111,9 @@ class Wording:
         return self._period, sentence
 
 
-def _aligned(text: str, words: list[str]) -> tuple[str, list[tuple[int, int]]]:
+def _aligned(text: str, words: list[str], tokeniser: Tokeniser) -> tuple[str, list[tuple[int, int]]]:
     """The text and its tokens' spans, where none were stored. If nothing fits, the tokens are the text."""
-    if len(spans := word_spans(text)) == len(words):
+    if len(spans := tokeniser.word_spans(text)) == len(words):
         return text, spans
     if text and (found := guessed_spans(text, words, (text[start:end] for start, end in spans))):
         return text, found

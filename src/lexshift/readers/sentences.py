@@ -7,9 +7,11 @@ from functools import lru_cache
 from itertools import islice
 from typing import TypeVar
 
+import regex
+
 from lexshift.readers import limits
 from lexshift.readers.spelling import HYPHENS
-from lexshift.readers.words import token_too_long, without_tags
+from lexshift.readers.words import RAISED_DIGITS, token_too_long, without_tags
 
 LINE_END, JOIN = "\x01", "\x02"
 """For `paragraph`: where a printed line ends, and where it ends inside a word. XML can hold neither."""
@@ -17,23 +19,26 @@ LINE_END, JOIN = "\x01", "\x02"
 _Token = TypeVar("_Token")
 _STOPS = ".!?…।॥؟۔։።。！？"
 _HYPHEN = f"[-\xad¬{HYPHENS}]"
-_CLOSERS = r"""["'”’»“)\]]*"""
+_CLOSERS = rf"""["'”’»“)\]{RAISED_DIGITS}]*"""
+_LETTER = r"[\p{L}\p{M}]"
 # One leading class lets `re` skip quickly to the next mark or line end. The group is the common case,
 # which needs no further thought: a stop between a long word and a capital.
 _GAP = re.compile(rf"[{_STOPS}\n](?:(?<=[a-z]{{6}}\.)(\s+)(?=[A-Z])|(?<=\n)\s*|{_CLOSERS}\s+)")
 _STOP = re.compile(rf"[{_STOPS}]{_CLOSERS}(?:\s|$)")
-_LINE_END = re.compile(rf"\n(?<![^\W\d_]{_HYPHEN}\n)")  # a broken word may go on in the next block
+_LINE_END = regex.compile(rf"\n(?<!{_LETTER}{_HYPHEN}\n)")  # a broken word may go on in the next block
 _HYPHEN_AT_LINE_END = re.compile(rf"({_HYPHEN})[ \t]*\n")
 _LONE_NUMBER = re.compile(r"\W*\d+\W*")
 _PAGE_NUMBER = r"(?:[-–\[(]? ?\d{1,4} ?[-–\])]?[ \t]*\n\s*)?"
-_BROKEN_WORD = re.compile(rf"{_HYPHEN}(?<=[^\W\d_].)(?:[ \t]*\n\s*{_PAGE_NUMBER}|(?<=\xad) +)(?=([^\W\d_]+))")
+_BROKEN_WORD = regex.compile(
+    rf"{_HYPHEN}(?<={_LETTER}.)(?:[ \t]*\n\s*{_PAGE_NUMBER}|(?<=\xad) +)(?=(\p{{L}}{_LETTER}*))"
+)
 # After a suspended hyphen, as in "Obst- und Weingärten". Those of the second kind are also last syllables,
 # as in "gold-en", so they count only before another compound.
 _CONJUNCTION = re.compile(
     r"(?:und|oder|bis|sowie|bzw|and|och|eller|og|és|vagy)\b|u\.|(?:or|to|nor|en|of|als|wie|noch|ja|tai)\s+\w+-\w"
 )
 _AFTER_STOP = re.compile(r"[.?](?<=[^\W\d_]{4}.)\s+(\w)")
-_LAST_LETTERS = re.compile(r"[^\W\d_]+$")
+_LAST_LETTERS = regex.compile(rf"{_LETTER}+$")
 _ABBREVIATION = re.compile(
     r"""(?<![\w'’-]) (?: [^\W\d_](?:\.[^\W\d_])+ | [A-HJ-ZÀ-Þ]
     | Mr | Mrs | Ms | Messrs | Mme | Mlle | MM | Dr | Prof | Rev | Hon | Sr | Sra | Jr | Sig | Hr | Fr
@@ -153,7 +158,7 @@ def _is_abbreviated(word: str) -> bool:
 def _mend_words(text: str) -> str:
     """Join words that were broken at a line's end. A hyphen stays if it is suspended, or in a compound."""
 
-    def mend(gap: re.Match[str]) -> str:
+    def mend(gap: "regex.Match[str]") -> str:
         before = _LAST_LETTERS.search(text[max(gap.start() - 30, 0) : gap.start()])
         if gap[0][0] != "\xad" and _CONJUNCTION.match(text, gap.end()):
             return "- "

@@ -1,5 +1,6 @@
 """When two spellings are one word. The same rules serve text, annotated files, targets and vectors' keys."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 from functools import partial
@@ -7,6 +8,7 @@ from functools import partial
 import regex
 
 from lexshift.errors import unknown
+from lexshift.readers.letters import LETTER_CODES, in_one_code
 
 HYPHENS = "‐‑⸗⹀֊᠆﹣－"
 """The dashes with Unicode's property Hyphen, and the double hyphen."""
@@ -27,6 +29,8 @@ _SOMETIMES_APOSTROPHE = regex.compile(
 )
 # NFKC is kept to letters and digits on the line, since it would also make `m²` into `m2` and `™` into `TM`.
 _PRESENTATION_FORM = regex.compile(r"(?V1)[[\p{L}\p{Nd}]--[\p{dt=none}\p{dt=can}\p{dt=super}\p{dt=sub}]]")
+_STANDS_FOR_APOSTROPHE = regex.compile(r"(?<=[\p{L}\p{M}])[´`′΄\x92](?=\p{L})")
+_HAS_STAND_IN = re.compile("[´`′΄\x92]").search
 _DOTTED_I = regex.compile(r"i\u0307(?!\p{M})")  # what `İ` becomes in lower case
 
 FOLDS = {
@@ -51,12 +55,17 @@ def plain_form(text: str) -> str:
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", text).translate(_TYPOGRAPHY))
 
 
+def with_apostrophes(text: str) -> str:
+    """The text with an apostrophe for each accent or prime that stands alone between two letters."""
+    return _STANDS_FOR_APOSTROPHE.sub("'", text) if _HAS_STAND_IN(text) else text
+
+
 def normal_form(word: str, fold_case: bool) -> str:
     """The form under which all spellings of a word are counted, before any `--fold` applies."""
     if word.isascii():
-        return word.lower() if fold_case else word
+        return with_apostrophes(word.lower() if fold_case else word)
     letters = _PRESENTATION_FORM.sub(lambda found: unicodedata.normalize("NFKC", found[0]).strip(), word)
-    plain = plain_form(letters)
+    plain = with_apostrophes(in_one_code(plain_form(letters)))
     return cased(plain if any(map(str.isalnum, plain)) else word, fold_case)
 
 
@@ -68,10 +77,11 @@ def cased(word: str, fold_case: bool) -> str:
 
 
 def folded(word: str, fold: str) -> str:
-    """The word without one of the differences in `FOLDS`."""
+    """The word without one of the differences in `FOLDS` or `LETTER_CODES`."""
     if word.isascii():
         return word
-    return unicodedata.normalize("NFC", FOLDS[fold](unicodedata.normalize("NFD", word))) or word
+    without = FOLDS.get(fold) or LETTER_CODES[fold]
+    return unicodedata.normalize("NFC", without(unicodedata.normalize("NFD", word))) or word
 
 
 @dataclass(frozen=True)
@@ -125,4 +135,4 @@ class Speller:
         if self.language or self.dotless_i:
             return list(map(self.word, spellings))
         plain = str.lower if self.fold_case else str
-        return [plain(spelling) if spelling.isascii() else self.form(spelling) for spelling in spellings]
+        return [plain(one) if one.isascii() and "`" not in one else self.form(one) for one in spellings]

@@ -3,7 +3,7 @@
 import html
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
 
@@ -11,21 +11,34 @@ import regex
 
 from lexshift.errors import InputError
 from lexshift.readers import limits
+from lexshift.readers.clitics import parted
 from lexshift.readers.remarks import quoted
-from lexshift.readers.spelling import plain_form
+from lexshift.readers.spelling import plain_form, with_apostrophes
 
 NOT_FOUND = (-1, -1)
+RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*"
+# Hebrew writes an acronym with " before its last letter. After a mere prefix, that mark opens a quotation.
+_ACRONYM_MARK = r"""(?<=\p{Hebrew}) (?:["”“]|'') (?= [א-ת]\p{M}* (?![\p{L}\p{M}])
+    | (?<! \b[ובהלכמש]+\W+ ) [א-ת] (?:י|ים|ית|י?ות) \b )"""
 _WORD = regex.compile(
     rf"""\p{{L}}(?:\.\p{{L}})+(?![\p{{L}}\p{{M}}\p{{N}}_])  # U.S.A
-    | {_LETTERS} (?: (?: [-'·׳״] | _+ | (?<=\d)[.,:](?=\d) ) {_LETTERS}  # plane_nn, o'clock, 3.5
+    | {_LETTERS} (?: (?: [-'·׳״՛՜՞] | _+ | (?<=\d)[.,:](?=\d) | {_ACRONYM_MARK} ) {_LETTERS}  # o'clock, 3.5
                    | [\u200c\u200d] [\p{{L}}\p{{M}}\p{{N}}]* )*  # joiners of Persian and Indic scripts
     """,
     regex.VERBOSE,
 )
-_ELISION = regex.compile(
-    r"([cdjlmnst]|\w*qu|un|(?:a|da|de|ne|su|que)ll|quest)'(?=[aeiouhyàâèéêìîòôùœ])", regex.IGNORECASE
+_RAISED = f"[{RAISED_DIGITS}]"
+_HAS_RAISED = re.compile(_RAISED).search
+# The first branch is for what is no note's number: an exponent, an isotope, or a tone within a word.
+_NOTE_NUMBER = regex.compile(
+    rf"""(?: (?<!\p{{L}}) (?: [\p{{Latin}}\p{{Greek}}м] | (?<!\d)\d\d? ) {_RAISED}++
+          | (?<!\p{{L}}) (?i: [kcmdhnµμ]m | ft | yd | mi | mc | sec | sin | cos | [ксмд]м ) [²³] (?!{_RAISED})
+          | (?<!\w) {_RAISED}++ [B-HJ-Z] \b
+          | \p{{L}} {_RAISED}++ \p{{L}} [\p{{L}}\p{{M}}{RAISED_DIGITS}]* ) (*SKIP)(*FAIL)
+    | {_RAISED}+""",
+    regex.VERBOSE,
 )
 _WEB_LEFTOVERS = regex.compile(
     r"""&(?:amp;)*(\#?\w{2,8};) | </?(?:b|i|u|p|br|em|strong|div|span|li)/?>
@@ -47,41 +60,72 @@ _SPACE_BETWEEN_LETTERS = regex.compile(rf"(?<={_UNSPACED_CLASS})\s(?={_UNSPACED_
 _LETTERS_PER_SPACE = 8
 
 
-@lru_cache(maxsize=1 << 12)
-def words_in(chunk: str) -> tuple[str, ...]:
-    """The words in a run of characters without a space."""
-    if chunk.isalpha() and chunk.isascii():
-        return (chunk,)
-    words: list[str] = []
-    for word in _WORD.findall(_cleaned(chunk)):
-        elided = _ELISION.match(word) if "'" in word else None
-        words += (elided[1], word[elided.end() :]) if elided else (word,)
-    return tuple(words)
+class Tokeniser:
+    """Finds the words of raw text, and where each stands. `split` gives the words of a cleaned chunk.
+
+    Each of its words is a stretch of the chunk, apart from the kind of its apostrophes.
+    """
+
+    def __init__(self, split: Callable[[str], Sequence[str]]) -> None:
+        self._split = split
+        self.words_in = lru_cache(maxsize=1 << 12)(self._words_in)
+        self._spans_in = lru_cache(maxsize=1 << 16)(self._chunk_spans)
+
+    def word_spans(self, text: str, *, tokenized: bool = False) -> list[tuple[int, int]]:
+        """The start and end of each word of a text. `tokenized` text has its words between spaces."""
+        if tokenized:
+            return [chunk.span() for chunk in _CHUNK.finditer(text)]
+        spans, at = [], 0
+        for chunk in text.split():
+            at = text.find(chunk, at)
+            for start, end in self._spans_in(chunk):
+                spans.append((at + start, at + end))
+            at += len(chunk)
+        return spans
+
+    def word_span(self, text: str, place: int, n_words: int) -> tuple[int, int] | None:
+        """`word_spans(text)[place]`, several times as fast; None unless the text has `n_words` words."""
+        spans = list(map(self._spans_in, text.split()))
+        words_before = [0, *accumulate(map(len, spans))]
+        if words_before[-1] != n_words:
+            return None
+        chunk = bisect_right(words_before, place) - 1
+        at = len(text) - len(text.split(None, chunk)[-1])
+        start, end = spans[chunk][place - words_before[chunk]]
+        return at + start, at + end
+
+    def _words_in(self, chunk: str) -> tuple[str, ...]:
+        """The words in a run of characters without a space."""
+        return (chunk,) if chunk.isalpha() and chunk.isascii() else tuple(self._split(_cleaned(chunk)))
+
+    def _chunk_spans(self, chunk: str) -> tuple[tuple[int, int], ...]:
+        """Where each of `words_in(chunk)` stands in the chunk as it is written."""
+        cleaned, spans, end = _cleaned(chunk), [], 0
+        searched = with_apostrophes(cleaned)
+        for word in self.words_in(chunk):
+            end = searched.index(word, end) + len(word)  # no letter stands between two words
+            spans.append((end - len(word), end))
+        if cleaned == chunk:
+            return tuple(spans)
+        sources: list[tuple[int, int]] = []  # for each cleaned character, the span that it was made from
+        for unit in _UNIT.finditer(chunk):
+            plain = _cleaned(unit[0])
+            is_same = plain == unit[0]
+            sources += [(at, at + 1) for at in range(*unit.span())] if is_same else [unit.span()] * len(plain)
+        sources += sources[-1:] * (len(cleaned) - len(sources))
+        return tuple((sources[start][0], sources[end - 1][1]) for start, end in spans)
 
 
-def word_spans(text: str, *, tokenized: bool = False) -> list[tuple[int, int]]:
-    """The start and end of each word of a text. `tokenized` text has its words between spaces."""
-    if tokenized:
-        return [chunk.span() for chunk in _CHUNK.finditer(text)]
-    spans, at = [], 0
-    for chunk in text.split():
-        at = text.find(chunk, at)
-        for start, end in _spans_in(chunk):
-            spans.append((at + start, at + end))
-        at += len(chunk)
-    return spans
+def _split(cleaned: str) -> list[str]:
+    text = with_apostrophes(cleaned)
+    words = _WORD.findall(_NOTE_NUMBER.sub(" ", text) if not text.isascii() and _HAS_RAISED(text) else text)
+    return [part for word in words for part in parted(word)] if "'" in text or "-" in text else words
 
 
-def word_span(text: str, place: int, n_words: int) -> tuple[int, int] | None:
-    """`word_spans(text)[place]`, several times as fast; None unless the text has `n_words` words."""
-    spans = list(map(_spans_in, text.split()))
-    words_before = [0, *accumulate(map(len, spans))]
-    if words_before[-1] != n_words:
-        return None
-    chunk = bisect_right(words_before, place) - 1
-    at = len(text) - len(text.split(None, chunk)[-1])
-    start, end = spans[chunk][place - words_before[chunk]]
-    return at + start, at + end
+TOKENISER = Tokeniser(_split)
+"""Stored wording is split again to find its words. So a change to the rules needs a new version of the
+corpus's format, and the former rules in `migrations`."""
+words_in, word_spans = TOKENISER.words_in, TOKENISER.word_spans
 
 
 def form_spans(text: str, forms: Iterable[str]) -> Iterator[tuple[int, int]]:
@@ -97,25 +141,6 @@ def form_spans(text: str, forms: Iterable[str]) -> Iterator[tuple[int, int]]:
         elif form:
             span = NOT_FOUND
         yield span
-
-
-@lru_cache(maxsize=1 << 16)
-def _spans_in(chunk: str) -> tuple[tuple[int, int], ...]:
-    """Where each of `words_in(chunk)` stands in the chunk as it is written."""
-    cleaned, spans, end = _cleaned(chunk), [], 0
-    for word in words_in(chunk):
-        end = cleaned.index(word, end) + len(word)  # no letter or digit stands between two words
-        spans.append((end - len(word), end))
-    if cleaned == chunk:
-        return tuple(spans)
-    sources: list[tuple[int, int]] = []  # for each cleaned character, the span that it was made from
-    for unit in _UNIT.finditer(chunk):
-        plain = _cleaned(unit[0])
-        sources += (
-            [(at, at + 1) for at in range(*unit.span())] if plain == unit[0] else [unit.span()] * len(plain)
-        )
-    sources += sources[-1:] * (len(cleaned) - len(sources))
-    return tuple((sources[start][0], sources[end - 1][1]) for start, end in spans)
 
 
 def without_tags(text: str, closed: set[str], keep_length: bool = False) -> str:
