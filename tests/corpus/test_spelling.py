@@ -53,8 +53,7 @@ def test_a_few_turkish_words_leave_english_alone(read):
 )
 def test_folds(fold, marked, bare, other, read):
     unasked = read([f"{marked} {other}"], [f"{bare} {other}"])
-    assert [use.match for use in unasked.uses(bare)] == [marked, bare]
-    assert "words are spelt differently" in unasked.notes[0]
+    assert [use.match for use in unasked.uses(bare)] == [bare]  # one use of each shows no habit
     corpus = read([f"{marked} {other}"], [f"{bare} {other}"], fold=fold)
     assert corpus.words == [bare, other]
     assert [use.match for use in corpus.uses(marked)] == [marked, bare]

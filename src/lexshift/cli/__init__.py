@@ -21,6 +21,7 @@ from lexshift.cli import (
     run,
     senses,
     serve,
+    spellings,
     stage,
     tracked,
     uses,
@@ -37,6 +38,7 @@ app.command()(explain.explain)
 app.command()(senses.senses)
 app.command()(uses.uses)
 app.command()(uses.annotate)
+app.command()(spellings.spellings)
 app.command()(explain.plot)
 app.command()(explain.report)
 app.command()(plant.plant)

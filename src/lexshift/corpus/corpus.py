@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,9 @@ from numpy.typing import NDArray
 from lexshift.corpus.storage import replaced
 from lexshift.corpus.text import Text
 from lexshift.corpus.uses import Index, Uses
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Corpus(Text):
@@ -37,6 +40,26 @@ class Corpus(Text):
         found = [self.positions(period, words) for period in range(len(self.periods))]
         periods = np.repeat(np.arange(len(found), dtype=np.int32), list(map(len, found)))
         return Uses(self, periods, np.concatenate(found))
+
+    def spellings_joined(self) -> "pd.DataFrame":
+        """Every spelling that was counted as another word's without being asked for, the commonest first.
+
+        Returns
+        -------
+        A table with the `spelling`, the form that it is `read_as`, the `word` under which it is counted, its
+        `uses`, and the `periods` that have that way of spelling. A corpus from an older release lacks `uses`.
+        """
+        import pandas as pd
+
+        uses, rows = self._files.manifest.facts.get("respelt_uses", {}), []
+        for periods, spellings in self.respellings:
+            names = ", ".join(self.periods[period] for period in periods)
+            for odd, usual in spellings.items():
+                word = self.find(usual)
+                rows.append((odd, usual, usual if word is None else self.words[word], uses.get(odd), names))
+        table = pd.DataFrame(rows, columns=["spelling", "read_as", "word", "uses", "periods"])
+        table = table.astype({"uses": "Int64"})
+        return table.sort_values(["uses", "spelling"], ascending=[False, True], ignore_index=True)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Workers get the paths, and map the same files."""

@@ -150,12 +150,20 @@ class Text:
 
     def find(self, word: str) -> int | None:
         """The id of a word as a user would type it, or None. A form finds its lemma, or its group."""
+        if self.speller.language and (usual := self._usual_forms.get(self.speller.form(word))):
+            word = usual.capitalize() if word[:1].isupper() else usual  # the lemmatiser knows only that one
         speller, found = self.speller, self._ids.get(word)
         if found is None and not speller.dotless_i:
             found = self._ids.get(cased(word, self.folds_case))
         for spell in (speller.form, speller.word, self._as_raw_text):
             found = self._ids_by_form.get(spell(" ".join(word.split()))) if found is None else found
         return None if found is None else self.merged.get(found, found)
+
+    def word_for(self, written: str) -> int | None:
+        """The id that a token gets which is written so, or None. Unlike `find`, it always takes the lemma."""
+        if self.speller.language:
+            return self._ids_by_form.get(self.speller.word(written))
+        return self._ids.get(written)
 
     @cached_property
     def speller(self) -> Speller:
@@ -333,6 +341,12 @@ class Text:
     @cached_property
     def _ids(self) -> dict[str, int]:
         return {word: index for index, word in enumerate(self.words)}
+
+    @cached_property
+    def _usual_forms(self) -> dict[str, str]:
+        """The forms that were joined in every period. An older release's rules are for some periods only."""
+        uses = self._files.manifest.facts.get("respelt_uses", ())
+        return {odd: usual for _, own in self.respellings for odd, usual in own.items() if odd in uses}
 
     @cached_property
     def _ids_by_form(self) -> dict[str, int]:

@@ -84,6 +84,7 @@ def _stored_embedding(corpus: Text) -> Arrays:
 def _embedding(corpus: Text) -> Arrays:
     """`rows` gives each word id its row of `vectors` and `weights`. Rare words and -1 share one of zeros."""
     totals = corpus.counts.sum(axis=0)
+    totals[list(corpus.doubts)] = 0  # a form that hides two words in one period is no fair context for others
     common = np.lexsort((word_hashes(corpus), -totals))[: min(_WORDS, max(2, (totals >= _MIN_COUNT).sum()))]
     rows = np.full(len(totals) + 1, len(common), np.int32)
     rows[common] = np.arange(len(common))

@@ -1,0 +1,98 @@
+"""Which of the pairs of forms that patterns propose are one word. Each is judged on its own evidence."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from lexshift.corpus.company import Company
+from lexshift.corpus.patterns import Pattern, proposals
+from lexshift.corpus.written import FEWEST_USES, Ids, Written
+
+_RIVAL_SHARE = 0.1
+_EXPOSED_FORMS, _STRUCK_SHARE = 100, 0.25
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two forms' ids, and the periods in which the odd one is written for the usual one."""
+
+    odd: int
+    usual: int
+    periods: tuple[int, ...]
+
+
+def judged(written: Written, patterns: Sequence[Pattern]) -> tuple[list[Pair], list[Pair]]:
+    """The pairs that are one word, the commonest first, and those in which one form hides two words."""
+    proposed, habits = proposals(written, patterns), [pattern.habit for pattern in patterns]
+    tallies = [habit.tally(pairs) for habit, pairs in zip(habits, proposed, strict=True)]
+    likely = [habit.stands_in(tally) for habit, tally in zip(habits, tallies, strict=True)]
+    company = Company(written, habits, [pairs[:, own] for pairs, own in zip(proposed, likely, strict=True)])
+    passed, confused = [], []
+    for pattern, pairs, tally, is_likely in zip(patterns, proposed, tallies, likely, strict=True):
+        periods, is_exclusive = tuple(pattern.habit.periods), tally.is_exclusive
+        is_no_word = _no_word_test(written, pattern)
+        has_lost = pattern.habit.has_struck(tally) & _spares_few_words(written, pattern, pairs[1, is_likely])
+        for index, (odd, usual) in enumerate(pairs.T.tolist()):
+            has_strays = tally.odd_there[index] >= FEWEST_USES
+            if is_likely[index] and not (has_strays and company.fit(odd, usual, of_strays=True).differs):
+                # Forms that are written side by side must show that their contexts agree. One that has
+                # replaced the other, or can be no word, need only not differ. One that is both may differ,
+                # since that is then the change of meaning which we are looking for.
+                fit, grounds = company.fit(odd, usual), int(is_exclusive[index]) + is_no_word(odd, usual)
+                if (fit.agrees, not fit.differs, True)[grounds]:
+                    passed.append(Pair(odd, usual, periods))
+            if has_lost[index]:
+                confused.append(Pair(odd, usual, periods))
+    joined, ambiguous = _one_word_each(written, passed)
+    settled = {pair.odd for pair in joined}
+    return joined, [pair for pair in confused + ambiguous if not settled & {pair.odd, pair.usual}]
+
+
+def _no_word_test(written: Written, pattern: Pattern) -> Callable[[int, int], bool]:
+    """Whether an odd form has letters that no word has in the rest of the text.
+
+    Those are a letter that went out of use, as Russian ѣ did, or three that a known misreading put in a row.
+    """
+    uses, edit, forms = (pattern.habit.there @ written.in_parts)[:-1], pattern.edit, written.forms
+    words = [forms[form] for form in np.flatnonzero(uses >= FEWEST_USES)]
+    is_obsolete = edit is not None and not any(edit.odd in word for word in words)
+    if is_obsolete or edit is None or not edit.is_mistake:
+        return lambda _odd, _usual: is_obsolete
+    known = set[str]().union(*map(_triples, words))
+    return lambda odd, usual: not _triples(forms[odd]) - _triples(forms[usual]) <= known
+
+
+def _triples(form: str) -> set[str]:
+    return {f" {form} "[start : start + 3] for start in range(len(form))}
+
+
+def _spares_few_words(written: Written, pattern: Pattern, replaced: Ids) -> bool:
+    """Whether it strikes wherever its letters stand, as a misreading does. A convention chooses its words."""
+    if pattern.edit is None:
+        return True
+    exposed = filter(pattern.edit.reverse.places, written.forms)
+    commonest = [written.ids[form] for form in islice(exposed, _EXPOSED_FORMS)]
+    return bool(np.isin(commonest, replaced).mean() >= _STRUCK_SHARE)
+
+
+def _one_word_each(written: Written, pairs: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:
+    """Lead each odd form to the last of its usual ones. Leave out one that stands for two, like `cote`."""
+    ways, uses = defaultdict[int, list[Pair]](list), written.counts.sum(axis=0)
+    for pair in pairs:
+        ways[pair.odd].append(pair)
+
+    def ends(form: int, passed: frozenset[int]) -> Iterator[int]:
+        if form not in ways:
+            yield form
+        for pair in ways.get(form, ()) if form not in passed else ():
+            yield from ends(pair.usual, passed | {form})
+
+    joined, ambiguous = list[Pair](), list[Pair]()
+    for odd, own in sorted(ways.items()):
+        found = sorted(set(ends(odd, frozenset())))
+        rivals = [replace(own[0], usual=end) for end in found if uses[end] >= _RIVAL_SHARE * uses[found[0]]]
+        (joined if len(rivals) == 1 else ambiguous).extend(rivals)
+    return joined, ambiguous
