@@ -54,7 +54,9 @@ _DECADE = re.compile(r"(?<!\d)([12]\d\d)[-?uxX](?!\w)")
 _ROMAN = re.compile(r"\bM(?:CM|CD|D?C{0,4})(?:XC|XL|L?X{0,4})(?:IX|IV|V?I{0,4})\b(?<=\w{3})")
 _NUMERALS = {"M": 1000, "D": 500, "C": 100, "L": 50, "X": 10, "V": 5, "I": 1}
 _UNCERTAIN_YEARS = 10
-_SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
+_SPREADSHEET_DAY_ZERO, _LAST_DAY = date(1899, 12, 30), 80_000
+_DAY_NUMBER = re.compile(r"([1-9]\d{0,4})(?:[.,]\d+)?")
+_YEARS_AMONG_DAYS = range(1450, 2050)  # People type a bare year into a column of dates.
 
 _EPOCH = re.compile(r"(-?\d{5,19})(?:\.0+)?")
 _PACKED = re.compile(rf"(1[4-9]\d\d|20[0-4]\d)({_MONTH})({_DAY})\d{{1,9}}")
@@ -67,7 +69,7 @@ _ODD_SHARE = 0.2  # A column of dates may hold a few other numbers, such as 9999
 
 
 class Unit(Enum):
-    """What the long numbers of a column are. A unit of time since 1970 has how many of it make a second."""
+    """What the numbers in a column are. A unit of time since 1970 has how many of it make a second."""
 
     SECOND = 1
     MILLISECOND = 10**3
@@ -75,6 +77,7 @@ class Unit(Enum):
     NANOSECOND = 10**9
     PACKED_DATE = -1
     NO_DATE = -2
+    SPREADSHEET_DAY = -3
 
 
 @lru_cache(maxsize=1 << 14)
@@ -134,12 +137,16 @@ def _ends_whole_date(text: str, year: int) -> bool:
 
 
 def epoch_unit(cells: Iterable[str]) -> Unit | None:
-    """What a column's long numbers are, for `from_epoch`; None if it has none.
+    """What a column's numbers are, for `from_epoch`; None if each can be read by itself.
 
     One cell cannot tell: -7948800000 is 1969 in milliseconds and 1718 in seconds, and 1665032201 is a day
     of 1665 or a second of 2022.
     """
-    digits = {found[1] for cell in cells if (found := _EPOCH.fullmatch(cell))}
+    distinct = set(cells)
+    days = [int(found[1]) for cell in distinct if (found := _DAY_NUMBER.fullmatch(cell))]
+    if any(_LAST_YEAR < day < 9999 for day in days) and any(9999 < day < _LAST_DAY for day in days):
+        return Unit.SPREADSHEET_DAY  # A day before May 1927 has four digits or fewer, as a year has.
+    digits = {found[1] for cell in distinct if (found := _EPOCH.fullmatch(cell))}
     if not (numbers := {int(one) for one in digits if not IN_TEXT.fullmatch(one)}):
         return None
     if _are_packed(digits):
@@ -160,6 +167,10 @@ def epoch_unit(cells: Iterable[str]) -> Unit | None:
 
 def from_epoch(cell: str, unit: Unit) -> str:
     """A cell of a column with this `epoch_unit`, written so that `year_of` needs no other cell to read it."""
+    if unit is Unit.SPREADSHEET_DAY:
+        day = int(number[1]) if (number := _DAY_NUMBER.fullmatch(cell)) else 0
+        is_day = 0 < day < 9999 and day not in _YEARS_AMONG_DAYS
+        return (_SPREADSHEET_DAY_ZERO + timedelta(days=day)).isoformat() if is_day else cell
     if not (found := _EPOCH.fullmatch("00000" if cell == "0" and unit.value > 1 else cell)):
         return cell
     if unit is Unit.PACKED_DATE:
@@ -199,7 +210,7 @@ def _year_of_number(digits: str) -> int | None:
     if size <= 4:
         return number if 0 != number <= _LAST_YEAR else None
     if size == 5:
-        return (_SPREADSHEET_DAY_ZERO + timedelta(days=number)).year if 0 < number < 80_000 else None
+        return (_SPREADSHEET_DAY_ZERO + timedelta(days=number)).year if 0 < number < _LAST_DAY else None
     if size in (6, 8) or (size in (12, 14) and IN_TEXT.fullmatch(digits)):
         return _year_in(digits)
     if (packed := _PACKED.fullmatch(digits)) and int(packed[1]) >= _SURELY_PACKED_FROM:
