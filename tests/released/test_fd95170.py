@@ -1,0 +1,93 @@
+"""What the release fd95170 stored still opens whole, with the values that it stored."""
+
+import threading
+
+import pandas as pd
+import pytest
+import requests
+from released import common, make_fd95170
+from released.test_promises import assert_shows, project_of, recorded, unpacked
+
+import lexshift
+from lexshift.server.app import workbench
+
+pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")  # the text is tiny
+RELEASE = "fd95170"
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    return unpacked(RELEASE, "results", tmp_path_factory.mktemp("old"))
+
+
+def assert_learnt(found, shown):
+    """The labels and examples are stored. The guesses are made anew, and a few may fall the other way."""
+    for word, old in shown.items():
+        assert found[word]["shares"]["name"] == old["shares"]["name"]
+        uses, old_uses = (pd.DataFrame(own["concordance"]) for own in (found[word], old))
+        assert uses.drop(columns="predicted").equals(old_uses.drop(columns="predicted"))
+        assert (uses.predicted == old_uses.predicted).mean() > 0.9
+
+
+@pytest.mark.parametrize("name", make_fd95170.RESULTS)
+def test_a_result_keeps_its_values_senses_names_labels_and_learnt_words(results, name):
+    shown = recorded(RELEASE, "results")[name]
+    lexshift.load(results / name).report(page := results / f"{name}.html")
+    assert "first sense" in page.read_text("utf-8")
+    for _ in ("as it was", "and saved again in its place"):
+        result = lexshift.load(results / name)
+        assert_shows(result, shown)
+        assert set(shown["notes"]) <= set(result.notes)
+        found = make_fd95170.annotated(result)
+        for part in ("by_id", "concordance", "summary"):
+            assert found[part] == shown[part], part
+        assert [(n, counts) for n, _, counts in found["senses"]] == [(n, c) for n, _, c in shown["senses"]]
+        assert_learnt(make_fd95170.learnt(result), shown["learnt"])
+        result.save(results / name)
+
+
+def test_a_result_keeps_its_respelling_and_what_was_set_aside(results):
+    corpus = lexshift.load(results / "cured").corpus
+    assert corpus.find("gula") == corpus.find("gulla") is not None
+    assert (corpus.sizes.sum(), sum(len(corpus.whole.tokens(period)) for period in (0, 1))) == (7160, 15412)
+
+
+def test_a_project_keeps_its_labels_and_runs_and_trains_no_static_model_again(tmp_path, capsys):
+    def printed(*arguments):
+        project.lexshift(*arguments, "--from", "letters")
+        return set(capsys.readouterr().out.replace("\n", "\t").split("\t"))
+
+    project = project_of(RELEASE, tmp_path)
+    trained, logged = project.stored_runs(), {run.info.run_id for run in project.all_runs()}
+    assert {"predicted", "sky", "net"} <= printed("uses", "cloud")
+    assert "first sense" in printed("senses", "mouse")
+    for model in ("contextual", "twec", "dwe"):
+        assert "called changed" in " ".join(printed("explain", "cloud", "--model", model))
+    project.lexshift("compare")
+    assert {"twec", "contextual", "dwe"} <= set(capsys.readouterr().out.lower().split())
+
+    project.lexshift("run", "letters", "--model", "dwe", "--dim", "8", "--threshold", "mu")
+    project.lexshift("run", "letters", "--model", "twec")
+    assert project.stored_runs() == trained
+    assert {run.info.run_id for run in project.all_runs()} == logged
+
+
+def test_a_workbench_folder_keeps_its_studies_and_labels(tmp_path):
+    shown, folder = recorded(RELEASE, "workbench"), unpacked(RELEASE, "workbench", tmp_path)
+    server, address = workbench(folder, 0)
+    threading.Thread(target=server.serve_forever).start()
+    with server, requests.Session() as web:
+        web.trust_env, result = False, address + "result/results/my letters/-/"  # no proxy
+        try:
+            assert web.get(address + "state").json() == shown["state"]
+            assert "cloud" in web.get(result).text
+            for word, uses in shown["uses"].items():
+                found = web.get(result + "uses", params={"word": word}).json()
+                assert found["total"] == uses["total"]
+                for old, new in zip(uses["rows"], found["rows"], strict=True):
+                    assert all(new[name] == old[name] for name in old.keys() - {"confidence"})
+                assert web.get(result + "word", params={"word": word, "history": 1}).ok
+            assert web.post(address + "preview", json=shown["state"]["unfinished"][0]["study"]).ok
+        finally:
+            server.shutdown()
+    assert (folder / "results/my letters.words.txt").read_text().split() == common.TARGETS
