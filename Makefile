@@ -2,7 +2,7 @@ PYTHON ?= python3
 UV := $(shell command -v uv || echo .tools/bin/uv)
 ACTIVATE := . .venv/bin/activate &&
 
-.PHONY: setup encoders repro test lint
+.PHONY: setup encoders repro test lint installed
 
 # --inexact leaves in place what `make encoders` has installed.
 setup: $(UV)
@@ -22,6 +22,15 @@ test: setup
 
 lint: setup
 	$(ACTIVATE) ruff check . && ruff format --check . && mypy
+
+# As a user installs it: the wheel, without the lock. RESOLUTION=lowest-direct tries the oldest libraries instead.
+RESOLUTION ?= highest
+installed: $(UV)
+	$(UV) build --quiet --wheel --clear --out-dir dist
+	$(UV) venv --quiet --clear --python $(PYTHON) .tools/installed
+	$(UV) pip install --quiet --no-config --refresh-package lexshift --compile-bytecode --resolution $(RESOLUTION) \
+		--python .tools/installed dist/*.whl --requirements pyproject.toml
+	.tools/installed/bin/python -I .ci/installed.py
 
 .tools/bin/uv:
 	$(PYTHON) -m venv .tools
