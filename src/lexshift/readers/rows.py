@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from lexshift.errors import InputError
 from lexshift.readers import decoding, limits
+from lexshift.readers.merged import with_merged_cells
 from lexshift.readers.sources import CHUNK_BYTES, File, NotTextError, explaining
 
 Row = tuple[int, list[str]]
@@ -42,7 +43,7 @@ def open_table(
     For a list of words, pass as `words` a function that turns the text into lines that are ready to split.
     """
     if file.suffix in WORKBOOK_SUFFIXES:
-        yield from sheets(file)
+        yield from sheets(file, repeat_merged=not words)
     elif file.suffix in (".parquet", ".pq"):
         yield Grid("", file.place, _as_rows(parquet_records(file)))
     elif file.suffix in (".json", ".jsonl", ".ndjson"):
@@ -139,7 +140,7 @@ def under(names: list[str], rows: Iterable[Row], place: object) -> Iterator[Reco
         yield line, dict(zip(names, chain(cells, [""] * len(names)), strict=False))
 
 
-def sheets(file: File) -> Iterator[Grid]:
+def sheets(file: File, repeat_merged: bool = True) -> Iterator[Grid]:
     """The visible sheets of a workbook, without their empty rows."""
     import openpyxl
     from openpyxl.utils.escape import unescape  # a workbook stores a carriage return as _x000D_
@@ -147,9 +148,12 @@ def sheets(file: File) -> Iterator[Grid]:
     def rows(sheet: Any) -> Iterator[Row]:
         with explaining(file):
             sheet.reset_dimensions()  # some writers state a wrong size, which would cut the table
-            for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-                if any(cells := [unescape(cell_text(value)).strip() for value in values]):
-                    yield number, cells
+            filled = (
+                (number, cells)
+                for number, values in enumerate(sheet.iter_rows(values_only=True), 1)
+                if any(cells := [unescape(cell_text(value)).strip() for value in values])
+            )
+            yield from with_merged_cells(filled, sheet) if repeat_merged else filled
 
     with file.open() as stream:
         unpacked = sum(member.file_size for member in zipfile.ZipFile(stream).infolist())

@@ -27,7 +27,7 @@ def _alto_lines(block: Element) -> Iterator[str]:
     words: list[str] = []
     for word in block.iter("{*}String"):
         written, whole, part = (word.get(key, "") for key in ("CONTENT", "SUBS_CONTENT", "SUBS_TYPE"))
-        after = word.getnext()
+        after = next(word.itersiblings("{*}String", "{*}HYP"), None)  # A space may stand at a line's end.
         if whole and part == "HypPart1":
             words.append(whole)
         elif whole and part == "HypPart2":  # The whole word has been read, but perhaps not its punctuation.

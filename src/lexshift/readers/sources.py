@@ -3,17 +3,19 @@
 import io
 import re
 import zipfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Container, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from lexshift.errors import InputError
+from lexshift.files import MANIFEST
 from lexshift.progress import Advance
 from lexshift.readers.limits import FREE_DOCUMENT_BYTES, check_expansion
 from lexshift.readers.remarks import Remarks
+from lexshift.readers.zip_names import member_names
 
 CHUNK_BYTES = 1 << 16
 
@@ -22,9 +24,13 @@ CHUNK_BYTES = 1 << 16
 _PACKED = re.compile(rb"(?P<gz>\x1f\x8b)|(?P<bz2>BZh[1-9])|(?P<xz>\xfd7zXZ)|(?P<zst>\(\xb5/\xfd|P\*M\x18)")
 _PACKED_SUFFIX = re.compile(r"\.(gz|bz2|xz|zst)$", re.IGNORECASE)
 _LONG_WINDOW = {"options": {100: 31}}  # zstd's `window_log_max`: Reddit's dumps use a window of 2 GiB
+_BAG = "bagit.txt"
+_OUTSIDE_PAYLOAD = "Passed over, as a BagIt bag has its texts in the folder data"
+_OUR_FORMAT = re.compile(rb'\{\s*"format": "lexshift ')
 _ABOUT_THE_CORPUS = re.compile(
     r"(read_?me|licen[cs]e|copying)([-_][a-z]{2,6})?(\.\w+)*|(changelog|citation)(\.md|\.cff)?"
     r"|(codebook|documentation|manual|manifest|datasheet|checksums|(md5|sha\d+)sums?)(\.(txt|md|rst))?|mimetype"
+    r"|(bagit|bag-info|(tag)?manifest-(md5|sha\d+))\.txt|.*\.(md5|sha\d+|sfv)"
     r"|thumbs\.db|desktop\.ini|~\$.*|.*\.dvc",
     re.IGNORECASE,
 )
@@ -109,7 +115,7 @@ def is_collection(path: Path) -> bool:
 
 def files_in(source: Path, remarks: Remarks, advance: Advance | None = None) -> Iterator[File]:
     """A source's files, sorted by name. Each must be read before the next is asked for."""
-    for path in _paths(source, set()):
+    for path in _paths(source, set(), remarks):
         name = path.name if path == source else path.relative_to(source).as_posix()
         file = single_file(path, remarks, advance, name)
         members = _members(file, "" if path == source else f"{name}/") if is_collection(path) else [file]
@@ -129,25 +135,53 @@ def _unpacked(packed: Any) -> Any:
     return compression_wrapper(packed, "rb", f".{start.lastgroup}", compression_kwargs=options)
 
 
-def _paths(path: Path, above: set[Path]) -> Iterator[Path]:
+def _paths(path: Path, above: set[Path], remarks: Remarks) -> Iterator[Path]:
     if not path.is_dir():
         yield path
     elif path.resolve() not in above:  # a link may lead back up
         with explaining(path):
             children = sorted(path.iterdir(), key=lambda child: child.name)
+        is_bag = (path / _BAG).is_file() and (path / "data").is_dir()
         for child in children:
-            if not _is_hidden(child.name):
-                yield from _paths(child, above | {path.resolve()})
+            if _is_hidden(child.name):
+                continue
+            if _is_our_own(child):
+                remarks.tell("Passed over, as lexshift itself saved it", child.name)
+            elif is_bag and child.name != "data":
+                remarks.tell(_OUTSIDE_PAYLOAD, child.name)
+            else:
+                yield from _paths(child, above | {path.resolve()}, remarks)
+
+
+def _is_our_own(folder: Path) -> bool:
+    """Whether this is a saved result or corpus, which users may well keep beside their texts."""
+    with suppress(OSError), (folder / MANIFEST).open("rb") as manifest:
+        return bool(_OUR_FORMAT.match(manifest.read(100)))
+    return False
 
 
 def _members(file: File, prefix: str) -> Iterator[File]:
     with explaining(file), file.open_packed() as packed, zipfile.ZipFile(packed) as archive:
         check_expansion(file, file.packed_size, sum(member.file_size for member in archive.infolist()))
-        for member in sorted(archive.infolist(), key=lambda member: member.filename.split("/")):
-            name = member.filename.replace("\\", "/").removeprefix("./").lstrip("/")
-            if name and not name.endswith("/") and not any(map(_is_hidden, name.split("/"))):
+        names, code_page = member_names(members := archive.infolist())
+        if code_page:
+            remark = f"The names inside were read as {code_page} (if that is wrong, unpack the archive first)"
+            file.remarks.add(remark, file.name)
+        names = [name.replace("\\", "/").removeprefix("./").lstrip("/") for name in names]
+        bags = {name.removesuffix(_BAG) for name in names if name.rpartition("/")[2] == _BAG}
+        for name, member in sorted(zip(names, members, strict=True), key=lambda pair: pair[0].split("/")):
+            if not name or name.endswith("/") or any(map(_is_hidden, name.split("/"))):
+                continue
+            if bags and _is_outside_payload(name, bags):
+                file.remarks.tell(_OUTSIDE_PAYLOAD, prefix + name)
+            else:
                 opener = partial(archive.open, member)
                 yield File(prefix + name, f"{file}/{name}", member.compress_size, opener, file.remarks)
+
+
+def _is_outside_payload(name: str, bags: Container[str]) -> bool:
+    starts = [0, *(slash.end() for slash in re.finditer("/", name))]
+    return any(name[:start] in bags and not name.startswith("data/", start) for start in starts)
 
 
 def _is_hidden(name: str) -> bool:

@@ -11,6 +11,7 @@ from lexshift.readers.annotated import no_lemmas
 from lexshift.readers.dates import epoch_unit, from_epoch, year_of
 from lexshift.readers.document import Document, Tokens, cited, column_key, date_key
 from lexshift.readers.limits import check_record
+from lexshift.readers.merged import Repeated
 from lexshift.readers.options import Reading
 from lexshift.readers.prose import Prose
 from lexshift.readers.remarks import quoted
@@ -22,7 +23,14 @@ TEXT_NAMES = (
     *("text", "fulltext", "content", "body", "speech", "transcript", "sentence", "paragraph", "article"),
     *("document", "tweet", "message", "comment", "abstract", "tokens", "texte", "testo", "texto", "tekst"),
 )
+LISTS_FILES = "lists other files (if it describes them, give it with --metadata)"
 _PLACEHOLDER = re.compile(r"\[[^\W\d]+(?: [^\W\d]+){0,2}\]")
+_PATH = re.compile(
+    r"(?:https?|file)://\S+|(?:[a-z]:)?[^\n:]{1,250}"
+    r"\.(?:txt|text|xml|tei|html?|pdf|docx?|rtf|json|cha|conllu|vrt)(?:\.gz)?",
+    re.IGNORECASE,
+)
+_PATH_SHARE = 0.9
 _LONGEST_LINK = 30
 _HEAD_RECORDS, _HEAD_CHARS = 1000, 1_000_000
 
@@ -86,6 +94,7 @@ def table_documents(records: Iterator[Record], name: str, place: object, prose: 
     # A usual name that the user gives may first turn up after the head. Any other is likelier a slip.
     is_awaited = bool(reading.text_column) and wanted[0] in TEXT_NAMES
     text_key = wanted[0] if is_awaited else _require_text_key(names, place, reading)
+    _refuse_paths(head, text_key, place)
     better = set(wanted[: wanted.index(text_key)])
     units = {
         column_key(column): unit
@@ -99,7 +108,8 @@ def table_documents(records: Iterator[Record], name: str, place: object, prose: 
     for row, (line, cells) in enumerate(chain(head, records), 1):
         fields = {column_key(column): cell for column, cell in cells.items() if column}
         is_awaited = is_awaited and text_key not in fields
-        content = fields.pop(text_key, None)
+        if isinstance(content := fields.pop(text_key, None), Repeated):
+            continue
         fields = {key: cell_text(cell) for key, cell in fields.items()}
         if better and (others := [key for key in better if fields.get(key)]):
             raise InputError(
@@ -130,6 +140,18 @@ def table_documents(records: Iterator[Record], name: str, place: object, prose: 
             remarks.tell("Rows without text", f"{name} row {row}")
     if is_awaited:
         _require_text_key(names, place, reading)
+
+
+def _refuse_paths(head: Sequence[Record], text_key: str, place: object) -> None:
+    """Refuse a catalogue, whose column `text` only says where each text lies."""
+    cells = (cell for _, row in head for column, cell in row.items() if column_key(column) == text_key)
+    texts = [cell.strip() for cell in cells if isinstance(cell, str) and cell.strip()]
+    if texts and sum(bool(_PATH.fullmatch(text)) for text in texts) >= _PATH_SHARE * len(texts):
+        raise NotTextError(
+            place,
+            LISTS_FILES,
+            f"Its column {text_key!r} holds paths such as {quoted(texts[0])}. Give those files instead.",
+        )
 
 
 def _in_full(text: str, cells: Iterable[str]) -> str:
