@@ -23,7 +23,7 @@ def test_html(read, write, sentences):
         <p>It <b>w</b>ent<sup>1</sup> by &amp;<br>on.<!-- no --><![x]><p>We left<table><td>One<td>Two"""
     for name in ("a.html", "a.txt"):
         corpus = read(write(name, page.encode("cp1250")), ["the"])
-        assert sentences(corpus) == ["the łódź cloud", "it went 1 by on", "we left", "one", "two"]
+        assert sentences(corpus) == ["the łódź cloud", "it went by on", "we left", "one", "two"]
         assert corpus.sentence(0, 0)[1:] == (f"{name} (News)", "1961")
 
 

@@ -6,17 +6,19 @@ import io
 import json
 import os
 import zipfile
+from operator import itemgetter
 
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from readers import samples
+from readers import news, samples, saving
 
 from lexshift.errors import InputError
 from lexshift.readers import sentences as splitting
 from lexshift.readers.dates import year_of
+from lexshift.readers.formats import Reader
 from lexshift.readers.names import Names
 from lexshift.readers.options import Reading
 from lexshift.readers.spelling import FOLDS
@@ -61,6 +63,14 @@ SAMPLES = {
     ),
     "t.html": b'<!DOCTYPE html><meta name="date" content="1961"><title>A</title><p>The<br>plane &amp; <b>x',
     **{name: content.encode() for name, content in samples.FERRY.items()},
+    "t.rtf": rb"{\rtf1\ansicpg1252{\fonttbl{\f1\fcharset204 A;}}The \'e9\u233?{\super 1}{\v a}\bin1 x\par}",
+    "t.cha": b"@Begin\n@Date:\t04-MAR-1971\n*CHI:\tthe <a> [/] &-um pla(ne)@c\n\t+...\n%mor:\tn|plane\n",
+    "tags.txt": b"The/at/the plane/nn/plane left/vbd/leave ././.\n",
+    "styled.html": b"<style>@media a{.b{display:none}}</style><p class=b>The<sup>1</sup> plane",
+    "t.pdf": saving.drawn(b"(The plane) Tj /F 6 Tf 44 4 Td (1) Tj"),
+    "europresse.html": news.EUROPRESSE_PAGES["articles"].encode(),
+    "starred.txt": b"**** *year_1961 *a\n-*b\nThe plane\n**** *1962\nThe plane",
+    "keyed.txt": b"<year=1961><a=b>\nThe <page=2> plane\n<year=1962>The plane",
     **binary_samples(),
 }
 TROUBLE = [
@@ -122,7 +132,10 @@ PACKAGES = {
     "t.epub": samples.BOOK,
     "t.docx": {
         "word/document.xml": '<w:document xmlns:w="w"><w:body><w:p><w:r><w:t>The</w:t><w:br w:type="page"/>'
-        "<w:t>plane</w:t></w:r></w:p></w:body></w:document>"
+        "<w:t>plane</w:t></w:r><w:r><w:rPr><w:rStyle w:val='a'/></w:rPr><w:t>1</w:t></w:r>"
+        "</w:p></w:body></w:document>",
+        "word/styles.xml": '<w:styles xmlns:w="w"><w:style w:styleId="a"><w:basedOn w:val="b"/>'
+        '<w:rPr><w:vertAlign w:val="superscript"/></w:rPr></w:style></w:styles>',
     },
 }
 
@@ -138,6 +151,51 @@ def test_a_package_with_a_damaged_member_is_read_or_refused(name, edits, member,
         assert all(read(write(name, samples.zipped(members)), FRAME).words)
     except InputError as error:
         assert str(error).endswith((".", "?")) and "Copy or download it again" not in str(error)
+
+
+EXPORT_LINES = sorted({line for text in news.EXPORTS.values() for line in text.split("\n")})
+
+
+@settings(seeded, max_examples=5 * seeded.max_examples)
+@given(
+    layout=st.sampled_from(sorted(news.EXPORTS)),
+    edits=st.lists(
+        st.tuples(
+            st.integers(0, 300), st.integers(0, 12), st.lists(st.sampled_from(EXPORT_LINES), max_size=2)
+        ),
+        max_size=5,
+    ),
+)
+def test_an_export_with_other_lines_is_read_or_refused(layout, edits, write):
+    lines = news.EXPORTS[layout].split("\n")
+    for position, removed, inserted in edits:
+        at = position % (len(lines) + 1)
+        lines[at : at + removed] = inserted
+    try:
+        found = texts_in(write("a.txt", "\n".join(lines)))
+    except InputError as error:
+        assert "a.txt" in str(error)
+    else:
+        assert found
+
+
+@seeded
+@given(
+    st.lists(
+        st.tuples(st.integers(0, 60), st.sampled_from(EXPORT_LINES)), max_size=3, unique_by=itemgetter(1)
+    )
+)
+def test_a_few_lines_of_exports_do_not_make_prose_one(write, insertions):
+    lines = ["The press wrote little of the ferry, but we have read all of it.", ""] * 30
+    for at, line in insertions:
+        lines.insert(at + 2, line)
+    path = write("a.txt", "\n".join(lines))
+    assert texts_in(path) == texts_in(path, format="text")
+
+
+def texts_in(path, **options):
+    documents = Reader([path], ["a"], Reading(**options)).documents(lambda _: None)
+    return [[text for batch in document.batches for text in batch] for _, document in documents]
 
 
 INSIDE_A_WORD = [

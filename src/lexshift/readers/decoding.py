@@ -76,6 +76,14 @@ def lines(text: Iterable[str], place: object) -> Iterator[str]:
         yield "".join(unfinished)
 
 
+def start(text: Iterator[str], size: int) -> str:
+    """The next blocks, joined, up to the one that makes them `size` characters long."""
+    joined = io.StringIO()
+    while joined.tell() < size and (block := next(text, None)) is not None:
+        joined.write(block)
+    return joined.getvalue()
+
+
 def whole(text: Iterable[str], place: object) -> str:
     """The blocks of a file that must be held in memory at once, joined."""
     joined = io.StringIO()

@@ -2,8 +2,9 @@
 
 import re
 
-from lexshift.readers import markup, subtitles, tei
+from lexshift.readers import exports, markup, subtitles, tei
 from lexshift.readers.annotated import FORM_NAMES
+from lexshift.readers.chat import looks_like_chat
 from lexshift.readers.conllu import looks_like_conllu
 from lexshift.readers.document import column_key
 from lexshift.readers.options import Reading
@@ -17,7 +18,7 @@ FORMAT_OF_SUFFIX = {
     **{".parquet": "parquet", ".pq": "parquet", ".xlsx": "xlsx", ".xlsm": "xlsx"},
     **{".conllu": "conllu", ".conllup": "conllu", ".vrt": "vertical", ".vert": "vertical"},
     **{".tei": "tei", ".html": "html", ".htm": "html", ".xhtml": "html", ".hocr": "html"},
-    **{".docx": "docx", ".pdf": "pdf", ".epub": "epub"},
+    **{".docx": "docx", ".pdf": "pdf", ".epub": "epub", ".rtf": "rtf", ".cha": "chat"},
     **dict.fromkeys((".srt", ".vtt", ".sbv", ".ass", ".ssa", ".sub", ".smi", ".ttml", ".dfxp"), "subtitles"),
 }
 _FORMAT_OF_ROOT = {
@@ -36,6 +37,23 @@ _COUNT_LINE = re.compile(
     | \s* {_RANK} {_WORD} (?<![.?!]) \s*  # 300 the
     """,
     re.VERBOSE,
+)
+_TIERED = {
+    "an ELAN transcript": r"(?:<\?xml[^>]*>\s*)?<ANNOTATION_DOCUMENT\b",
+    "an EXMARaLDA transcript": r"(?s:<.{0,500})?<(?:basic|segmented)-transcription\b",
+    "a Transcriber transcript": r"(?s:<.{0,500})?<Trans\s",
+    "interlinear text from FLEx": r"(?s:<.{0,500})<interlinear-text\b",
+    "a Praat TextGrid": r"""(?:File type = )?"ooTextFile[^"]*"\s+(?:Object class = )?"TextGrid""",
+    "a Toolbox file": r"\\_sh v\d|(?:\\[a-z]\w{0,7}(?:[ \t].*)?\n\s*){3}",
+    "a treebank in Penn's brackets": r"\( ?\(?[A-Z][\w$*=.+-]*\s+(?:\(|<[^\s()]+\))",
+}
+"""How each of these formats starts."""
+_INVENTORY_LINE = re.compile(
+    r"""\s* (?: (?:\w+:)?[0-9a-f]{32,128} \s+ \S.* | \S.{0,300}? [\s,;=] [0-9a-f]{32,128}  # checksums
+    | (?:https?|ftp)://\S+ (?:\s+[\d-]+\s+\S.*)?  # addresses, as in BagIt's fetch.txt
+    | [^\s<>]{1,300}\.(?:txt|xml|html?|pdf|docx?|tiff?|jpe?g|jp2|png|wav|csv|json) ) \s*
+    """,
+    re.VERBOSE | re.IGNORECASE,
 )
 _SEPARATED_LINE = re.compile(r"[^<,; ]*[,; ].+")
 _FEWEST_LINES, _MOST_LINES, _SHARE_OF_LINES = 5, 200, 0.8
@@ -65,18 +83,26 @@ def _by_content(head: str, file: File, reading: Reading) -> str:
     start = head.lstrip().partition("\n")[0].rstrip()
     if start.startswith('{"') and '":' in start:
         return "jsonl"
+    if start.startswith("{\\rtf"):
+        return "rtf"
+    if looks_like_chat(head):
+        return "chat"
+    _refuse_tiers(head, file)
     if start.startswith("<") and (kind := "html" if _HTML.match(start) else _xml_format(head)):
         return kind
     if looks_like_table(head, reading):
         return "csv"
+    if exports.may_start(head):
+        return "text"
     if subtitles.TIMES.search(head, 0, 2000) or start == "[Script Info]":
         return "subtitles"
     if looks_like_conllu(head):
         return "conllu"
+    _refuse_inventories(head, file)
     _refuse_counts(head, file)
     if looks_like_vertical(head):
         return "vertical"
-    if file.suffix in _NOT_PROSE or start.startswith(("%PDF-", "{\\rtf", "<?xml", "\\documentclass")):
+    if file.suffix in _NOT_PROSE or start.startswith(("%PDF-", "<?xml", "\\documentclass")):
         remedy = "Convert its running text to plain text, a table or TEI."
         raise NotTextError(file, "is markup or code of a kind that lexshift does not read", remedy)
     return "text"
@@ -89,6 +115,21 @@ def _xml_format(head: str) -> str | None:
     return _FORMAT_OF_ROOT.get(root, "tei" if re.search(r"<(\w+:)?teiHeader[\s>]", head) else None)
 
 
+def _refuse_tiers(head: str, file: File) -> None:
+    start = head[:2000].lstrip()
+    for name, pattern in _TIERED.items():
+        if re.match(pattern, start):
+            remedy = "Export only its running text, as plain text or as a table."
+            raise NotTextError(file, f"is {name}, whose tiers or tags are not running text", remedy)
+
+
+def _refuse_inventories(head: str, file: File) -> None:
+    starts_so = any(map(_INVENTORY_LINE.fullmatch, head[:2000].strip().split("\n")[:_FEWEST_LINES]))
+    if starts_so and _holds_for_most_lines(_INVENTORY_LINE, head, fewest=1):
+        reason = "is a list of files or checksums, not running text"
+        raise NotTextError(file, reason, "Give the files that it lists.")
+
+
 def _refuse_counts(head: str, file: File) -> None:
     """Refuse a file whose lines are words or n-grams with numbers, as in a frequency list or in vectors."""
     if _holds_for_most_lines(_COUNT_LINE, head):
@@ -96,7 +137,7 @@ def _refuse_counts(head: str, file: File) -> None:
         raise NotTextError(file, reason, "A word's meaning shows in its sentences, so give the text itself.")
 
 
-def _holds_for_most_lines(pattern: re.Pattern[str], head: str) -> bool:
+def _holds_for_most_lines(pattern: re.Pattern[str], head: str, fewest: int = _FEWEST_LINES) -> bool:
     lines = [line for line in head.split("\n", _MOST_LINES)[:_MOST_LINES] if line.strip()]
     n_matching = sum(bool(pattern.fullmatch(line)) for line in lines)
-    return len(lines) >= _FEWEST_LINES and n_matching >= _SHARE_OF_LINES * len(lines)
+    return len(lines) >= fewest and n_matching >= _SHARE_OF_LINES * len(lines)

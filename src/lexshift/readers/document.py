@@ -93,7 +93,7 @@ class Document:
     next document. `fields` holds the document's columns or attributes under their `column_key`, and
     `columns` has their names as the user wrote them. `keeps_case` is true for ready-made tokens. `is_part`
     is true if the file holds other documents too. `period` is set if the input itself names a period.
-    `doubt` explains why the file's name gave no date.
+    `doubt` explains why it has no date.
     """
 
     name: str

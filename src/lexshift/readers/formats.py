@@ -1,33 +1,41 @@
 """Read the documents of each file in a source, with the reader that its format needs."""
 
+import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import chain, dropwhile, groupby, islice
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from lexshift.errors import InputError
 from lexshift.progress import Advance, note
-from lexshift.readers import dates, decoding, layouts, rows, scans, strays, tei, webpages
+from lexshift.readers import chat, dates, decoding, exports, pdf, rows, scans, strays, tei, webpages
 from lexshift.readers.annotated import annotated_documents, no_lemmas
 from lexshift.readers.conllu import conllu_sentences
 from lexshift.readers.detection import FORMAT_OF_SUFFIX, format_of
-from lexshift.readers.document import Batch, Document, Tokens, cited, column_key
+from lexshift.readers.document import Batch, Document, Tokens, cited, column_key, date_key
 from lexshift.readers.metadata import Sheet
 from lexshift.readers.names import NameDate, Names, folder_columns
 from lexshift.readers.options import Reading
 from lexshift.readers.prose import Prose, without_line_labels
 from lexshift.readers.remarks import Remarks, quoted
+from lexshift.readers.rtf import rtf_text
 from lexshift.readers.sentences import pieces, within_limit
 from lexshift.readers.sources import CHUNK_BYTES, File, NotTextError, files_in, is_collection
 from lexshift.readers.subtitles import subtitle_text
-from lexshift.readers.tables import table_documents, text_records, under_header
+from lexshift.readers.tables import LISTS_FILES, table_documents, text_records, under_header
+from lexshift.readers.tagged import tagged_sentences, tagging_of
 from lexshift.readers.usage import usage_documents, usage_tops
 from lexshift.readers.vertical import vertical_sentences
+from lexshift.readers.word import word_text
 
 _TABLES = ("csv", "tsv", "jsonl", "parquet", "xlsx")
+_YEAR_AS_TITLE = re.compile(r"(?:1[4-9]|20)\d\d(?:s|[-–]\d{4})?")
 _BATCH_SENTENCES = 1000
+_CATALOGUE_ROWS = 10
 
 
 class Reader:
@@ -85,7 +93,7 @@ class Reader:
             for own in self._not_text
         ):
             return
-        if file.place in self._manuals:
+        if file.place in self._manuals and not self._holds_articles(file):
             reason = "seems to describe the corpus (if it is one of the texts, save it as plain text)"
             raise NotTextError(file, reason, "Move it out of the source.")
         parts, columns = PurePosixPath(file.name), folder_columns(path)
@@ -95,10 +103,24 @@ class Reader:
         by_name = not (sheet and sheet.has_dates) or self._reading.date_pattern
         date = self._names.date_of(path) if by_name else NameDate()
         for document in self._of_format(file):
-            if document.year is None or (self._reading.date_pattern and not document.is_part):
+            if self._is_dated_by_name(document):
                 document = self._dated(document, date, path)
             document = replace(document, fields=own | document.fields)
             yield sheet.joined(document, file) if sheet else document
+
+    def _is_dated_by_name(self, document: Document) -> bool:
+        """The name of a file of many texts may have the day of its download, which dates none of them."""
+        if not document.is_part:
+            return document.year is None or bool(self._reading.date_pattern)
+        has_own = document.year is not None or any(map(str.isdigit, document.date))
+        return not has_own and (not document.doubt or bool(self._reading.date_pattern))
+
+    def _holds_articles(self, file: File) -> bool:
+        with suppress(InputError):
+            return any(
+                first.is_part for first in islice(self._of_format(replace(file, remarks=Remarks())), 1)
+            )
+        return False
 
     def _folder(self, label: str) -> str:
         """With several source folders, each folder's name precedes its files' names, and may date them."""
@@ -163,10 +185,11 @@ class Reader:
                 (f"{file.name}, sheet {sheet.title}", self._of_sheet(sheet, file, is_first=not index))
                 for index, sheet in enumerate(rows.sheets(file))
             )
-        elif kind in ("docx", "pdf"):
-            documents = self._of_prose(
-                file, {}, (layouts.word_text if kind == "docx" else layouts.pdf_text)(file)
-            )
+        elif kind in ("docx", "rtf"):
+            documents = self._of_running(file, {}, word_text(file) if kind == "docx" else rtf_text(file))
+        elif kind == "pdf":
+            pages = pdf.pdf_pages(file)  # What recurs at the ends of an export's pages may mark its articles.
+            documents = self._of_running(file, {}, pages, lambda *_: pdf.without_running_heads(pages, file))
         elif kind == "epub":
             documents = self._of_prose(file, *webpages.epub_book(file, reading))
         else:
@@ -176,27 +199,34 @@ class Reader:
                 raise NotTextError(file, "is empty", "Check that it is the file you mean.")
             kind = format_of(head, file, reading)
             documents = self._of_text(kind, head, chain([head], blocks), file)
+        if kind in _TABLES and not reading.text_column:
+            first = list(islice(documents := iter(documents), _CATALOGUE_ROWS))
+            if strays.lists_files(first, file, self._file_names):
+                remedy = "If it holds the text, name the column with --text-column."
+                raise NotTextError(file, LISTS_FILES, remedy)
+            documents = chain(first, documents)
         for number, document in enumerate(documents):
             if not number:
-                if (
-                    kind in _TABLES
-                    and not reading.text_column
-                    and strays.lists_files(document, file, self._file_names)
-                ):
-                    reason = "lists other files (if it describes them, give it with --metadata)"
-                    raise NotTextError(
-                        file, reason, "If it holds the text, name the column with --text-column."
-                    )
-                self.remarks.found("Format", kind)
+                file.remarks.found("Format", kind)
             yield document
 
     def _of_text(self, kind: str, head: str, blocks: Iterator[str], file: File) -> Iterable[Document]:
         reading, prose = self._reading, self.prose
+        if kind == "text" and reading.format == "text":
+            return self._of_prose(file, {}, blocks)
         if kind == "text":
-            text = blocks if reading.format == "text" else without_line_labels(head, blocks, file)
-            return self._of_prose(file, {}, text)
+            return self._of_running(file, {}, blocks, partial(without_line_labels, file=file))
+        if kind == "rtf":
+            return self._of_running(file, {}, rtf_text(file))
         if kind == "html":
-            return self._of_prose(file, *webpages.html_page(blocks, file))
+            page = decoding.whole(blocks, file)
+            if export := exports.in_page(page, file):
+                return exports.documents(export, file, prose)
+            return self._of_running(file, *webpages.html_page([page], file))
+        if kind == "chat":
+            cells, said = chat.transcript(blocks, file)
+            (document,) = self._of_prose(file, cells, said)
+            return [replace(document, batches=self._batches(iter(said), True, file.name))]
         if kind == "subtitles":
             return self._of_prose(file, {}, [subtitle_text(blocks, file)])
         if kind in scans.READERS:
@@ -210,6 +240,28 @@ class Reader:
             read = conllu_sentences if kind == "conllu" else vertical_sentences
             return annotated_documents(read(lines, head, file, reading), file, prose)
         return table_documents(text_records(lines, file, reading), file.name, file, prose)
+
+    def _of_running(
+        self,
+        file: File,
+        cells: dict[str, str],
+        blocks: Iterable[str],
+        tidied: Callable[[str, Iterable[str]], Iterable[str]] = lambda _, blocks: blocks,
+    ) -> Iterable[Document]:
+        """The documents of what looks like prose, but may be tagged or hold many texts.
+
+        `tidied` gets the start and all the blocks of a text that is prose indeed.
+        """
+        head = decoding.start(rest := iter(blocks), exports.HEAD_CHARS)
+        export, blocks = exports.in_text(head, rest, file)
+        if export:
+            return exports.documents(export, file, self.prose)
+        if not self._reading.tokenized and (tagging := tagging_of(head)):
+            file.remarks.tell(f"Read as tagged text, with each tag after a {tagging.separator}", file.name)
+            sentences = tagged_sentences(tagging, head, blocks, file)
+            described = (sentence._replace(fields=cells) for sentence in sentences)
+            return annotated_documents(described, file, self.prose)
+        return self._of_prose(file, cells, tidied(head, blocks))
 
     def _of_prose(self, file: File, cells: dict[str, str], blocks: Iterable[str]) -> list[Document]:
         """The one document of a file of running text. `cells` is the metadata that the file itself holds."""
@@ -227,7 +279,11 @@ class Reader:
     def _of_sheet(self, sheet: rows.Grid, file: File, is_first: bool) -> Iterator[Document]:
         name = file.name if is_first else f"{file.name}, sheet {sheet.title}"
         records = under_header(sheet.rows, sheet.place, self._reading)
+        year = _YEAR_AS_TITLE.fullmatch(sheet.title.strip())
         for document in table_documents(records, name, sheet.place, self.prose):
+            if year and date_key(list(document.fields), self._reading.date_column) is None:
+                self.remarks.found("Dates", "the names of worksheets")
+                document = replace(document, date=year[0])
             yield replace(document, fields={"sheet": sheet.title} | document.fields)
 
     def _of_sentences(self, sentences: Iterable[Any], label: str) -> Iterator[Document]:

@@ -37,6 +37,12 @@ MAX_ELEMENTS = 500_000
 MAX_HTML_DEPTH = 2_000
 """Open HTML elements. The parser looks through all of them at each end tag."""
 
+MAX_RTF_BYTES = 256 * 2**20
+"""A file in Rich Text Format, which holds its pictures as text."""
+
+MAX_RTF_DEPTH = 2_000
+"""Open groups in Rich Text Format. A file with more is taken to be damaged."""
+
 MAX_PATTERN_STEPS = 100_000
 """The length of a user's regular expression once its repeats are written out, as compiling it does."""
 

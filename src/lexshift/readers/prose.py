@@ -94,9 +94,7 @@ class Prose:
 
     def _without_notices(self, blocks: Iterator[str], name: str) -> Iterator[str]:
         """Of a book from Project Gutenberg, keep only what stands between the lines that mark its text."""
-        head = ""
-        while len(head) < _NOTICE_WITHIN_CHARS and (block := next(blocks, None)) is not None:
-            head += block
+        head = decoding.start(blocks, _NOTICE_WITHIN_CHARS)
         if "*" not in head or not _TEXT_BEGINS.search(head):
             yield from chain([head], blocks)
             return

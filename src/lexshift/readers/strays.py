@@ -8,7 +8,7 @@ from lexshift.readers.detection import FORMAT_OF_SUFFIX
 from lexshift.readers.document import Document
 from lexshift.readers.sources import File, stem
 
-_FOR_THE_EYE = ("html", "docx", "pdf")
+_FOR_THE_EYE = ("html", "docx", "pdf", "rtf")
 _MANUAL = re.compile(
     r"(?<![a-z])(manual|handbu|documentation|dokumentation|codebook|guidelines|tagset|datasheet|description"
     r"|about|info|docs?/)(?![a-z]{3})",
@@ -36,8 +36,13 @@ def manuals(files: Sequence[File], is_text: Callable[[File], bool]) -> set[str]:
     return {file.place for file in laid_out if (are_few or _MANUAL.search(file.name)) and not is_text(file)}
 
 
-def lists_files(row: Document, file: File, names: Container[str]) -> bool:
-    """Whether a table's row names another of the sources' files, as a catalogue's rows do."""
+def lists_files(rows: Sequence[Document], file: File, names: Container[str]) -> bool:
+    """Whether a table's first row, or most of these, name other files of the sources, as in a catalogue."""
     own = PurePosixPath(file.name).name
-    cells = (cell.replace("\\", "/").rpartition("/")[2] for cell in row.fields.values())
-    return any(cell in names and cell != own and "." in cell for cell in cells)
+
+    def names_a_file(row: Document) -> bool:
+        cells = (cell.replace("\\", "/").rpartition("/")[2] for cell in row.fields.values())
+        return any(cell in names and cell != own and "." in cell for cell in cells)
+
+    found = list(map(names_a_file, rows))
+    return any(found[:1]) or 2 * sum(found) > len(found)
