@@ -132,7 +132,9 @@ def test_one_authors_way_of_writing_is_no_change_unless_the_text_is_taken_as_it_
     assert ("no author dominates a period" in " ".join(result.notes)) == ("unit" in options)
     assert (result.corpus.whole is not result.corpus) == ("unit" in options)
     assert ("one author has in a period has one vote" in " ".join(result.notes)) == (not options)
-    assert "unit" in options or "Prolific" in warnings_of(result)["bread"]
+    if "unit" not in options:
+        assert warnings_of(result)["bread"] == "its change lies in the author 'Prolific' of period 2"
+        assert "mouse" not in warnings_of(result) and len(warnings_of(result)) < len(result.table) / 5
 
 
 def test_authors_that_are_too_few_to_vote_keep_their_documents_votes(early, late):

@@ -76,6 +76,28 @@ def test_a_passage_is_found_inside_another_document_and_inside_one_file(early, l
     assert copied_tokens(lexshift.read_corpus(early, one_file)) == [0, len(late.text[3].split())]
 
 
+@pytest.mark.parametrize(
+    "dates",
+    [("1960", "1969"), ("1960-02-11", "1960-11-02"), ("11.2.1960", "2.11.1960"),
+     ("May 3, 1960", "April 1, 1961"), ("9 March 1960", "1960-04-01")],
+)  # fmt: skip
+@pytest.mark.parametrize("step", [1, -1])
+def test_the_earliest_copy_counts_whatever_the_order_of_the_input(early, late, dates, step):
+    pair = pd.DataFrame({"date": dates, "text": [misread(early.text[0], 0), early.text[0]]})
+    others = pd.concat([early[1:4].assign(date="1965"), late[:4].assign(date="2000")])[["date", "text"]]
+    corpus = with_targets(lexshift.read_corpus(pd.concat([pair, others])[::step], every=20), [])[0]
+    aside = corpus.documents_aside()
+    assert aside[["date", "tokens"]].to_numpy().tolist() == [[dates[1], len(early.text[0].split())]]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_same_text_counts_in_any_order_and_the_cleaner_of_two_copies(early, late, seed):
+    reprints = late[:3].assign(text=[misread(text, seed) for text in late.text[:3]], title="reprint")
+    text = pd.concat([reprints, late[:8].assign(title="first")]).sample(frac=1, random_state=seed)
+    corpus = with_targets(lexshift.read_corpus(early[:8], text), [])[0]
+    assert corpus.documents_aside().document.str.contains("reprint").tolist() == [True] * 3
+
+
 def test_a_new_edition_and_another_group_keep_their_own_copy(early):
     assert copied_tokens(lexshift.read_corpus(early, early)) == [0, 0]
     both = pd.concat(
@@ -191,3 +213,4 @@ def test_periods_whose_sentences_end_in_unlike_ways_are_read_alike(early, late, 
     (tmp_path / "b.txt").write_text("\n".join(" ".join(words[at : at + 4]) for at in range(0, len(words), 4)))
     corpus = with_targets(lexshift.read_corpus(tmp_path / "a.txt", tmp_path / "b.txt"), [])[0]
     assert [round(np.diff(corpus.offsets(period)).mean()) for period in (0, 1)] == [width, width]
+    assert ["read again" in note for note in corpus.notes] == [True] * (width == 4)

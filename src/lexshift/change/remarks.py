@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from lexshift.change.cuts import Mask
 from lexshift.change.run import Floats
 from lexshift.corpus.splits import DICTIONARY_MIN_COUNT, Ids, Split
 from lexshift.corpus.units import Units
-from lexshift.encoders.base import unit
+from lexshift.encoders.base import Vectors, unit
 from lexshift.readers.remarks import quoted
 from lexshift.uses.votes import FEWEST_UNITS, Voters, Votes
 
@@ -22,9 +23,31 @@ def heavy_units(units: Units, voters: Voters, split: Split) -> Iterator[str]:
     sides = split.sides(units.period_of[voters.users])
     for side, where in enumerate(split.names(units.corpus)):
         uses = voters.uses * (sides == side)
-        name = max(units.names[user] for user in voters.users[uses == uses.max()])
-        if name and uses.max() >= max(_HEAVY_SHARE * uses.sum(), DICTIONARY_MIN_COUNT):
-            yield f"{uses.max():,} of its {uses.sum():,} uses in {where} are from {name}"
+        heaviest = max(voters.users[uses == uses.max()], key=units.names.__getitem__)
+        if not units.names[heaviest] or uses.max() < max(_HEAVY_SHARE * uses.sum(), DICTIONARY_MIN_COUNT):
+            continue
+        # An author who wrote half of the text has half of most words' uses, which says nothing of this one.
+        usual = units.sizes[heaviest] / units.sizes[split.sides(units.period_of) == side].sum()
+        if not units.control.unit or uses.max() / uses.sum() - usual >= _HEAVY_SHARE * (1 - usual):
+            yield f"{uses.max():,} of its {uses.sum():,} uses in {where} are from {units.names[heaviest]}"
+        elif _stands_alone(units, voters, split, heaviest):
+            yield _lies_in(units, units.control.unit, units.names[heaviest], where)
+
+
+def _stands_alone(units: Units, voters: Voters, split: Split, heaviest: int) -> bool:
+    """Whether the other units of its side differ only slightly from the other side, beside this one."""
+    sides, uses = split.sides(units.period_of[voters.units]), voters.uses[np.isin(voters.users, voters.units)]
+    is_own, is_across = voters.units == heaviest, sides != split.sides(units.period_of[heaviest])
+    parts = [is_own, ~is_own & ~is_across, is_across]
+    if not all(part.any() for part in parts):
+        return False
+    own, rest, across = (np.average(voters.vectors[part], 0, uses[part]) for part in parts)
+    return bool(np.square(rest - across).sum() <= _SLIGHT * np.square(own - across).sum())
+
+
+def _lies_in(units: Units, column: str, value: str, where: str) -> str:
+    change = "difference" if units.corpus.group_by else "change"
+    return f"its {change} lies in the {column} {quoted(value)} of {where}"
 
 
 def one_kind(units: Units, votes: Votes, split: Split) -> str:
@@ -32,7 +55,7 @@ def one_kind(units: Units, votes: Votes, split: Split) -> str:
     sides, found = split.sides(votes.periods), list[tuple[float, str]]()
     if not units.kinds or np.bincount(sides, minlength=2).min() < FEWEST_UNITS:
         return ""
-    leans, unit_sides = _leans(votes.vectors.astype(float), sides), split.sides(units.period_of)
+    leans, unit_sides = _leans(votes.vectors, sides), split.sides(units.period_of)
     for side, where in enumerate(split.names(units.corpus)):
         for name, (values, codes) in units.kinds.items():
             own = codes[votes.units]
@@ -43,19 +66,20 @@ def one_kind(units: Units, votes: Votes, split: Split) -> str:
                 is_new = (own[sides != side] == value).mean() < 0.5
                 sureness = _SURE if is_new and share ** (sides == side).sum() <= _UNLIKELY else 0
             if value and sureness >= _SURE:
-                found.append((-round(sureness, 3), f"the {name} {quoted(values[value])} of {where}"))
-    change = "difference" if units.corpus.group_by else "change"
-    return f"its {change} lies in {min(found)[1]}" if found else ""
+                found.append((-round(sureness, 3), _lies_in(units, name, values[value], where)))
+    return min(found)[1] if found else ""
 
 
-def _leans(vectors: Floats, sides: Ids) -> Floats:
+def _leans(vectors: Vectors, sides: Ids) -> Floats:
     """Each vote along the line from the first side's mean to the second's, which are taken without it."""
     sizes, sums = np.bincount(sides), np.eye(2)[sides].T @ vectors
     own, other = (sums[sides] - vectors) / (sizes[sides] - 1)[:, None], (sums / sizes[:, None])[1 - sides]
-    return np.asarray((vectors * unit((own - other) * (2 * sides - 1)[:, None])).sum(axis=1))
+    return np.asarray(
+        (vectors * unit(((own - other) * (2 * sides - 1)[:, None]).astype(np.float32))).sum(axis=1)
+    )
 
 
-def _leaning_value(leans: Floats, codes: Ids, is_here: np.typing.NDArray[np.bool_]) -> tuple[int, float]:
+def _leaning_value(leans: Floats, codes: Ids, is_here: Mask) -> tuple[int, float]:
     """The value whose votes here lean furthest from the other side, and by how many standard errors more.
 
     That is 0 unless the other values' lean is slight beside it.

@@ -22,6 +22,8 @@ def set_aside(corpus: Corpus, kept: Sequence[Mask], folder: Path, facts: Mapping
 
     Those come first in the period's files, and the others follow. `facts` are added to the corpus's.
     """
+    if all(mask.all() for mask in kept):
+        return with_facts(corpus, folder, facts)
     whole, counted = corpus.whole, []
     with edited_copy(corpus, {}, folder, len(corpus.words)) as draft:
         documents = json.loads((draft.path / "documents.json").read_bytes())
@@ -44,6 +46,13 @@ def set_aside(corpus: Corpus, kept: Sequence[Mask], folder: Path, facts: Mapping
             counted.append([n_kept, int((starts < n_kept).sum())])
         (draft.path / "documents.json").write_bytes(json.dumps(documents, ensure_ascii=False).encode())
         draft.facts.update(facts, counted=counted)
+    return Corpus(folder, verify=False)
+
+
+def with_facts(corpus: Corpus, folder: Path, facts: Mapping[str, Any]) -> Corpus:
+    """A copy of the corpus with these facts added to its own."""
+    with edited_copy(corpus, {}, folder, len(corpus.words)) as draft:
+        draft.facts.update(facts)
     return Corpus(folder, verify=False)
 
 

@@ -33,6 +33,22 @@ class Corpus(Text):
         uses = Uses(self, *self._index.find(self.whole, -1 if found is None else found, period))
         return uses.select(uses.positions < self.sizes[uses.periods]) if self._counted else uses
 
+    def documents_aside(self) -> "pd.DataFrame":
+        """Every document with text set aside: its `period`, `document`, `date`, and those `tokens`."""
+        import pandas as pd
+
+        whole, rows = self.whole, []
+        for index, period in enumerate(self.periods):
+            own = zip(
+                whole.document_names(index),
+                whole.document_dates(index),
+                whole.document_sizes(index),
+                strict=True,
+            )
+            rows += [(period, *row) for row in own][len(self.document_starts(index)) :]
+        table = pd.DataFrame(rows, columns=["period", "document", "date", "tokens"])
+        return table.groupby(["period", "document", "date"], sort=False).tokens.sum().reset_index()
+
     def uses_of_any(self, words: NDArray[np.integer]) -> Uses:
         """Every use of any of these word ids, in reading order, from at most one pass over the text."""
         if len(words) == 1:  # the index has it

@@ -19,6 +19,7 @@ Floats = NDArray[np.float64]
 
 _SHARP_GAP = 0.2
 _LEAST_INFORMATION = 0.2
+_NAMESAKES = 1.3  # ids to a surname
 
 
 @dataclass(frozen=True)
@@ -154,5 +155,6 @@ def _gap_by_votes(codes: Ids, sides: Ids, authors: Ids, period_of: Ids) -> float
 
 
 def _are_one(codes: Ids, others: Ids) -> bool:
-    """Whether two columns sort the documents alike, as a name and an id do."""
-    return bool(crossed([codes, others]).max() + 1 == len(np.unique(codes)) == len(np.unique(others)))
+    """Whether two columns sort the documents nearly alike, as a surname and an id do."""
+    fewest = min(len(np.unique(codes)), len(np.unique(others)))
+    return bool(crossed([codes, others]).max() + 1 <= _NAMESAKES * fewest)

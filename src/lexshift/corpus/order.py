@@ -68,7 +68,7 @@ def in_document_order(uses: Uses) -> Uses:
         order, sizes = document_order(corpus, period), corpus.document_sizes(period)
         starts, moved = sizes.cumsum() - sizes, np.empty(len(sizes), np.int64)
         moved[order] = sizes[order].cumsum() - sizes[order]
-        return positions + (moved - starts)[starts.searchsorted(positions, "right") - 1]
+        return np.asarray(positions + (moved - starts)[starts.searchsorted(positions, "right") - 1])
 
     places = uses.periods.astype(np.int64) << 40 | uses.looked_up(uses.positions, place)
     return uses.select(np.argsort(places, kind="stable"))
@@ -86,6 +86,6 @@ def _times(dates: list[str]) -> NDArray[np.float64]:
         is_day_first = ~written.str.match(_YEAR_FIRST) & written.str.match(_DAY_FIRST).any()
         for day_first, own in written.groupby(is_day_first):
             parsed = pd.to_datetime(own, errors="coerce", format="mixed", dayfirst=bool(day_first), utc=True)
-            days[own.index] = parsed.dt.dayofyear
+            days[own.index] = parsed.dt.day_of_year
     time_of = dict(zip(distinct, years + np.nan_to_num(days / 367, nan=0.5), strict=True))
     return np.array([time_of[date] for date in dates])

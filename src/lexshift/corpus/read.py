@@ -5,10 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+from lexshift.corpus.aside import with_facts
 from lexshift.corpus.builder import Builder
 from lexshift.corpus.controls import balanced, controlled
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.doubts import Watch, check_corpus
+from lexshift.corpus.fairness import in_one_language
 from lexshift.corpus.periods import Sorter
 from lexshift.corpus.respelling import respelt
 from lexshift.corpus.storage import FORMAT
@@ -42,17 +44,24 @@ def build_corpus(sources: Sequence[Source], folder: Path, reading: Reading = Rea
             for message in intake.left_out():
                 note(message)
             draft.facts.update(intake.finish(builder, periods))
-        if difference := intake.watch.unlike_sentences(periods, Corpus(path, verify=False)):
+        corpus = Corpus(path, verify=False)
+        difference = intake.watch.unlike_sentences(periods, corpus)
+        if is_read_again := bool(difference) and corpus.wants("lines"):
             if not all(
                 isinstance(source, str | os.PathLike) and _is_stored(Path(source)) for source in sources
             ):
                 raise InputError(f"{difference} To compare like with like, add --sentences lines.")
-            note(f"{difference} So the text is read again, with each line as a sentence in all periods.")
-            build_corpus(sources, path, reading.model_copy(update={"sentences": "lines"}))
+            said = f"{difference} So the text is read again, with each line as a sentence in all periods."
+            note(said)
+            corpus = build_corpus(sources, path, reading.model_copy(update={"sentences": "lines"}))
         else:
-            check_corpus(intake.settled(Corpus(path, verify=False)))
+            check_corpus(corpus := intake.settled(corpus))
+            if said := difference and f"{difference} That may pass for change.":
+                note(said)
+        if said:
+            with_facts(corpus, path, {"notes": [said, *corpus.notes]})
     corpus = Corpus(folder, verify=False)
-    for index, name in enumerate(corpus.periods if not difference else ()):
+    for index, name in enumerate(corpus.periods if not is_read_again else ()):
         documents = counted(len(corpus.document_starts(index)), "document")
         note(f"{name}: {counted(corpus.sizes[index], 'token')} in {documents}")
     return corpus
@@ -117,8 +126,9 @@ class Intake:
         return facts | ({"group_by": self.reading.group_by} if self.reading.group_by else {})
 
     def settled(self, corpus: Corpus) -> Corpus:
-        """Rewrite the corpus where it lies: with one spelling, `--phrases` joined, and its controls."""
-        reading, corpus = self.reading, respelt(corpus) if corpus.wants("spelling") else corpus
+        """Rewrite the corpus where it lies: in one language and spelling, with phrases and controls."""
+        reading, corpus = self.reading, in_one_language(corpus, corpus.path)
+        corpus = respelt(corpus) if corpus.wants("spelling") else corpus
         corpus = with_terms(corpus, self._phrases, corpus.path)
         if absent := [name for name in names_of(self._phrases, corpus) if corpus.find(name) is None]:
             warn(f"The text lacks {counted(len(absent), 'phrase')} of --phrases: {listed(absent)}.")

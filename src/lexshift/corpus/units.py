@@ -23,7 +23,7 @@ class Units:
     ----------
     control : the columns that make the units and the strata, whether or not they were asked for.
     names : what a reader knows each unit by; '' for a block.
-    period_of : each unit's period.
+    period_of, sizes : each unit's period, and its tokens.
     kinds : the columns of `kinds_of`, with a code for each unit: the value of most of its text.
     stratum_of : a number for each unit's values in the columns `control.strata`; 0 without any.
     in_blocks : the periods that have too few documents, and were cut into blocks.
@@ -60,6 +60,7 @@ class Units:
             before += len(names)
         self.period_of = np.array(period_of, np.int64)
         unit_of, document_of, size_of = map(np.concatenate, (self._units, documents, sizes))
+        self.sizes = np.bincount(unit_of, size_of)
         self.kinds = {
             name: Column(values, _commonest(unit_of, codes[document_of], size_of))
             for name, (values, codes) in columns.items()
