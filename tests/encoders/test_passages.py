@@ -65,11 +65,11 @@ def test_a_passage_does_not_grow_with_its_sentence_and_keeps_the_words_around_it
     corpus = lexshift.read_corpus([" “".join(words)], ["w1"], as_is=True)
     uses = corpus.uses_of_any(np.arange(len(corpus.words)))
     found = passages_of(uses.select(uses.periods == 0))
-    assert max(len(own.text) for own in found) <= 1400 and len({own.text for own in found}) < 40
+    assert max(len(own.text.split()) for own in found) == 40 and len({own.text for own in found}) == 3000 / 24
     for at, (text, start, end) in enumerate(found):
         assert text[start:end] == words[at]
-        assert text[:start].split()[-40:] == words[max(0, at - 40) : at]
-        assert text[end:].split()[:40] == words[at + 1 : at + 41]
+        assert text[:start].split()[-8:] == words[max(0, at - 8) : at]
+        assert text[end:].split()[:8] == words[at + 1 : at + 9]
 
 
 def test_one_form_is_the_corpus_own():

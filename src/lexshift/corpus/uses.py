@@ -12,11 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.corpus.text import Text
-from lexshift.corpus.wording import Use
+from lexshift.corpus.wording import LONG_SENTENCE, Use
 
 _BLOCK_TOKENS = 1 << 20
 _BLOCK_USES = 4096
 _SCANS_BEFORE_INDEX = 10
+_PART_TOKENS = 24  # about as many as a sentence has
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,30 @@ class Uses:
     def written(self) -> Iterator[tuple[str, str, str]]:
         """For each use, the text before its word, the word as it is written, and the text after it."""
         return (self.corpus.written_in(period, sentence, at) for period, _, sentence, at in self.places())
+
+    def written_near(self, margin: int) -> Iterator[tuple[str, str, str]]:
+        """As `written`, but of a long sentence only the use's part, with `margin` tokens to each side."""
+        starts = self._sentence_starts + self.parts * _PART_TOKENS
+        firsts = np.maximum(starts - margin, self._sentence_starts)
+        afters = starts + _PART_TOKENS + margin
+        bounds = zip(
+            firsts.tolist(),
+            afters.tolist(),
+            self._sentence_starts.tolist(),
+            self.lengths.tolist(),
+            strict=True,
+        )
+        for (period, _, sentence, at), (first, after, start, length) in zip(
+            self.places(), bounds, strict=True
+        ):
+            left, word, right = self.corpus.written_in(period, sentence, at)
+            if length >= LONG_SENTENCE:
+                if after < start + length:
+                    cut = len(self.corpus.written_in(period, sentence, after)[0])
+                    right = right[: max(0, cut - len(left) - len(word))]
+                if first > start:
+                    left = left[len(self.corpus.written_in(period, sentence, first)[0]) :]
+            yield left, word, right
 
     def spots(self) -> list[tuple[int, int]]:
         """Each use's period and position, which tell it from all others."""
@@ -118,6 +143,11 @@ class Uses:
         )
 
     @cached_property
+    def parts(self) -> NDArray[np.int64]:
+        """A long sentence is read in parts, each as if it were a sentence. This is each use's part, or 0."""
+        return (self.positions - self._sentence_starts) // _PART_TOKENS * (self.lengths >= LONG_SENTENCE)
+
+    @cached_property
     def documents(self) -> NDArray[np.int64]:
         """The index of each use's document in its period, and so in the list of `Corpus.metadata`."""
         return self.looked_up(self.sentences, self.corpus.document_of)
@@ -140,6 +170,10 @@ class Uses:
         for period, indices in self._by_period:
             found[indices] = look_up(period, keys[indices])
         return found
+
+    @cached_property
+    def _sentence_starts(self) -> NDArray[np.int64]:
+        return self.looked_up(self.sentences, lambda period, at: self.corpus.offsets(period)[at])
 
     @cached_property
     def _by_period(self) -> list[tuple[int, NDArray[np.int64]]]:

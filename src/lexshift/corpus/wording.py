@@ -14,7 +14,9 @@ from lexshift.readers.words import TOKENISER, Tokeniser, form_spans
 Span = tuple[int, int, int]
 """A token's start and end in its sentence, and its index in `Corpus.marks`, or -1."""
 
-_LONG_SENTENCE = 200  # tokens; from here on, a sentence's spans are worked out once for all of its uses
+LONG_SENTENCE = 200
+"""So many tokens are seldom a sentence. More often they are a transcript, or other text without stops."""
+_MOST_KEPT = 512  # sentences of a period, whose spans are worked out once for all of their uses
 
 
 class Use(NamedTuple):
@@ -54,7 +56,7 @@ class Wording:
     def __init__(self, files: Files, period: int, words: list[str]) -> None:
         self._files, self._period, self._words = files, period, words
         self._tokeniser = TOKENISER if "tokeniser" in files.manifest.facts else FIRST_TOKENISER
-        self._last: tuple[int, tuple[str, list[Span], list[int]]] = -1, ("", [], [])
+        self._kept: dict[int, tuple[str, NDArray[np.int32]]] = {}
 
     @property
     def token_ids(self) -> NDArray[np.int32]:
@@ -85,24 +87,27 @@ class Wording:
         """The sentence, the span of the token at `position`, and how many before it are fused into that."""
         first = (offsets := self.offsets).item(sentence)
         place, length = position - first, offsets.item(sentence + 1) - first
-        if length < _LONG_SENTENCE and not self._files.row(
-            "spans", self._period, sentence
-        ):  # as for raw text
+        # Raw text has no stored spans, and in a short sentence it is quicker to find just the one.
+        if length < LONG_SENTENCE and not self._files.row("spans", self._period, sentence):
             text = self.text(sentence).strip()
             if found := self._tokeniser.word_span(text, place, length):
                 return text, (*found, -1), 0
-        text, spans, n_fused = self._located(sentence)
-        return text, spans[place], n_fused[place]
+        text, rows = self._located(sentence)
+        start, end, mark, n_fused = rows[place].tolist()
+        return text, (start, end, mark), n_fused
 
-    def _located(self, sentence: int) -> tuple[str, list[Span], list[int]]:
-        """`locate` for all of a sentence's tokens. The last one is kept, since uses come in reading order."""
-        if self._last[0] != sentence:
-            (text, spans), seen, n_fused = self.spans(sentence), Counter[Span](), []
+    def _located(self, sentence: int) -> tuple[str, NDArray[np.int32]]:
+        """The sentence, and for each token a row with its span and the number that are fused into that."""
+        if not (found := self._kept.get(sentence)):
+            (text, spans), seen, rows = self.spans(sentence), Counter[Span](), []
             for span in spans:
-                n_fused.append(seen[span])
+                rows.append((*span, seen[span]))
                 seen[span] += 1
-            self._last = sentence, (text, spans, n_fused)
-        return self._last[1]
+            found = text, np.array(rows, np.int32)
+            if len(self._kept) == _MOST_KEPT:
+                self._kept.clear()
+            self._kept[sentence] = found
+        return found
 
     def number(self, sentence: int) -> object:
         """The sentence's number in its document, for `former_id`. The first format has only its place."""

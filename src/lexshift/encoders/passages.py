@@ -10,7 +10,7 @@ from lexshift.corpus.text import Text
 from lexshift.corpus.uses import Uses
 from lexshift.readers.spelling import folded, plain_form
 
-_STRETCH, _MARGIN = 600, 400  # characters; the margin holds more pieces than any of our encoders reads
+_MARGIN = 8  # tokens; with them, a part of a long sentence still fits one window of our encoders
 _CLITIC = r"(?:s|ll|re|ve|d|m)\b"
 _WORD = regex.compile(r"[\p{L}\p{M}]+")
 _COMPOUND = regex.compile(r"\b\w+(?:[-']\w+)+")
@@ -38,22 +38,21 @@ class Passage(NamedTuple):
         return Passage(self.text[cut : self.end + reach], self.start - cut, self.end - cut)
 
 
-def passages_of(uses: Uses) -> list[Passage]:
+def passages_of(uses: Uses, margin: int = _MARGIN) -> list[Passage]:
     """Each use as it is written, but without its period's own spellings, which would pass for a sense."""
     folds, found = tuple(uses.corpus.speller.folds), []
-    for period, (left, word, right) in zip(uses.periods.tolist(), uses.written(), strict=True):
-        left, right = _near(left, word, right)
+    for period, (left, word, right) in zip(uses.periods.tolist(), uses.written_near(margin), strict=True):
         for spellings in (own for periods, own in uses.corpus.respellings if period in periods):
             left, word, right = (_respelt(part, spellings) for part in (left, word, right))
         found.append(passage(left + word + right, len(left), len(left) + len(word), folds))
     return found
 
 
-def in_one_form(uses: Uses) -> list[Passage]:
+def in_one_form(uses: Uses, margin: int = _MARGIN) -> list[Passage]:
     """Each use with the corpus's own form of its word, which is its lemma if there is one."""
     words = uses.words.tolist()
     forms = {word: _one_form(uses.corpus, word) for word in set(words)}
-    return [own.showing(forms[word]) for own, word in zip(passages_of(uses), words, strict=True)]
+    return [own.showing(forms[word]) for own, word in zip(passages_of(uses, margin), words, strict=True)]
 
 
 def passage(sentence: str, start: int, end: int, folds: tuple[str, ...] = ()) -> Passage:
@@ -66,18 +65,6 @@ def passage(sentence: str, start: int, end: int, folds: tuple[str, ...] = ()) ->
         return Passage(text, start, end)
     last = len(_normalised(sentence[:end], folds))
     return Passage(text, max(0, last - len(_normalised(sentence[start:end], folds))), last)
-
-
-def _near(left: str, word: str, right: str) -> tuple[str, str]:
-    """Of a very long sentence, as in a transcript, only the stretch that the word is in, with its margins.
-
-    The stretches lie at fixed places, so the words of one still share a passage.
-    """
-    if len(left) + len(word) + len(right) <= _STRETCH + 2 * _MARGIN:
-        return left, right
-    start = len(left) // _STRETCH * _STRETCH
-    rest = max(0, start + _STRETCH + _MARGIN - len(left) - len(word))
-    return left[max(0, start - _MARGIN) :], right[:rest]
 
 
 def _respelt(text: str, spellings: dict[str, str]) -> str:

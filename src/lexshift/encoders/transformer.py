@@ -60,8 +60,11 @@ class Transformer(StoredEncoder):
     def passages(self, uses: Uses) -> list[Passage]:
         self.prepare()  # a model's commit is part of its identity, and is known once it has been fetched
         if not self.marks_word:
-            return in_one_form(uses)
-        return [own.showing(f"<t> {own.text[own.start : own.end]} </t>") for own in passages_of(uses)]
+            return in_one_form(uses, self._window)
+        return [
+            own.showing(f"<t> {own.text[own.start : own.end]} </t>")
+            for own in passages_of(uses, self._window)
+        ]
 
     def run(self, passages: Sequence[Passage]) -> Iterator[tuple[list[int], Vectors]]:
         from lexshift.encoders.network import load
