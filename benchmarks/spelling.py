@@ -3,6 +3,7 @@
 DATA is a folder with `un-debates/YEAR.jsonl.gz` and `drama/LANGUAGE.tar.xz`. The parts are in `PARTS`.
 """
 
+import shutil
 import sys
 import tempfile
 import time
@@ -78,15 +79,19 @@ def clean(data: Path) -> None:
 def drama(data: Path) -> None:
     """Every pair that is joined in the plays, as they are and lemmatised."""
     for name, (language, periods) in DRAMA.items():
-        for lemmatize in (None, language):
-            corpus = lexshift.read_corpus(
-                data / "drama" / f"{name}.tar.xz", periods=periods, lemmatize=lemmatize
-            )
-            joined = corpus.spellings_joined()
-            show(
-                name, lemmatize, len(joined), "pairs", joined.uses.sum(), "uses", len(corpus.doubts), "doubts"
-            )
-            show(" ".join(joined.spelling + ">" + joined["word" if lemmatize else "read_as"]))
+        with tempfile.TemporaryDirectory() as folder:
+            shutil.unpack_archive(data / "drama" / f"{name}.tar.xz", folder, filter="data")
+            for lemmatize in (None, language):
+                corpus = lexshift.read_corpus(folder, periods=periods, lemmatize=lemmatize)
+                joined = corpus.spellings_joined()
+                show(
+                    name,
+                    lemmatize,
+                    f"{len(joined)} pairs",
+                    f"{joined.uses.sum()} uses",
+                    *corpus.doubts.values(),
+                )
+                show(*(f"{row.spelling}>{row.word}" for row in joined.itertuples()))
 
 
 def cost(data: Path) -> None:
