@@ -102,6 +102,12 @@ class Habit:
         """The periods in which some part has the habit."""
         return sorted(set(self._written.period_of_part[self.here].tolist()))
 
+    @property
+    def extent(self) -> float:
+        """The largest share of a period's text that has the habit."""
+        periods, sizes = self._written.period_of_part, self._written.part_sizes
+        return float((np.bincount(periods, sizes * self.here) / np.bincount(periods, sizes)).max())
+
     def stands_in(self, tally: Tally) -> Mask:
         """Whether each odd form may stand for its usual one, as far as the counts tell.
 

@@ -11,7 +11,7 @@ from lexshift.corpus.company import Company
 from lexshift.corpus.patterns import Pattern, proposals
 from lexshift.corpus.written import FEWEST_USES, Ids, Written
 
-_RIVAL_SHARE = 0.1
+_RIVAL_SHARE, _MOST_OF_PERIOD = 0.1, 0.5
 _EXPOSED_FORMS, _STRUCK_SHARE = 100, 0.25
 
 
@@ -34,7 +34,7 @@ def judged(written: Written, patterns: Sequence[Pattern]) -> tuple[list[Pair], l
     for pattern, pairs, tally, is_likely in zip(patterns, proposed, tallies, likely, strict=True):
         periods, is_exclusive = tuple(pattern.habit.periods), tally.is_exclusive
         is_no_word = _no_word_test(written, pattern)
-        has_lost = pattern.habit.has_struck(tally) & _spares_few_words(written, pattern, pairs[1, is_likely])
+        has_lost = pattern.habit.has_struck(tally) & _confuses_words(written, pattern, pairs[1, is_likely])
         for index, (odd, usual) in enumerate(pairs.T.tolist()):
             has_strays = tally.odd_there[index] >= FEWEST_USES
             if is_likely[index] and not (has_strays and company.fit(odd, usual, of_strays=True).differs):
@@ -69,10 +69,12 @@ def _triples(form: str) -> set[str]:
     return {f" {form} "[start : start + 3] for start in range(len(form))}
 
 
-def _spares_few_words(written: Written, pattern: Pattern, replaced: Ids) -> bool:
+def _confuses_words(written: Written, pattern: Pattern, replaced: Ids) -> bool:
     """Whether it strikes wherever its letters stand, as a misreading does. A convention chooses its words."""
     if pattern.edit is None:
         return True
+    if not pattern.is_damage and pattern.habit.extent < _MOST_OF_PERIOD:
+        return False  # the few documents that have it cannot sway a word
     exposed = filter(pattern.edit.reverse.places, written.forms)
     commonest = [written.ids[form] for form in islice(exposed, _EXPOSED_FORMS)]
     return bool(np.isin(commonest, replaced).mean() >= _STRUCK_SHARE)

@@ -4,11 +4,10 @@ A pattern is a small edit that does not tell words apart: of all the pairs of fo
 are divided between the same two sets of documents. A plural ending fails, since most nouns have both forms.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import reduce
 from os.path import commonprefix
 
 import numpy as np
@@ -51,12 +50,11 @@ class Edit:
 
     def places(self, form: str) -> list[int]:
         """Where it can apply. Letters that are added or dropped at the start are a prefix, with a meaning."""
-        found = [match.start() - 1 for match in self._search.finditer(_EDGE + form + _EDGE)]
-        return [place for place in found if (0 if self.odd and self.usual else 1) <= place <= len(form)]
-
-    @cached_property
-    def _search(self) -> re.Pattern[str]:
-        return re.compile(f"(?<={re.escape(self.left)})(?={re.escape(self.odd + self.right)})")
+        letters, padded = self.left + self.odd + self.right, _EDGE + form + _EDGE
+        if letters not in padded:
+            return []
+        places = range(0 if self.odd and self.usual else 1, len(form) + 1)
+        return [place for place in places if padded.startswith(letters, place + 1 - len(self.left))]
 
 
 @dataclass(frozen=True)
@@ -66,13 +64,18 @@ class Pattern:
     edit: Edit | None
     habit: Habit
 
+    @property
+    def is_damage(self) -> bool:
+        """Whether the odd forms are known to be the worse ones."""
+        return self.edit is None or self.edit.is_mistake
+
 
 def patterns_in(written: Written) -> list[Pattern]:
     """Those that the text bears out, the best attested first."""
     leaning = [_leaning_pairs(written, period) for period in range(len(written.counts))]
-    found, explained = [], set[int]()
+    found, explained, tried = [], set[int](), set[Pair]()
     for edit, pairs, seeds in _candidates(written, leaning):
-        if sum(map(explained.isdisjoint, seeds)) < _FEWEST_PAIRS:
+        if sum(map(explained.isdisjoint, seeds - tried)) < _FEWEST_PAIRS:
             continue
         members, witnesses = np.array(sorted(pairs)[:_TESTED_PAIRS]).T, np.array(sorted(seeds)).T
         ways = [(edit, _borne_out(written, edit, members, witnesses))]
@@ -82,6 +85,7 @@ def patterns_in(written: Written) -> list[Pattern]:
         if passed := [pattern for pattern in patterns if _parts_periods(written, pattern)]:
             found.append(max(passed, key=lambda pattern: _preference(written, pattern)))
             (proposed,) = proposals(written, found[-1:])
+            tried |= pairs
             explained.update(proposed[0, found[-1].habit.tally(proposed).is_confined].tolist())
     return found
 
@@ -92,6 +96,8 @@ def proposals(written: Written, patterns: Sequence[Pattern]) -> list[Ids]:
     edits = [(number, pattern.edit) for number, pattern in enumerate(patterns) if pattern.edit]
     for odd, form in enumerate(written.forms if edits else ()):
         places = sorted((place, number, edit) for number, edit in edits for place in edit.places(form))
+        if not places:
+            continue
         drafts = {(0, ""): len(patterns)}  # how much of the form is done, what that became, and by what first
         for place, number, edit in places:
             for (done, start), first in [*drafts.items()]:
@@ -211,11 +217,9 @@ def _borne_out(written: Written, edit: Edit | None, pairs: Ids, witnesses: Ids) 
 
 def _parts_periods(written: Written, pattern: Pattern) -> bool:
     """Whether the habit is a period's, and what it departs from is the norm. A play in dialect is neither."""
-    periods, sizes, habit = written.period_of_part, written.part_sizes, pattern.habit
-    has, lacks = (np.bincount(periods, sizes * side) for side in (habit.here, habit.there))
-    is_wrong = pattern.edit is None or pattern.edit.is_mistake
-    is_norm = is_wrong or lacks.sum() >= _LEAST_TEXT * sizes.sum()
-    return bool(is_norm and (has >= _LEAST_TEXT * np.bincount(periods, sizes)).any())
+    sizes = written.part_sizes
+    is_norm = pattern.is_damage or sizes @ pattern.habit.there >= _LEAST_TEXT * sizes.sum()
+    return bool(is_norm and pattern.habit.extent >= _LEAST_TEXT)
 
 
 def _differ_in_stem(one: str, other: str) -> bool:
@@ -236,5 +240,5 @@ def _preference(written: Written, pattern: Pattern) -> tuple[bool, bool, bool, i
         is_known = known[1] > known[0]
     odd, usual = written.counts[:, witnesses].sum(axis=2).T
     shares = (usual / (odd + usual).clip(1))[odd + usual > 0]
-    is_later = not corpus.group_by and shares[-1] > shares[0] + _LEAST_TEXT
-    return pattern.edit is not None and pattern.edit.is_mistake, is_known, is_later, usual.sum()
+    is_later = not corpus.group_by and shares[-1] > max(0.5, shares[0] + _LEAST_TEXT)
+    return pattern.is_damage, is_known, is_later, usual.sum()

@@ -35,7 +35,6 @@ def respelt(corpus: Corpus) -> Corpus:
     edits = {period: _edits(written, period, new_words, merged) for period in range(len(corpus.periods))}
     facts = _account(written, joined) if joined else {}
     facts["doubts"] = list((corpus.doubts | _doubts(written, confused)).items())
-    del written  # it maps the files that are about to be replaced
     return _rewritten(corpus, edits, merged, facts)
 
 
