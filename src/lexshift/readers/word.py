@@ -55,8 +55,11 @@ class _Styles:
 
     @cached_property
     def _looks(self) -> dict[str, Look]:
+        text = decoding.whole(decoding.blocks(self._file), self._file) if self._file else ""
+        if not self._file or ("vanish" not in text and "superscript" not in text):  # Parsing is slower.
+            return {}
         own, bases = dict[str, Look](), dict[str, str]()
-        for style in markup.elements(decoding.blocks(self._file), self._file, ()) if self._file else ():
+        for style in markup.elements([text], self._file, ()):
             own[name := _value(style, "styleId")] = _own_look(style)
             if (base := style.find("{*}basedOn")) is not None:
                 bases[name] = _value(base)
