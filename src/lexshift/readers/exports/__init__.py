@@ -117,7 +117,7 @@ def documents(export: Export, file: File, prose: Prose) -> Iterator[Document]:
     file.remarks.tell(f"Read as {export.kind}, each a document without its header", file.name)
     numbers, has_text = count(1), False
     for cells, text, outside in export.articles:
-        if start := next((line for line in outside if line and not COPYRIGHT.match(line)), ""):
+        if start := next((line for line in outside if line.strip("_") and not COPYRIGHT.match(line)), ""):
             where = f"{file.name} (from {quoted(start, 40)})"
             if _is_prose(outside):
                 file.remarks.add(
