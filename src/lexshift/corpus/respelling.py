@@ -60,7 +60,7 @@ def _edits(written: Written, period: int, new_words: Ids, merged: Mapping[int, i
     successors[list(merged)] = list(merged.values())
     positions, words = [], []
     for start, old in chunks(tokens):
-        new = new_words[written.tokens[period][start : start + len(old)]]
+        new = new_words[written.tokens(period)[start : start + len(old)]]
         new = successors[np.where(new < 0, old, new)]
         positions.append(start + np.flatnonzero(new != old))
         words.append(new[new != old])

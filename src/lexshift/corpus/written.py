@@ -31,19 +31,18 @@ class Written:
 
     Attributes
     ----------
-    spellings, tokens : the corpus's words, or if those are lemmas, what was written for them; and for each
-        period, the index of each token's spelling.
+    spellings : the corpus's words, or if those are lemmas, what was written for them.
     form_of : the id of each spelling's form.
     counts : the uses of each form, of shape (periods, forms).
     """
 
     def __init__(self, corpus: Corpus) -> None:
-        self.corpus, periods = corpus, range(len(corpus.periods))
+        self.corpus = corpus
         if corpus.speller.language:
-            self.spellings, self.tokens = _before_lemmas(corpus.whole)
+            self.spellings, self._tokens = _before_lemmas(corpus.whole)
             forms, counts = list(map(corpus.speller.form, self.spellings)), self._counted_spellings()
         else:
-            self.spellings, self.tokens = corpus.words, [corpus.whole.tokens(period) for period in periods]
+            self.spellings, self._tokens = corpus.words, []
             forms, counts = corpus.words, corpus.counts
         uses = defaultdict[str, int](int)
         for form, times in zip(forms, counts.sum(axis=0).tolist(), strict=True):
@@ -55,6 +54,10 @@ class Written:
         self.counts: Ids = np.array(
             [np.bincount(self.form_of, own, len(self.forms) + 1)[:-1] for own in counts], np.int64
         )
+
+    def tokens(self, period: int) -> NDArray[np.int32]:
+        """The index of each token's spelling. The corpus's own are not kept, since they map its files."""
+        return self._tokens[period] if self._tokens else self.corpus.whole.tokens(period)
 
     @property
     def period_of_part(self) -> Ids:
@@ -87,7 +90,7 @@ class Written:
         for period, parts in enumerate(self._parts[0]):
             offsets = self.corpus.offsets(period)
             bounds = offsets[[*self.corpus.document_starts(period), -1]]
-            for start, chunk in chunks(self.tokens[period][: offsets[-1]]):
+            for start, chunk in chunks(self.tokens(period)[: offsets[-1]]):
                 end = start + len(chunk)
                 openings = offsets[slice(*offsets.searchsorted([start, end]))] - start
                 yield self.form_of[chunk], parts.repeat(np.diff(bounds.clip(start, end))), openings
@@ -108,8 +111,8 @@ class Written:
         return found, np.array([period for period, _ in numbers])
 
     def _counted_spellings(self) -> Ids:
-        counts = np.zeros((len(self.tokens), len(self.spellings)), np.int64)
-        for period, tokens in enumerate(self.tokens):
+        counts = np.zeros((len(self._tokens), len(self.spellings)), np.int64)
+        for period, tokens in enumerate(self._tokens):
             for _, chunk in chunks(tokens[: self.corpus.sizes[period]]):
                 counts[period] += np.bincount(chunk, minlength=len(self.spellings))
         return counts
