@@ -56,14 +56,31 @@ class Outputs:
                 )
 
     @contextmanager
-    def writing(self, *paths: Path) -> Iterator[None]:
-        """Check the paths before the block writes them, and afterwards note that they are lexshift's."""
+    def writing(self, *paths: Path, is_corpus: bool = False) -> Iterator[None]:
+        """Check the paths before the block writes them, and afterwards note that they are lexshift's.
+
+        Unless they are meant to be read as a corpus, `is_output` knows them from then on.
+        """
         self.check(*paths)
         yield
         for path in filter(Path.is_file, paths):
             with suppress(OSError):  # without the receipt, the next run asks for --overwrite
                 (receipt := _receipt(path.resolve())).parent.mkdir(parents=True, exist_ok=True)
                 receipt.touch()
+                if not is_corpus:
+                    _place_note(path).touch()
+
+
+def is_output(file: Path) -> bool:
+    """Whether lexshift wrote this table, page or figure where it lies, and nobody has edited it since."""
+    with suppress(OSError):
+        return _place_note(file).exists() and _receipt(file.resolve()).exists()
+    return False
+
+
+def _place_note(file: Path) -> Path:
+    """It spares `is_output` the hashing of every text."""
+    return cache_folder() / "outputs" / digest(str(file.resolve()))
 
 
 def _receipt(file: Path) -> Path:

@@ -11,7 +11,7 @@ import pytest
 from pipeline.projects import wait_until
 from safety.diaries import FLAGS, diaries, label_files, numbered, saved, table
 
-from lexshift import load
+from lexshift import load, read_corpus
 from lexshift.errors import InputError
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")  # the text is tiny
@@ -156,3 +156,19 @@ def test_the_next_command_clears_the_text_that_a_killed_one_left(tmp_path):
     assert list(temporary.iterdir()) == [in_use]
     living.send_signal(signal.SIGHUP)
     assert (living.wait(), list(temporary.iterdir())) == (128 + signal.SIGHUP, [])
+
+
+def test_what_lexshift_wrote_among_the_texts_is_not_read_as_text(lexshift, capsys):
+    Path("texts").mkdir()
+    table(diaries()).to_csv("texts/diaries.csv", index=False)
+    detect = f"detect texts {FLAGS} --save texts/result --out texts/ranking.csv --report texts/page.html"
+    lexshift(detect)
+    first = load("texts/result")
+    first.label("mouse", first.uses("mouse").id[0], "animal")
+    first.uses("mouse", out="texts/uses.csv")
+    lexshift(detect)
+    assert load("texts/result").corpus.text_digest == first.corpus.text_digest
+    capsys.readouterr()
+    read_corpus("texts", "texts/diaries.csv")
+    passed = "itself saved it: page.html, ranking.csv, result, result.annotations.json, uses.csv."
+    assert passed in capsys.readouterr().err

@@ -12,6 +12,7 @@ from typing import IO, Any
 
 from lexshift.errors import InputError
 from lexshift.files import MANIFEST
+from lexshift.outputs import is_output
 from lexshift.progress import Advance
 from lexshift.readers.limits import FREE_DOCUMENT_BYTES, check_expansion
 from lexshift.readers.remarks import Remarks
@@ -153,11 +154,12 @@ def _paths(path: Path, above: set[Path], remarks: Remarks) -> Iterator[Path]:
                 yield from _paths(child, above | {path.resolve()}, remarks)
 
 
-def _is_our_own(folder: Path) -> bool:
-    """Whether this is a saved result or corpus, which users may well keep beside their texts."""
-    with suppress(OSError), (folder / MANIFEST).open("rb") as manifest:
-        return bool(_OUR_FORMAT.match(manifest.read(100)))
-    return False
+def _is_our_own(path: Path) -> bool:
+    """Whether this is a saved result, its labels or an output, which users may keep beside their texts."""
+    stated = path if path.name.endswith(".annotations.json") else path / MANIFEST
+    with suppress(OSError), stated.open("rb") as stream:
+        return bool(_OUR_FORMAT.match(stream.read(100)))
+    return is_output(path)
 
 
 def _members(file: File, prefix: str) -> Iterator[File]:

@@ -67,7 +67,7 @@ def write_usage_layout(table: "pd.DataFrame", folder: Path, outputs: Outputs) ->
         )
     if not (folder / "data").is_dir() and folder.is_dir() and any(folder.iterdir()):
         raise InputError(f"{folder} is not empty. Write the usage layout to a new folder.")
-    with outputs.writing(*texts):
+    with outputs.writing(*texts, is_corpus=True):
         for path, text in texts.items():
             write_text(path, text)
 
