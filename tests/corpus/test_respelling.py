@@ -90,19 +90,24 @@ def test_a_real_word_that_the_misreading_makes_is_not_judged():
     assert not {"found", "sound"} & called(result.with_threshold("mu").table)
 
 
-@pytest.mark.parametrize(("written", "mouse"), [("f", "moufe"), ("-s", "mou-se"), ("\u2010s", "mou\u2010se")])
-def test_an_encoder_reads_a_periods_own_spelling_as_the_others(early, late, written, mouse):
+@pytest.mark.parametrize(
+    ("letter", "written", "mouse"),
+    [("s", "f", "moufe"), ("u", "-u", "mo-use"), ("u", "\u2010u", "mo\u2010use")],
+)
+def test_an_encoder_reads_a_periods_own_spelling_as_the_others(early, late, letter, written, mouse):
     def shown(first):
         uses = lexshift.read_corpus(first, late).uses("mouse", 0)
         return [text[:start] + text[start:end].upper() + text[end:] for text, start, end in passages_of(uses)]
 
-    misread = early.assign(text=[re.sub(r"(?<=[a-z])s(?=[a-z])", written, text) for text in early.text])
+    misread = early.assign(
+        text=[re.sub(f"(?<=[A-Za-z]){letter}(?=[a-z])", written, text) for text in early.text]
+    )
     assert mouse in " ".join(misread.text)
     assert shown(misread) == shown(early)
 
 
 def test_a_range_of_figures_is_no_spelling_of_a_number(early, late):
-    hyphened = [re.sub(r"(?<=[a-z])s(?=[a-z])", "-s", text) + " See 6-7." for text in early.text]
+    hyphened = [re.sub(r"(?<=[A-Za-z])u(?=[a-z])", "-u", text) + " See 6-7." for text in early.text]
     corpus = lexshift.read_corpus(early.assign(text=hyphened), late.assign(text=late.text + " See 67."))
     assert corpus.counts[:, corpus.find("mouse")].all()
     assert corpus.counts[:, corpus.find("67")].tolist() == [0, 40]
