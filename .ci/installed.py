@@ -5,7 +5,6 @@ It needs no more than lexshift does, so it also serves to try another system.
 """
 
 import os
-import re
 import subprocess
 import sys
 import tempfile
@@ -67,7 +66,7 @@ def use_workbench(address):
     assert ask(result + "word", params=word | {"history": 1}).json()
     for use in ask(result + "uses", params=word).json()["rows"][:6]:
         ask(result + "label", "POST", json=word | {"use": use["id"], "label": "earth"})
-    assert re.search(r"earth \d+", ask(result + "learn", "POST", params=word).json()["said"])
+    assert "learnt from 6 uses" in ask(result + "learn", "POST", params=word).json()["said"]
     assert ask(result + "download/figure.pdf", params=word).content.startswith(b"%PDF")
     assert ask(result + "download/uses.xlsx", params=word).content.startswith(b"PK")
 
