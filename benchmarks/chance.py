@@ -1,5 +1,6 @@
-"""The figures of docs/chance.md, under `twec`: `python benchmarks/chance.py PART DATA`.
+"""The figures of docs/chance.md, under `twec`: `python benchmarks/chance.py PART DATA [MODEL]`.
 
+Another MODEL applies to `confound` and `clerical`.
 DATA is a folder with `un-debates/YEAR.jsonl.gz` and `latinise/`. The parts are the functions in `PARTS`.
 """
 
@@ -33,6 +34,7 @@ from lexshift.engine.trial import trial, with_correctness
 FIRST_SEED = 3000
 STATIC = {"model": "twec", "jobs": 1}
 ONE_RUN = STATIC | {"runs": 1}
+MODEL = sys.argv[3] if len(sys.argv) > 3 else "twec"
 SCRATCH = tempfile.TemporaryDirectory()
 
 
@@ -140,8 +142,20 @@ def confound(data: Path) -> None:
         senses = set[str]()
         if plants:
             corpus, senses = with_senses(corpus, FIRST_SEED)
-        calls = called(lexshift.detect(corpus, **ONE_RUN).table)
+        calls = called(lexshift.detect(corpus, **ONE_RUN | {"model": MODEL}).table)
         show(as_is, int(corpus.counts.sum()), len(senses), len(calls & senses), len(calls - senses))
+
+
+def clerical(data: Path) -> None:
+    """Two real periods, without and with a random column that is "no" in 18% of one and 74% of the other."""
+    table = debates(data, (1960, 1961, 2018, 2019))[["year", "text"]]
+    is_unread = np.random.default_rng(FIRST_SEED).random(len(table)) < np.where(table.year < 2000, 0.18, 0.74)
+    show("tokens", "calls", "of those without the column")
+    found = []
+    for own in (table, table.assign(proofread=np.where(is_unread, "no", "yes"))):
+        result = lexshift.detect(own, periods="1960-1961,2018-2019", **ONE_RUN | {"model": MODEL})
+        found.append(called(result.table))
+        show(int(result.corpus.sizes.sum()), len(found[-1]), len(found[-1] & found[0]))
 
 
 def dates(data: Path) -> None:
@@ -211,10 +225,10 @@ def periods(_: Path) -> None:
         show(size, sum(after[:2]) - sum(before[:2]), after.ru_maxrss / 2**20)
 
 
-PARTS = {part.__name__: part for part in (halves, planted, real, confound, dates, targets, periods)}
+PARTS = {part.__name__: part for part in (halves, planted, real, confound, clerical, dates, targets, periods)}
 
 if __name__ == "__main__":
-    if len(sys.argv) != 3 or sys.argv[1] not in PARTS:
+    if len(sys.argv) not in (3, 4) or sys.argv[1] not in PARTS:
         sys.exit(__doc__)
     with SCRATCH:
         PARTS[sys.argv[1]](Path(sys.argv[2]))
