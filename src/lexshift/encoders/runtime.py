@@ -44,7 +44,7 @@ class Runtime:
         )
         base = {name: self._file.get_tensor(own) for name, own in stored.items() if name.startswith(needed)}
         self._places, self._distances = families.place_embeddings(config, base), base.get(families.DISTANCES)
-        graph = bert_graph(config, tuned_weights(manifest.tuning, base), manifest.depth)
+        graph = bert_graph(config, tuned_weights(manifest.tuning, base), manifest.depth, self._is_on_cpu)
         self.session = _session(graph, device, profile)
 
     def run(self, passages: Sequence[Passage], reach: int) -> Iterator[tuple[list[int], Vectors]]:
@@ -83,7 +83,7 @@ class Runtime:
         return [number for window in batch for number in window.words], means.astype(np.float32)
 
 
-@lru_cache(1)
+@lru_cache(2)  # a judge and its sifter
 def loaded(manifest: Manifest, folder: Path, device: str) -> Runtime:
     return Runtime(manifest, folder, device)
 
