@@ -99,10 +99,10 @@ contextual: # compares single uses, and finds senses
   layer: null # null is what suits the encoder, as for window and cut
   window: null # word pieces to each side
   manner: auto # or pieces, or xl-lexeme
-  uses: 100 # sampled on each side, for a target and for the closest look of a search
-  distance: apd+prt # or apd, prt or net
+  uses: 100 # the most that are sampled on each side
+  distance: moved # the score; for benchmarks also apd, prt, apd+prt or net
   cut: null # how far apart two senses lie at the least; lower finds more of them
-  witness: twec # in a search, this static model's leading words get a closer look too
+  witness: twec # in a search, this static model's leading words are judged too
   min_count: 5
   max_words: null
 

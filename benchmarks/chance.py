@@ -71,10 +71,10 @@ def called(table: pd.DataFrame) -> set[str]:
 
 
 def calls_of_search(corpus: Corpus, model: str | None = None, **options: int) -> set[str]:
-    """Where no word is beyond chance, no model can call one, so none is run."""
+    """Where no word's contexts differ beyond chance, a search calls none under any model, so none is run."""
     candidates, _ = Search(reads_uses=model is None).candidates(corpus)
     chance = chance_test(corpus, candidates)
-    if not (beyond_chance(chance.q) & ~chance.is_artefact).any():
+    if not beyond_chance(chance.q).any():
         return set()
     return called(lexshift.detect(corpus, model=model, jobs=1, **options).table)
 

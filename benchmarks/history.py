@@ -93,7 +93,7 @@ def _learnt(table: object, word: str, uses: object, rows: list[np.ndarray]) -> S
 def labels(_: Path, name: str = "dwug-en") -> None:
     """Five human labels of each sense that has ten uses, in five draws, for words with two such senses."""
     dataset, rows = prepared_dataset(Project(Path.cwd()), load_card(name, None))[0], []
-    table = Contextual().settled(dataset.corpus, len(dataset.targets)).table(dataset.corpus)
+    table = Contextual().settled(dataset.corpus).table(dataset.corpus)
     for word, gold in dataset.clusters.items():
         senses = [
             own for own, count in Counter(gold.values()).items() if own >= 0 and count >= 2 * LABELS_A_SENSE

@@ -54,7 +54,7 @@ def main() -> None:
     ]
     gold = labels.median_cleaned.to_numpy()
     for encoder in asked.encoders:
-        model = Contextual(encoder=encoder).settled(corpus, len(groups))
+        model = Contextual(encoder=encoder).settled(corpus)
         vectors = model.table(corpus).of(uses)
         cosines = (vectors[first] * vectors[second]).sum(axis=1)
         low, high = interval(np.array([spearmanr(cosines[draw], gold[draw])[0] for draw in draws]))

@@ -42,7 +42,8 @@ def test_a_threshold_that_needs_the_dictionary_has_it_searched_besides_the_targe
 
 def test_the_table_and_the_text_say_which_sense_came_and_went(result):
     kinds = result.table.set_index("word").kind
-    assert kinds.dropna().to_dict() == dict.fromkeys(CHANGED, "both") | dict.fromkeys(STABLE, "same")
+    assert kinds.pop("nowhere") == "unknown"
+    assert kinds.to_dict() == dict.fromkeys(CHANGED, "both") | dict.fromkeys(STABLE, "same")
     senses = result.senses("mouse")
     gained = next(sense for sense in senses.senses if sense.gained)
     assert {word[0] for word in gained.contexts} == {"m"}  # the letter of the new topic

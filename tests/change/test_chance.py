@@ -9,11 +9,12 @@ from scipy.stats import false_discovery_control, kstest
 
 import lexshift
 from lexshift.change.calibration import p_values
-from lexshift.change.chance import chance_test, least_p, p_value, statistics
+from lexshift.change.chance import chance_test
 from lexshift.change.threshold_names import parse_threshold
 from lexshift.change.thresholds import Scored
 from lexshift.corpus.units import Units
 from lexshift.encoders.corpus import CorpusEncoder
+from lexshift.uses.shuffles import least_p, p_value, statistics
 from lexshift.uses.table import UseTable
 from lexshift.uses.votes import Votes, ballots_of, voters_of
 

@@ -11,7 +11,6 @@ from lexshift.corpus import controls
 from lexshift.corpus.splits import Split
 from lexshift.corpus.units import Units
 from lexshift.errors import InputError
-from lexshift.uses.table import UseTable
 from lexshift.uses.votes import best_splits
 
 
@@ -168,7 +167,6 @@ def test_a_control_that_had_nothing_to_set_aside_says_so(early, late):
 )
 def test_the_order_of_the_documents_changes_no_vote_and_no_split(mixed, options, monkeypatch):
     monkeypatch.setattr("lexshift.uses.votes._SAMPLED_USES", 60)
-    monkeypatch.setattr(UseTable, "_background", np.zeros((1, 164), np.float32))
     text = mixed.assign(
         year=mixed.year + np.arange(120) % 2 * 100, author=[f"a{number % 41}" for number in range(120)]
     )

@@ -25,23 +25,22 @@ def corpus_in(*languages):
 
 
 @pytest.mark.parametrize(
-    ("languages", "for_a_list", "for_all"),
+    ("languages", "encoder"),
     [
-        (["en"], "careful-english", "english"),
-        (["en lemmas"], "careful-english", "english"),
-        (["de"], "careful", "multilingual"),
-        (["en", "ru"], "careful", "multilingual"),
-        (["is"], "careful", "careful"),
+        (["en"], "careful-english"),
+        (["en lemmas"], "careful-english"),
+        (["de"], "careful"),
+        (["en", "ru"], "careful"),
+        (["is"], "careful"),
     ],
 )
-def test_the_language_and_the_number_of_words_decide(languages, for_a_list, for_all):
-    corpus = corpus_in(*languages)
-    assert [suitable(corpus, words) for words in (100, 101, 0)] == [for_a_list, for_all, for_all]
+def test_the_language_alone_decides(languages, encoder):
+    assert suitable(corpus_in(*languages)) == encoder
 
 
 def test_text_that_none_knows_gets_corpus_and_one_note(capsys):
     latin = corpus_in("la")
-    assert [suitable(latin, words) for words in (1, 0)] == ["corpus"] * 2
+    assert [suitable(latin), suitable(latin)] == ["corpus"] * 2
     assert capsys.readouterr().err.count("which seems to be `la`. So the encoder corpus is used") == 1
 
 

@@ -7,6 +7,7 @@ import json
 import tarfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 from pipeline.projects import Folder
 from released import common, make_98c6456, make_f082d4a
@@ -73,14 +74,14 @@ def test_a_model_gives_the_second_releases_ranking(text, name):
 
 
 def test_contextual_gives_the_second_releases_verdicts(text):
-    """Its score was a z-score then and is a distance now, as CHANGELOG.md says."""
+    """Its score and its similarity are other measures now, as CHANGELOG.md says."""
     golden = recorded(SECOND, "scores")["contextual"]
     table = make_f082d4a.golden_table(text, make_f082d4a.GOLDEN["contextual"])
     assert list(table.changed) == golden["changed"]
     columns = common.columns(table.set_index("word", drop=False).loc[golden["word"]])
     for name in ("changed", "kind", "count_1", "count_2"):
         assert columns[name] == golden[name], name
-    assert columns["similarity"] == pytest.approx(golden["similarity"], abs=0.03)
+    assert np.corrcoef(columns["similarity"], golden["similarity"])[0, 1] > 0.99
 
 
 def under_todays_names(table):

@@ -118,7 +118,7 @@ def test_names_merge_senses_and_follow_them_to_other_numbers(mice, command):
         ("device", "bank"),
     }
     renumbered = lexshift.load("result")
-    (clusters,) = renumbered.analysis.inventory.clusters.values()
+    (clusters,) = renumbered.analysis.inventory.found.senses.values()
     clusters.rows["sense"] = (3 - clusters.rows["sense"]) % 3
     assert renumbered.uses("mouse").equals(named)
     command("annotate", "--word", "mouse", "--name", "1,2=any")

@@ -71,18 +71,25 @@ def test_the_page_opens_on_the_findings_under_the_users_names(result, visit, tmp
     expect(page.get_by_role("button", name="Score")).to_be_visible()
 
 
-def test_a_large_search_looks_closely_at_few_words_and_then_encodes_nothing(
+def test_a_large_search_judges_few_words_and_the_others_on_request_and_encodes_nothing_twice(
     result, tmp_path, monkeypatch, capsys
 ):
     monkeypatch.setenv("LEXSHIFT_CACHE", str(tmp_path))
-    for name, value in {"FEW_WORDS": 10, "_LEADING_WORDS": 3, "_SECOND_USES": 15}.items():
+    for name, value in {"FEW_WORDS": 10, "_ROUND_WORDS": 3, "_ROUND_LEADS": 1}.items():
         monkeypatch.setattr(f"lexshift.uses.survey.{name}", value)
     monkeypatch.setattr("lexshift.engine.jobs.FEW_WORDS", 10)
     monkeypatch.setattr("lexshift.uses.scan._FREE_USES", 0)
     found = lexshift.detect(letters(), dim=20, jobs=1, **READING)
     assert "Training 1 run of twec" in capsys.readouterr().err
-    assert (found.senses("bank").sampled, found.senses("doctor").sampled) == ([40, 40], [8, 8])
+    table = found.table.set_index("word")
+    assert table.score["bank"] == result.table.set_index("word").score["bank"] and table.changed["bank"]
     assert found.senses("bank").by_id == result.senses("bank").by_id
+    assert table.kind["bread"] == "unknown" == table.kind.iloc[-1]
+    told = found.explain("bread")
+    assert "only glanced at it" in told.verdict and (told.senses.kind, told.senses.sampled) == (
+        "same",
+        [20, 20],
+    )
     monkeypatch.setattr(Runtime, "run", None)
     assert lexshift.detect(letters(), dim=20, jobs=1, **READING).table.equals(found.table)
 

@@ -7,19 +7,13 @@ import pytest
 from scipy.stats import binomtest, hypergeom
 
 from corpora import corpus_of
-from lexshift.change.run import Run
-from lexshift.change.threshold_names import parse_threshold
 from lexshift.change.thresholds import Scored, SenseRule
-from lexshift.change.verdicts import apply_threshold
-from lexshift.change.words import Words
 from lexshift.corpus.splits import Split
-from lexshift.encoders.base import TAGS
-from lexshift.uses.clustering import Clustered, cluster, profile_type
+from lexshift.uses.clustering import Clustered, cluster
 from lexshift.uses.distances import distance
 from lexshift.uses.evaluation import sense_metrics
 from lexshift.uses.sampling import ordinary_words, sample_uses
-from lexshift.uses.senses import Senses, hypergeometric_cdf, kind_of, shares_with_intervals
-from lexshift.uses.shifts import shift_of
+from lexshift.uses.senses import Senses, change_of, hypergeometric_cdf, shares_with_intervals
 
 CUT = 0.5
 FILLER = "the rest of it was much the same as ever"
@@ -48,28 +42,26 @@ def clustered(tmp_path):
 
 
 def senses_of(corpus, clusters, split=(1, 2)):
+    """As for a word that the judge has called."""
     found, split = Clustered(corpus, clusters), Split(*split)
-    return Senses.of(found, split, kind_of(found, split, shift_of(found, split)))
+    return Senses.of(found, split, change_of(found, split))
 
 
 @pytest.mark.parametrize(
     ("periods", "split", "kind", "gained", "lost"),
     [
-        (["a" * 40, "a" * 40], (1, 2), "same", "", ""),
-        (["ab" * 20, "aab" * 13], (1, 2), "same", "", ""),
+        (["ab" * 20, "aab" * 13], (1, 2), "shifted", "", ""),
         (["a" * 40, "ab" * 20], (1, 2), "gained", "period 2", ""),
         (["a" * 39 + "b", "ab" * 20], (1, 2), "gained", "period 2", ""),
         (["ab" * 20, "a" * 40], (1, 2), "lost", "", "period 2"),
         (["a" * 40, "b" * 40], (1, 2), "both", "period 2", "period 2"),
         (["aaaab" * 8, "abbbb" * 8], (1, 2), "shifted", "", ""),
-        (["a" * 40, ("a" * 12 + "b") * 3], (1, 2), "same", "", ""),  # three uses may be missed by chance
+        (["a" * 40, ("a" * 12 + "b") * 3], (1, 2), "shifted", "", ""),  # three uses may be missed by chance
         (["a" * 20, "a" * 20, "", "ab" * 10, "ab" * 10], (3, 5), "gained", "period 4", ""),
         (["a" * 30, "ab" * 15, "a" * 30], (1, 2), "both", "period 2", "period 3"),
         (["ab" * 15, "a" * 30, "ab" * 15], (1, 2), "both", "period 3", "period 2"),
         (["a" * 40] * 2 + ["abbb" * 10, "abbbbbbb" * 5, "b" * 40], (2, 5), "both", "period 3", "period 3"),
         (["aaaab" * 8] * 2 + ["abbb" * 10, "abbbbbbb" * 5, "b" * 40], (2, 5), "lost", "", "period 3"),
-        (["", "ab" * 20], (1, 2), "same", "", ""),
-        (["a", "b"], (1, 2), "same", "", ""),
     ],
 )
 def test_the_kind_is_judged_across_the_words_split(clustered, periods, split, kind, gained, lost):
@@ -100,7 +92,7 @@ def test_senses_are_found_whole_in_order_of_size_with_their_own_words(clustered,
 
 def test_one_document_makes_no_sense_and_neither_do_two_uses(clustered):
     senses = senses_of(*clustered("a" * 40, "a" * 35 + "b" * 5))
-    assert (senses.kind, [sense.counts for sense in senses.senses]) == ("same", [[40, 35]])
+    assert [sense.counts for sense in senses.senses] == [[40, 35]]
     assert len(senses_of(*clustered("a" * 40, "b" + "a" * 38 + "b")).senses) == 1
     assert senses_of(*clustered("a" * 40, "a" * 5 + "b" * 5)).kind == "gained"  # two files say nothing of it
 
@@ -176,62 +168,3 @@ def test_ordinary_words_are_neither_the_commonest_nor_rare_nor_numbers(tmp_path)
     corpus = corpus_of([[common] * 30 + [f"{ordinary} 1848"] * 20 + ["rare"] * 6] * 2, tmp_path / "corpus")
     assert {corpus.words[word][0] for word in ordinary_words(corpus, 30)} == {"o"}
     assert ordinary_words(corpus, 30)[:5].tolist() == ordinary_words(corpus, 5).tolist()
-
-
-@pytest.mark.parametrize(
-    ("periods", "changed"),
-    [
-        (("a" * 60, "ab" * 30), True),
-        (("aaaab" * 12, "abbbb" * 12), True),
-        (("a" * 60, "a" * 40 + "b" * 20), False),  # four documents can be luck
-        (("a" * 300, ("a" * 9 + "b") * 30), False),  # beyond chance, but too few to matter
-    ],
-)
-def test_confirmed_calls_senses_that_moved_enough_in_many_documents_whatever_the_score(
-    clustered, periods, changed
-):
-    corpus, clusters = clustered(*periods)
-    run = Run(np.array([corpus.find("word")]), np.zeros(1), clusters=clusters)
-    threshold = parse_threshold("confirmed").for_senses()
-    assert apply_threshold(corpus, [run], Words.of_targets(corpus, ["word"]), threshold).changed == changed
-
-
-@pytest.mark.parametrize(
-    ("classes", "is_related", "kind", "in_meaning"),
-    [
-        (("NOUN", "NOUN"), True, "gained", 0.49),
-        (("NOUN", "VERB"), True, "grammar", 0),
-        (("NOUN", "VERB"), False, "gained", 0.49),
-        (("NOUN", "NAME"), False, "name", 0),
-        (("OTHER", "OTHER"), False, "grammar", 0),
-    ],
-)
-def test_another_class_of_word_alone_is_no_change_of_meaning(
-    clustered, classes, is_related, kind, in_meaning
-):
-    corpus, clusters = clustered("a" * 60, "ab" * 30)
-    profiles = np.zeros(2, profile_type(26))
-    profiles["centre"], profiles["meaning"] = np.eye(2, 26), np.eye(26)[[0, 1 - is_related]]
-    profiles["classes"] = np.array(classes)[:, None] == np.array(TAGS)
-    shift = shift_of(found := Clustered(corpus, clusters, profiles), Split(1, 2))
-    assert shift[:2] == pytest.approx(
-        (0.487, in_meaning), abs=0.005
-    )  # the root of 0.5² - 2 * 0.25 * 0.75 / 30
-    assert kind_of(found, Split(1, 2), shift) == kind
-
-
-def test_senses_of_one_class_move_in_meaning_however_unevenly_their_gaps_shrink(clustered):
-    corpus, clusters = clustered("a" * 60, "aaaaaabcde" * 6)
-    profiles = np.zeros(5, profile_type(26))
-    profiles["classes"][:, 0], profiles["centre"] = 1, np.eye(5, 26)
-    shift = shift_of(Clustered(corpus, clusters, profiles), Split(1, 2))
-    assert shift.in_meaning == pytest.approx(shift.moved) and shift.moved > 0.3
-
-
-def test_a_move_between_near_senses_counts_in_part(clustered):
-    corpus, clusters = clustered("a" * 60, "ab" * 30)
-    profiles = np.zeros(2, profile_type(2))
-    profiles["centre"] = [1, 0], [0.9, 0.19**0.5]  # a third of the distance at which senses count wholly
-    assert shift_of(Clustered(corpus, clusters, profiles), Split(1, 2)).moved == pytest.approx(
-        0.487 / 3, abs=0.005
-    )

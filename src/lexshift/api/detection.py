@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from lexshift.api.reading import read_corpus, with_targets
+from lexshift.api.reading import by_lemma, read_corpus, with_targets
 from lexshift.api.result import Result
 from lexshift.change.search import Search
 from lexshift.change.threshold_names import parse_threshold
@@ -142,12 +142,14 @@ def detecting(
     if leading:
         settings.sense_finder().prepare()
 
+    if settings.finds_senses(settings.models[0]):
+        reading = by_lemma(sources, reading)
     corpus = read_corpus(*sources, **reading)
     read_from = corpus.sources
     corpus, targets = with_targets(corpus, targets or ([] if is_filtered else marked_lemmas(corpus)))
     targets = check_targets(corpus, targets)
     if leading or definitions:  # the text decides on the encoder, and a wrong one should waste no training
-        finder = settings.sense_finder().settled(corpus, len(targets) or leading)
+        finder = settings.sense_finder().settled(corpus)
         finder.prepare()
         if definitions:
             reader_of_definitions(finder.table(corpus))

@@ -3,12 +3,12 @@
 import shutil
 import tempfile
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from lexshift.corpus import read
+from lexshift.corpus import lemmas, read
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.fairness import made_comparable
 from lexshift.corpus.terms import names_of, with_terms
@@ -46,6 +46,14 @@ def read_corpus(*sources: Any, **reading: Any) -> Corpus:
     corpus = _temporary(lambda folder: read.build_corpus(sources, folder, options))
     corpus.sources = source_hashes([*sources, *options.files.values()])
     return corpus
+
+
+def by_lemma(sources: Sequence[Any], reading: Mapping[str, Any]) -> Mapping[str, Any]:
+    """The reading flags with `--lemmatize auto`, unless they or the sources have settled what a word is."""
+    is_read = any(isinstance(source, Corpus) for source in sources)
+    options = reading_options(reading)
+    is_settled = options.lemmatize or options.layer == "lemma" or options.tokenized or options.as_is
+    return reading if is_read or is_settled else {**reading, "lemmatize": lemmas.AUTO}
 
 
 def with_targets(corpus: Corpus, targets: Sequence[str]) -> tuple[Corpus, list[str]]:

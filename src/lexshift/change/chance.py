@@ -5,7 +5,7 @@ units) between the periods. Its statistic is how far the votes agree at the best
 most words pass, since nearly every word's contexts drift. So the test is only one half of a verdict.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,12 +21,12 @@ from lexshift.corpus.splits import DICTIONARY_MIN_COUNT, Ids, Split, smaller_cou
 from lexshift.corpus.units import Units
 from lexshift.errors import counted, listed
 from lexshift.progress import progress
+from lexshift.uses.shuffles import p_of_any, p_value
 from lexshift.uses.votes import (
     FEWEST_UNITS,
     REVISION,
     Ballots,
     Voters,
-    Votes,
     ballots_of,
     best_splits,
     voters_of,
@@ -35,11 +35,6 @@ from lexshift.uses.votes import (
 CANNOT_TELL = "cannot tell"
 CHANCE_LEVEL, FIRST_LEVEL = 0.2, 0.05
 """A word is beyond chance if its `chance_q` is at most the first, and some word's is at most the second."""
-SHUFFLES = 400
-_FIRST_SHUFFLES = 60  # enough for a word that is nowhere near the tail
-_COUNTABLE = 10  # with fewer shuffles this extreme, the tail is taken from a fitted curve
-_SKEW_MARGIN = 0.35  # without it, the curve's tail is up to five times too light against 80,000 shuffles
-_MOST_DATES, _MOST_STRETCH_EDGES = 50, 12
 _SIGNIFICANT, _CLEAR = 0.05, 0.01
 _REPEAT_GAP = 0.2
 _SAMPLED_WORDS, _SAMPLED_MIN_COUNT = 300, 20
@@ -55,6 +50,7 @@ class Chance:
     earliest, latest : the periods that bound a 90% interval for the start of the best split, or -1.
     is_artefact : whether a repeated passage or a misread spelling may be what a model took for change.
     warnings : what a reader should know about the word. Most are empty.
+    untested : how many more words the correction for many tests must count.
     """
 
     p: Floats
@@ -62,18 +58,20 @@ class Chance:
     latest: Ids
     is_artefact: NDArray[np.bool_]
     warnings: NDArray[np.str_]
+    untested: int = 0
 
     @property
     def q(self) -> Floats:
         """`p`, corrected for the number of words that have one."""
-        return q_values(self.p)
+        p = np.where(self.is_artefact, np.nan, self.p)  # or a misreading would vouch for the other words
+        return q_values(np.append(p, np.ones(self.untested)))[: len(p)]
 
 
 def chance_test(corpus: Corpus, ids: Ids) -> Chance:
     """Test the words `ids`, in which -1 is allowed. The outcome is stored, since no model affects it."""
     distinct, places = np.unique(ids, return_inverse=True)
     stored = corpus.derived.get("chance", [REVISION, distinct.tolist()], lambda: _test(corpus, distinct))
-    return Chance(**{name: values[places] for name, values in stored.items()})
+    return Chance(**{name: values[places] for name, values in stored.items()}, untested=0)
 
 
 def _test(corpus: Corpus, ids: Ids) -> Arrays:
@@ -88,7 +86,7 @@ def _test(corpus: Corpus, ids: Ids) -> Arrays:
             artefact = f"{CANNOT_TELL}: {doubt}" if doubt else ""
             ballots, seed = ballots_of(units, voters, counts), int(word_hashes(corpus)[word])
             if votes := ballots.telling:
-                p[place] = _p_of_any(ballots, seed)
+                p[place] = p_of_any(ballots, seed)
                 can_date = p[place] <= _SIGNIFICANT and len(votes.first) > 1 and not corpus.group_by
                 # Without a significant difference, the change could lie at any date that was tried.
                 tried = votes.periods[votes.edges[votes.first[[0, -1]]]]
@@ -99,17 +97,8 @@ def _test(corpus: Corpus, ids: Ids) -> Arrays:
                 found = [artefact or f"{CANNOT_TELL}: {_too_little(units, voters, split)}"]
             is_artefact[place], warnings[place] = bool(artefact), "; ".join(filter(None, found))
             advance(1)
-    return vars(Chance(p, dates[:, 0], dates[:, 1], is_artefact, np.array(warnings, str)))
-
-
-def _p_of_any(ballots: Ballots, seed: int) -> float:
-    """Of a difference within the strata or in new ones, with Bonferroni's correction for asking both."""
-    found = [p_value(ballots.alike, seed)] if ballots.alike else []
-    if ballots.new and ballots.pooled:
-        # The pooled votes chose the split, and only their own test allows for that choice.
-        of_split = p_value(ballots.pooled, seed) if len(ballots.pooled.first) > 1 else 0
-        found += [max(p_value(votes, seed), by_accident, of_split) for votes, by_accident in ballots.new]
-    return min(1, len(found) * min(found))
+    outcome = {"p": p, "earliest": dates[:, 0], "latest": dates[:, 1], "is_artefact": is_artefact}
+    return outcome | {"warnings": np.array(warnings, str)}
 
 
 def _where_it_lies(units: Units, ballots: Ballots, split: Split, p: float, seed: int) -> str:
@@ -129,67 +118,6 @@ def _where_it_lies(units: Units, ballots: Ballots, split: Split, p: float, seed:
 def beyond_chance(q: Floats) -> NDArray[np.bool_]:
     """The second condition keeps a text without any change from getting calls."""
     return np.asarray((q <= CHANCE_LEVEL) & (q <= FIRST_LEVEL).any())
-
-
-def p_value(votes: Votes, seed: int) -> float:
-    """The share of shuffles with as large a statistic. Far out in the tail, a fitted curve gives it."""
-    from scipy.special import gammaincc
-
-    votes = _with_fewer_splits(votes)
-    for shuffles in (_FIRST_SHUFFLES, SHUFFLES):
-        gaps = statistics(votes, shuffles, seed)
-        seen, gaps = gaps[0] * (1 - 1e-4) - 1e-6, gaps[1:]  # ties differ by rounding
-        if (as_large := int((gaps >= seen).sum())) >= _COUNTABLE:
-            return (1 + as_large) / (1 + shuffles)
-    # A shifted gamma with the shuffles' mean, spread and skew, but never less skew than an unshifted one.
-    mean, spread = gaps.mean() + 1e-12, gaps.std() + 1e-12
-    shape = 4 / (max(((gaps - mean) ** 3).mean() / spread**3, 2 * spread / mean) + _SKEW_MARGIN) ** 2
-    fitted = gammaincc(shape, max(0, shape + (seen - mean) / spread * shape**0.5))
-    return float(max(fitted, least_p(votes), as_large / shuffles / 2))
-
-
-def least_p(votes: Votes) -> float:
-    """The share of all orders that divide the votes just as the best split does. No p can be lower."""
-    from scipy.special import comb
-
-    before = np.pad((votes.strata[:, None] == np.unique(votes.strata)).cumsum(axis=0), ((1, 0), (0, 0)))
-    inside = before[votes.edges[votes.last]] - before[votes.edges[votes.first]]
-    sizes, best = before[-1], inside[votes.best]
-    is_mixed = (best > 0) & (best < sizes)  # the other strata's votes add up to nothing on either side
-    # Any split with as many votes of each stratum, on either of its sides, gives that division as well.
-    ways = sum((inside == side)[:, is_mixed].all(axis=1).sum() for side in (best, sizes - best))
-    return float(min(1, ways * np.prod(1 / comb(sizes, best))))
-
-
-def statistics(votes: Votes, shuffles: int, seed: int) -> Floats:
-    """The statistic for the real order, and then for each of so many shuffles."""
-    from lexshift.kernels.votes import shuffled_gaps
-
-    slots = np.argsort(votes.strata, kind="stable")
-    ends = np.searchsorted(votes.strata[slots], votes.strata[slots], "right")
-    # All the votes add up to nothing, so the sum up to the last edge is the sum up to the first.
-    places = votes.edges[np.array([votes.first, votes.last])] % len(slots)
-    edges, pairs = np.unique(np.append(places, 0), return_inverse=True)
-    sums, gaps = (
-        np.zeros((len(edges), votes.vectors.shape[1]), np.float32),
-        np.empty(1 + shuffles, np.float32),
-    )
-    splits = pairs[:-1].reshape(2, -1)
-    shuffled_gaps(
-        votes.vectors, slots, ends, edges, splits, votes.scales, seed, np.arange(len(slots)), sums, gaps
-    )
-    return gaps.astype(float)
-
-
-def _with_fewer_splits(votes: Votes) -> Votes:
-    """Neighbouring splits of many periods test nearly the same thing, and each slows every shuffle."""
-    periods = len(votes.edges) - 1
-    if periods <= _MOST_STRETCH_EDGES or (votes.last - votes.first == 1).all():  # the latter are groups
-        return votes
-    dates, step = np.flatnonzero(votes.last == periods), 1 + periods // _MOST_STRETCH_EDGES
-    stretches = np.flatnonzero((votes.first % step == 0) & (votes.last % step == 0))
-    kept = np.union1d(dates[:: 1 + len(dates) // _MOST_DATES], np.append(stretches, 0))
-    return replace(votes, first=votes.first[kept], last=votes.last[kept], scales=votes.scales[kept])
 
 
 def drift_notes(corpus: Corpus, chance: Chance, *, searched: bool) -> list[str]:

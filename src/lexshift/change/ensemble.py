@@ -35,4 +35,6 @@ def combine(corpus: Corpus, members: Sequence[Run]) -> Run:
     )
     run = Run(ids, scores, np.mean(cosines, axis=0) if cosines else None, counts=counts)
     sampling = next((member for member in members if member.clusters is not None), run)
-    return replace(run, clusters=sampling.clusters, profiles=sampling.profiles)
+    return replace(
+        run, clusters=sampling.clusters, profiles=sampling.profiles, judgements=sampling.judgements
+    )

@@ -1,36 +1,104 @@
-"""Whether a word's meaning changed: its senses moved by enough, and its uses differ beyond chance."""
+"""Whether a word's meaning changed: enough of its uses moved, and they differ beyond chance."""
 
-from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexshift.change.chance import beyond_chance, chance_test
+from lexshift.change.chance import CANNOT_TELL, Chance, beyond_chance, chance_test
+from lexshift.change.cuts import Mask
 from lexshift.change.run import Floats, Ids
 from lexshift.corpus.corpus import Corpus
-from lexshift.uses.clustering import Clustered
-from lexshift.uses.senses import CHANGED_KINDS, kind_of
-from lexshift.uses.shifts import shift_of
+from lexshift.errors import counted
+from lexshift.migrations.verdicts import UNTESTED
+from lexshift.uses.found import Found
+from lexshift.uses.judge import Judgement
+from lexshift.uses.senses import CHANGED_KINDS, change_of
+from lexshift.uses.survey import FEW_WORDS
 from lexshift.uses.votes import best_splits
+
+_EVEN_ODDS, _SLOPE = 0.17, 14.0  # of the curve from `moved` to the odds that a word is a moved one
+_ILLEGIBLE = f"{CANNOT_TELL}: the encoder cannot read this text"
+_TOO_FEW = f"{CANNOT_TELL}: too few documents use it"
 
 
 class Meanings(NamedTuple):
-    """For each word, `Shift.in_meaning` and `Senses.kind`. One without senses has NaN and ''."""
+    """For each word, `Judgement.moved` and `Senses.kind`, or NaN and '' if its uses were never read.
+
+    `chance` has the test of the judge's own vectors, and `notes` say what is not known.
+    """
 
     moved: Floats
     kinds: NDArray[np.str_]
+    chance: Chance
+    is_glanced: Mask
+    is_calibrated: bool
 
     @property
-    def has_changed(self) -> NDArray[np.bool_]:
+    def has_changed(self) -> Mask:
         return np.isin(self.kinds, CHANGED_KINDS)
 
+    def notes(self, called: Mask) -> list[str]:
+        """What a reader should know of these calls: how many are false, and what was not looked at."""
+        if (self.chance.warnings == _ILLEGIBLE).any():
+            return [
+                "The encoder cannot read this text: senses that were planted in it as a trial hardly stood "
+                "out. So no word is called. Name another with --encoder, or try --model twec."
+            ]
+        notes = []
+        if called.any() and self.is_calibrated:
+            # The glances count, or the words that they chose would pass for a fair sample.
+            is_tested = np.isfinite(self.moved) & (self.is_glanced | (self.kinds != "unknown"))
+            false = round(float(chances_of_holding(self.moved[is_tested])[called[is_tested]].sum()))
+            expected = f"about {counted(false, 'false call')}" if false else "under one false call"
+            notes.append(
+                f"Expect {expected} among "
+                f"{called.sum():,}, to judge by words whose senses people have labelled. The lower a score, "
+                "the likelier that is."
+            )
+        if glanced := int(self.is_glanced.sum()):
+            notes.append(
+                f"{glanced:,} of the words got only a glance, which showed little, so their kind is unknown. "
+                "Asking about one gives it the full look."
+            )
+        return notes
 
-def judged(corpus: Corpus, found: Mapping[int, Clustered], ids: Ids) -> Meanings:
-    """Judge the words `ids` together, which means that chance is corrected for their number."""
-    splits, moved, kinds = best_splits(corpus), np.full(len(ids), np.nan), np.full(len(ids), "", object)
-    for at, passes in enumerate(beyond_chance(chance_test(corpus, ids).q)):
-        if own := found.get(word := int(ids[at])):
-            moved[at] = (shift := shift_of(own, splits[word])).in_meaning
-            kinds[at] = kind_of(own, splits[word], shift) if passes else "same"
-    return Meanings(moved, kinds.astype(str))
+
+def judged(corpus: Corpus, found: Found, ids: Ids) -> Meanings:
+    """Give the words `ids` their kinds together, which means that chance is corrected for their number."""
+    splits, of_contexts = best_splits(corpus), chance_test(corpus, ids)
+    unread = Judgement(-1, np.nan, np.nan, "same")
+    own = [found.judgements.get(word, unread) for word in ids.tolist()]
+    moved, p = np.array([(one.moved, one.p) for one in own]).reshape(-1, 2).T
+    findings, is_former = np.array([one.finding for one in own], str), p == UNTESTED
+    is_glanced, is_read = findings == "glanced", np.array([one is not unread for one in own], bool)
+    p = np.where(is_former, of_contexts.p, p)
+    warnings = of_contexts.warnings.astype(object)
+    warnings[is_read & np.isnan(p) & ~is_glanced & ~np.char.startswith(of_contexts.warnings, CANNOT_TELL)] = (
+        _TOO_FEW
+    )
+    warnings[findings == "illegible"] = _ILLEGIBLE
+    # The glances chose which words to test, so the correction must count the others too.
+    chance = replace(of_contexts, p=p, warnings=warnings.astype(str), untested=int(is_glanced.sum()))
+    # Among very many words some pass by luck, so their contexts must agree that this text has any change.
+    has_change = len(ids) <= FEW_WORDS or beyond_chance(of_contexts.q).any()
+    kinds = np.where(beyond_chance(chance.q) & has_change, findings, "same").astype(object)
+    for at in np.flatnonzero(kinds == "meaning"):
+        kinds[at] = change_of(found.senses[int(ids[at])], splits[ids[at]])
+    kinds[np.isnan(p) | chance.is_artefact] = "unknown"
+    kinds[~is_read] = ""
+    return Meanings(moved, kinds.astype(str), chance, is_glanced, not is_former.any())
+
+
+def chances_of_holding(moved: Floats) -> Floats:
+    """For each word, the chance that it kept its senses, given how far all of these words moved.
+
+    The contrasts give the odds for a text in which half of the words changed. The true share of such words
+    is estimated from the words themselves (Saerens, Latinne and Decaestecker 2002).
+    """
+    ratios, share = np.exp(_SLOPE * (moved - _EVEN_ODDS)), 0.5
+    for _ in range(100):
+        changed = share * ratios / (share * ratios + 1 - share)
+        share = (changed.sum() + 1) / (len(moved) + 2)
+    return np.asarray(1 - changed)

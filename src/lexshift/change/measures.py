@@ -57,9 +57,17 @@ class Measure(BaseModel):
     def of_model(self, model: Model, corpus: Corpus) -> Run:
         if model.takes_measure:
             return self.across_splits(corpus, model.spaces_, model.ids_)
-        run = Run(model.ids_, model.scores_, model.similarity_, model.similarity_ is not None)
-        counts = best_splits(corpus).totals(corpus.counts)[:, run.ids] if model.needs_uses else None
-        return replace(run, clusters=model.clusters_, profiles=model.profiles_, counts=counts)
+        if not model.needs_uses:
+            return Run(model.ids_, model.scores_, model.similarity_, model.similarity_ is not None)
+        return Run(
+            model.ids_,
+            model.scores_,
+            model.similarity_,
+            clusters=model.clusters_,
+            profiles=model.profiles_,
+            judgements=model.judgements_,
+            counts=best_splits(corpus).totals(corpus.counts)[:, model.ids_],
+        )
 
     def across_splits(self, corpus: Corpus, spaces: Sequence[Space], ids: Ids) -> Run:
         """Score `ids` between the two sides of their best splits, and any word that an end period lacks."""

@@ -7,7 +7,9 @@ from numpy.typing import NDArray
 
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.splits import DICTIONARY_MIN_COUNT
-from lexshift.uses.clustering import Clustered, Clusters, Profiles, by_word
+from lexshift.uses.clustering import Clusters, Profiles
+from lexshift.uses.found import Found
+from lexshift.uses.judge import Judgements
 
 Floats = NDArray[np.float64]
 Ids = NDArray[np.int64]
@@ -21,7 +23,7 @@ class Run:
     `counts` compares the first period with the last, which for two periods is the same.
     With `from_similarity`, a score is 1 minus a similarity: the cosine, or the measure asked for.
     Calibration uses `fields` and `centre_cosines`, which `change.fields` gives if there are enough vectors.
-    A model that scores single uses has their senses in `clusters` and `profiles`.
+    A model that scores single uses has its `judgements`, and their senses in `clusters` and `profiles`.
     """
 
     ids: Ids
@@ -33,9 +35,12 @@ class Run:
     clusters: Clusters | None = None
     profiles: Profiles | None = None
     counts: Ids | None = None
+    judgements: Judgements | None = None
 
-    def senses(self, corpus: Corpus) -> dict[int, Clustered]:
-        return {} if self.clusters is None else by_word(corpus, self.clusters, self.profiles)
+    def found(self, corpus: Corpus) -> Found:
+        if self.clusters is None:
+            return Found()
+        return Found.of_tables(corpus, self.clusters, self.profiles, self.judgements)
 
     def scores_of(self, ids: Ids) -> Floats:
         return self.pick(self.scores, ids)

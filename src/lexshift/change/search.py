@@ -13,6 +13,7 @@ from lexshift.change.cuts import Mask
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.splits import DICTIONARY_MIN_COUNT, Ids, Splits, smaller_counts
 from lexshift.errors import InputError, unknown
+from lexshift.uses.classes import capitals_mark_names
 
 Totals = Callable[[NDArray[Any]], NDArray[Any]]
 """Adds up values of shape (periods, words) over each part of the text in which a word is judged."""
@@ -22,7 +23,6 @@ _FEWEST_WORDS = 200  # where fewer have `SEARCH_MIN_COUNT` uses, the whole dicti
 _FEWEST_DOCUMENTS = 5
 _DOCUMENTS_TO_JUDGE_SPREAD = 50
 _NAME_CAPITAL_SHARE = 0.5
-_MOST_NAMES = 0.25  # with more capitalised words than this, capitals mark nouns, as in German
 _NAME_TAGS = {"PROPN", "NNP", "NNPS", "NP", "NPS", "NE", "NPR", "NAM"}
 _NUMBER_TAGS = {"NUM", "CD", "CARD"}
 _NOT_A_WORD = regex.compile(r"\P{L}*|\d.*|[a-zA-Z]|(?i:i{2,3}|iv|vi{2,3}|ix|x+(ix|iv|v?i*))")
@@ -169,10 +169,8 @@ def _has_tag(corpus: Corpus, ids: Ids, wanted: Sequence[str]) -> Mask:
 def _likely_names(corpus: Corpus, ids: Ids, totals: Totals, on_sides: Callable[..., Any]) -> Mask:
     """Words tagged as proper nouns, or mostly capitalised inside a sentence."""
     capitalised = on_sides(totals((corpus.capital_share - _NAME_CAPITAL_SHARE) * corpus.counts) > 0, axis=0)
-    common = smaller_counts(corpus)[:-1] >= DICTIONARY_MIN_COUNT
-    capitals_mark_names = capitalised[common].sum() <= _MOST_NAMES * common.sum()
     tagged = np.array([corpus.tag(word).upper() in _NAME_TAGS for word in ids], bool)
-    return np.asarray(tagged | (capitalised[ids] & capitals_mark_names))
+    return np.asarray(tagged | (capitalised[ids] & capitals_mark_names(corpus)))
 
 
 def _is_number(corpus: Corpus, word: int) -> bool:

@@ -14,7 +14,7 @@ from lexshift.change.chance import CHANCE_LEVEL, FIRST_LEVEL, beyond_chance
 from lexshift.change.cuts import Decision
 from lexshift.change.run import Floats, Ids
 from lexshift.errors import InputError
-from lexshift.uses.shifts import ENOUGH
+from lexshift.uses.judge import ENOUGH
 
 TARGET_LEVEL, SEARCH_LEVEL = 0.15, 0.1
 """How unusual a calibrated score must be: a chosen word's p-value, and a search's false discovery rate."""
@@ -242,8 +242,8 @@ class Meaning(Threshold):
     def rule(self, scored: Scored) -> str:
         return (
             f"two things hold. First, {_beyond_chance(min(self.level, CHANCE_LEVEL))}. Second, at least "
-            f"{ENOUGH:.0%} of its uses moved to another sense, apart from those that became another part of "
-            "speech or a name"
+            f"{ENOUGH:.0%} of its uses moved to another meaning, by an estimate that leaves out those that "
+            "only became another part of speech or a name"
         )
 
 

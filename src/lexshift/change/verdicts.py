@@ -10,7 +10,7 @@ import numpy as np
 from lexshift.change.calibration import standardise
 from lexshift.change.chance import CANNOT_TELL, Chance, chance_test
 from lexshift.change.cuts import Mask
-from lexshift.change.meaning import judged
+from lexshift.change.meaning import Meanings, judged
 from lexshift.change.run import Floats, Ids, Run, dictionary
 from lexshift.change.thresholds import Scored, Threshold
 from lexshift.change.words import Words
@@ -36,7 +36,7 @@ class Verdicts:
     cuts : one for each run, on the scale of `scores`.
     rule : the threshold's `rule`, as it was applied.
     chance : the chance test, if the threshold uses it.
-    moved : see `Meanings.moved`, if the threshold judges meaning.
+    meanings : each word's kind and moved share, if the threshold judges meaning.
     """
 
     words: Words
@@ -47,7 +47,7 @@ class Verdicts:
     cuts: Floats
     rule: str
     chance: Chance | None
-    moved: Floats | None = None
+    meanings: Meanings | None = None
 
     def table(self, corpus: Corpus) -> "pd.DataFrame":
         """One row a word, most changed first."""
@@ -74,9 +74,13 @@ class Verdicts:
             columns |= {"chance_p": chance.p, "chance_q": chance.q}
             columns["warning"] = pd.array(chance.warnings.tolist(), "str")
             score = np.where(chance.is_artefact, -np.inf, score)  # such a score is not of the word
-        if self.moved is not None:
-            columns["moved"] = self.moved
-        return pd.DataFrame(columns).iloc[np.argsort(-score, kind="stable")].reset_index(drop=True)
+        order = np.argsort(-score, kind="stable")
+        if meanings := self.meanings:
+            columns["moved"] = np.where(meanings.is_glanced, np.nan, meanings.moved.clip(0))
+            order = order[
+                np.argsort(meanings.kinds[order] == "unknown", kind="stable")
+            ]  # such scores are rough
+        return pd.DataFrame(columns).iloc[order].reset_index(drop=True)
 
 
 def apply_threshold(
@@ -99,10 +103,11 @@ def apply_threshold(
             for run in runs
         ]
     )
-    chance, meanings = chance_test(corpus, words.ids) if threshold.tests_chance else None, None
-    if chance and threshold.judges_meaning:
-        meanings = judged(corpus, runs[0].senses(corpus), words.ids)
-    chance_q = np.where(chance.is_artefact, np.nan, chance.q) if chance else None
+    meanings = judged(corpus, runs[0].found(corpus), words.ids) if threshold.judges_meaning else None
+    chance = (
+        meanings.chance if meanings else chance_test(corpus, words.ids) if threshold.tests_chance else None
+    )
+    chance_q = chance.q if chance else None
     changed, cuts = np.zeros(scores.shape, bool), np.empty(len(runs))
     for index, run in enumerate(runs):
         if not (has_score := np.isfinite(scores[index])).any():
@@ -125,14 +130,20 @@ def apply_threshold(
             changed[index] &= run.scores_of(words.ids) > _ROUNDING_ERROR
     changed[:, np.isin(words.ids, list(corpus.doubts))] = False
     cosines = np.array([run.cosines_of(words.ids) for run in runs])
-    moved = meanings.moved if meanings else None
-    return Verdicts(words, threshold, cosines, scores, changed, cuts, threshold.rule(scored), chance, moved)
+    return Verdicts(
+        words, threshold, cosines, scores, changed, cuts, threshold.rule(scored), chance, meanings
+    )
 
 
 def is_unjudged(table: "pd.DataFrame") -> Mask:
     """Which rows have no score, or say that lexshift cannot tell."""
     cannot_tell = table.warning.str.startswith(CANNOT_TELL, na=False) if "warning" in table else False
     return np.asarray(table.score.isna() | cannot_tell)
+
+
+def is_glanced(table: "pd.DataFrame") -> Mask:
+    """Which rows are of words that a search only glanced at."""
+    return np.asarray((table.get("kind", "") == "unknown") & ~is_unjudged(table))
 
 
 def count_unjudged(table: "pd.DataFrame") -> int:
@@ -181,5 +192,5 @@ def _samples(corpus: Corpus, run: Run, threshold: Threshold, pool: Sequence[Floa
 
 
 def _sense_counts(corpus: Corpus, run: Run, ids: Ids) -> list[Ids]:
-    found, splits, none = run.senses(corpus), best_splits(corpus), np.ones((1, 1, 2), np.int64)
+    found, splits, none = run.found(corpus).senses, best_splits(corpus), np.ones((1, 1, 2), np.int64)
     return [found[word].counts_across(splits[word]) if word in found else none for word in ids.tolist()]

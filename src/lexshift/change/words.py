@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.splits import DICTIONARY_MIN_COUNT, smaller_counts
 from lexshift.corpus.suggestions import nearest_spellings
 from lexshift.errors import InputError, listed, warn
+from lexshift.progress import note
 from lexshift.readers.spelling import plain_form
 from lexshift.readers.words import words_in
 
@@ -43,7 +45,8 @@ class Words:
         fewest = min(search.min_count or DICTIONARY_MIN_COUNT, DICTIONARY_MIN_COUNT)
         ids = np.intersect1d(candidates, run.ids[side_counts(corpus, run).min(axis=0) >= fewest])
         if run.clusters is not None:  # a word that could not be scored has its row, which says why
-            ids = np.union1d(np.intersect1d(ids, run.clusters["word"]), search.too_rare(corpus))
+            ids = np.intersect1d(ids, (run.clusters if run.judgements is None else run.judgements)["word"])
+            ids = np.union1d(ids, search.too_rare(corpus))
         return cls([corpus.words[word] for word in ids], ids, searched=True, notes=notes)
 
 
@@ -53,7 +56,7 @@ def check_targets(corpus: Corpus, targets: Sequence[str], where: str = "") -> li
     `where` is named in the messages.
     """
     prefix, spellings = f"{where}: " if where else "", dict[int | str, str]()
-    for target in targets:
+    for target in map(partial(_lemma_if_stray, corpus), targets):
         word = corpus.find(target)
         if (
             first := spellings.setdefault(corpus.speller.form(target) if word is None else word, target)
@@ -81,6 +84,19 @@ def check_targets(corpus: Corpus, targets: Sequence[str], where: str = "") -> li
             f"{prefix}These targets are used in one {noun} alone, and get no score: {listed(one_sided, 50)}."
         )
     return targets
+
+
+def _lemma_if_stray(corpus: Corpus, target: str) -> str:
+    """The lemmatiser may leave a few uses of a form as they are, for their capital. Those are not meant."""
+    if not corpus.speller.language or (word := corpus.find(target)) is None:
+        return target
+    lemmas = [corpus.word_for(form) for form in (target, target.lower(), target.capitalize())]
+    smaller = smaller_counts(corpus)
+    lemma = max((own for own in lemmas if own is not None), key=smaller.item, default=word)
+    if not smaller[word] < DICTIONARY_MIN_COUNT <= smaller[lemma]:
+        return target
+    note(f"The target {target!r} is scored as its lemma, {corpus.words[lemma]!r}.")
+    return corpus.words[lemma]
 
 
 def _only_place(corpus: Corpus, word: int) -> str:

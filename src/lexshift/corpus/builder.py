@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from lexshift.corpus import lemmas
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.lookup import Lookup
 from lexshift.corpus.spellings import Spelling, Spellings
@@ -43,9 +44,10 @@ class Builder:
 
     def __init__(self, folder: Path, reading: Reading = Reading()) -> None:  # noqa: B008
         self._folder, self._tokenized = folder, reading.tokenized
-        self._speller = Speller(
-            folds=tuple(f for f in FOLDS if f in reading.fold), language=reading.lemmatize
-        )
+        language = None if reading.lemmatize in (lemmas.AUTO, lemmas.NONE) else reading.lemmatize
+        self._speller = Speller(folds=tuple(f for f in FOLDS if f in reading.fold), language=language)
+        self._finds_language = reading.lemmatize == lemmas.AUTO
+        self._wants_respelling = not reading.as_is and "spelling" not in reading.skip_cure
         self._cite = reading.cite
         self._spellings = Spellings()
         self._lookup = Lookup(str.split if self._tokenized else words_in, self._spellings.id_of)
@@ -132,6 +134,10 @@ class Builder:
             uses += spool.counts(len(uses))
         speller = self._spellings.with_casing(replace(self._speller, fold_case=fold_case), uses)
         speller = self._spellings.with_letter_codes(speller, uses)
+        if self._wants_respelling:
+            speller = self._spellings.with_harmless_folds(speller, uses)
+        if self._finds_language and fold_case and not self._marks:  # marked words come with their lemmas
+            speller = replace(speller, language=lemmas.language_to_lemmatise(self._spellings.counted(uses)))
         words, word_of, has_capital, tag_counts = self._spellings.settle(uses, speller)
 
         capital_share = np.zeros((len(periods), len(words)), "<f4")

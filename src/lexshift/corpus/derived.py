@@ -44,7 +44,7 @@ class Derived:
         return self._known[name]
 
     def has(self, kind: str, recipe: object) -> bool:
-        return (self.scratch / self._name(kind, recipe)).exists()
+        return (name := self._name(kind, recipe)) in self._known or (self.scratch / name).exists()
 
     def save(self, folder: Path) -> None:
         """Store all that have been asked for, so that a saved result need not make them again."""

@@ -15,11 +15,12 @@ from lexshift.errors import InputError
 from lexshift.progress import note
 from lexshift.readers import limits
 from lexshift.readers.letters import EXPLANATIONS, HAS_SECOND_CODE, letter_codes
-from lexshift.readers.spelling import Speller, cased
+from lexshift.readers.spelling import Speller, cased, folded
 from lexshift.readers.words import token_too_long
 
 _DOTLESS_SHARE = 0.15  # of `i` and `ı` together; in Turkish it is over a third
 _BEYOND_LATIN_1 = re.compile(r"[^\0-\xff]").findall
+_HARMLESS_FOLDS = {"cantillation": "cantillation marks", "superscript-e": "a small e for an umlaut"}
 
 Spelling = str | tuple[str, str]
 """A token as written, paired with its tag if it has one."""
@@ -58,6 +59,13 @@ class Spellings:
                 f"{limits.MAX_VOCABULARY_CHARS:,} characters. Remove identifiers and data from the text."
             )
 
+    def counted(self, uses: NDArray[np.int64]) -> Counter[str]:
+        """The uses of each spelling, whatever its tags."""
+        counts = Counter[str]()
+        for spelling, times in zip(self._ids, uses.tolist(), strict=True):
+            counts[spelling if isinstance(spelling, str) else spelling[0]] += times
+        return counts
+
     def with_casing(self, speller: Speller, uses: NDArray[np.int64]) -> Speller:
         """The speller, with the Turkish rule for `I` if the dotless `ı` is a common letter of the text."""
         forms = [spelling if isinstance(spelling, str) else spelling[0] for spelling in self._ids]
@@ -82,6 +90,18 @@ class Spellings:
         for name in needed:
             note(EXPLANATIONS[name])
         return replace(speller, folds=(*needed, *speller.folds))
+
+    def with_harmless_folds(self, speller: Speller, uses: NDArray[np.int64]) -> Speller:
+        """The speller, without such marks as never tell two words apart, if a word is written both ways."""
+        forms = {speller.form(form) for form in self.counted(uses) if not form.isascii()}
+        joining = [
+            fold
+            for fold in _HARMLESS_FOLDS
+            if any(form != (bare := folded(form, fold)) and bare in forms for form in forms)
+        ]
+        for fold in joining:
+            note(f"Some words are written both with and without {_HARMLESS_FOLDS[fold]}, and count as one.")
+        return replace(speller, folds=(*speller.folds, *joining))
 
     def settle(self, uses: NDArray[np.int64], speller: Speller) -> SettledWords:
         """Merge the spellings into words. Those without uses in any period make no word."""

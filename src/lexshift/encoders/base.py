@@ -57,12 +57,24 @@ class Encoder(ABC):
         """True if its dimensions have been weighed already, and must not be standardised."""
         return False
 
+    @property
+    def sifter(self) -> "Encoder":
+        """The encoder that chooses, among very many words, those that this one is to judge."""
+        return self
+
     def prepare(self) -> None:  # noqa: B027 (most encoders need nothing)
         """Fetch what the encoder needs, or say what is missing."""
 
     @abstractmethod
     def encode(self, uses: Uses, advance: Advance = unseen) -> Vectors:
         """One row for each use. `advance` is told how many have been done."""
+
+    def encode_as(self, uses: Uses, others: Uses) -> Vectors:
+        """The vectors that these uses would have if the word of each of `others` stood in their places.
+
+        They are the uses' own, unless the encoder looks at the word itself.
+        """
+        return self.encode(uses)
 
     def tags(self, uses: Uses) -> Vectors | None:
         """For each use, the probability of each of `TAGS`; None if this encoder cannot tell.

@@ -1,10 +1,9 @@
 """Which encoder a name stands for, and which one suits a text."""
 
-from collections import Counter
 from pathlib import Path
 from weakref import WeakSet
 
-from lexshift.corpus.derived import once_a_corpus
+from lexshift.corpus.languages import SAMPLES, languages
 from lexshift.corpus.text import Text
 from lexshift.encoders import bases
 from lexshift.encoders import corpus as corpus_encoder
@@ -17,9 +16,6 @@ from lexshift.progress import note
 
 AUTO = "auto"
 
-_SHORT_LIST = 100  # words; a careful encoder takes about twenty minutes of one core for so many
-_SAMPLES, _SAMPLE_TOKENS = 100, 40
-_SURE = 0.7  # the least probability of a sample's language; invented words get far less
 _KNOWN_SHARE, _ENGLISH_SHARE = 0.5, 0.8
 
 _noted = WeakSet[Text]()
@@ -42,17 +38,16 @@ def is_built_in(name: str) -> bool:
     return name in (AUTO, corpus_encoder.NAME, *manifests())
 
 
-def suitable(corpus: Text, words: int) -> str:
-    """The name of the encoder for so many words of this text. 0 stands for its whole dictionary."""
-    languages, is_short = languages_of(corpus), 0 < words <= _SHORT_LIST
+def suitable(corpus: Text) -> str:
+    """The name of the encoder for this text."""
+    found = languages(corpus)
     if is_english(corpus):
-        return "careful-english" if is_short else "english"
-    for name in ("careful",) if is_short else ("multilingual", "careful"):
-        if sum(languages[language] for language in manifests()[name].languages) >= _KNOWN_SHARE * _SAMPLES:
-            return name
+        return "careful-english"
+    if sum(found[language] for language in manifests()["careful"].languages) >= _KNOWN_SHARE * SAMPLES:
+        return "careful"
     if corpus not in _noted:
-        language, count = next(iter(languages.most_common(1)), ("", 0))
-        seeming = f", which seems to be `{language}`" if count >= _KNOWN_SHARE * _SAMPLES else ""
+        language, count = next(iter(found.most_common(1)), ("", 0))
+        seeming = f", which seems to be `{language}`" if count >= _KNOWN_SHARE * SAMPLES else ""
         _noted.add(corpus)
         note(
             f"None of lexshift's encoders knows the language of this text{seeming}. So the encoder corpus is "
@@ -62,26 +57,5 @@ def suitable(corpus: Text, words: int) -> str:
 
 
 def is_english(corpus: Text) -> bool:
-    languages = languages_of(corpus)
-    return languages["en"] >= max(_KNOWN_SHARE * _SAMPLES, _ENGLISH_SHARE * languages.total())
-
-
-@once_a_corpus
-def languages_of(corpus: Text) -> Counter[str]:
-    """How many of a hundred samples, spread evenly over all periods, are surely in each language."""
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
-    identifier, periods = (
-        LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True),
-        len(corpus.periods),
-    )
-    found = Counter[str]()
-    for sample in range(_SAMPLES):
-        tokens = corpus.tokens(sample % periods)
-        start = max(0, len(tokens) - _SAMPLE_TOKENS) * sample // _SAMPLES
-        words = [corpus.words[word] for word in tokens[start : start + _SAMPLE_TOKENS].tolist()]
-        # A tag such as that of `plane_nn` is no part of any language.
-        language, probability = identifier.classify(" ".join(word.partition("_")[0] for word in words))
-        if probability >= _SURE:
-            found[language] += 1
-    return found
+    found = languages(corpus)
+    return found["en"] >= max(_KNOWN_SHARE * SAMPLES, _ENGLISH_SHARE * found.total())

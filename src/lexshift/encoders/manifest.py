@@ -24,6 +24,7 @@ class Manifest:
     window: int
     cut: float
     languages: list[str] = field(hash=False)
+    sifter: str = ""
 
     @property
     def tuning(self) -> Path:
@@ -32,7 +33,9 @@ class Manifest:
     @cached_property
     def digest(self) -> str:
         """A hash of all that decides a text's vector."""
-        fields = {key: value for key, value in asdict(self).items() if key not in ("cut", "languages")}
+        fields = {
+            key: value for key, value in asdict(self).items() if key not in ("cut", "languages", "sifter")
+        }
         return digest(fields, file_digest(self.tuning))
 
 

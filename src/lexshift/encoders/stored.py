@@ -82,6 +82,10 @@ class StoredEncoder(Encoder):
         advance(len(keys) - len(lacking))
         return np.array([known[key] for key in keys], np.float32)
 
+    def encode_as(self, uses: Uses, others: Uses) -> Vectors:
+        forms = (other.text[other.start : other.end] for other in self.passages(others))
+        return self.encode_alone(list(map(Passage.showing, self.passages(uses), forms)))
+
     def encode_alone(self, passages: Sequence[Passage]) -> Vectors:
         """What `encode` gives, for words in text that is in no corpus."""
         return self.encode_passages(passages)

@@ -9,13 +9,14 @@ import numpy as np
 from lexshift.corpus.uses import Uses
 from lexshift.encoders import bases, machine
 from lexshift.encoders.base import TAGS, Vectors
-from lexshift.encoders.manifest import Manifest
+from lexshift.encoders.manifest import Manifest, manifests
 from lexshift.encoders.passages import Passage, passages_of
 from lexshift.encoders.stored import StoredEncoder
 from lexshift.files import digest
 from lexshift.progress import Advance, unseen
 
 _REVISION = 1  # of the way from a passage to its windows
+_ROUNDING = "eight bits"
 
 
 @dataclass(frozen=True)
@@ -28,11 +29,12 @@ class Tuned(StoredEncoder):
 
     @property
     def identity(self) -> str:
-        return digest(self.store_name, self.cut)  # a run holds senses, which another cut would change
+        # A run holds senses, which another cut would change. Rounding changes too little to part them.
+        return digest(digest(_REVISION, self.manifest.digest, self._reach), self.cut)
 
     @property
     def store_name(self) -> str:
-        return digest(_REVISION, self.manifest.digest, self._reach)
+        return digest(_REVISION, self.manifest.digest, self._reach, _ROUNDING)
 
     @property
     def cut(self) -> float:
@@ -49,6 +51,11 @@ class Tuned(StoredEncoder):
     @property
     def is_projected(self) -> bool:
         return True
+
+    @property
+    def sifter(self) -> "Tuned":
+        """A base in a folder was brought for want of a network, so it must do without a second one."""
+        return Tuned(manifests()[self.manifest.sifter]) if self.manifest.sifter and not self.folder else self
 
     def prepare(self) -> None:
         self._checked_folder()

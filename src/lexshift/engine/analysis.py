@@ -79,7 +79,7 @@ class Analysis:
             method=index.method,
             index=index,
         ).upgraded()
-        if analysis.inventory.clusters:
+        if analysis.inventory.found.judgements:
             analysis.inventory.judge(analysis.words.ids)
         return analysis
 

@@ -12,6 +12,7 @@ from lexshift.annotation.finder import Finder
 from lexshift.annotation.stored import copies_of
 from lexshift.change.run import Ids
 from lexshift.change.threshold_names import parse_threshold
+from lexshift.change.verdicts import is_glanced
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.suggestions import id_of
 from lexshift.engine.analysis import Analysis
@@ -93,8 +94,15 @@ class Findings:
 
 
 def explanations(found: Findings, words: Sequence[str]) -> list[Explanation]:
-    """The evidence for any words of the corpus, with their senses if those have been found."""
+    """The evidence for any words of the corpus, with their senses if those have been found.
+
+    A word that a search only glanced at gets the full look now.
+    """
     ids = np.array([id_of(found.corpus, word) for word in words], np.int64)
+    glanced = set(found.table.word[is_glanced(found.table)])
+    found.analysis.inventory.find(
+        found.corpus.words[word] for word in ids if found.corpus.words[word] in glanced
+    )
     explained = explain_all(found.corpus, found.analysis.spaces, found.table, ids)
     return [
         replace(

@@ -10,7 +10,7 @@ from lexshift.change.run import Run
 from lexshift.files import Format
 from lexshift.models.space import Space
 
-RUN = Format("lexshift run", 2)
+RUN = Format("lexshift run", 3)
 VECTORS = Format("lexshift vectors", 1)
 
 _MOST_MAPPED = 100
@@ -23,6 +23,7 @@ _RUN_FILES = {  # each array of a `Run`, and its file
     "clusters": "clusters.npy",
     "profiles": "profiles.npy",
     "counts": "counts.npy",
+    "judgements": "judgements.npy",
 }
 
 

@@ -16,6 +16,7 @@ from lexshift.change.measures import Measure
 from lexshift.change.run import Run
 from lexshift.change.search import Search
 from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.imbalance import control_of
 from lexshift.engine.revisions import key_parameters, revision, revision_with_inputs
 from lexshift.engine.settings import Settings
 from lexshift.files import digest
@@ -23,8 +24,6 @@ from lexshift.models.base import Model
 from lexshift.models.contextual import Contextual
 from lexshift.models.space import Space
 from lexshift.uses.survey import FEW_WORDS
-
-_LEADING_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,11 @@ class Job:
         """The run's name in the cache. It depends on the data, parameters, seed and revision alone."""
         targets = sorted({word for word in map(self.corpus.find, self.targets) if word is not None})
         recipe = key_parameters(self.name, self.model), self.measure.parameters(), self.revision
-        more = [self.corpus.text_digest] if self.model.needs_uses else []
+        more: list[object] = [self.corpus.text_digest] if self.model.needs_uses else []
+        # A control leaves the text as it is, but bears on the judge and on each word's split.
+        if self.model.needs_uses or len(self.corpus.periods) > 2:
+            control = control_of(self.corpus)
+            more += [control.strata, control.unit] if control.strata or control.unit else []
         more += [self.search.key] if self.search else []
         return f"{file_name(self.name)}-{digest(self.corpus.digest, targets, recipe, *more)}"
 
@@ -82,14 +85,14 @@ class Searching:
     def key(self) -> str:
         return digest(self.witness and self.witness.key, self.candidates)
 
-    def leads(self, corpus: Corpus, witnessed: Run | None) -> dict[int, float]:
-        """The candidates that the witness ranks highest, each with its z-score."""
+    def leads(self, corpus: Corpus, witnessed: Run | None) -> list[int]:
+        """The candidates in the witness's order, the most changed first."""
         if witnessed is None:
-            return {}
+            return []
         ids = np.intersect1d(self.candidates, witnessed.ids)
-        z = witnessed.pick(standardise(corpus, witnessed), ids)
-        leading = np.argsort(-z, kind="stable")[: int(_LEADING_SHARE * len(ids))]
-        return dict(zip(ids[leading].tolist(), z[leading].tolist(), strict=True))
+        return list(
+            ids[np.argsort(-witnessed.pick(standardise(corpus, witnessed), ids), kind="stable")].tolist()
+        )
 
 
 def plan(
@@ -115,7 +118,7 @@ def plan(
         assert isinstance(model, Model)  # `members` refuses any other
         if model.needs_uses and run:
             return job(member, 0)
-        model = model.settled(corpus, 0 if searches else len(targets))
+        model = model.settled(corpus)
         measure = Measure.model_validate(settings.parameters() if model.takes_measure else {})
         keeps_vectors = model.has_vectors and run == 0
         version = revision_with_inputs(member, model)
@@ -126,7 +129,7 @@ def plan(
         candidates, _ = replace(search or Search(settings.search_min_count), reads_uses=True).candidates(
             corpus
         )
-        if not model.is_costly or len(candidates) <= FEW_WORDS:  # then every word gets the closest look
+        if not model.is_costly or len(candidates) <= FEW_WORDS:  # then every word is judged
             return Searching(tuple(candidates.tolist()), None)
         [[witness]] = plan(corpus, (), settings.updated({"runs": 1}), settings.witness(member))
         return Searching(tuple(candidates.tolist()), replace(witness, keeps_vectors=False))

@@ -63,7 +63,9 @@ def rank(analysis: Analysis, threshold: Threshold) -> Ranking:
         noun, (first, *_, last) = corpus.period_noun, corpus.periods
         notes.append(f"These scores compare only the first {noun}, {first}, with the last, {last}.")
     if verdicts.chance:
-        if not threshold.judges_meaning:
+        if verdicts.meanings:
+            notes = [*verdicts.meanings.notes(verdicts.changed[0]), *notes]
+        else:
             notes += drift_notes(corpus, verdicts.chance, searched=analysis.words.searched)
         notes += block_notes(corpus)
     elif (

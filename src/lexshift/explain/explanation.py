@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from math import isfinite, nan
 from typing import Any, NamedTuple
 
+from lexshift.change.chance import CANNOT_TELL
 from lexshift.change.run import Floats
 from lexshift.corpus.splits import Split
 from lexshift.errors import counted, printable
@@ -94,6 +95,8 @@ class Explanation:
         row, changed = self.row, "different" if self.in_groups else "changed"
         if self.rank is None:
             return "It has no score." if row else "It is not in the ranking."
+        if row.get("kind") == "unknown" and not self.warning.startswith(CANNOT_TELL.capitalize()):
+            return "The search only glanced at it, and gave no verdict. It has now been read by itself."
         figures = f"score {row['score']:.3g}"
         if isfinite(q := row.get("chance_q", nan)):  # smaller ones come from a fitted curve, and are rough
             figures += ", chance q under 0.001" if q < 0.001 else f", chance q {q:.3f}"

@@ -15,14 +15,16 @@ _KINDS = {
     "both": "gained a sense and lost one",
     "shifted": "kept its senses, but in other shares",
     "same": "shows no change of meaning",
-    "grammar": "changed in its grammar, not in its meaning",
+    "unknown": "could not be judged",
+    "grammar": "changed in its grammar or its part of speech, and little within one",
     "name": "changed in its use as a name, not in its meaning",
 }
 _KINDS_IN_GROUPS = {  # groups have no order in time
     **dict.fromkeys(("gained", "lost", "both"), "has a sense that not every group has"),
     "shifted": "has the same senses in each group, but in other shares",
     "same": "shows no difference of meaning",
-    "grammar": "differs in its grammar, not in its meaning",
+    "unknown": "could not be judged",
+    "grammar": "differs in its grammar or its part of speech, and little within one",
     "name": "differs in its use as a name, not in its meaning",
 }
 

@@ -81,8 +81,8 @@ class Scorer:
     def prepare(self) -> None:
         """Fetch what training will need, or say what is missing. This is called before any work."""
 
-    def settled(self, corpus: Corpus, targets: int) -> Self:
-        """The model with the parameters that depend on the text and on the targets' number, or 0 for all."""
+    def settled(self, corpus: Corpus) -> Self:
+        """The model with the parameters that depend on the text."""
         return self
 
     def inputs(self) -> list[str]:
@@ -135,7 +135,7 @@ class Model(Scorer, ABC):
     scores_ : their scores; higher means more change.
     similarity_ : their cosine similarities, or None if the model has no such thing.
     spaces_ : one aligned `Space` a period, or none if the model has no vectors.
-    clusters_, profiles_ : None, unless the model `needs_uses`; see `Contextual`.
+    judgements_, clusters_, profiles_ : None, unless the model `needs_uses`; see `Contextual`.
     """
 
     min_count: Positive = 5
@@ -173,6 +173,7 @@ class Model(Scorer, ABC):
         self.scores_: NDArray[np.float64] = np.empty(0)
         self.similarity_: NDArray[np.float64] | None = None
         self.spaces_: list[Space] = []
+        self.judgements_: NDArray[np.void] | None = None
         self.profiles_: NDArray[np.void] | None = None
         self.clusters_: NDArray[np.void] | None = None
         # BLAS splits sums differently for each number of threads, and a seed must give the same bytes.

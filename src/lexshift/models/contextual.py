@@ -19,7 +19,7 @@ from lexshift.models.space import Space
 from lexshift.models.vocabulary import Vocabulary
 from lexshift.progress import Advance
 from lexshift.uses.distances import Distance
-from lexshift.uses.survey import NO_LEADS, Leads, Survey, survey
+from lexshift.uses.survey import Survey, Surveyor
 from lexshift.uses.table import UseTable
 
 _ALL_CORES = 2**16
@@ -27,7 +27,7 @@ _ALL_CORES = 2**16
 
 @dataclass(kw_only=True, eq=False)
 class Contextual(Model):
-    """Encodes a sample of each word's uses, scores them across its split, and clusters them into senses.
+    """Encodes a sample of each word's uses, judges how far they moved, and clusters them into senses.
 
     It scores the targets. `fit` without targets scores all that `min_count` and `max_words` admit.
 
@@ -37,14 +37,16 @@ class Contextual(Model):
         model on the Hugging Face hub, or a folder with one.
     layer, window : the layer to read, and the context to each side; by default those that suit the encoder.
     manner : `"xl-lexeme"` marks the word and averages the sentence; `"auto"` does so for models of that name.
-    uses : how many are sampled on each side for a target. In a search, only some words get as many.
-    distance : `"apd"`, the mean distance between the sides' uses; `"prt"`, between their means;
-        `"apd+prt"`, the mean of the two; or `"net"`, APD less the distance within the sides.
+    uses : the most that are sampled on each side. A word whose answer is clear from fewer gets only those.
+    distance : the score. `"moved"` is the size of the change, from which the verdict follows. For benchmarks
+        there are `"apd"`, the mean distance between the sides' uses; `"prt"`, between their means;
+        `"apd+prt"`, the mean of the two; and `"net"`, APD less the distance within the sides.
     cut : how far apart two senses lie at the least; by default one that suits the encoder.
-    witness : in a search, the static model whose leading words get a closer look too.
+    witness : in a search, the static model whose leading words are judged too.
 
     Attributes
     ----------
+    judgements_ : how much of each word moved, and the chance of that.
     clusters_, profiles_ : the sampled uses with their senses, and what each sense is like.
 
     Examples
@@ -60,12 +62,12 @@ class Contextual(Model):
     window: Window | None = None
     manner: Literal["auto", "pieces", "xl-lexeme"] = "auto"
     uses: Annotated[Whole, Field(ge=1, le=1_000)] = 100
-    distance: Distance = "apd+prt"
+    distance: Distance = "moved"
     cut: Annotated[Real, Field(gt=0, le=2)] | None = None
     witness: str = "twec"
 
-    revision = 3
-    description = "the distance between the vectors of a word's single uses"
+    revision = 4
+    description = "how far the vectors of a word's single uses moved"
     has_vectors = True
     needs_uses = True
     scores_dictionary = False
@@ -77,11 +79,9 @@ class Contextual(Model):
                 f"{self.encoder}, or give a model's name or folder as the encoder."
             )
 
-    def settled(self, corpus: Corpus, targets: int) -> Self:
+    def settled(self, corpus: Corpus) -> Self:
         """The model with a named encoder in place of `auto`; see `choice.suitable`."""
-        return (
-            replace(self, encoder=choice.suitable(corpus, targets)) if self.encoder == choice.AUTO else self
-        )
+        return replace(self, encoder=choice.suitable(corpus)) if self.encoder == choice.AUTO else self
 
     def prepare(self) -> None:
         if self.encoder != choice.AUTO:  # which waits for the text
@@ -93,7 +93,7 @@ class Contextual(Model):
         return [self._encoder().identity]
 
     def memory(self, corpus: Corpus) -> int:
-        return super().memory(corpus) + self.settled(corpus, 0)._encoder().memory
+        return super().memory(corpus) + self.settled(corpus)._encoder().memory
 
     @property
     def is_costly(self) -> bool:
@@ -107,21 +107,25 @@ class Contextual(Model):
 
     def table(self, corpus: Corpus) -> UseTable:
         """The table of the corpus's uses under this model's encoder."""
-        return UseTable(corpus, self.settled(corpus, 0)._encoder())
+        return UseTable(corpus, self.settled(corpus)._encoder())
 
-    def search(self, corpus: Corpus, targets: Sequence[str], ids: Ids, leads: Leads) -> Self:
-        """`fit` for the targets and the words `ids`, of which the witness has ranked `leads` highest."""
+    def search(self, corpus: Corpus, targets: Sequence[str], ids: Ids, leads: Sequence[int]) -> Self:
+        """`fit` for the targets and the words `ids`, which the witness has put in the order of `leads`."""
         return self._fitted(corpus, targets, partial(self._fit, searched=ids, leads=leads))
 
     def survey(
-        self, corpus: Corpus, advance: Advance, targets: Ids, others: Ids = NO_WORDS, leads: Leads = NO_LEADS
+        self,
+        corpus: Corpus,
+        advance: Advance,
+        targets: Ids,
+        others: Ids = NO_WORDS,
+        leads: Sequence[int] = (),
     ) -> Survey:
-        """See `uses.survey.survey`."""
-        table = self.settled(corpus, 0 if len(others) else len(targets)).table(corpus)
-        cut = self.cut or table.encoder.cut
-        return survey(
-            table, targets, others, leads, self.uses, cut, self.distance, self.random_state, advance
-        )
+        """See `Surveyor.survey`."""
+        table = self.table(corpus)
+        sifter, cut = UseTable(corpus, table.encoder.sifter), self.cut or table.encoder.cut
+        surveyor = Surveyor(table, sifter, self.uses, cut, self.distance, self.random_state)
+        return surveyor.survey(targets, others, leads, advance)
 
     def _fit(
         self,
@@ -129,7 +133,7 @@ class Contextual(Model):
         vocabulary: Vocabulary,
         advance: Advance,
         searched: Ids | None = None,
-        leads: Leads = NO_LEADS,
+        leads: Sequence[int] = (),
     ) -> None:
         usable = np.sort(vocabulary.ids[smaller_counts(corpus)[vocabulary.ids] > 0])
         if searched is None:
@@ -137,8 +141,12 @@ class Contextual(Model):
         targets = np.intersect1d(usable, vocabulary.targets)
         others = np.setdiff1d(np.intersect1d(searched, usable), targets)
         found = self.survey(corpus, advance, targets, others, leads)
-        self.ids_, self.clusters_, self.profiles_ = found.ids, found.clusters, found.profiles
-        self._set_similarity(1 - found.scores)
+        self.ids_, self.scores_, self.similarity_ = (
+            found.judgements["word"].copy(),
+            found.scores,
+            found.cosines,
+        )
+        self.judgements_, self.clusters_, self.profiles_ = found.judgements, found.clusters, found.profiles
         # One encoder gave all the vectors, so the periods' spaces are aligned already.
         periods, ids, means = found.means
         self.spaces_ = [Space(ids[periods == p], means[periods == p]) for p in range(len(corpus.periods))]

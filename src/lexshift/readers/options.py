@@ -75,7 +75,7 @@ class Reading(BaseModel):
     layer: Literal["token", "lemma"] = "token"
     """`token` or `lemma`: what to read from CoNLL-U, vertical and TEI files."""
     lemmatize: str | None = None
-    """Read each word as its lemma in this language, such as `de`, `ru` or `la`."""
+    """Read each word as its lemma in this language, such as `de`; `auto` finds it, and `none` keeps forms."""
     phrases: str | tuple[str, ...] | None = None
     """A file of phrases, one a line, that each count as one word."""
     fold: tuple[Fold, ...] = ()

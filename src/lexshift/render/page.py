@@ -9,7 +9,7 @@ import numpy as np
 
 from lexshift.annotation.shares import Shares
 from lexshift.annotation.summary import UNDECIDED, Summary
-from lexshift.change.verdicts import count_unjudged
+from lexshift.change.verdicts import count_unjudged, is_glanced
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.imbalance import control_of
 from lexshift.corpus.suggestions import id_of
@@ -96,10 +96,10 @@ def write_page(
     # Where the senses give the verdict, the called words need not have the highest scores.
     order = ranking.table[[corpus.find(word) is not None for word in ranking.table.word]]
     if "moved" in order:
-        order = order.sort_values("changed", ascending=False, kind="stable")
+        order = order[~is_glanced(order)].sort_values("changed", ascending=False, kind="stable")
     leading = first(list(order.word), _LEADING if searched else _TARGETS)
     with_senses = (
-        spelt(list(found.analysis.inventory.clusters))
+        spelt(list(found.analysis.inventory.found.senses))
         if searched and not found.analysis.search.reads_uses
         else []
     )

@@ -80,6 +80,8 @@ def _table(result: Findings, rows: int) -> Table:
         "stands_apart": ("stands apart", "{}"),
     }
     shown = {name: column for name, column in columns.items() if name in data and data[name].notna().any()}
+    if "moved" in shown and data.moved.dropna().equals(data.score[data.moved.notna()].clip(0)):
+        del shown["moved"]  # which is the score, unless another distance was asked for
     call = "differs" if result.corpus.group_by else "changed"
     table = Table("word", call, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for heading, _ in shown.values():
@@ -89,6 +91,7 @@ def _table(result: Findings, rows: int) -> Table:
         if not row["changed"] and "changed_share" in row:
             row["changed_share"] = 1 - row["changed_share"]
         verdict = "yes" if row["changed"] else "no" if row["score"] == row["score"] else "no score"
+        verdict = "unknown" if row.get("kind") == "unknown" else verdict
         warning = row.get("warning") or ""
         verdict = CANNOT_TELL if warning.startswith(CANNOT_TELL) else verdict + " *" * bool(warning)
         cells = [_cell(row[name], form) for name, (_, form) in shown.items()]

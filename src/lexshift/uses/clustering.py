@@ -36,14 +36,10 @@ _MOST_OF_ONE_DOCUMENT = 0.8
 def profile_type(dimensions: int) -> np.dtype[np.void]:
     """`nearest` has the ids of the words that name the sense, and then -1s.
 
-    `classes` has its uses' shares of `TAGS`. They are all 0 where they were not needed, or cannot be told.
-    `meaning` is the `centre` without the directions in which the classes of words differ.
-    `is_topical` marks the senses of a word whose move is no more than new topics give to any word.
-    `witness` is the word's z-score under a static model, if that ranks it among the leading ones, or else 0.
+    `classes` has its uses' shares of `TAGS`.
     """
-    fields = [("nearest", "<i8", NAME_WORDS), ("classes", "<f2", len(TAGS))]
-    vectors = [("centre", "<f2", dimensions), ("meaning", "<f2", dimensions)]
-    return np.dtype([("word", "<i8"), ("is_topical", "?"), ("witness", "<f2"), *fields, *vectors])
+    fields = [("nearest", "<i8", NAME_WORDS), ("classes", "<f2", len(TAGS)), ("centre", "<f2", dimensions)]
+    return np.dtype([("word", "<i8"), *fields])
 
 
 def cluster(uses: Uses, vectors: Vectors, cut: float) -> Clusters:
@@ -104,6 +100,11 @@ class Clustered:
             gaps += [Split(start, split.start) for start in range(1, split.start)]
             gaps += [Split(split.start, stop) for stop in range(split.start + 1, split.stop)]
         return np.array([self.counts * (1 - gap.sides(periods)) @ sides for gap in gaps])
+
+    def moved_across(self, split: Split) -> float:
+        """The share of the uses that would have to take another sense for the two sides to be alike."""
+        counts = self.counts_across(split)[0]
+        return float(np.abs(np.diff(counts / np.maximum(counts.sum(axis=0), 1)))[1:].sum() / 2)
 
 
 def by_word(corpus: Corpus, clusters: Clusters, profiles: Profiles | None = None) -> dict[int, Clustered]:

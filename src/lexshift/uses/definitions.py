@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from lexshift.encoders.choice import languages_of
+from lexshift.corpus.languages import languages
 from lexshift.encoders.passages import passage
 from lexshift.encoders.stored import StoredEncoder
 from lexshift.errors import InputError
@@ -41,6 +41,6 @@ def _headwords(found: Clustered) -> list[str]:
     form = corpus.words[word]
     forms = [headword(form.rpartition("_")[0] if corpus.tag(word) and "_" in form else form)]
     with suppress(ValueError, IndexError):  # no language was recognised, or simplemma does not have it
-        language = corpus.speller.language or languages_of(corpus).most_common(1)[0][0]
+        language = corpus.speller.language or languages(corpus).most_common(1)[0][0]
         forms.append(headword(simplemma.lemmatize(forms[0], language)))
     return list(dict.fromkeys(forms))

@@ -1,12 +1,13 @@
 """Which uses are looked at, and which words stand for the corpus at large."""
 
-import zlib
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.derived import once_a_corpus
+from lexshift.corpus.order import in_document_order, word_hashes
 from lexshift.corpus.splits import DICTIONARY_MIN_COUNT, Ids, smaller_counts
 from lexshift.corpus.uses import Uses
 
@@ -22,7 +23,7 @@ def sample_uses(corpus: Corpus, word: int, size: int) -> Uses:
 
     Where the input marked some, only those are sampled.
     """
-    uses, sizes = corpus.uses(word), np.full(len(corpus.periods), size)
+    uses, sizes = in_document_order(corpus.uses(word)), np.full(len(corpus.periods), size)
     sizes[1:-1] = np.clip(_INNER_SAMPLES * size // max(1, len(sizes) - 2), 1, size)
     return (uses.select(uses.is_marked) if uses.is_marked.any() else uses).sample(sizes)
 
@@ -35,8 +36,7 @@ def sentence_turns(corpus: Corpus, seed: int) -> Ids:
     """
     import pandas as pd
 
-    words = np.array([zlib.crc32(word.encode(errors="replace")) for word in corpus.words], np.uint64)
-    hashes = []
+    words, hashes = word_hashes(corpus), []
     for period in range(len(corpus.periods)):
         offsets, tokens = corpus.offsets(period), corpus.tokens(period)
         lengths = np.diff(offsets)
@@ -62,7 +62,8 @@ def in_batches(corpus: Corpus, ids: Ids) -> Iterator[tuple[Ids, Uses]]:
 def ordinary_words(corpus: Corpus, count: int, /) -> Ids:
     """Random words of the dictionary, always the same, and if possible neither rare nor function words."""
     smaller = smaller_counts(corpus)
-    ids = np.random.default_rng(0).permutation(np.flatnonzero(smaller > 0))
+    ids = np.flatnonzero(smaller > 0)
+    ids = ids[np.argsort(word_hashes(corpus)[ids])]
     is_frequent = np.isin(ids, _by_frequency(corpus)[:_FUNCTION_WORDS])
     is_odd = np.array(
         [len(corpus.words[word]) < 2 or not corpus.words[word][0].isalpha() for word in ids], bool
@@ -79,5 +80,14 @@ def common_words(corpus: Corpus, count: int) -> Ids:
     return np.asarray(ids[: count + _FUNCTION_WORDS][-count:])
 
 
+def evenly_common_words(corpus: Corpus, count: int) -> Ids:
+    """The words that are commonest on both sides of a split, without function words and marked targets."""
+    smaller = smaller_counts(corpus)[:-1]
+    ids = np.lexsort((word_hashes(corpus), -smaller))[_FUNCTION_WORDS:]
+    ids = ids[smaller[ids] >= DICTIONARY_MIN_COUNT].tolist()
+    unmarked = (word for word in ids if not (corpus.marks and corpus.uses(word).is_marked.any()))
+    return np.fromiter(islice(unmarked, count), np.int64)
+
+
 def _by_frequency(corpus: Corpus) -> Ids:
-    return np.argsort(-corpus.counts.sum(axis=0), kind="stable")
+    return np.lexsort((word_hashes(corpus), -corpus.counts.sum(axis=0)))

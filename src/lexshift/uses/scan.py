@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from lexshift.corpus.splits import Ids, Splits
+from lexshift.corpus.splits import NO_WORDS, Ids, Splits
 from lexshift.corpus.units import Units
 from lexshift.corpus.uses import Uses
 from lexshift.encoders.base import Vectors
@@ -22,6 +22,7 @@ _FREE_USES = 30  # a side; taken from sentences that are read anyway
 _LEXICON_WORDS, _LEXICON_USES, _LEXICON_SENTENCES = 3000, 20, 1000
 _COSTLY_STEP = 5  # an encoder that reads each use by itself gets every fifth of those
 _MOST_TOGETHER = 100_000  # uses
+_TURNS_A_SENTENCE, _GOLDEN = 2**20, (5**0.5 - 1) / 2  # steps of that share of the order spread evenly
 
 
 class Scan:
@@ -30,20 +31,24 @@ class Scan:
     Parameters
     ----------
     ids, most : the words that can be looked at, and up to how many uses on each side of their `splits`.
+    with_neighbours : whether to read, with those, some uses of the common words, and any that cost nothing.
     """
 
-    def __init__(self, table: UseTable, ids: Ids, splits: Splits, most: int, seed: int) -> None:
-        self.table, corpus = table, table.corpus
-        self.units, self._splits = Units(corpus), splits
+    def __init__(
+        self, table: UseTable, ids: Ids, splits: Splits, most: int, seed: int, *, with_neighbours: bool = True
+    ) -> None:
+        self.table, self.most, corpus = table, most, table.corpus
+        self._with_neighbours = with_neighbours
+        self.units, self.splits = Units(corpus), splits
         self._first_sentences = np.cumsum(
             [0, *(len(corpus.offsets(p)) - 1 for p in range(len(corpus.periods)))]
         )
         self._order = sentence_turns(corpus, seed)
         # Common words get no score, but a few of their uses serve as neighbours and to name senses.
-        others = np.setdiff1d(common_words(corpus, _LEXICON_WORDS), ids)
+        others = np.setdiff1d(common_words(corpus, _LEXICON_WORDS), ids) if with_neighbours else NO_WORDS
         parts = [*self._first(ids, most, marked=True), *self._first(others, _LEXICON_USES, marked=False)]
         uses, places = Uses.joined([own for own, _ in parts]), np.concatenate([own for _, own in parts])
-        order = np.lexsort((uses.positions, uses.periods, uses.words))
+        order = np.lexsort((uses.positions, self._turns_of(uses), uses.periods, uses.words))
         self._uses, self._places = uses.select(order), places[order]
         self._turns, self._is_other = self._turns_of(self._uses), np.isin(self._uses.words, others)
         self._rows = np.full(len(order), -1)
@@ -64,16 +69,11 @@ class Scan:
         self._vectors = np.concatenate([self._vectors, *parts] if len(self._vectors) else parts)
         return None
 
-    def of(self, word: int) -> tuple[Uses, Vectors]:
-        """The word's uses that have been looked at, in reading order, and their vectors."""
+    def of(self, word: int, size: int | None = None) -> tuple[Uses, Vectors]:
+        """The word's uses that have been looked at, or its first `size` on each side, and their vectors."""
         start, end = self._uses.words.searchsorted([word, word + 1])
-        own = start + np.flatnonzero(self._rows[start:end] >= 0)
-        return self._uses.select(own), self._vectors[self._rows[own]].astype(np.float32)
-
-    def some(self, count: int) -> tuple[Uses, Vectors]:
-        """Up to so many of the uses that have been looked at, spread evenly over the words."""
-        seen = np.flatnonzero(self._rows >= 0)
-        own = seen[:: -(-len(seen) // count) or 1]
+        is_among = self._places[start:end] < (size or np.inf)
+        own = start + np.flatnonzero((self._rows[start:end] >= 0) & is_among)
         return self._uses.select(own), self._vectors[self._rows[own]].astype(np.float32)
 
     def means(self) -> tuple[Ids, Ids, Vectors]:
@@ -97,7 +97,7 @@ class Scan:
             earliest = np.unique(self._turns[self._is_other])[:_LEXICON_SENTENCES]
             is_lexicon = self._is_other & np.isin(self._turns, earliest)
             is_wanted[np.flatnonzero(is_lexicon)[:: 1 if encoder.shares_passes else _COSTLY_STEP]] = True
-        if encoder.shares_passes:
+        if encoder.shares_passes and self._with_neighbours:
             is_wanted |= np.isin(self._turns, self._turns[is_wanted]) & (self._places < _FREE_USES) & is_new
         return is_wanted
 
@@ -113,13 +113,15 @@ class Scan:
             words, periods, turns = uses.words, uses.periods, self._turns_of(uses)
             rounds = _places(words * len(self.units.names) + self.units.of(uses), turns) // _OF_ONE_UNIT
             in_period = _places(words * len(corpus.periods) + periods, turns, rounds)
-            sides = (self._splits.starts[words] <= periods) & (periods < self._splits.stops[words])
+            sides = (self.splits.starts[words] <= periods) & (periods < self.splits.stops[words])
             places = in_period if len(corpus.periods) == 2 else _places(2 * words + sides, turns, in_period)
             yield uses.select(places < most), places[places < most]
 
     def _turns_of(self, uses: Uses) -> Ids:
-        """The place of each use's sentence in the random order."""
-        return np.asarray(self._order[self._first_sentences[uses.periods] + uses.sentences])
+        """The place of each use's sentence in the random order. Each part of a long one has its own."""
+        turns = self._order[self._first_sentences[uses.periods] + uses.sentences] * _TURNS_A_SENTENCE
+        end = len(self._order) * _TURNS_A_SENTENCE
+        return np.asarray((turns + uses.parts * int(_GOLDEN * end)) % end)
 
 
 def _places(groups: Ids, *keys: Ids) -> Ids:

@@ -15,12 +15,12 @@ from lexshift.uses.clustering import NO_SENSE, Clustered
 from lexshift.uses.contexts import Contexts
 from lexshift.uses.examples import choose_examples
 from lexshift.uses.naming import typical_phrases
-from lexshift.uses.shifts import ENOUGH, Shift
 
-Kind = Literal["gained", "lost", "both", "shifted", "same", "grammar", "name"]
+Kind = Literal["gained", "lost", "both", "shifted", "same", "grammar", "name", "unknown"]
 CHANGED_KINDS = ("gained", "lost", "both", "shifted")
 Counts = NDArray[np.int64]
 
+_UNCHANGED = ("same", "unknown")
 _Z = 1.96  # of a 95% interval
 _STRAY_SHARE = 0.05  # clustering errs, so a sense with no more of the uses than this counts as absent
 _FEWEST_TO_ATTEST = 3
@@ -86,6 +86,7 @@ class Senses:
     ----------
     kind : the meaning changed if it `gained` or `lost` a sense, or `both`, or if its senses `shifted` to
         other shares. Otherwise it is the `same`, or the difference is one of `grammar` or is a `name`.
+        It is `unknown` if there are too few uses to tell, or the encoder cannot read the text.
     earlier, later : the senses whose shares fell and rose the most; None if the kind is `same`.
     periods, sampled : the periods' names, and the number of uses that were sampled from each.
     senses : the commonest first. Uses that fit none are in no sense, so shares may add up to less than 1.
@@ -106,7 +107,7 @@ class Senses:
     def of(cls, found: Clustered, split: Split, kind: Kind, definitions: Sequence[str] = ()) -> Self:
         """Describe the clusters of one word, and what became of each across the word's split."""
         corpus, uses, sampled = found.corpus, found.uses, found.counts.sum(axis=0)
-        came, went = _came_and_went(found, split) & (kind != "same")
+        came, went = _came_and_went(found, split) & (kind not in _UNCHANGED)
         start = corpus.periods[split.start]
         until = "" if corpus.group_by else (*corpus.periods, "")[split.stop]  # where the earlier use is back
         phrases, senses = typical_phrases(corpus, uses, found.senses, found.rows["typicality"].tolist()), []
@@ -130,7 +131,7 @@ class Senses:
                     typical=_typical(found, is_member),
                 )
             )
-        turns = _turns(found, split, senses) if kind != "same" and len(senses) > 1 else (None, None)
+        turns = _turns(found, split, senses) if kind not in _UNCHANGED and len(senses) > 1 else (None, None)
         word = corpus.words[uses.words[0]]
         return cls(word, kind, corpus.periods, sampled.tolist(), senses, uses, found.senses, *turns)
 
@@ -149,12 +150,8 @@ class Senses:
         return f"<Senses of {self.word}, {self.kind}: {'; '.join(shown)}>"
 
 
-def kind_of(found: Clustered, split: Split, shift: Shift) -> Kind:
-    """The kind of a word whose uses differ beyond chance."""
-    if shift.moved < ENOUGH or (found.profiles is not None and found.profiles["is_topical"].any()):
-        return "same"
-    if shift.in_meaning < ENOUGH:
-        return "name" if 2 * shift.in_names >= shift.moved - shift.in_meaning > 0 else "grammar"
+def change_of(found: Clustered, split: Split) -> Kind:
+    """What became of the senses of a word whose meaning changed."""
     came, went = map(np.any, _came_and_went(found, split))
     came_back = not found.corpus.group_by and split.stop < len(found.corpus.periods)
     if (came and went) or (came_back and (came or went)):

@@ -1,158 +1,157 @@
-"""Score words from their uses and find their senses, spending more uses only where they can matter."""
+"""Judge words and find their senses. In a wide search, a quick encoder chooses the words to be judged."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from types import MappingProxyType
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexshift.corpus.splits import Ids
-from lexshift.encoders.base import Vectors, unit
+from lexshift.corpus.order import word_hashes
+from lexshift.corpus.splits import Ids, Split
+from lexshift.encoders.base import TAGS, Vectors
 from lexshift.errors import counted
 from lexshift.progress import Advance, foretelling, part_of, redirected, unseen
 from lexshift.uses.clustering import ROW, Clustered, Clusters, Profiles, centres, cluster, profile_type
-from lexshift.uses.distances import Distance, distance
+from lexshift.uses.distances import Distance, cosine, distance
+from lexshift.uses.gauge import gauge_of
+from lexshift.uses.judge import ENOUGH, JUDGEMENT, Judge, Judgement, Judgements
+from lexshift.uses.moves import Moves
 from lexshift.uses.naming import with_nearest_words
 from lexshift.uses.scan import Scan
-from lexshift.uses.shifts import ENOUGH, Shift, classes_of, keenness, shift_of, without_classes
 from lexshift.uses.table import UseTable
 from lexshift.uses.votes import best_splits
 
 Floats = NDArray[np.float64]
-Leads = Mapping[int, float]
-"""The words that a static model, the witness, ranks highest, each with its z-score there."""
 
-NO_LEADS: Leads = MappingProxyType({})
-FEW_WORDS = 200  # all of so few get the closest look
+FEW_WORDS = 200  # all of so few are judged
 
-_FIRST_USES, _SECOND_USES = 8, 25  # a side
-_SECOND_SHARE, _MOST_VARIED, _MOST_OPEN = 0.2, 500, 150
-_LEADING_WORDS = 40
-_UNMOVED = 0.3  # what a distance counts for in a search if no use moved to another sense
-_TAGGED_USES = 5000
-_OUTLYING = 2.5  # times the range between the quartiles
-_OPEN_FROM = 0.6 * ENOUGH
+_GLANCE_USES, _CLOSER_USES, _CLOSER_SHARE = 8, 25, 0.3  # a side, and the share of the words that get more
+_ROUND_WORDS, _ROUND_LEADS = 40, 10
+_LEAST_YIELD, _MOST_ROUNDS = 0.3, 8
+_SIGNIFICANT = 0.01
 _PERIODS_A_SAMPLE, _MOST_SAMPLES = 4, 3
-_LOOKING = 0.95  # of the work
+_FINER_CUTS = 1, 0.7, 0.5, 0.35, 0.25, 0
+_GAUGE_WORDS = 25  # judging so many costs about as much as the gauge
+_SIFTING, _DESCRIBING = 0.25, 0.05  # of the other work
 
 
 @dataclass(frozen=True)
 class Survey:
-    """`ids` is sorted, and `scores` has one for each, or NaN. `means` is what `Scan.means` gives."""
+    """`judgements` is sorted by word, and `scores` and `cosines` have an item for each, or NaN.
 
-    ids: Ids
+    The words that were only glanced at have no `clusters`. `means` is what `Scan.means` gives.
+    """
+
+    judgements: Judgements
     scores: Floats
+    cosines: Floats
     clusters: Clusters
     profiles: Profiles
     means: tuple[Ids, Ids, Vectors]
 
 
-def survey(
-    table: UseTable,
-    targets: Ids,
-    others: Ids,
-    leads: Leads,
-    uses: int,
-    cut: float,
-    kind: Distance,
-    seed: int,
-    advance: Advance,
-) -> Survey:
-    """Each target gets `uses` uses a side, or more if there are many periods. The `others` are searched."""
-    ids, is_wide = np.union1d(targets, others), len(others) > FEW_WORDS
-    most = int(uses * np.clip(len(table.corpus.periods) / _PERIODS_A_SAMPLE, 1, _MOST_SAMPLES))
-    seen = _Seen(table, ids, most, seed, cut, leads)
-    advance = foretelling(advance, f"Reading the uses of {counted(len(ids), 'word')}")
-    if is_wide and table.encoder.is_costly:
-        _look_three_times(seen, targets, others, most, part_of(advance, _LOOKING))
-    else:
-        seen.scan.look(ids, most, part_of(advance, _LOOKING))
+@dataclass(frozen=True)
+class Surveyor:
+    """`table` judges and `sifter` chooses. The other fields are `Contextual`'s parameters."""
 
-    to_meaning = without_classes(*seen.scan.some(_TAGGED_USES), table.encoder)
-    clusters, profiles, scores = [np.empty(0, ROW)], [], seen.distances(ids, kind)
-    for place, word in enumerate(ids.tolist()):
-        found = seen.senses(word)
-        assert found.profiles is not None
-        if seen.shift(word).moved >= _OPEN_FROM:
-            found.profiles["classes"] = classes_of(found, table.encoder)
-        found.profiles["meaning"] = unit(found.profiles["centre"] @ to_meaning)
-        clusters.append(found.rows)
-        profiles.append(found.profiles)
-        if len(others):
-            scores[place] *= _weight_in_search(seen.shift(word))
-        advance((1 - _LOOKING) / len(ids))
-    named = with_nearest_words(table.corpus, profiles, means := seen.scan.means())
-    if is_wide and table.encoder.follows_topics:
-        named["is_topical"] = np.isin(named["word"], ids[~_stands_out(seen.distances(ids, "net"))])
-    return Survey(ids, scores, np.concatenate(clusters), named, means)
+    table: UseTable
+    sifter: UseTable
+    uses: int
+    cut: float
+    kind: Distance
+    seed: int
 
-
-class _Seen:
-    """What the uses that have been looked at so far say of each word."""
-
-    def __init__(self, table: UseTable, ids: Ids, most: int, seed: int, cut: float, leads: Leads) -> None:
+    def survey(self, targets: Ids, others: Ids, leads: Sequence[int], advance: Advance) -> Survey:
+        """Judge the targets, and search the `others`. `leads` is the witness's order of those."""
+        corpus, ids = self.table.corpus, np.union1d(targets, others)
+        most = int(self.uses * np.clip(len(corpus.periods) / _PERIODS_A_SAMPLE, 1, _MOST_SAMPLES))
         with redirected(unseen):
-            self._splits = best_splits(table.corpus)
-        self.scan, self.leads = Scan(table, ids, self._splits, most, seed), leads
-        self._cut, self._senses = cut, dict[int, Clustered]()
+            splits = best_splits(corpus)
+        advance = foretelling(advance, f"Reading the uses of {counted(len(ids), 'word')}")
+        gauging = _GAUGE_WORDS / (_GAUGE_WORDS + min(len(ids), 2 * FEW_WORDS))
+        gauge, advance = gauge_of(self.table, part_of(advance, gauging)), part_of(advance, 1 - gauging)
+        judge = sifter = Judge(Scan(self.table, ids, splits, most, self.seed), gauge)
+        if len(others) > FEW_WORDS and self.table.encoder.is_costly:
+            sifter = Judge(Scan(self.sifter, others, splits, _CLOSER_USES, self.seed), gauge_of(self.sifter))
+            glances = _sifted(sifter, others, part_of(advance, _SIFTING))
+            found = _judged_in_rounds(
+                judge, targets, list(glances), leads, part_of(advance, 1 - _SIFTING - _DESCRIBING)
+            )
+        else:
+            found = judge.judge(ids, part_of(advance, 1 - _DESCRIBING))
 
-    def distances(self, words: Ids, kind: Distance) -> Floats:
-        samples = ((self._splits[word], *self.scan.of(word)) for word in words.tolist())
-        return np.array(
-            [distance(v, split.sides(u.periods), self.scan.units.of(u), kind) for split, u, v in samples]
+        by_word, rows, senses = {own.word: own for own in found}, [], []
+        for word in ids.tolist():
+            if word in by_word:
+                own, moves = by_word[word], judge.moves(word)
+                senses.append(_senses(own, moves, splits[word], self.cut))
+            else:
+                moves = Moves.of(sifter.scan, word)
+                own = Judgement(word, glances[word], np.nan, "glanced" if gauge.is_legible else "illegible")
+            sample = moves.vectors, moves.sides
+            score = own.moved if self.kind == "moved" else distance(*sample, moves.units, self.kind)
+            similarity = cosine(*sample)
+            rows.append((own, score if np.isfinite(similarity) else np.nan, similarity))
+            advance(_DESCRIBING / len(ids))
+        profiles = [own.profiles for own in senses if own.profiles is not None]
+        return Survey(
+            np.array([row[0] for row in rows], JUDGEMENT),
+            scores=np.array([row[1] for row in rows], float),
+            cosines=np.array([row[2] for row in rows], float),
+            clusters=np.concatenate([np.empty(0, ROW), *(own.rows for own in senses)]),
+            profiles=with_nearest_words(corpus, profiles, means := judge.scan.means()),
+            means=means,
         )
 
-    def senses(self, word: int) -> Clustered:
-        """Without the senses' classes and names. A word is clustered again only if it has gained uses."""
-        uses, vectors = self.scan.of(word)
-        if word not in self._senses or len(self._senses[word].rows) < len(uses):
-            rows = cluster(uses, vectors, self._cut / keenness(z := self.leads.get(word, 0)))
-            profiles = np.zeros(rows["sense"].max(), profile_type(vectors.shape[1]))
-            profiles["word"], profiles["witness"], profiles["centre"] = (
-                word,
-                z,
-                centres(vectors, rows["sense"]),
-            )
-            self._senses[word] = Clustered(self.scan.table.corpus, rows, profiles)
-        return self._senses[word]
 
-    def shift(self, word: int) -> Shift:
-        return shift_of(self.senses(word), self._splits[word])
+def _sifted(sifter: Judge, ids: Ids, advance: Advance) -> dict[int, float]:
+    """Each word's moved share at a glance, the largest first. The likelier ones get a closer look."""
+    scan, lots = sifter.scan, word_hashes(sifter.scan.table.corpus)
 
-    def moved(self, words: Ids) -> Floats:
-        return np.array([self.shift(word).moved for word in words.tolist()])
+    def glance(words: Ids) -> Floats:
+        return np.array([sifter.shares(Moves.of(scan, word)) for word in words.tolist()]).T
+
+    scan.look(ids, _GLANCE_USES, part_of(advance, 0.7))
+    _, shares, at_most = glance(ids)
+    closer = np.lexsort((lots[ids], -at_most))[: int(_CLOSER_SHARE * len(ids))]
+    scan.look(ids[closer], _CLOSER_USES, part_of(advance, 0.3))
+    shares[closer] = glance(ids[closer])[1]
+    order = np.lexsort((lots[ids], -shares))
+    return dict(zip(ids[order].tolist(), shares[order].tolist(), strict=True))
 
 
-def _look_three_times(seen: _Seen, targets: Ids, others: Ids, most: int, advance: Advance) -> None:
-    """The first look is at a few uses of each word.
-
-    The second is at those whose uses lie far apart or seem to have moved, and at the witness's. The last is
-    at the leading ones, which people will read, and at those whose answer is still open.
-    """
-    seen.scan.look(np.union1d(targets, others), min(most, _FIRST_USES), part_of(advance, 0.5))
-    count = min(int(_SECOND_SHARE * len(others)), _MOST_VARIED)
-    varied = _highest(others, seen.distances(others, "apd+prt"), count)
-    moving = others[seen.moved(others) >= ENOUGH]
-    closer = np.intersect1d(np.concatenate([varied, moving, np.fromiter(seen.leads, int)]), others)
-    seen.scan.look(closer, min(most, _SECOND_USES), part_of(advance, 0.3))
-    shares = seen.moved(closer)
-    leading = _highest(closer, (_UNMOVED + shares) * seen.distances(closer, "apd+prt"), _LEADING_WORDS)
-    seen.scan.look(np.concatenate([targets, leading]), most, part_of(advance, 0.1))
-    is_open = shares >= _OPEN_FROM
-    nearest = _highest(closer[is_open], -np.abs(shares[is_open] - ENOUGH), _MOST_OPEN)
-    seen.scan.look(nearest, most // 2, part_of(advance, 0.1))
+def _judged_in_rounds(
+    judge: Judge, targets: Ids, ranked: Sequence[int], leads: Sequence[int], advance: Advance
+) -> list[Judgement]:
+    """Go down the sifter's ranking and the witness's, for as long as the rounds still find changes."""
+    found, waiting, rounds = judge.judge(targets, unseen), set(ranked), _MOST_ROUNDS
+    queues = [(_each_once(ranked, waiting), _ROUND_WORDS), (_each_once(leads, waiting), _ROUND_LEADS)]
+    while rounds and (words := [word for queue, size in queues for word in islice(queue, size)]):
+        found += (new := judge.judge(np.array(words), part_of(advance, 1 / _MOST_ROUNDS)))
+        rounds -= 1
+        if np.mean([own.moved >= ENOUGH and own.p <= _SIGNIFICANT for own in new]) < _LEAST_YIELD:
+            break
+    advance(rounds / _MOST_ROUNDS)
+    return found
 
 
-def _weight_in_search(shift: Shift) -> float:
-    """A distance alone would put first a word with many steady senses, or one that changed its class."""
-    return (_UNMOVED + shift.in_meaning) * (1 - shift.in_class / max(shift.moved, ENOUGH) / 2)
+def _each_once(words: Sequence[int], waiting: set[int]) -> Iterator[int]:
+    for word in words:
+        if word in waiting:
+            waiting.remove(word)
+            yield word
 
 
-def _stands_out(values: Floats) -> NDArray[np.bool_]:
-    low, median, high = np.nanquantile(values, [0.25, 0.5, 0.75])
-    return np.asarray(values > median + _OUTLYING * (high - low))
-
-
-def _highest(ids: Ids, values: Floats, count: int) -> Ids:
-    return ids[np.argsort(-values, kind="stable")[:count]]
+def _senses(judgement: Judgement, moves: Moves, split: Split, cut: float) -> Clustered:
+    """Senses decide nothing, so those of a word that changed may be made finer until they show its move."""
+    uses, vectors = moves.uses, moves.vectors
+    for fineness in _FINER_CUTS:
+        found = Clustered(moves.table.corpus, cluster(uses, vectors, cut * fineness))
+        if judgement.finding != "meaning" or 2 * found.moved_across(split) >= judgement.moved:
+            break
+    members = found.senses == np.arange(1, found.senses.max() + 1)[:, None]
+    profiles = np.zeros(len(members), profile_type(vectors.shape[1]))
+    profiles["word"], profiles["centre"] = judgement.word, centres(vectors, found.senses)
+    profiles["classes"] = members @ np.eye(len(TAGS))[moves.classes] / members.sum(axis=1)[:, None]
+    return Clustered(moves.table.corpus, found.rows, profiles)

@@ -58,9 +58,12 @@ class UseTable:
         return distinct, means
 
     @cached_property
-    def _background(self) -> Vectors:
+    def background(self) -> Uses:
+        """A few uses of each of some ordinary words, word by word."""
         if not len(words := ordinary_words(self.corpus, _BACKGROUND_WORDS)):
             raise InputError(f"The {self.corpus.period_noun}s share no word, so no uses can be compared.")
-        return self.encoder.encode(
-            Uses.joined([sample_uses(self.corpus, w, _BACKGROUND_USES) for w in words])
-        )
+        return Uses.joined([sample_uses(self.corpus, word, _BACKGROUND_USES) for word in words])
+
+    @cached_property
+    def _background(self) -> Vectors:
+        return self.encoder.encode(self.background)

@@ -149,7 +149,9 @@ def best_splits(corpus: Corpus) -> Splits:
 
     if len(corpus.periods) == 2:
         return Splits.evenest(corpus)
-    return Splits(**corpus.derived.get("splits", REVISION, find))
+    # Stored runs and senses were measured across the splits that are stored with them, so those stay.
+    revision = next((own for own in range(1, REVISION) if corpus.derived.has("splits", own)), REVISION)
+    return Splits(**corpus.derived.get("splits", revision, find))
 
 
 def voters_of(units: Units, ids: Ids) -> Iterator[Voters]:

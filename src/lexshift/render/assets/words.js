@@ -9,7 +9,7 @@ const FACTS = [
   ["kind", "Kind", String],
   ["earlier_sense", areGroups ? "The others’ sense" : "The sense that fell", String],
   ["later_sense", areGroups ? "Its own sense" : "The sense that rose", String],
-  ["moved", "Uses that moved to another sense", percent],
+  ["moved", "Uses that took another meaning, as estimated", percent],
   ["score", "Score", decimal],
   ...(data.runs > 1 ? OF_RUNS : []),
   ["chance_p", "Chance p", chance],
@@ -38,7 +38,8 @@ function end([period, count, neighbours, quotes], index) {
 
 function ranked(row) {
   const rank = columns.rank[row];
-  const call = columns.changed[row] ? `called ${CHANGED}` : `not called ${CHANGED}`;
+  const uncalled = columns.kind?.[row] === "unknown" ? "but too few of its uses were read for a verdict" : `not called ${CHANGED}`;
+  const call = columns.changed[row] ? `called ${CHANGED}` : uncalled;
   const facts = [
     ...FACTS.filter(([key]) => (columns[key]?.[row] ?? "") !== "").map(([key, name, show]) => [name, show(columns[key][row])]),
     ...periods.map((period, index) => [`Uses in ${period}`, whole(columns[`count_${index + 1}`][row])]),

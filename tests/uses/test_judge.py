@@ -1,0 +1,137 @@
+"""The judge and the search, with vectors that are made to order."""
+
+import zlib
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+
+from corpora import corpus_of
+from lexshift.change.meaning import chances_of_holding, judged
+from lexshift.corpus.splits import NO_WORDS
+from lexshift.encoders.base import TAGS, Encoder
+from lexshift.progress import unseen
+from lexshift.uses.found import Found
+from lexshift.uses.survey import FEW_WORDS, Surveyor
+from lexshift.uses.table import UseTable
+
+SECOND = {  # the share of a word's second sense in each period, and that sense's class
+    "gained": (0, 0.5, "NOUN"),
+    "lost": (0.5, 0, "NOUN"),
+    "shifted": (0.2, 0.8, "NOUN"),
+    "held": (0.5, 0.5, "NOUN"),
+    "close": (0, 0.22, "NOUN"),
+    "verbed": (0, 0.6, "VERB"),
+    "named": (0, 0.6, "NAME"),
+    "unseen": (0, 0.5, "NOUN"),
+}
+WORDS = [*SECOND, *(f"w{number}" for number in range(FEW_WORDS))]
+
+
+@dataclass(frozen=True)
+class Made(Encoder):
+    """Each word and sense has a direction. `drift` moves all later uses, and `blind` misses one word."""
+
+    noise: float = 0.08
+    drift: float = 0
+    blind: str = ""
+    cut, is_costly, is_centred = 0.125, True, True
+
+    @property
+    def identity(self):
+        return repr(self)
+
+    def senses(self, uses):
+        names = [uses.corpus.words[word] for word in uses.words]
+        shares = [SECOND.get(name, (0, 0))[period] for name, period in zip(names, uses.periods, strict=True)]
+        is_second = (uses.sentences * 0.618 % 1 < shares) & (np.array(names) != self.blind)
+        return list(zip(names, is_second.tolist(), strict=True))
+
+    def encode(self, uses, advance=unseen):
+        senses = self.senses(uses)
+        axes = {
+            own: np.random.default_rng(zlib.crc32(repr(own).encode())).normal(0, 1, 32) for own in {*senses}
+        }
+        noise = np.random.default_rng(0).normal(0, self.noise, (9973, 32))
+        vectors = np.array([axes[own] / np.linalg.norm(axes[own]) for own in senses])
+        vectors += noise[(uses.positions * 2 + uses.periods) % len(noise)]
+        vectors[:, 0] += self.drift * uses.periods
+        return vectors.astype(np.float32)
+
+    def tags(self, uses):
+        names = [SECOND[word][2] if is_second else "NOUN" for word, is_second in self.senses(uses)]
+        return (np.array(names)[:, None] == np.array(TAGS)).astype(np.float32)
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    random = np.random.default_rng(0)
+    text = [[" ".join(random.permutation(WORDS)) for _ in range(120)] for _ in range(2)]
+    return corpus_of(text, tmp_path_factory.mktemp("text") / "corpus")
+
+
+def surveyed(corpus, words=(), encoder=Made(), leads=(), seed=0):
+    """A list of these words or, without any, a search whose sifter cannot see `unseen` change."""
+    ids = np.array([corpus.find(word) for word in words or WORDS])
+    tables = UseTable(corpus, encoder), UseTable(corpus, Made(blind="unseen"))
+    targets, others = (ids, NO_WORDS) if words else (NO_WORDS, ids)
+    own = Surveyor(*tables, 100, Made.cut, "moved", seed).survey(
+        targets, others, list(map(corpus.find, leads)), unseen
+    )
+    return Found.of_tables(corpus, own.clusters, own.profiles, own.judgements), ids
+
+
+def kinds(corpus, found, ids):
+    return dict(zip((corpus.words[word] for word in ids), judged(corpus, found, ids).kinds, strict=True))
+
+
+@pytest.fixture(scope="module")
+def listed(corpus):
+    return surveyed(corpus, [*SECOND, "w0"])
+
+
+def test_each_kind_of_change_is_told_from_several_steady_senses(corpus, listed):
+    found = kinds(corpus, *listed)
+    assert [found[word] for word in ("gained", "lost", "shifted")] == ["gained", "lost", "shifted"]
+    assert [found[word] for word in ("held", "w0", "verbed", "named")] == ["same", "same", "grammar", "name"]
+    assert abs(listed[0].judgements[corpus.find("w0")].moved) < 0.02
+
+
+def test_only_a_word_in_doubt_gets_the_largest_sample(corpus, listed):
+    sizes = {word: len(listed[0].senses[corpus.find(word)].rows) for word in ("gained", "w0", "close")}
+    assert sizes == {"gained": 80, "w0": 80, "close": 200}
+
+
+def test_a_search_judges_as_a_list_does_and_what_it_only_glanced_at_is_unknown(corpus, listed):
+    found, ids = surveyed(corpus, leads=["unseen"])
+    for word in map(corpus.find, ("gained", "lost", "shifted", "close", "unseen")):
+        assert found.judgements[word] == listed[0].judgements[word]
+    meanings = judged(corpus, found, ids)
+    assert (meanings.kinds == "unknown").sum() == meanings.is_glanced.sum() == len(WORDS) - 41
+    assert f"{len(WORDS) - 41} of the words got only a glance" in meanings.notes(meanings.has_changed)[-1]
+    # The correction counts every word of the search, and not only those that were chosen.
+    p = meanings.chance.p
+    assert np.nanmin(meanings.chance.q) >= np.nanmin(p) * len(WORDS) / 41
+
+
+def test_what_moves_every_word_is_no_change_of_meaning(corpus):
+    found = kinds(corpus, *surveyed(corpus, ["gained", "held", "w0", "w1"], Made(drift=0.4)))
+    assert list(found.values()) == ["gained", "same", "same", "same"]
+
+
+def test_an_encoder_that_reads_nothing_says_so_and_calls_nothing(corpus):
+    meanings = judged(corpus, *surveyed(corpus, ["gained", "held"], Made(noise=3)))
+    assert list(meanings.kinds) == ["unknown", "unknown"]
+    assert "cannot read this text" in meanings.notes(meanings.has_changed)[0]
+
+
+def test_a_called_word_has_senses_that_show_its_move_however_coarse_the_cut(corpus):
+    word, table = corpus.find("gained"), UseTable(corpus, Made())
+    found = Surveyor(table, table, 100, 2, "moved", 0).survey(np.array([word]), NO_WORDS, (), unseen)
+    assert found.clusters["sense"].max() == 2
+
+
+def test_the_share_of_changed_words_is_learnt_from_the_words():
+    among_steady = chances_of_holding(np.array([0.25, *[0] * 99]))[0]
+    among_moved = chances_of_holding(np.array([0.25, *[0.6] * 99]))[0]
+    assert among_moved < 0.05 and among_steady > 0.8
