@@ -1,6 +1,9 @@
+import numpy as np
 import pytest
 
 import lexshift
+from lexshift.encoders import bases, runtime
+from lexshift.encoders.graph import bert_graph
 
 
 @pytest.fixture(autouse=True)
@@ -18,3 +21,19 @@ def corpus():
         [f"We fished from the {word} bank of the river, {ending}." for word in river],
         [f"The bank refused my {word} at a high interest, {ending}." for word in money],
     )
+
+
+@pytest.fixture
+def exact_vectors(monkeypatch):
+    """The function that runs an encoder's graph with its products in 32 bits, as a GPU gets it."""
+
+    def run(manifest, passages):
+        with monkeypatch.context() as patch:
+            patch.setattr(runtime, "bert_graph", lambda *given: bert_graph(*given[:3], quantised=False))
+            exact = runtime.Runtime(manifest, bases.fetched(manifest), "cpu")
+        rows = {}
+        for numbers, vectors in exact.run(passages, manifest.window):
+            rows.update(zip(numbers, vectors, strict=True))
+        return np.array([rows[number] for number in range(len(passages))])
+
+    return run

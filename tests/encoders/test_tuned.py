@@ -68,14 +68,14 @@ def plain_reader(manifest, folder):
     return read
 
 
-def test_vectors_equal_those_of_plain_transformers(encoder):
+def test_vectors_equal_those_of_plain_transformers(encoder, exact_vectors):
     manifest, folder = encoder.manifest, bases.fetched(encoder.manifest)
     read = plain_reader(manifest, folder)
     from transformers import PreTrainedTokenizerFast
 
     tokeniser = PreTrainedTokenizerFast(tokenizer_file=str(folder / "tokenizer.json"))
     passages = [PASSAGES[name] for name in AWKWARD if name != "very long"]
-    for (text, start, end), ours in zip(passages, encoder.encode_passages(passages), strict=True):
+    for (text, start, end), ours in zip(passages, exact_vectors(encoder.manifest, passages), strict=True):
         pieces = tokeniser(text, return_offsets_mapping=True, padding=False, truncation=False)
         own = [
             at for at, (first, last) in enumerate(pieces["offset_mapping"]) if first < end and last > start
@@ -83,12 +83,14 @@ def test_vectors_equal_those_of_plain_transformers(encoder):
         close(ours, np.asarray(read(pieces["input_ids"], own)))
 
 
-def test_vectors_equal_the_stored_ones(encoder):
+def test_vectors_equal_the_stored_ones_and_eight_bits_hardly_turn_them(encoder, exact_vectors):
     """Eight dimensions are stored."""
     stored = json.loads(STORED.read_text())[encoder.manifest.name]
-    ours = encoder.encode_passages([PASSAGES[name] for name in stored])
+    ours = exact_vectors(encoder.manifest, passages := [PASSAGES[name] for name in stored])
     assert stored.keys() == AWKWARD.keys()
     close(ours[:, :8], np.array(list(stored.values())))
+    cosines = (unit(encoder.encode_alone(passages)) * unit(ours[:, : -len(TAGS)])).sum(axis=1)
+    assert np.median(cosines) > 0.985 and cosines.min() > 0.9
 
 
 def test_a_vector_depends_on_no_other_use_batch_or_core(encoder, corpus, tmp_path, monkeypatch):
@@ -264,7 +266,7 @@ def test_senses_of_the_former_release_stay_and_new_ones_come_with_a_warning(corp
 
     (found := Inventory(corpus, Contextual(encoder="corpus"))).find(["bank"])
     with Format("lexshift senses", 1).write(tmp_path / "senses") as draft:
-        np.save(draft.path / "clusters.npy", found.clusters[corpus.find("bank")].rows)
+        np.save(draft.path / "clusters.npy", found.found.senses[corpus.find("bank")].rows)
         draft.facts.update(parameters={"encoder": ENGLISH.manifest.base}, seed=0)
     for folder in ("senses", "saved again"):
         loaded = Inventory.load(corpus, tmp_path / folder, pd.DataFrame({"word": []}))

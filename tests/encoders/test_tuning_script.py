@@ -7,7 +7,6 @@ import pytest
 from awkward_uses import PASSAGES
 
 from lexshift.encoders.manifest import manifests
-from lexshift.encoders.tuned import Tuned
 from lexshift.encoders.tuning import write_tuning
 
 pytest.importorskip("torch", reason="the extra `encoders` is not installed: run `make encoders`")
@@ -19,12 +18,12 @@ def importable_scripts(monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["english", "careful-english"])
-def test_the_network_that_is_tuned_is_the_one_that_is_run(name):
+def test_the_network_that_is_tuned_is_the_one_that_is_run(name, exact_vectors):
     from network import Network
 
     manifest, passages = manifests()[name], list(PASSAGES.values())
     network = Network(manifest.base, manifest.commit, manifest.depth, tuning=manifest.tuning)
-    ours = Tuned(manifest).encode_passages(passages)
+    ours = exact_vectors(manifest, passages)
     np.testing.assert_allclose(network.states(passages, manifest.window), ours, rtol=2e-3, atol=1e-4)
 
 
