@@ -51,3 +51,10 @@ def test_a_target_is_its_lemma_though_the_lemmatiser_left_a_few_of_its_uses_as_t
 @pytest.mark.parametrize(("words", "are_names"), [(GERMAN, False), (ENGLISH, True)])
 def test_a_capital_marks_a_name_only_where_nouns_have_none(words, are_names):
     assert capitals_mark_names(lexshift.read_corpus(*periods(words, 100))) == are_names
+
+
+def test_the_concordance_says_where_else_a_form_is_counted(capsys):
+    early, late = periods(f"{GERMAN} Dingen", 100)
+    result = lexshift.detect([*early, "wir wollen ihn dingen"], late, lemmatize="de", model="frequency")
+    assert len(result.uses("Dingen")) == 1
+    assert "written 'Dingen' count as 'ding'" in capsys.readouterr().err

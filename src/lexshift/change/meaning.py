@@ -10,7 +10,6 @@ from lexshift.change.chance import CANNOT_TELL, Chance, beyond_chance, chance_te
 from lexshift.change.cuts import Mask
 from lexshift.change.run import Floats, Ids
 from lexshift.corpus.corpus import Corpus
-from lexshift.errors import counted
 from lexshift.migrations.verdicts import UNTESTED
 from lexshift.uses.found import Found
 from lexshift.uses.judge import Judgement
@@ -51,11 +50,10 @@ class Meanings(NamedTuple):
             # The glances count, or the words that they chose would pass for a fair sample.
             is_tested = np.isfinite(self.moved) & (self.is_glanced | (self.kinds != "unknown"))
             false = round(float(chances_of_holding(self.moved[is_tested])[called[is_tested]].sum()))
-            expected = f"about {counted(false, 'false call')}" if false else "under one false call"
             notes.append(
-                f"Expect {expected} among "
-                f"{called.sum():,}, to judge by words whose senses people have labelled. The lower a score, "
-                "the likelier that is."
+                f"False calls to expect: {f'about {false:,}' if false else 'under one'} of {called.sum():,}, to "
+                "judge by words whose senses people have labelled. Between distant periods there are more, "
+                "mostly among the lowest scores, so read the sentences."
             )
         if glanced := int(self.is_glanced.sum()):
             notes.append(

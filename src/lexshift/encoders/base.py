@@ -48,6 +48,11 @@ class Encoder(ABC):
         return False
 
     @property
+    def weighs_capitals(self) -> bool:
+        """True if its `tags` tell a name from an ordinary noun that has a capital."""
+        return False
+
+    @property
     def is_centred(self) -> bool:
         """True if the cosine of two of its vectors is to be taken as it is."""
         return False

@@ -49,6 +49,10 @@ class Tuned(StoredEncoder):
         return True
 
     @property
+    def weighs_capitals(self) -> bool:
+        return self.manifest.languages != ["en"]  # the English bases read only lower case
+
+    @property
     def is_projected(self) -> bool:
         return True
 

@@ -66,6 +66,8 @@ def listing(inspection: Inspection, words: Sequence[str], selection: Selection) 
     found = {own.word: own for own in (Concordance.of(corpus, word) for word in words)}
     if not found:
         raise InputError("There is no word to look up. Give one or more.")
+    for word in words:
+        _note_other_lemma(corpus, word)
     chosen = [_selected(inspection, own, selection) for own in found.values()]
     total = sum(map(len, chosen))
     order = (
@@ -88,6 +90,15 @@ def listing(inspection: Inspection, words: Sequence[str], selection: Selection) 
     table = table.fillna(dict.fromkeys(texts, "")).astype(dict.fromkeys(texts, "str"))
     table.attrs["total"] = total
     return table
+
+
+def _note_other_lemma(corpus: Corpus, typed: str) -> None:
+    """A form can be one word's lemma and be counted under another's, as `amante` is under `amant`."""
+    lemma = corpus.word_for(typed) if corpus.speller.language else None
+    if lemma is not None and lemma != corpus.find(typed):
+        note(
+            f"The uses that are written {typed!r} count as {corpus.words[lemma]!r}, and are listed under that."
+        )
 
 
 def _selected(inspection: Inspection, concordance: Concordance, selection: Selection) -> Concordance:

@@ -14,18 +14,18 @@ _KINDS = {
     "lost": "lost a sense",
     "both": "gained a sense and lost one",
     "shifted": "kept its senses, but in other shares",
-    "same": "shows no change of meaning",
+    "same": "shows no change of meaning that is large and sure enough to call",
     "unknown": "could not be judged",
     "grammar": "changed in its grammar or its part of speech, and little within one",
-    "name": "changed in its use as a name, not in its meaning",
+    "name": "changed in its use as a name, and little in its other uses",
 }
 _KINDS_IN_GROUPS = {  # groups have no order in time
     **dict.fromkeys(("gained", "lost", "both"), "has a sense that not every group has"),
     "shifted": "has the same senses in each group, but in other shares",
-    "same": "shows no difference of meaning",
+    "same": "shows no difference of meaning that is large and sure enough to call",
     "unknown": "could not be judged",
     "grammar": "differs in its grammar or its part of speech, and little within one",
-    "name": "differs in its use as a name, not in its meaning",
+    "name": "differs in its use as a name, and little in its other uses",
 }
 
 

@@ -33,7 +33,7 @@ def print_findings(result: Findings, top: int) -> None:
         console.print(f"… and {len(called) - top:,} more, which --top, --out and --report give.")
     others = {heading: table.kind == kind for kind, heading in _NOT_CALLED.items()}
     if not result.settings["searched"]:
-        others["No change of meaning"] = table.kind == "same"
+        others["Too little change to call"] = table.kind == "same"
     for heading, rows in others.items():
         if rows.any():
             most = _LISTED_WORDS if result.settings["searched"] else len(table)

@@ -15,14 +15,14 @@ _MOST_NAMES = 0.2  # with more of a period's words capitalised than this, capita
 
 
 def classes_of(corpus: Corpus, uses: Uses, encoder: Encoder) -> Ids:
-    """Each of one word's uses' place in `TAGS`. Most encoders see no capitals, so those count too."""
+    """Each of one word's uses' place in `TAGS`. Capitals count too, unless the encoder has weighed them."""
     if (tags := encoder.tags(uses)) is not None:
         classes = tags.argmax(axis=1)
     else:
         rate = corpus.counts[:, uses.words[0]].sum() / corpus.sizes.sum()
         is_function_word = rate > max(_FUNCTION_RATE, 4 / len(corpus.words)) and not corpus.marks
         classes = np.full(len(uses), OTHER if is_function_word else 0)
-    if capitals_mark_names(corpus):
+    if not encoder.weighs_capitals and capitals_mark_names(corpus):
         classes[[word[:1].isupper() and any(map(str.islower, left)) for left, word, _ in uses.written()]] = (
             NAME
         )
