@@ -122,3 +122,25 @@ def test_refusals(options, message, read):
 def test_two_digit_years_are_refused(read):
     with pytest.raises(InputError, match=r"row 1.*'3/4/61'.*century"):
         read(dated("3/4/61", "3/4/12"), every=10)
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        *("No date (acc. 1987)", "n.d. (filed 1987)", "[s.d.], don de 1987", "o. J., erworben 1987"),
+        *("Letter, undated; copy of 1987", "N.D. 1987", "1900-01-00", "1900-01-00 00:00:00", "1/0/1900"),
+        *("00.01.1900", "00-Jan-1900"),
+    ],
+)
+def test_a_cell_that_says_it_has_no_date_has_none(written):
+    assert year_of(written) is None
+
+
+def test_what_only_resembles_an_empty_date_keeps_its_year():
+    ways = "Fargo, N.D., 4 March 1900", "2nd May 1900", "1900-01-01", "1900-00-00", "10.01.1900", "1/10/1900"
+    assert set(map(year_of, ways)) == {1900}
+
+
+def test_each_unusable_date_is_listed(read):
+    with pytest.warns(LexshiftWarning, match=r"4 documents.*have 's\.d\.' \(2\), 'an VIII', nothing\."):
+        read(dated(1961, 2012, "an VIII", "s.d.", "s.d.", None), every=10)

@@ -9,6 +9,7 @@ from lxml import etree
 
 from lexshift.corpus.preview import preview
 from lexshift.errors import InputError
+from lexshift.explain.concordance import Concordance
 from lexshift.readers.formats import Reader
 from lexshift.readers.options import Reading
 
@@ -226,3 +227,17 @@ def test_the_words_within_a_word(markup, token, lemmas, read, write, sentences):
     uses = [use for lemma in lemmas.split() for use in corpus.uses(lemma)]
     assert {(use.left, use.match, use.right) for use in uses} == {("Quero ", token, " vai")}
     assert len({use.id for use in uses}) == len(uses)
+
+
+def test_the_preview_does_not_say_that_plays_lack_a_column_of_their_passages(plays):
+    found = preview([plays], Reading(group_by="sex"))
+    assert "would divide works" in str(found.problem)
+    assert not [remark for remark in found.remarks if "had no value" in remark]
+
+
+def test_passages_are_said_to_be_chosen_while_reading(plays, read):
+    advice = "give --where form=VALUE to `lexshift detect`"
+    with pytest.raises(InputError, match=advice):
+        read(plays, every=100, within="form")
+    with pytest.raises(InputError, match=advice):
+        Concordance.of(read(plays, every=100, as_is=True), "ferry").where(["form=verse"])

@@ -10,14 +10,15 @@ from lexshift.errors import InputError, counted, listed, unknown, warn
 from lexshift.progress import note
 from lexshift.readers import dates, limits
 from lexshift.readers.calendars import is_other_calendar
-from lexshift.readers.document import Document, column_key
+from lexshift.readers.document import PASSAGE_COLUMNS, Document, column_key
 from lexshift.readers.options import Reading
 from lexshift.readers.remarks import quoted
 from lexshift.readers.tei import Work
-from lexshift.readers.tei_passages import PASSAGE_COLUMNS, Cells
+from lexshift.readers.tei_passages import Cells
 
 _YEAR = r"(-?\d{1,4})\s*(BCE?|AD|CE)?"
 _RANGE = re.compile(rf"{_YEAR}(?:\s*(?:-|–|—|\.\.|:|to)\s*{_YEAR})?|(\d{{3}}0)s", re.IGNORECASE)
+_UNDATED, _LISTED_DATES = "had no usable date", 30
 _TINY_SHARE = 0.1  # of its neighbour's tokens
 
 
@@ -71,6 +72,7 @@ class Sorter:
         self._groups: dict[str, str] = {}
         self._left_out: Counter[str] = Counter()
         self._undated_example = ""
+        self._unusable_dates: Counter[str] = Counter()
         self._any_met = False
         self._keys: set[str] = set()
         self._declared: dict[str, list[int]] = {}  # the years in each period that the input names
@@ -147,11 +149,13 @@ class Sorter:
         """Warn of the documents that lacked what places them, and count those that were not asked for."""
         notes = []
         for reason, count in self._left_out.items():
-            if reason.startswith("had no"):
-                example = self._undated_example if "date" in reason else ""
-                warn(f"Left out {counted(count, 'document')} that {reason}{example}.")
-            else:
-                notes.append(f"Left out {counted(count, 'document')} that {reason}.")
+            said = f"Left out {counted(count, 'document')} that {reason}"
+            if reason == _UNDATED:
+                warn(f"{said}{self._undated_example}.{self._dates_not_used()}")
+            elif not reason.startswith("had no"):
+                notes.append(f"{said}.")
+            elif column_key(self._reading.group_by or "") in self._columns:  # or else `arrange` says why
+                warn(f"{said}.")
         if self._n_passages_left_out:
             passages = counted(self._n_passages_left_out, "passage")
             notes.append(f"Left out {passages} (speeches, lines and the like) that did not meet --where.")
@@ -202,7 +206,13 @@ class Sorter:
             hint = "" if self._reading.date_pattern or "--" in document.doubt else "; see --date-pattern"
             written = f": {document.doubt}{hint}"
         self._undated_example = self._undated_example or f" (the first is {document.name}{written})"
-        return self._leave_out("had no usable date")
+        self._unusable_dates[quoted(document.date) if document.date else "nothing"] += 1
+        return self._leave_out(_UNDATED)
+
+    def _dates_not_used(self) -> str:
+        """What stands in the place of a date, the commonest first, unless the first document shows it all."""
+        values = [text if n == 1 else f"{text} ({n:,})" for text, n in self._unusable_dates.most_common()]
+        return f" As their date they have {listed(values, _LISTED_DATES)}." if len(values) > 1 else ""
 
     def _leave_out(self, reason: str) -> str | None:
         self._left_out[reason] += 1

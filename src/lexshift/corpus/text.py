@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from lexshift.corpus.derived import Derived
 from lexshift.corpus.identity import Anchor, Anchors, use_key
 from lexshift.corpus.storage import Files, chunks
+from lexshift.corpus.where import unknown_column
 from lexshift.corpus.wording import Span, Use, Wording
-from lexshift.errors import unknown
 from lexshift.files import digest
 from lexshift.migrations.corpora import no_metadata
 from lexshift.migrations.use_ids import former_id
@@ -271,7 +271,7 @@ class Text:
         if "columns.json" not in self._files:
             raise no_metadata(name)
         if column_key(name) not in self._columns:
-            raise unknown("metadata column", name, self.columns)
+            raise unknown_column(name, self.columns)
         return self._columns[column_key(name)]
 
     def metadata(self, period: int, column: str) -> list[str]:

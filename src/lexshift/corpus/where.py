@@ -6,8 +6,8 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 
-from lexshift.errors import InputError, listed
-from lexshift.readers.document import column_key
+from lexshift.errors import InputError, listed, unknown
+from lexshift.readers.document import PASSAGE_COLUMNS, column_key
 
 _CONDITION = re.compile(r"\s*([^=!<>]+?)\s*(!=|<=|>=|==?|<|>)\s*(.*?)\s*", re.DOTALL)
 _ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -71,6 +71,17 @@ def all_hold(conditions: Sequence[Condition], cells: Mapping[str, str | Sequence
         else:
             holds = holds and met
     return holds and all(alternatives.values())
+
+
+def unknown_column(name: str, known: Sequence[str]) -> InputError:
+    """The error for a column that the documents of a corpus lack, once it has been read."""
+    if column_key(name) not in PASSAGE_COLUMNS:
+        return unknown("metadata column", name, known)
+    return InputError(
+        f"The documents have no column {name!r}. Passages of TEI are chosen only while the text is read: "
+        f"give --where {name}=VALUE to `lexshift detect`. "
+        f"The documents' columns are: {listed(known, 30) or 'none'}."
+    )
 
 
 def _number(text: str) -> float | None:

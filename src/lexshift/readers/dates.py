@@ -50,6 +50,15 @@ _DAY_AND_MONTH = regex.compile(
     rf"|({_NAME})\.? \d\d?\p{{L}}{{0,2}},? )$"
 )
 _CORRECTION = re.compile(r"\bi\. ?e\.?(?=[ ,]*\d{4})|\b(?:recte|vielmehr)\b")
+_SAYS_NONE = re.compile(
+    r"^\W*(?:n\. ?d|s\. ?[adf]|o\. ?[jd]|z\. ?[jd]|u\. ?å|n/d|s/[df]|nd|sd)\b"
+    r"|(?<![\w.])(?-i:n\. ?d|s\. ?d|o\. ?[JD])\b"  # Further on, N.D. and S.D. are the Dakotas.
+    r"|\b(?:undated|no date|not dated|date unknown|unknown date|sans date|non daté|date inconnue|undatiert"
+    r"|ohne (?:jahr|datum)|sin fecha|senza data|sem data|sine (?:anno|dato)|zonder (?:jaar|datum)"
+    r"|ongedateerd|без даты)",
+    re.IGNORECASE,
+)
+_EMPTY_IN_EXCEL = re.compile(r"(?:1900[-/.]0?1[-/.]0?0|(?:0?0[-/. ]+(?:0?1|Jan\w*)|0?1/0?0)[-/. ]+1900)\b")
 _DECADE = re.compile(r"(?<!\d)([12]\d\d)[-?uxX](?!\w)")
 _ROMAN = re.compile(r"\bM(?:CM|CD|D?C{0,4})(?:XC|XL|L?X{0,4})(?:IX|IV|V?I{0,4})\b(?<=\w{3})")
 _NUMERALS = {"M": 1000, "D": 500, "C": 100, "L": 50, "X": 10, "V": 5, "I": 1}
@@ -84,6 +93,8 @@ class Unit(Enum):
 def year_of(written: str) -> int | None:
     """The year of a date, or the first of a span of years. The order of day and month does not matter."""
     text = gregorian(written).strip().lstrip("'").replace("−", "-")
+    if _SAYS_NONE.search(text) or _EMPTY_IN_EXCEL.match(text):
+        return None  # A year beside "undated" is that of something else, such as the accession.
     if _THOUSANDS.fullmatch(text):
         return int(text[0] + text[2:5])
     if number := _NUMBER.fullmatch(text) or _FRACTION.fullmatch(text):

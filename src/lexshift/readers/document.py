@@ -17,6 +17,8 @@ DATE_NAMES = (
     *("pubdate", "datepublished", "publishedat", "createdat", "created", "createdutc", "time", "decade"),
     *("jahr", "datum", "annee", "anno", "data", "ano", "fecha", "jaar", "datefrom"),
 )
+PASSAGE_COLUMNS = ("speaker", "sex", "form")
+"""The columns of the passages within a TEI work. They exist only while it is read."""
 _IDENTIFYING = (
     *("country", "author", "creator", "speaker", "president"),
     *("title", "work", "source", "id", "docid"),

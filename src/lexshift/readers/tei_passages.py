@@ -8,7 +8,6 @@ from lexshift.readers.markup import Element
 from lexshift.readers.tei_header import text_of
 from lexshift.readers.tei_text import Content, Item, Turn, contents, name_of
 
-PASSAGE_COLUMNS = ("speaker", "sex", "form")
 Cells = Mapping[str, Sequence[str]]
 """A passage's values by column. Several may speak at once, and each has a name, a label and an identifier."""
 
