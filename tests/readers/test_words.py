@@ -12,6 +12,7 @@ from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.storage import FORMAT
 from lexshift.corpus.terms import with_terms
 from lexshift.encoders.passages import passages_of
+from lexshift.explain.concordance import expanded
 from lexshift.files import Format
 from lexshift.migrations.corpora import FIRST_TOKENISER
 from lexshift.readers.spelling import normal_form, plain_form, with_apostrophes
@@ -187,3 +188,12 @@ def test_no_letter_is_lost_and_spaces_of_any_kind_part_words_alike(text):
 def test_a_normal_form_is_its_own(word, fold_case):
     form = normal_form(word, fold_case)
     assert normal_form(form, fold_case) == form
+
+
+def test_a_concordance_finds_or_mentions_forms_with_underscores(read, capsys):
+    corpus = read(["Sa_Majesté boit du vin_de_Champagne."], ["Sa Majesté boit à la Champagne."], as_is=True)
+    assert expanded(corpus, "Sa Majesté") == ["Sa Majesté", "sa_majesté"]
+    assert expanded(corpus, "vin de Champagne") == ["vin_de_champagne"]
+    assert expanded(corpus, "la") == ["la"] and "Underscores" not in capsys.readouterr().err
+    assert expanded(corpus, "Champagne") == ["Champagne"]
+    assert "not listed: vin_de_champagne." in capsys.readouterr().err

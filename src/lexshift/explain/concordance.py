@@ -15,8 +15,8 @@ from lexshift.corpus.text import Text
 from lexshift.corpus.uses import Uses
 from lexshift.corpus.where import Condition, all_hold, value_key
 from lexshift.corpus.wording import Use
-from lexshift.errors import InputError, unknown, warn
-from lexshift.progress import progress
+from lexshift.errors import InputError, listed, unknown, warn
+from lexshift.progress import note, progress
 from lexshift.readers.dates import year_of
 from lexshift.readers.document import column_key
 from lexshift.readers.spelling import plain_form
@@ -162,9 +162,12 @@ def in_time(uses: Uses, years: NDArray[np.float64]) -> NDArray[np.int64]:
 
 
 def expanded(corpus: Corpus, typed: str) -> list[str]:
-    """The words or phrases of the text that match a pattern in which `*` stands for any letters."""
+    """The words or phrases of the text that match a pattern in which `*` stands for any letters.
+
+    A phrase also matches the word that the text makes of it with underscores.
+    """
     if not _has_wildcard(corpus, typed):
-        return [typed]
+        return _with_underscores(corpus, typed)
     choices = []
     for part in typed.split():
         pattern = re.compile(".*".join(re.escape(corpus.speller.form(piece)) for piece in part.split("*")))
@@ -178,6 +181,21 @@ def expanded(corpus: Corpus, typed: str) -> list[str]:
     if not len(rows):
         raise InputError(f"Nothing in the text matches {typed!r}, in which * stands for any letters.")
     return sorted(" ".join(corpus.words[word] for word in row) for row in np.unique(rows, axis=0))
+
+
+def _with_underscores(corpus: Corpus, typed: str) -> list[str]:
+    """What was typed, and its form as in `Sa_Majesté`. Longer words that hold it are only mentioned."""
+    joined = "_".join(map(corpus.speller.form, typed.split()))
+    holders = [word for word in corpus.words if "_" in word and f"_{joined}_" in f"_{plain_form(word)}_"]
+    if longer := [word for word in holders if plain_form(word) != joined]:
+        note(f"Underscores make {typed!r} part of other words, which are not listed: {listed(longer)}.")
+    if not (same := [word for word in holders if word not in longer]):
+        return [typed]
+    try:
+        spelling = Concordance.spelling(corpus, typed)
+    except InputError:  # One of its words never stands alone.
+        return same
+    return [typed, *(word for word in same if word != spelling)]
 
 
 def _has_wildcard(corpus: Corpus, typed: str) -> bool:
