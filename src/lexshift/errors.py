@@ -83,4 +83,6 @@ def invalid(error: "ValidationError", where: str, known_keys: Iterable[str] = ()
     reason = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should").rstrip(".")
     if not key or problem["type"] == "value_error":
         return InputError(f"{where}: {reason}.")
+    if isinstance(problem["loc"][-1], int) and problem["type"] == "literal_error":
+        key = key.rpartition(".")[0]  # The value shows which item of the list is meant.
     return InputError(f"{where}: {key} is {problem['input']!r}, but {reason}.")

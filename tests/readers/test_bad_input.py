@@ -14,6 +14,7 @@ from readers import samples
 
 from lexshift.errors import InputError
 from lexshift.readers import limits
+from lexshift.readers.options import reading_options
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")
 
@@ -188,3 +189,8 @@ def test_limits_hold_under_a_memory_cap(write):
     answers = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()
     for answer, (_, expected) in zip(answers, cases, strict=True):
         assert expected in answer
+
+
+def test_a_wrong_item_of_an_option_is_named_without_its_index():
+    with pytest.raises(InputError, match="skip_cure is 'spellings', but it should be 'copies'"):
+        reading_options({"skip_cure": "copies,spellings"})

@@ -218,3 +218,15 @@ def test_a_key_of_lexico_holds_until_it_is_given_again(write):
 
 def test_a_coded_corpus_without_dates_takes_that_of_its_name(write):
     assert documents(write("1991.txt", "**** *journal_ile\nLe bac part."))[0][0].year == 1991
+
+
+def test_the_footer_of_proquest_is_no_document(write, said):
+    rule = "_" * 60
+    record = (
+        f"{rule}\n\nThe ferry\n\nFull text: The ferry left.\n\nPublication title: The Post\n\n"
+        "Publication date: Mar 4, 1961\n\nProQuest document ID: 11\n\nDatabase: Newspapers\n\n"
+    )
+    footer = "Contact ProQuest\nDatabase copyright © 2024 ProQuest LLC. All rights reserved. - Terms\n"
+    with said() as messages:
+        found = documents(write("download.txt", f"{record}{record}{rule}\n\n{footer}"))
+    assert [text for _, text in found] == ["The ferry left."] * 2 and not messages

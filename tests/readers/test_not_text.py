@@ -274,3 +274,14 @@ def test_alto_with_a_space_at_the_end_of_a_line(words):
         f"<alto><Layout><Page><PrintSpace><TextBlock>{lines}</TextBlock></PrintSpace></Page></Layout></alto>"
     )
     assert words("a.xml", page) == ["the harbour"]
+
+
+@pytest.mark.parametrize("name", ["report.html", "report_1961.html"])
+def test_a_report_among_the_texts_is_passed_over_as_such(name, read, write, sentences, said):
+    template = (Path(lexshift.__file__).parent / "render/assets/page.html").read_text(encoding="utf-8")
+    head = template[template.index("<!doctype") : template.index("</head>")]
+    write(f"texts/{name}", f"{head}</head><body><p>These words changed.</p></body></html>")
+    paths = [write(f"texts/{letter}.txt", TEXT) for letter in "abc"]
+    with said() as messages:
+        assert sentences(read(paths[0].parent, ["the"], as_is=True)) == FERRY * 3
+    assert f"Passed over, as it is a report that lexshift wrote: {name}." in messages

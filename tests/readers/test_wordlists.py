@@ -144,3 +144,8 @@ def test_stray_quotes_do_not_tie_words_together(write):
 def test_a_phrase_may_end_in_a_number(write):
     words = ["apollo 11", "climate change", "plane"]
     assert read_words(write("a.txt", "\n".join(words))) == words
+
+
+def test_words_in_the_place_of_a_file_get_a_hint(tmp_path):
+    with pytest.raises(InputError, match="should name a file with one word a line"):
+        read_words(tmp_path / "climate,security")

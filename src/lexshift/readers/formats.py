@@ -3,7 +3,6 @@
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain, dropwhile, groupby, islice
@@ -25,6 +24,7 @@ from lexshift.readers.remarks import Remarks, quoted
 from lexshift.readers.rtf import rtf_text
 from lexshift.readers.sentences import pieces, within_limit
 from lexshift.readers.sources import CHUNK_BYTES, File, NotTextError, files_in, is_collection
+from lexshift.readers.speakers import without_speakers
 from lexshift.readers.subtitles import subtitle_text
 from lexshift.readers.tables import LISTS_FILES, table_documents, text_records, under_header
 from lexshift.readers.tagged import tagged_sentences, tagging_of
@@ -116,11 +116,14 @@ class Reader:
         return not has_own and (not document.doubt or bool(self._reading.date_pattern))
 
     def _holds_articles(self, file: File) -> bool:
-        with suppress(InputError):
+        try:
             return any(
                 first.is_part for first in islice(self._of_format(replace(file, remarks=Remarks())), 1)
             )
-        return False
+        except strays.OwnReportError:
+            raise
+        except InputError:
+            return False
 
     def _folder(self, label: str) -> str:
         """With several source folders, each folder's name precedes its files' names, and may date them."""
@@ -186,7 +189,8 @@ class Reader:
                 for index, sheet in enumerate(rows.sheets(file))
             )
         elif kind in ("docx", "rtf"):
-            documents = self._of_running(file, {}, word_text(file) if kind == "docx" else rtf_text(file))
+            text = word_text(file) if kind == "docx" else rtf_text(file)
+            documents = self._of_running(file, {}, text, partial(without_speakers, file=file))
         elif kind == "pdf":
             pages = pdf.pdf_pages(file)  # What recurs at the ends of an export's pages may mark its articles.
             documents = self._of_running(file, {}, pages, lambda *_: pdf.without_running_heads(pages, file))
@@ -217,8 +221,9 @@ class Reader:
         if kind == "text":
             return self._of_running(file, {}, blocks, partial(without_line_labels, file=file))
         if kind == "rtf":
-            return self._of_running(file, {}, rtf_text(file))
+            return self._of_running(file, {}, rtf_text(file), partial(without_speakers, file=file))
         if kind == "html":
+            strays.refuse_own_report(head, file)
             page = decoding.whole(blocks, file)
             if export := exports.in_page(page, file):
                 return exports.documents(export, file, prose)

@@ -16,6 +16,7 @@ from lexshift.readers.patterns import UserPattern
 from lexshift.readers.remarks import Remarks
 from lexshift.readers.sentences import split_sentences
 from lexshift.readers.sources import File
+from lexshift.readers.speakers import without_speakers
 
 _WHOLE_CHARS = 8_000_000  # a pattern sees this much of a document at once: twice the Bible
 _LINE_LABEL = re.compile(r"^(?:\d+\t|[\[(]?\d+(?::\d+){1,2}(?:[.,]\d+)?(?:[\])]|\s|$)\s*)")
@@ -28,14 +29,15 @@ _TEXT_ENDS = re.compile(r"(?:\*{3} ?)?End of (?:the |this )?Project Gutenberg", 
 
 
 def without_line_labels(head: str, blocks: Iterable[str], file: File) -> Iterable[str]:
-    """Remove the numbers of sentences or verses, or a transcript's times, if most lines start with one."""
+    """Remove the numbers of sentences or verses, or times and speakers, if most lines start with one."""
     top = list(filter(None, head[:20_000].split("\n")))[:_LABELS_WITHIN_LINES]
     # A time may have a line of its own, so only every other line needs a label.
     if sum(bool(_LINE_LABEL.match(line)) for line in top) < max(_FEWEST_LABELS, 0.4 * len(top)):
-        return blocks
+        return without_speakers(head, blocks, file)
     file.remarks.tell("Left out the number or time that starts each line", file.name)
     lines = (line for line in decoding.lines(blocks, file) if not _LINE_LABEL.fullmatch(line))
-    return (_LINE_LABEL.sub("", line) + "\n" for line in lines)
+    head = "\n".join(_LINE_LABEL.sub("", line) for line in head.split("\n"))
+    return without_speakers(head, (_LINE_LABEL.sub("", line) + "\n" for line in lines), file)
 
 
 class Prose:

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from lexshift.readers.detection import FORMAT_OF_SUFFIX
 from lexshift.readers.document import Document
-from lexshift.readers.sources import File, stem
+from lexshift.readers.sources import File, NotTextError, stem
 
 _FOR_THE_EYE = ("html", "docx", "pdf", "rtf")
 _MANUAL = re.compile(
@@ -16,6 +16,15 @@ _MANUAL = re.compile(
 )
 _TEXTS_PER_MANUAL = 3
 _MOST_MANUALS = 3
+
+
+class OwnReportError(NotTextError):
+    """A report that was saved among the texts would bring their quotations back as text."""
+
+
+def refuse_own_report(head: str, file: File) -> None:
+    if '<meta name="generator" content="lexshift ' in head:
+        raise OwnReportError(file, "is a report that lexshift wrote", "Give the texts themselves.")
 
 
 def manuals(files: Sequence[File], is_text: Callable[[File], bool]) -> set[str]:

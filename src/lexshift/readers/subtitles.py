@@ -8,6 +8,7 @@ from itertools import groupby
 from lexshift.errors import InputError
 from lexshift.readers import decoding
 from lexshift.readers.sources import File, NotTextError, explaining
+from lexshift.readers.speakers import cues_without_speakers
 
 _TIME = r"(?:\d{1,2}:)?\d\d:\d\d[.,]\d{1,3}"
 TIMES = re.compile(rf"^{_TIME}(?: *--> *|,){_TIME}", re.MULTILINE)
@@ -34,15 +35,16 @@ def subtitle_text(blocks: Iterable[str], file: File) -> str:
             cues = pysubs2.SSAFile.from_string(text, known_format, fps=25)
         except pysubs2.FormatAutodetectionError:
             raise NotTextError(file, "holds no subtitles as text", "Convert it to SubRip (.srt).") from None
-    lines: list[str] = []
+    texts: list[str] = []
     for cue in cues:
         if len(cue.text) > _LONGEST_CUE:
             raise InputError(
                 f"{file} has a cue of more than {_LONGEST_CUE:,} characters. Divide or remove it."
             )
         if cue.is_text:  # After a blank line come WebVTT's notes, and the name of the next cue.
-            said = html.unescape(cue.plaintext.partition("\n\n")[0])
-            lines += filter(None, map(str.strip, _NOT_SAID.sub(" ", said).split("\n")))
+            texts.append(html.unescape(cue.plaintext.partition("\n\n")[0]))
+    said = (_NOT_SAID.sub(" ", text) for text in cues_without_speakers(texts, file))
+    lines = [line for text in said for line in map(str.strip, text.split("\n")) if line]
     lines = [line for line, _ in groupby(lines)]  # Rolling captions show each line in two cues.
     is_punctuated = _CUES_PER_STOP * sum(line[-1] in ".?!。" for line in lines) >= len(lines)
     return (" " if is_punctuated else "\n").join(lines)

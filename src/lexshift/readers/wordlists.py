@@ -49,6 +49,10 @@ def read_words(path: Path) -> list[str]:
 
     A word with a cell in a `forms` column comes as `word = form | form`; see `name_and_forms`.
     """
+    if not Path(path).exists():
+        raise InputError(
+            f"{path} does not exist. Check the path: it should name a file with one word a line."
+        )
     table = _table(path, has_groups=True)
     header = _header_at(table)
     column, forms_at = 0, None
