@@ -51,9 +51,9 @@ class Meanings(NamedTuple):
             is_tested = np.isfinite(self.moved) & (self.is_glanced | (self.kinds != "unknown"))
             false = round(float(chances_of_holding(self.moved[is_tested])[called[is_tested]].sum()))
             notes.append(
-                f"False calls to expect: {f'about {false:,}' if false else 'under one'} of {called.sum():,}, to "
-                "judge by words whose senses people have labelled. Between distant periods there are more, "
-                "mostly among the lowest scores, so read the sentences."
+                f"False calls to expect: {f'about {false:,}' if false else 'under one'} of {called.sum():,}, "
+                "to judge by words whose senses people have labelled. Between distant periods there are "
+                "more, mostly among the lowest scores, so read the sentences."
             )
         if glanced := int(self.is_glanced.sum()):
             notes.append(

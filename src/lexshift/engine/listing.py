@@ -96,9 +96,7 @@ def _note_other_lemma(corpus: Corpus, typed: str) -> None:
     """A form can be one word's lemma and be counted under another's, as `amante` is under `amant`."""
     lemma = corpus.word_for(typed) if corpus.speller.language else None
     if lemma is not None and lemma != corpus.find(typed):
-        note(
-            f"The uses that are written {typed!r} count as {corpus.words[lemma]!r}, and are listed under that."
-        )
+        note(f"The uses that are written {typed!r} count as {corpus.words[lemma]!r}, and are listed there.")
 
 
 def _selected(inspection: Inspection, concordance: Concordance, selection: Selection) -> Concordance:
