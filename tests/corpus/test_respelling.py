@@ -211,6 +211,55 @@ def test_accents_are_joined_pair_by_pair():
     assert {corpus.words[word] for word in corpus.doubts} == {"ou", "où"}
 
 
+@pytest.mark.parametrize(
+    ("old", "one", "other", "lost", "times"),
+    [
+        ("prete", "prêté", "prête", "e", 40),
+        ("prete", "prêté", "prête", "e", 2),
+        ("fift", "sift", "fist", "f", 40),
+        ("fift", "sift", "fist", "f", 2),
+    ],
+)
+def test_a_form_that_may_stand_for_two_words_is_not_joined(early, late, old, one, other, lost, times):
+    """Only `one` has the contexts of `old`, so `other` is a rival that would never be joined itself."""
+
+    def read(rivals):
+        first, last = early.copy(), late.copy()
+        if lost == "e":
+            last = rewritten(last, last.year > 0, "e(?=[lmn])", "é")
+        else:
+            first = rewritten(first, first.year > 0, "s(?=[a-z])", "f")
+        first.loc[:11, "text"] += f" Bala {old} bala."
+        last.loc[:11, "text"] += f" Bala {one} bala."
+        last.loc[: rivals - 1, "text"] += f" Doma {other} doma."
+        return lexshift.read_corpus(first, last)
+
+    assert joined(read(0))[old] == one
+    corpus = read(times)
+    assert old not in joined(corpus) and len(corpus.uses(old)) == 12
+    assert {corpus.find(word) for word in [old, one, *[other] * (times > 2)]} <= corpus.doubts.keys()
+
+
+@pytest.mark.parametrize("lemmatize", [None, "en"])
+def test_a_period_without_the_habit_keeps_the_word_as_written(lemmatize, capsys):
+    early, late = (documents(40, seed, year=1900 + seed, guests={"same": 2, "mouse": 4}) for seed in (0, 1))
+    n_early, n_late = (own.text.str.count(r"\bsame\b").sum() for own in (early, late))
+    late.loc[:1, "text"] += " Bala fame doma."
+    early = rewritten(early, early.year > 0, "s(?=[a-z])", "f")
+    with pytest.warns(lexshift.LexshiftWarning, match=r"fame \(only in period 2\)"):
+        result = lexshift.detect(early, late, targets=["fame", "moufe"], lemmatize=lemmatize, **QUICK)
+    corpus, said = result.corpus, " ".join(capsys.readouterr().err.split())
+    assert corpus.counts[:, corpus.find("same")].tolist() == [n_early, n_late]
+    assert corpus.counts[:, corpus.find("fame")].tolist() == [0, 2]
+    assert corpus.spellings_joined().set_index("spelling").uses["fame"] == n_early
+    for typed, expected in {
+        "fame": "In period 1, 'fame' is counted as 'same', so its own figures lack those uses.",
+        "moufe": "In period 1, 'moufe' is counted as 'mouse', so these are that word's figures.",
+    }.items():
+        assert expected in said and expected in result.explain(typed).notes
+    assert corpus.spelling_notes("same") == []
+
+
 def test_an_old_spelling_counts_under_the_modern_lemma():
     sentences = [
         *("Er will bei uns sein.", "Das sei ein Teil davon.", "Die zwei Teile sind frei.", "Sie taten es."),

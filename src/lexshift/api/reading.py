@@ -15,6 +15,7 @@ from lexshift.corpus.terms import names_of, with_terms
 from lexshift.errors import InputError
 from lexshift.files import temporary_prefix
 from lexshift.outputs import source_hashes
+from lexshift.progress import note
 from lexshift.readers.options import reading_options
 
 
@@ -59,6 +60,9 @@ def by_lemma(sources: Sequence[Any], reading: Mapping[str, Any]) -> Mapping[str,
 def with_targets(corpus: Corpus, targets: Sequence[str]) -> tuple[Corpus, list[str]]:
     """The corpus as it is compared, with each target as one word, and the targets' names."""
     joined = _temporary(lambda folder: with_terms(made_comparable(corpus, folder), targets, folder))
+    for target in targets:
+        for said in joined.spelling_notes(target):
+            note(said)
     return joined, names_of(targets, joined)
 
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from lexshift.corpus.storage import replaced
 from lexshift.corpus.text import Text
 from lexshift.corpus.uses import Index, Uses
+from lexshift.errors import listed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -63,7 +64,7 @@ class Corpus(Text):
         Returns
         -------
         A table with the `spelling`, the form that it is `read_as`, the `word` under which it is counted, its
-        `uses`, and the `periods` that have that way of spelling. A corpus from an older release lacks `uses`.
+        `uses`, and the `periods` in which it is so counted. A corpus from an older release lacks `uses`.
         """
         import pandas as pd
 
@@ -76,6 +77,18 @@ class Corpus(Text):
         table = pd.DataFrame(rows, columns=["spelling", "read_as", "word", "uses", "periods"])
         table = table.astype({"uses": "Int64"})
         return table.sort_values(["uses", "spelling"], ascending=[False, True], ignore_index=True)
+
+    def spelling_notes(self, typed: str) -> list[str]:
+        """Under which word a form is counted, and where, if it was joined with another."""
+        form, word, notes = self.speller.form(typed.strip()), self.find(typed.strip()), []
+        for periods, spellings in self.respellings:
+            if form in spellings and (usual := self.find(spellings[form])) is not None:
+                where = listed([self.periods[period] for period in periods], 3)
+                outcome = (
+                    "these are that word's figures" if word == usual else "its own figures lack those uses"
+                )
+                notes.append(f"In {where}, {form!r} is counted as {self.words[usual]!r}, so {outcome}.")
+        return notes
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Workers get the paths, and map the same files."""

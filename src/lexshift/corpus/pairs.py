@@ -1,8 +1,8 @@
 """Which of the pairs of forms that patterns propose are one word. Each is judged on its own evidence."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -30,7 +30,7 @@ def judged(written: Written, patterns: Sequence[Pattern]) -> tuple[list[Pair], l
     tallies = [habit.tally(pairs) for habit, pairs in zip(habits, proposed, strict=True)]
     likely = [habit.stands_in(tally) for habit, tally in zip(habits, tallies, strict=True)]
     company = Company(written, habits, [pairs[:, own] for pairs, own in zip(proposed, likely, strict=True)])
-    passed, confused = [], []
+    passed, possible, confused = [], [], []
     for pattern, pairs, tally, is_likely in zip(patterns, proposed, tallies, likely, strict=True):
         periods, is_exclusive = tuple(pattern.habit.periods), tally.is_exclusive
         is_no_word = _no_word_test(written, pattern)
@@ -44,9 +44,15 @@ def judged(written: Written, patterns: Sequence[Pattern]) -> tuple[list[Pair], l
                 fit, grounds = company.fit(odd, usual), int(is_exclusive[index]) + is_no_word(odd, usual)
                 if (fit.agrees, not fit.differs, True)[grounds]:
                     passed.append(Pair(odd, usual, periods))
+            if tally.odd_here[index] and tally.usual_there[index] >= FEWEST_USES:
+                possible.append(Pair(odd, usual, periods))
             if has_lost[index]:
                 confused.append(Pair(odd, usual, periods))
-    joined, ambiguous = _one_word_each(written, passed)
+    joined, ambiguous = _one_word_each(written, passed, possible)
+    rare, uses = _rare_rivals(written, patterns), written.counts.sum(axis=0)
+    unsure = {pair for pair in joined if rare[written.forms[pair.odd]] >= _RIVAL_SHARE * uses[pair.usual]}
+    ambiguous += [pair for pair in joined if pair in unsure]
+    joined = [pair for pair in joined if pair not in unsure]
     settled = {pair.odd for pair in joined}
     return joined, [pair for pair in confused + ambiguous if not settled & {pair.odd, pair.usual}]
 
@@ -80,21 +86,51 @@ def _confuses_words(written: Written, pattern: Pattern, replaced: Ids) -> bool:
     return bool(np.isin(commonest, replaced).mean() >= _STRUCK_SHARE)
 
 
-def _one_word_each(written: Written, pairs: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:
-    """Lead each odd form to the last of its usual ones. Leave out one that stands for two, like `cote`."""
-    ways, uses = defaultdict[int, list[Pair]](list), written.counts.sum(axis=0)
-    for pair in pairs:
+def _rare_rivals(written: Written, patterns: Sequence[Pattern]) -> Counter[str]:
+    """For each odd form, the uses elsewhere of the forms that it may stand for, but that no pair has."""
+    found = dict[tuple[str, str], int]()
+    for pattern in patterns:
+        for usual, times in written.rare_outside(pattern.habit.periods).items():
+            found |= {(odd, usual): times for odd in pattern.odd_forms(usual) if odd in written.ids}
+    uses = Counter[str]()
+    for (odd, _), times in found.items():
+        uses[odd] += times
+    return uses
+
+
+def _one_word_each(
+    written: Written, passed: Sequence[Pair], possible: Sequence[Pair]
+) -> tuple[list[Pair], list[Pair]]:
+    """Lead each odd form to the last of its usual ones. Leave out one that may stand for two, like `cote`.
+
+    A rival need only be `possible`. The mixed contexts of `prete` fail against the common `prête` and pass
+    against the rare `prêté`, whose few uses can show no difference.
+    """
+    ways, all_ways = defaultdict[int, list[Pair]](list), defaultdict[int, list[Pair]](list)
+    for pair in passed:
         ways[pair.odd].append(pair)
+    for pair in dict.fromkeys([*passed, *possible]):
+        if pair.odd in ways:
+            all_ways[pair.odd].append(pair)
 
-    def ends(form: int, passed: frozenset[int]) -> Iterator[int]:
-        if form not in ways:
-            yield form
-        for pair in ways.get(form, ()) if form not in passed else ():
-            yield from ends(pair.usual, passed | {form})
-
-    joined, ambiguous = list[Pair](), list[Pair]()
+    joined, ambiguous, uses = list[Pair](), list[Pair](), written.counts.sum(axis=0)
     for odd, own in sorted(ways.items()):
-        found = sorted(set(ends(odd, frozenset())))
-        rivals = [replace(own[0], usual=end) for end in found if uses[end] >= _RIVAL_SHARE * uses[found[0]]]
-        (joined if len(rivals) == 1 else ambiguous).extend(rivals)
+        if not (shown := set(_ends(ways, odd))):
+            continue
+        periods = tuple(sorted({period for pair in own for period in pair.periods}))
+        least = _RIVAL_SHARE * uses[min(shown)]  # the forms are numbered from the commonest
+        rivals = [Pair(odd, end, periods) for end in sorted(set(_ends(all_ways, odd))) if uses[end] >= least]
+        if len(rivals) == 1:
+            joined += rivals
+        else:  # a few hidden uses cannot sway a word that is common in the same periods
+            here = written.counts[list(periods)]
+            most = here[:, odd].sum() / _RIVAL_SHARE
+            ambiguous += [pair for pair in rivals if pair.usual in shown or here[:, pair.usual].sum() <= most]
     return joined, ambiguous
+
+
+def _ends(ways: Mapping[int, Sequence[Pair]], form: int, seen: frozenset[int] = frozenset()) -> Iterator[int]:
+    if form not in ways:
+        yield form
+    for pair in ways.get(form, ()) if form not in seen else ():
+        yield from _ends(ways, pair.usual, seen | {form})

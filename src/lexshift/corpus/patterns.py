@@ -69,6 +69,17 @@ class Pattern:
         """Whether the odd forms are known to be the worse ones."""
         return self.edit is None or self.edit.is_mistake
 
+    def odd_forms(self, usual: str) -> set[str]:
+        """What it makes of a usual form: without any marks, or with the edit in one place or in all."""
+        if self.edit is None:
+            return set() if usual.isascii() else {reduce(folded, FOLDS, usual)} - {usual}
+        found, everywhere, letters = set(), usual, self.edit.odd
+        for start in reversed(self.edit.reverse.places(usual)):
+            end = start + len(self.edit.usual)
+            everywhere = everywhere[:start] + letters + everywhere[end:]
+            found |= {usual[:start] + letters + usual[end:], everywhere}
+        return found
+
 
 def patterns_in(written: Written) -> list[Pattern]:
     """Those that the text bears out, the best attested first."""

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.edit import Edits, edited_copy, replace_rows
+from lexshift.corpus.habits import Mask
 from lexshift.corpus.pairs import Pair, judged
 from lexshift.corpus.patterns import patterns_in
 from lexshift.corpus.storage import chunks, span_row
@@ -31,15 +32,16 @@ def respelt(corpus: Corpus) -> Corpus:
     joined, confused = judged(written, patterns)
     if not joined and not confused:
         return corpus
-    new_words, merged = _words_for(written, joined)
-    edits = {period: _edits(written, period, new_words, merged) for period in range(len(corpus.periods))}
-    facts = _account(written, joined) if joined else {}
+    new_words, successors = _words_for(written, joined)
+    edits, is_left = _edits(written, joined, new_words, successors)
+    merged = {old: new for old, new in successors.items() if not is_left[old]}
+    facts = _account(written, joined, is_left) if joined else {}
     facts["doubts"] = list((corpus.doubts | _doubts(written, confused)).items())
     return _rewritten(corpus, edits, merged, facts)
 
 
 def _words_for(written: Written, joined: Sequence[Pair]) -> tuple[Ids, dict[int, int]]:
-    """The word that each spelling now counts as, or -1; and for each word that is no more, its successor."""
+    """The word that each spelling counts as, or -1; and for each word that is an odd form, its successor."""
     corpus, usual_of = written.corpus, {pair.odd: written.forms[pair.usual] for pair in joined}
     new_words = np.full(len(written.spellings), -1)
     for index in np.flatnonzero(np.isin(written.form_of, list(usual_of))).tolist():
@@ -55,16 +57,30 @@ def _words_for(written: Written, joined: Sequence[Pair]) -> tuple[Ids, dict[int,
     return new_words, {old: new for old, new in merged.items() if new is not None and new not in merged}
 
 
-def _edits(written: Written, period: int, new_words: Ids, merged: Mapping[int, int]) -> Edits:
-    tokens, successors = written.corpus.whole.tokens(period), np.arange(len(written.corpus.words))
-    successors[list(merged)] = list(merged.values())
-    positions, words = [], []
-    for start, old in chunks(tokens):
-        new = new_words[written.tokens(period)[start : start + len(old)]]
-        new = successors[np.where(new < 0, old, new)]
-        positions.append(start + np.flatnonzero(new != old))
-        words.append(new[new != old])
-    return np.concatenate(positions), np.concatenate(words)
+def _edits(
+    written: Written, joined: Sequence[Pair], new_words: Ids, successors: Mapping[int, int]
+) -> tuple[dict[int, Edits], Mask]:
+    """Each period's edits, and whether each word has any use left after them.
+
+    A period without the habit keeps the odd form, since there `fame` is no misreading of `same`.
+    """
+    corpus = written.corpus
+    edits, is_left = dict[int, Edits](), np.zeros(len(corpus.words), bool)
+    for period in range(len(corpus.periods)):
+        odd = {written.forms[pair.odd]: pair.odd for pair in joined if period in pair.periods}
+        own_words = np.where(np.isin(written.form_of, list(odd.values())), new_words, -1)
+        ended = [word for word in successors if corpus.words[word] in odd]
+        own_successors = np.arange(len(corpus.words))
+        own_successors[ended] = [successors[word] for word in ended]
+        positions, words = [], []
+        for start, old in chunks(corpus.whole.tokens(period)):
+            new = own_words[written.tokens(period)[start : start + len(old)]]
+            new = own_successors[np.where(new < 0, old, new)]
+            is_left[new] = True
+            positions.append(start + np.flatnonzero(new != old))
+            words.append(new[new != old])
+        edits[period] = np.concatenate(positions), np.concatenate(words)
+    return edits, is_left
 
 
 def _doubts(written: Written, confused: Sequence[Pair]) -> dict[int, str]:
@@ -77,10 +93,12 @@ def _doubts(written: Written, confused: Sequence[Pair]) -> dict[int, str]:
     return {word: doubt for word, doubt in doubts.items() if word is not None}
 
 
-def _account(written: Written, joined: Sequence[Pair]) -> dict[str, object]:
+def _account(written: Written, joined: Sequence[Pair], is_left: Mask) -> dict[str, object]:
     """The note, and the facts from which `Corpus.spellings_joined` lists every pair."""
     corpus, forms = written.corpus, written.forms
-    uses = {forms[pair.odd]: int(written.counts[:, pair.odd].sum()) for pair in joined}
+    uses = {forms[pair.odd]: int(written.counts[list(pair.periods), pair.odd].sum()) for pair in joined}
+    kept = {odd for odd, times in uses.items() if times < written.counts[:, written.ids[odd]].sum()}
+    kept |= {word for index, word in enumerate(corpus.words) if word in uses and is_left[index]}
     by_periods = defaultdict[tuple[int, ...], dict[str, str]](dict)
     for pair in joined:
         by_periods[pair.periods][forms[pair.odd]] = forms[pair.usual]
@@ -96,6 +114,7 @@ def _account(written: Written, joined: Sequence[Pair]) -> dict[str, object]:
         "notes": [*corpus.notes, said],
         "respellings": [*corpus.respellings, *by_periods.items()],
         "respelt_uses": uses,
+        "respelt_kept": sorted(kept),
     }
 
 

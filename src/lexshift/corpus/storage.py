@@ -21,7 +21,8 @@ the fact `counted` has the number of sentences and of documents before them. It 
     order-P.i64         if any are set aside: the place that each sentence had when it was read
 
 Version 4 has the fact `tokeniser` if its words were found by the present rules, which part clitics.
-Where spellings were joined, its fact `respelt_uses` has the uses of each odd form in `respellings`.
+Where spellings were joined, its fact `respelt_uses` has the uses of each odd form in `respellings`,
+and `respelt_kept` lists those that are still words of their own in the other periods.
 
 A file of rows, NAME-P, comes with NAME-offsets-P.i64, which has the byte at which each row begins.
 """

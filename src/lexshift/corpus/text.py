@@ -344,9 +344,10 @@ class Text:
 
     @cached_property
     def _usual_forms(self) -> dict[str, str]:
-        """The forms that were joined in every period. An older release's rules are for some periods only."""
-        uses = self._files.manifest.facts.get("respelt_uses", ())
-        return {odd: usual for _, own in self.respellings for odd, usual in own.items() if odd in uses}
+        """The forms of which every use was joined. An older release's rules are for some periods only."""
+        facts = self._files.manifest.facts
+        gone = set(facts.get("respelt_uses", ())) - set(facts.get("respelt_kept", ()))
+        return {odd: usual for _, own in self.respellings for odd, usual in own.items() if odd in gone}
 
     @cached_property
     def _ids_by_form(self) -> dict[str, int]:

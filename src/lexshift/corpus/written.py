@@ -1,7 +1,7 @@
 """A corpus's words as they were written, counted in the parts of it that may each have their own spelling."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import count, pairwise
 from typing import TYPE_CHECKING
@@ -49,11 +49,19 @@ class Written:
             uses[form] += times
         kept = (form for form, times in uses.items() if times >= FEWEST_USES and _has_spelling(form))
         self.forms = sorted(kept, key=lambda form: (-uses[form], form))
+        self._form_of_spelling, self._spelling_counts = forms, counts
         self.ids = {form: index for index, form in enumerate(self.forms)}
         self.form_of = np.array([self.ids.get(form, len(self.forms)) for form in forms], np.int32)
         self.counts: Ids = np.array(
             [np.bincount(self.form_of, own, len(self.forms) + 1)[:-1] for own in counts], np.int64
         )
+
+    def rare_outside(self, periods: Sequence[int]) -> Counter[str]:
+        """The forms that are too rare for `forms`, with their uses in all periods but these."""
+        uses, found = np.delete(self._spelling_counts, list(periods), axis=0).sum(axis=0), Counter[str]()
+        for index in np.flatnonzero((self.form_of == len(self.forms)) & (uses > 0)).tolist():
+            found[self._form_of_spelling[index]] += int(uses[index])
+        return found
 
     def tokens(self, period: int) -> NDArray[np.int32]:
         """The index of each token's spelling. The corpus's own are not kept, since they map its files."""

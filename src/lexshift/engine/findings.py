@@ -106,7 +106,9 @@ def explanations(found: Findings, words: Sequence[str]) -> list[Explanation]:
     explained = explain_all(found.corpus, found.analysis.spaces, found.table, ids)
     return [
         replace(
-            e, notes=[*[reason] * (not e.row), *e.notes], senses=found.analysis.inventory.get(word.strip())
+            e,
+            notes=[*found.corpus.spelling_notes(word), *[reason] * (not e.row), *e.notes],
+            senses=found.analysis.inventory.get(word.strip()),
         )
         for word, e, reason in zip(words, explained, why_unranked(found, ids), strict=True)
     ]
