@@ -72,7 +72,7 @@ def called(table: pd.DataFrame) -> set[str]:
 
 def calls_of_search(corpus: Corpus, model: str | None = None, **options: int) -> set[str]:
     """Where no word's contexts differ beyond chance, a search calls none under any model, so none is run."""
-    candidates, _ = Search(reads_uses=model is None).candidates(corpus)
+    candidates, _ = Search(reads_uses=model in (None, "contextual")).candidates(corpus)
     chance = chance_test(corpus, candidates)
     if not beyond_chance(chance.q).any():
         return set()
@@ -142,7 +142,7 @@ def confound(data: Path) -> None:
         senses = set[str]()
         if plants:
             corpus, senses = with_senses(corpus, FIRST_SEED)
-        calls = called(lexshift.detect(corpus, **ONE_RUN | {"model": MODEL}).table)
+        calls = calls_of_search(corpus, MODEL, runs=1)
         show(as_is, int(corpus.counts.sum()), len(senses), len(calls & senses), len(calls - senses))
 
 

@@ -200,3 +200,14 @@ def test_the_controls_reach_their_aims_on_any_sizes(seed):
     assert np.allclose(mixes, mixes[0]) and all((kept[p] <= tokens[p] * 1.000001).all() for p in tokens)
     capped = controls.capped(tokens["a"], [""] * 60)
     assert capped.max() == pytest.approx(min(tokens["a"].max(), 0.1 * capped.sum()))
+
+
+@pytest.mark.parametrize(("early_words", "is_new"), [(2, True), (60, False)])
+def test_a_genre_with_a_sliver_of_one_period_is_new_in_the_other(early_words, is_new):
+    genres = ["written", "spoken"] * 10
+    sizes = [early_words if genre == "spoken" else 100 for genre in genres] + [30, 100] * 10
+    text = [" ".join(WORDS[at % len(WORDS)] for at in range(size)) for size in sizes]
+    table = pd.DataFrame({"year": [1900] * 20 + [2000] * 20, "genre": genres * 2, "text": text})
+    units = Units(lexshift.read_corpus(table, every=100))
+    assert units.control.strata == ("genre",)
+    assert units.is_new(Split(1, 2)).sum() == 10 * is_new

@@ -57,8 +57,8 @@ class Meanings(NamedTuple):
             )
         if glanced := int(self.is_glanced.sum()):
             notes.append(
-                f"{glanced:,} of the words got only a glance, which showed little, so their kind is unknown. "
-                "Asking about one gives it the full look."
+                f"{glanced:,} of the words got only a glance, so their kind is unknown, and some will have "
+                "changed too. Asking about one gives it the full look."
             )
         return notes
 

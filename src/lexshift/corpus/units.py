@@ -14,6 +14,7 @@ from lexshift.corpus.uses import Uses
 
 _FEWEST_DOCUMENTS = 20  # in all; each period should have its share of them
 _BLOCKS_FOR_A_DOCUMENT = 4
+_ALL_BUT_LACKING = 0.1  # of a value's share of this side; so little text has too few of most words
 
 
 class Units:
@@ -61,6 +62,7 @@ class Units:
         self.period_of = np.array(period_of, np.int64)
         unit_of, document_of, size_of = map(np.concatenate, (self._units, documents, sizes))
         self.sizes = np.bincount(unit_of, size_of)
+        self._tokens = np.bincount(unit_of, size_of)
         self.kinds = {
             name: Column(values, _commonest(unit_of, codes[document_of], size_of))
             for name, (values, codes) in columns.items()
@@ -83,10 +85,11 @@ class Units:
         if split not in self._new:
             sides, self._new[split] = split.sides(self.period_of), np.zeros(len(self.names), bool)
             for values, codes in (self.kinds[name] for name in self.control.strata):
-                sizes = np.bincount(sides * len(values) + codes, minlength=2 * len(values)).reshape(2, -1)
-                self._new[split] |= ((sizes >= FEWEST_OF_A_KIND) & (sizes[::-1] < FEWEST_OF_A_KIND))[
-                    sides, codes
-                ]
+                cells, size = sides * len(values) + codes, 2 * len(values)
+                units, tokens = (np.bincount(cells, own, size).reshape(2, -1) for own in (None, self._tokens))
+                shares = tokens / np.maximum(tokens.sum(axis=1, keepdims=True), 1)
+                is_lacking = (units[::-1] < FEWEST_OF_A_KIND) | (shares[::-1] < _ALL_BUT_LACKING * shares)
+                self._new[split] |= ((units >= FEWEST_OF_A_KIND) & is_lacking)[sides, codes]
         return self._new[split]
 
 

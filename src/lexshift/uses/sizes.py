@@ -14,6 +14,7 @@ from lexshift.encoders.base import Vectors
 
 Floats = NDArray[np.float64]
 _ROUNDING = 1e-9
+_FEWEST_USES = 3  # of a stratum on each side; fewer are nothing to compare with
 
 
 class Size(NamedTuple):
@@ -58,7 +59,7 @@ def indicators(codes: Ids) -> Floats:
 def _strata_design(strata: Ids, sides: Ids) -> Floats:
     """A column for each stratum that both sides have. Any other use stands for the other side's mix."""
     design = indicators(strata)
-    design = design[:, design[sides == 0].any(axis=0) & design[sides == 1].any(axis=0)]
+    design = design[:, (indicators(sides).T @ design).min(axis=0) >= _FEWEST_USES]
     if not design.size:
         return np.ones((len(sides), 1))
     is_shared = design.any(axis=1)
