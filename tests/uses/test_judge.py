@@ -107,11 +107,11 @@ def test_a_search_judges_as_a_list_does_and_what_it_only_glanced_at_is_unknown(c
     for word in map(corpus.find, ("gained", "lost", "shifted", "close", "unseen")):
         assert found.judgements[word] == listed[0].judgements[word]
     meanings = judged(corpus, found, ids)
-    assert (meanings.kinds == "unknown").sum() == meanings.is_glanced.sum() == len(WORDS) - 41
-    assert f"{len(WORDS) - 41} of the words got only a glance" in meanings.notes(meanings.has_changed)[-1]
+    assert (meanings.kinds == "unknown").sum() == meanings.is_glanced.sum() == len(WORDS) - 46
+    assert f"{len(WORDS) - 46} of the words got only a glance" in meanings.notes(meanings.has_changed)[-1]
     # The correction counts every word of the search, and not only those that were chosen.
     p = meanings.chance.p
-    assert np.nanmin(meanings.chance.q) >= np.nanmin(p) * len(WORDS) / 41
+    assert np.nanmin(meanings.chance.q) >= np.nanmin(p) * len(WORDS) / 46
 
 
 def test_what_moves_every_word_is_no_change_of_meaning(corpus):

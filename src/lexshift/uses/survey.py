@@ -27,9 +27,9 @@ Floats = NDArray[np.float64]
 FEW_WORDS = 200  # all of so few are judged
 
 _GLANCE_USES, _CLOSER_USES, _CLOSER_SHARE = 8, 25, 0.3  # a side, and the share of the words that get more
-_ROUND_WORDS, _ROUND_LEADS = 40, 10
-_LEAST_YIELD, _MOST_ROUNDS = 0.3, 8
-_SIGNIFICANT = 0.01
+_ROUND_WORDS, _ROUND_LEADS = 45, 5
+_LEAST_YIELD, _MOST_ROUNDS = 0.15, 12
+_SIGNIFICANT, _AMPLE_UNITS = 0.05, 20
 _PERIODS_A_SAMPLE, _MOST_SAMPLES = 4, 3
 _FINER_CUTS = 1, 0.7, 0.5, 0.35, 0.25, 0
 _GAUGE_WORDS = 25  # judging so many costs about as much as the gauge
@@ -106,18 +106,22 @@ class Surveyor:
 
 
 def _sifted(sifter: Judge, ids: Ids, advance: Advance) -> dict[int, float]:
-    """Each word's moved share at a glance, the largest first. The likelier ones get a closer look."""
+    """Each word's moved share at a glance, the most promising first. Some get a closer look."""
     scan, lots = sifter.scan, word_hashes(sifter.scan.table.corpus)
 
-    def glance(words: Ids) -> Floats:
-        return np.array([sifter.shares(Moves.of(scan, word)) for word in words.tolist()]).T
+    def glance(word: int) -> tuple[float, float, float]:
+        moves = Moves.of(scan, word)
+        _, share, at_most = sifter.shares(moves)
+        # Uses that lie far apart have several senses, and a few documents could not bear out a change.
+        units = min(_AMPLE_UNITS, *(len(set(moves.units[moves.sides == side])) for side in (0, 1)))
+        return share, at_most, (moves.in_meaning.distance - sifter.gauge.drift) * moves.spread * units
 
     scan.look(ids, _GLANCE_USES, part_of(advance, 0.7))
-    _, shares, at_most = glance(ids)
+    shares, at_most, promise = figures = np.transpose(list(map(glance, ids.tolist())))
     closer = np.lexsort((lots[ids], -at_most))[: int(_CLOSER_SHARE * len(ids))]
     scan.look(ids[closer], _CLOSER_USES, part_of(advance, 0.3))
-    shares[closer] = glance(ids[closer])[1]
-    order = np.lexsort((lots[ids], -shares))
+    figures[:, closer] = np.transpose(list(map(glance, ids[closer].tolist())))
+    order = np.lexsort((lots[ids], -promise))
     return dict(zip(ids[order].tolist(), shares[order].tolist(), strict=True))
 
 
