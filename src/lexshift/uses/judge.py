@@ -1,6 +1,6 @@
 """The one judge of a word, whether it is in a list or a search: how much changed, and is that beyond chance?
 
-docs/judge.md gives each number here with its reason. They were fitted by `benchmarks/contrasts.py fit`.
+docs/judge.md gives each number here with its reason, and `benchmarks/contrasts.py` checks them.
 """
 
 from typing import Literal, NamedTuple
