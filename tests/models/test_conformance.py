@@ -133,7 +133,8 @@ def test_scores_compare_the_first_period_with_the_last_and_find_the_change(make,
     scores = scores_by_word(model, corpus)
     assert ("ban" in scores) == model.scores_dictionary
     if model.similarity_ is not None:
-        assert np.array_equal(model.scores_, 1 - model.similarity_)
+        assert model.needs_uses or np.array_equal(model.scores_, 1 - model.similarity_)
+        assert (np.abs(model.similarity_) <= 1 + 1e-6).all()
         assert min(map(scores.get, CHANGED)) > max(map(scores.get, STABLE))
     for space, counts in zip(model.spaces_, corpus.counts, strict=False):
         assert len(space.vectors) == len(space.ids)

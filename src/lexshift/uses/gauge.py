@@ -47,8 +47,10 @@ def gauge_of(table: UseTable, advance: Advance = unseen) -> Gauge:
     def measure() -> Arrays:
         return {"gauge": np.array([*_planted(table), _drift(table, advance)])}
 
-    stored = table.corpus.derived.get("gauge", [_REVISION, table.encoder.identity], measure)
-    return Gauge(*stored["gauge"].tolist())
+    derived, recipe = table.corpus.derived, [_REVISION, table.encoder.identity]
+    if derived.has("gauge", recipe):
+        advance(1)
+    return Gauge(*derived.get("gauge", recipe, measure)["gauge"].tolist())
 
 
 def _planted(table: UseTable) -> tuple[float, float]:
@@ -76,6 +78,7 @@ def _drift(table: UseTable, advance: Advance) -> float:
     corpus = table.corpus
     ids = np.sort(evenly_common_words(corpus, _DRIFT_WORDS))
     if len(ids) < _FEWEST_WORDS:
+        advance(1)
         return 0
     scan = Scan(table, ids, best_splits(corpus), _DRIFT_USES, seed=0, with_neighbours=False)
     scan.look(ids, _DRIFT_USES, advance)
