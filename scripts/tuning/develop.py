@@ -12,7 +12,7 @@ from torch import Tensor
 
 from lexshift.encoders.base import TAGS, unit
 from lexshift.encoders.passages import Passage
-from lexshift.uses.clustering import groups_of
+from lexshift.uses.grouping import groups_of
 
 Encode = Callable[[list[Passage]], Tensor]
 

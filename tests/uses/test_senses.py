@@ -9,9 +9,10 @@ from scipy.stats import binomtest, hypergeom
 from corpora import corpus_of
 from lexshift.change.thresholds import Scored, SenseRule
 from lexshift.corpus.splits import Split
-from lexshift.uses.clustering import Clustered, cluster
+from lexshift.uses.clustering import Clustered
 from lexshift.uses.distances import distance
 from lexshift.uses.evaluation import sense_metrics
+from lexshift.uses.grouping import cluster
 from lexshift.uses.sampling import ordinary_words, sample_uses
 from lexshift.uses.senses import Senses, change_of, hypergeometric_cdf, shares_with_intervals
 

@@ -25,7 +25,7 @@ class Encoder(ABC):
     @property
     @abstractmethod
     def cut(self) -> float:
-        """How far apart two senses lie at the least; see `uses.clustering`."""
+        """How far apart two senses lie at the least; see `uses.grouping`."""
 
     @property
     def memory(self) -> int:

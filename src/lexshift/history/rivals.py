@@ -14,7 +14,7 @@ from lexshift.encoders.corpus import CorpusEncoder
 from lexshift.history.classifier import Floats
 from lexshift.history.sensed import Sensed
 from lexshift.progress import progress, unseen
-from lexshift.uses.clustering import group_distances
+from lexshift.uses.grouping import group_distances
 from lexshift.uses.naming import Lexicon
 from lexshift.uses.scan import Scan
 from lexshift.uses.table import UseTable

@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.corpus.order import word_hashes
-from lexshift.corpus.splits import Ids, Split
-from lexshift.encoders.base import TAGS, Vectors
+from lexshift.corpus.splits import Ids
+from lexshift.encoders.base import Vectors
 from lexshift.errors import counted
 from lexshift.progress import Advance, foretelling, part_of, redirected, unseen
-from lexshift.uses.clustering import ROW, Clustered, Clusters, Profiles, centres, cluster, profile_type
+from lexshift.uses.clustering import ROW, Clusters, Profiles
 from lexshift.uses.distances import Distance, cosine, distance
 from lexshift.uses.gauge import gauge_of
+from lexshift.uses.grouping import find_senses
 from lexshift.uses.judge import ENOUGH, JUDGEMENT, Judge, Judgement, Judgements
 from lexshift.uses.moves import Moves
 from lexshift.uses.naming import with_nearest_words
@@ -31,7 +32,6 @@ _ROUND_WORDS, _ROUND_LEADS = 45, 5
 _LEAST_YIELD, _MOST_ROUNDS = 0.15, 12
 _SIGNIFICANT, _AMPLE_UNITS = 0.05, 20
 _PERIODS_A_SAMPLE, _MOST_SAMPLES = 4, 3
-_FINER_CUTS = 1, 0.7, 0.5, 0.35, 0.25, 0
 _GAUGE_WORDS = 25  # judging so many costs about as much as the gauge
 _SIFTING, _DESCRIBING = 0.25, 0.05  # of the other work
 
@@ -85,7 +85,7 @@ class Surveyor:
         for word in ids.tolist():
             if word in by_word:
                 own, moves = by_word[word], judge.moves(word)
-                senses.append(_senses(own, moves, splits[word], self.cut))
+                senses.append(find_senses(own, moves, splits[word], self.cut))
             else:
                 moves = Moves.of(sifter.scan, word)
                 own = Judgement(word, glances[word], np.nan, "glanced" if gauge.is_legible else "illegible")
@@ -145,17 +145,3 @@ def _each_once(words: Sequence[int], waiting: set[int]) -> Iterator[int]:
         if word in waiting:
             waiting.remove(word)
             yield word
-
-
-def _senses(judgement: Judgement, moves: Moves, split: Split, cut: float) -> Clustered:
-    """Senses decide nothing, so those of a word that changed may be made finer until they show its move."""
-    uses, vectors = moves.uses, moves.vectors
-    for fineness in _FINER_CUTS:
-        found = Clustered(moves.table.corpus, cluster(uses, vectors, cut * fineness))
-        if judgement.finding != "meaning" or 2 * found.moved_across(split) >= judgement.moved:
-            break
-    members = found.senses == np.arange(1, found.senses.max() + 1)[:, None]
-    profiles = np.zeros(len(members), profile_type(vectors.shape[1]))
-    profiles["word"], profiles["centre"] = judgement.word, centres(vectors, found.senses)
-    profiles["classes"] = members @ np.eye(len(TAGS))[moves.classes] / members.sum(axis=1)[:, None]
-    return Clustered(moves.table.corpus, found.rows, profiles)
