@@ -23,11 +23,11 @@ import lexshift
 from lexshift.corpus import Corpus
 from lexshift.corpus.edit import edited
 from lexshift.datasets.card import load_card
-from lexshift.history.sensed import Sensed
-from lexshift.history.tone import english_norms
 from lexshift.models import Contextual
 from lexshift.project.folders import Project
 from lexshift.project.runner import prepared_dataset
+from lexshift.senses.sensed import Sensed
+from lexshift.senses.tone import english_norms
 from lexshift.uses.sampling import ordinary_words
 
 LABELS_A_SENSE = 5

@@ -15,9 +15,9 @@ import lexshift
 
 PACKAGE = Path(lexshift.__file__).parent
 LAYERS = [  # from the top down
-    *("__main__", "cli", "server", "__init__", "api", "compare", "project", "render", "engine", "history"),
+    *("__main__", "cli", "server", "__init__", "api", "compare", "project", "render", "engine", "senses"),
     *(
-        "annotation",
+        "labels",
         "datasets",
         "explain",
         "change",

@@ -15,7 +15,7 @@ from typer.testing import CliRunner
 import lexshift
 from lexshift.cli import app
 from lexshift.errors import InputError
-from lexshift.history.sensed import Sensed
+from lexshift.senses.sensed import Sensed
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexshift.LexshiftWarning")
 
@@ -139,8 +139,8 @@ def test_who_led_and_whom_it_replaced(result):
 def test_a_word_with_little_of_a_meaning_took_it_from_none(result, monkeypatch):
     uses = np.array([[9000.0, 6000, 3000, 1000], [1000, 3000, 6000, 9000]])
     others = {"ids": np.array([result.corpus.find("clerk"), result.corpus.find("wall")]), "uses": uses}
-    monkeypatch.setattr("lexshift.history.rivals._REVISION", "with other words")
-    monkeypatch.setattr("lexshift.history.rivals._other_words", lambda *_: others)
+    monkeypatch.setattr("lexshift.senses.rivals._REVISION", "with other words")
+    monkeypatch.setattr("lexshift.senses.rivals._other_words", lambda *_: others)
     history = result.history("mouse")
     rivalry = history.rivalries[sense_of(history, "bank")]
     assert (rivalry.words, rivalry.rivals) == (["mouse", "clerk", "wall"], [])

@@ -7,9 +7,9 @@ import tarfile
 import pytest
 from lxml import etree
 
+from lexshift.corpus.concordance import Concordance
 from lexshift.corpus.preview import preview
 from lexshift.errors import InputError
-from lexshift.explain.concordance import Concordance
 from lexshift.readers.formats import Reader
 from lexshift.readers.options import Reading
 

@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexshift.corpus import builder
+from lexshift.corpus.concordance import expanded
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.storage import FORMAT
 from lexshift.corpus.terms import with_terms
 from lexshift.encoders.passages import passages_of
-from lexshift.explain.concordance import expanded
 from lexshift.files import Format
 from lexshift.migrations.corpora import FIRST_TOKENISER
 from lexshift.readers.spelling import normal_form, plain_form, with_apostrophes

@@ -10,12 +10,12 @@ from render.speeches import detected, speeches, topic_of
 from scipy.stats import binomtest, fisher_exact
 
 import lexshift
-from lexshift.annotation.summary import difference
 from lexshift.corpus.wording import Use
 from lexshift.datasets.card import make_card
 from lexshift.datasets.fetch import fetch
 from lexshift.datasets.prepare import prepare
 from lexshift.errors import InputError, LexshiftWarning
+from lexshift.labels.summary import difference
 
 STORE = Path("result.annotations.json")
 

@@ -17,8 +17,8 @@ from released.common import TWO_PERIODS
 from safety.diaries import STOCK, diaries, label_files, labelled, numbered, saved, sentence, table
 
 import lexshift
-from lexshift.annotation.store import Annotations
 from lexshift.errors import InputError, LexshiftWarning
+from lexshift.labels.store import Annotations
 
 RELEASE = Path(__file__).parents[1] / "released/f082d4a"
 pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")  # the text is tiny
@@ -211,7 +211,7 @@ def test_deleting_a_columns_last_line_removes_that_label(before, which):
 
 WRITER = """
 import sys, lexshift
-from lexshift.annotation.store import Annotations
+from lexshift.labels.store import Annotations
 result, by = lexshift.load("result"), sys.argv[1]
 ids = result.uses("mouse").id
 print(flush=True), input()
@@ -237,7 +237,7 @@ def test_two_writers_and_a_save_at_once_lose_nothing(result):
 
 def test_a_killed_writer_leaves_no_lock_in_the_way(result):
     killed = (
-        "import os, pathlib, sys; from lexshift.annotation.stored import lock\n"
+        "import os, pathlib, sys; from lexshift.labels.stored import lock\n"
         "with lock(pathlib.Path(sys.argv[1])): os._exit(9)"
     )
     assert subprocess.run([sys.executable, "-c", killed, result.annotations]).returncode == 9

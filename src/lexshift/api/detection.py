@@ -24,7 +24,7 @@ from lexshift.files import digest
 from lexshift.models import Model
 from lexshift.outputs import source_hashes
 from lexshift.readers.glosses import read_glosses
-from lexshift.uses.definitions import reader_of_definitions
+from lexshift.senses.definitions import reader_of_definitions
 from lexshift.uses.senses import CHANGED_KINDS
 
 DEFAULTS = Settings(models=("contextual",), thresholds=("confirmed",), runs=3)

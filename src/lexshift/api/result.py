@@ -9,20 +9,19 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from lexshift.annotation.summary import Summary
 from lexshift.change.evaluation import retrieval_metrics
 from lexshift.change.threshold_names import parse_threshold
 from lexshift.change.thresholds import Fit
 from lexshift.change.verdicts import count_unjudged
+from lexshift.corpus.concordance import Concordance, Order, Passage
 from lexshift.engine.findings import Findings, explanations
 from lexshift.engine.inputs import WordList, texts, word_list
 from lexshift.engine.listing import Selection, listing
 from lexshift.engine.ranking import rank
 from lexshift.engine.saving import labels_file, read_result, write_result
 from lexshift.errors import InputError, listed, warn
-from lexshift.explain.concordance import Concordance, Order, Passage
 from lexshift.explain.explanation import Explanation
-from lexshift.history.history import History
+from lexshift.labels.summary import Summary
 from lexshift.models.space import keyed_vectors
 from lexshift.readers.glosses import read_glosses
 from lexshift.readers.spelling import normal_form
@@ -31,6 +30,7 @@ from lexshift.render.concordance import write_usage_layout
 from lexshift.render.sheets import sheet as as_sheet
 from lexshift.render.sheets import write_gold
 from lexshift.render.table_files import check_suffix, write_table
+from lexshift.senses.history import History
 from lexshift.uses.senses import Senses
 
 if TYPE_CHECKING:

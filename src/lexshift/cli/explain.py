@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from lexshift.api.result import Result
     from lexshift.explain.explanation import Explanation
     from lexshift.files import Verify
-    from lexshift.history.history import History
+    from lexshift.senses.history import History
 
 _WIDEST = 110
 

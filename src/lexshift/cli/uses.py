@@ -125,8 +125,8 @@ def annotate(
     """Take back your own sense labels, and show what they say. Without FILE, show those taken so far."""
     import numpy as np
 
-    from lexshift.history.history import learnt_from
-    from lexshift.history.sensed import NONE
+    from lexshift.senses.history import learnt_from
+    from lexshift.senses.sensed import NONE
 
     if ((name or example) and not word) or (word and not (name or example or learn)):
         raise InputError(

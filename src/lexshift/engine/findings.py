@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lexshift.annotation.finder import Finder
-from lexshift.annotation.stored import copies_of
 from lexshift.change.run import Ids
 from lexshift.change.threshold_names import parse_threshold
 from lexshift.change.verdicts import is_glanced
@@ -20,6 +18,8 @@ from lexshift.engine.inspection import Inspection
 from lexshift.engine.ranking import Ranking, rank
 from lexshift.explain.evidence import explain_all
 from lexshift.explain.explanation import Explanation
+from lexshift.labels.finder import Finder
+from lexshift.labels.stored import copies_of
 from lexshift.outputs import Outputs, source_hashes
 
 if TYPE_CHECKING:

@@ -7,21 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from lexshift.annotation.annotators import take_sheet
-from lexshift.annotation.examples import check_example
-from lexshift.annotation.finder import Finder
-from lexshift.annotation.shares import Shares
-from lexshift.annotation.sheet import read_sheet
-from lexshift.annotation.store import Annotations
-from lexshift.annotation.summary import Summary
+from lexshift.corpus.concordance import Concordance, Passage, in_document
 from lexshift.corpus.suggestions import id_of
 from lexshift.corpus.uses import Uses
 from lexshift.engine.inventory import Inventory
 from lexshift.engine.sensing import by_model, can_learn, learnt
 from lexshift.errors import InputError, unknown, warn
-from lexshift.explain.concordance import Concordance, Passage, in_document
 from lexshift.explain.senses import Told, finding
-from lexshift.history.sensed import Sensed
+from lexshift.labels.annotators import take_sheet
+from lexshift.labels.examples import check_example
+from lexshift.labels.finder import Finder
+from lexshift.labels.shares import Shares
+from lexshift.labels.sheet import read_sheet
+from lexshift.labels.store import Annotations
+from lexshift.labels.summary import Summary
+from lexshift.senses.sensed import Sensed
 
 
 class Inspection:

@@ -22,8 +22,8 @@ from lexshift.migrations.settings import contextual_parameters
 from lexshift.models.contextual import Contextual
 from lexshift.progress import note, progress
 from lexshift.readers.glosses import Glosses
+from lexshift.senses.definitions import nearest_definitions
 from lexshift.uses.clustering import ROW
-from lexshift.uses.definitions import nearest_definitions
 from lexshift.uses.found import Found
 from lexshift.uses.judge import JUDGEMENT
 from lexshift.uses.senses import CHANGED_KINDS, Senses

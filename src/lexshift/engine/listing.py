@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
 
-from lexshift.annotation.sheet import COLUMNS
-from lexshift.annotation.store import LABEL, normal_label
+from lexshift.corpus.concordance import Concordance, Order, expanded
 from lexshift.corpus.corpus import Corpus
 from lexshift.engine.inspection import Inspection
 from lexshift.engine.sensing import labels_of
 from lexshift.errors import InputError, unknown
-from lexshift.explain.concordance import Concordance, Order, expanded
-from lexshift.history.sensed import NONE
+from lexshift.labels.sheet import COLUMNS
+from lexshift.labels.store import LABEL, normal_label
 from lexshift.progress import note
 from lexshift.readers.document import column_key
+from lexshift.senses.sensed import NONE
 
 if TYPE_CHECKING:
     import pandas as pd

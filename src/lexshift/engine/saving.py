@@ -10,8 +10,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lexshift.annotation.store import Annotations
-from lexshift.annotation.stored import IN_RESULT, Stored, copies_of, lock
 from lexshift.change.search import Search
 from lexshift.corpus.corpus import Corpus
 from lexshift.engine import formats
@@ -22,6 +20,8 @@ from lexshift.engine.ranking import Ranking
 from lexshift.engine.relocating import relocated
 from lexshift.errors import DamagedError, InputError
 from lexshift.files import MANIFEST, Format, Verify, atomic, restore
+from lexshift.labels.store import Annotations
+from lexshift.labels.stored import IN_RESULT, Stored, copies_of, lock
 from lexshift.migrations.results import upgraded
 
 if TYPE_CHECKING:

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from lexshift.annotation.examples import uses_in
-from lexshift.annotation.shares import Shares
-from lexshift.annotation.store import Annotations, normal_label
-from lexshift.annotation.summary import majority
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.uses import Uses
 from lexshift.engine.inventory import Inventory
 from lexshift.errors import InputError
-from lexshift.history.sensed import NONE, Sensed
+from lexshift.labels.examples import uses_in
+from lexshift.labels.shares import Shares
+from lexshift.labels.store import Annotations, normal_label
+from lexshift.labels.summary import majority
+from lexshift.senses.sensed import NONE, Sensed
 
 
 def by_model(inventory: Inventory, annotations: Annotations, word: str) -> Sensed:

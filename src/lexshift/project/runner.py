@@ -5,7 +5,6 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from lexshift.annotation.store import Annotations
 from lexshift.change.threshold_names import parse_threshold
 from lexshift.change.words import check_targets
 from lexshift.corpus.corpus import Corpus
@@ -18,6 +17,7 @@ from lexshift.engine.analysis import analyse
 from lexshift.engine.settings import Settings
 from lexshift.errors import DamagedError, InputError, warn
 from lexshift.files import atomic, digest, remove, write_json, write_text
+from lexshift.labels.store import Annotations
 from lexshift.project.folders import WITHHELD, Project
 from lexshift.project.recorded import keep_page, record_of
 from lexshift.project.records import Record

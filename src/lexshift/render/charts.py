@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from lexshift.annotation.shares import Part, Shares
 from lexshift.change.run import Floats
 from lexshift.explain.explanation import Explanation
 from lexshift.explain.timeline import FEW_USES
+from lexshift.labels.shares import Part, Shares
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from rich.cells import cell_len, set_cell_size
 
-from lexshift.annotation.store import LABEL
 from lexshift.errors import InputError, printable
 from lexshift.files import write_text
+from lexshift.labels.store import LABEL
 from lexshift.outputs import Outputs
 from lexshift.progress import note
 from lexshift.readers.usage import COLUMNS

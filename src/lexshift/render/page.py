@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from lexshift.annotation.shares import Shares
-from lexshift.annotation.summary import UNDECIDED, Summary
 from lexshift.change.verdicts import count_unjudged, is_glanced
+from lexshift.corpus.concordance import Concordance
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.imbalance import control_of
 from lexshift.corpus.suggestions import id_of
@@ -18,13 +17,13 @@ from lexshift.engine.findings import Findings, explanations
 from lexshift.engine.inspection import Inspection
 from lexshift.engine.registry import built_in
 from lexshift.explain import senses
-from lexshift.explain.concordance import Concordance
 from lexshift.explain.explanation import Explanation
 from lexshift.explain.quotation import Example, quoted
 from lexshift.explain.senses import Told
 from lexshift.explain.timeline import FEW_USES
 from lexshift.files import write_text
-from lexshift.history.history import History
+from lexshift.labels.shares import Shares
+from lexshift.labels.summary import UNDECIDED, Summary
 from lexshift.models.base import Scorer
 from lexshift.progress import progress
 from lexshift.render import charts
@@ -32,6 +31,7 @@ from lexshift.render.citation import references, release_year
 from lexshift.render.findings import headline
 from lexshift.render.payload import payload
 from lexshift.render.templates import LIVE_SCRIPTS, REPORT_SCRIPTS, environment, rendered
+from lexshift.senses.history import History
 
 MOST_BYTES = 7_900_000
 """What an e-mail can carry. The words' sentences are made fewer and shorter to stay within it."""

@@ -7,16 +7,16 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from lexshift.annotation.shares import Shares
+from lexshift.corpus.concordance import Concordance
 from lexshift.engine.findings import Findings
 from lexshift.errors import InputError, listed, unknown, warn
 from lexshift.explain import timeline
-from lexshift.explain.concordance import Concordance
 from lexshift.explain.evidence import rows_of
 from lexshift.explain.timeline import Series
-from lexshift.history.history import History
-from lexshift.history.leaders import rates_by_period
+from lexshift.labels.shares import Shares
 from lexshift.render.style import COLOURS
+from lexshift.senses.history import History
+from lexshift.senses.leaders import rates_by_period
 
 Histories = Callable[[str], History]
 

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lexshift.annotation.summary import FEWEST_FOR_GOLD, Summary
 from lexshift.errors import InputError, listed, warn
 from lexshift.files import write_text
+from lexshift.labels.summary import FEWEST_FOR_GOLD, Summary
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lexshift.annotation.store import LABEL
 from lexshift.errors import InputError, counted, warn
 from lexshift.files import atomic, write_text
+from lexshift.labels.store import LABEL
 from lexshift.render.sheets import sheet
 
 if TYPE_CHECKING:

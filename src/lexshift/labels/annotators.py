@@ -1,10 +1,10 @@
 """Decide whose a sheet's labels are, and store them. No one's work may count as a second annotator's."""
 
-from lexshift.annotation.sheet import Sheet
-from lexshift.annotation.store import LABEL, Annotations
-from lexshift.annotation.stored import Columns
 from lexshift.errors import InputError, counted, warn
 from lexshift.files import digest
+from lexshift.labels.sheet import Sheet
+from lexshift.labels.store import LABEL, Annotations
+from lexshift.labels.stored import Columns
 from lexshift.readers.document import column_key
 
 _FEWEST_FOR_DOUBT = 20  # two people may well agree on fewer uses

@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from lexshift.annotation.store import Annotations
 from lexshift.corpus.wording import Use
+from lexshift.labels.store import Annotations
 from lexshift.uses.senses import Senses, shares_with_intervals
 
 

@@ -8,13 +8,13 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
 
-from lexshift.annotation.finder import Finder, spelled
-from lexshift.annotation.store import LABEL, normal_label
-from lexshift.annotation.stored import Columns
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.identity import Anchor, letters, use_key
 from lexshift.corpus.wording import Use
 from lexshift.errors import InputError, counted, listed, unknown, warn
+from lexshift.labels.finder import Finder, spelled
+from lexshift.labels.store import LABEL, normal_label
+from lexshift.labels.stored import Columns
 from lexshift.readers.document import column_key
 from lexshift.readers.remarks import Remarks, quoted
 from lexshift.readers.rows import open_table

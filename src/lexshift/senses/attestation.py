@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from lexshift.corpus.splits import Ids
 from lexshift.corpus.wording import Use
-from lexshift.history.sensed import Sensed
 from lexshift.readers.dates import span
+from lexshift.senses.sensed import Sensed
 
 _SURE = 0.9  # a sure use's least confidence
 _UNTYPICAL = 0.25  # the share of a sense's uses that are too untypical to be sure

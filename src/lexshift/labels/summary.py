@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
-from lexshift.annotation.shares import Shares
-from lexshift.annotation.stored import Columns
+from lexshift.corpus.concordance import Concordance
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.uses import Uses
 from lexshift.corpus.wording import Use
 from lexshift.datasets.usage_gold import gold_of_senses
 from lexshift.errors import counted, printable
-from lexshift.explain.concordance import Concordance
+from lexshift.labels.shares import Shares
+from lexshift.labels.stored import Columns
 
 if TYPE_CHECKING:
     import pandas as pd

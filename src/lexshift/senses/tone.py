@@ -13,8 +13,8 @@ from lexshift.corpus.splits import Ids
 from lexshift.corpus.units import Units
 from lexshift.corpus.uses import Uses
 from lexshift.explain.timeline import Series
-from lexshift.history.classifier import Floats
-from lexshift.history.sensed import Sensed
+from lexshift.senses.classifier import Floats
+from lexshift.senses.sensed import Sensed
 from lexshift.uses.sampling import ordinary_words
 
 Norms = Mapping[str, float]

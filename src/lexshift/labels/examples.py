@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from lexshift.corpus.concordance import Concordance
 from lexshift.corpus.corpus import Corpus
 from lexshift.errors import InputError
-from lexshift.explain.concordance import Concordance
 
 _USES_A_PHRASE = 10
 

@@ -11,9 +11,9 @@ from lexshift.corpus.splits import NO_WORDS, Ids, Splits
 from lexshift.corpus.uses import Uses
 from lexshift.encoders.base import Vectors, unit
 from lexshift.encoders.corpus import CorpusEncoder
-from lexshift.history.classifier import Floats
-from lexshift.history.sensed import Sensed
 from lexshift.progress import progress, unseen
+from lexshift.senses.classifier import Floats
+from lexshift.senses.sensed import Sensed
 from lexshift.uses.grouping import group_distances
 from lexshift.uses.naming import Lexicon
 from lexshift.uses.scan import Scan

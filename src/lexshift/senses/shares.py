@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lexshift.annotation.shares import Part, Shares
 from lexshift.corpus.splits import Ids
 from lexshift.corpus.uses import Uses
 from lexshift.corpus.where import value_key
 from lexshift.errors import InputError
-from lexshift.history.classifier import Floats
-from lexshift.history.sensed import NONE, Sensed
+from lexshift.labels.shares import Part, Shares
 from lexshift.readers.dates import span
+from lexshift.senses.classifier import Floats
+from lexshift.senses.sensed import NONE, Sensed
 from lexshift.uses.examples import choose_examples
 from lexshift.uses.senses import shares_with_intervals
 

@@ -8,16 +8,16 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from lexshift.corpus.concordance import Concordance, in_time, years_of
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.derived import Arrays, Derived
 from lexshift.corpus.splits import Ids
 from lexshift.corpus.uses import Uses
 from lexshift.corpus.where import value_key
 from lexshift.errors import counted, unknown, warn
-from lexshift.explain.concordance import Concordance, in_time, years_of
 from lexshift.files import cache_folder
-from lexshift.history.classifier import Classifier, Floats, Guesses, views_of
 from lexshift.progress import foretelling, part_of, progress
+from lexshift.senses.classifier import Classifier, Floats, Guesses, views_of
 from lexshift.uses.table import UseTable
 
 NONE = "none of these"

@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from lexshift.annotation.shares import Shares
+from lexshift.corpus.concordance import document_years
 from lexshift.encoders.choice import is_english
 from lexshift.errors import InputError, counted, listed, printable
-from lexshift.explain.concordance import document_years
 from lexshift.explain.quotation import Example, quoted
-from lexshift.history.attestation import Attestation, attestation, date_of
-from lexshift.history.leaders import leaders
-from lexshift.history.rivals import Rivalry, rivalry
-from lexshift.history.sensed import Sensed
-from lexshift.history.shares import shares_by_period, table_of_shares
-from lexshift.history.tone import Norms, Trend, breadth, english_norms, valence
+from lexshift.labels.shares import Shares
 from lexshift.readers.dates import span
+from lexshift.senses.attestation import Attestation, attestation, date_of
+from lexshift.senses.leaders import leaders
+from lexshift.senses.rivals import Rivalry, rivalry
+from lexshift.senses.sensed import Sensed
+from lexshift.senses.shares import shares_by_period, table_of_shares
+from lexshift.senses.tone import Norms, Trend, breadth, english_norms, valence
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lexshift.explain.concordance import document_years
+from lexshift.corpus.concordance import document_years
 from lexshift.explain.timeline import Series
-from lexshift.history.attestation import date_of
-from lexshift.history.sensed import Sensed
-from lexshift.history.shares import document_values, heading, values_of
+from lexshift.senses.attestation import date_of
+from lexshift.senses.sensed import Sensed
+from lexshift.senses.shares import document_values, heading, values_of
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from lexshift.history.attestation import Attestation
+    from lexshift.senses.attestation import Attestation
 
 _EARLY_SHARE, _FEWEST_EARLY = 0.2, 10
 

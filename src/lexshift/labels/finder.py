@@ -9,12 +9,12 @@ from itertools import groupby, product, starmap
 
 import numpy as np
 
+from lexshift.corpus.concordance import Concordance
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.identity import Anchor, use_key
 from lexshift.corpus.uses import Uses
 from lexshift.corpus.wording import Use
 from lexshift.errors import InputError
-from lexshift.explain.concordance import Concordance
 from lexshift.migrations.use_ids import former_blind_id
 
 _LEAST_LIKENESS = 2

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from lexshift.annotation.examples import uses_in
-from lexshift.annotation.finder import Finder, spelled
-from lexshift.annotation.stored import Columns, Stored, lock
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.identity import Anchor
 from lexshift.errors import InputError, listed, warn
+from lexshift.labels.examples import uses_in
+from lexshift.labels.finder import Finder, spelled
+from lexshift.labels.stored import Columns, Stored, lock
 from lexshift.readers.document import column_key
 
 LABEL = "label"
