@@ -12,7 +12,7 @@ import time
 import pandas  # noqa: F401 (imports are start-up)
 
 import lexshift.api
-import lexshift.render.concordance  # noqa: F401
+import lexshift.views.concordance  # noqa: F401
 from lexshift.cli.uses import uses
 
 CASES = [

@@ -15,7 +15,7 @@ import lexshift
 
 PACKAGE = Path(lexshift.__file__).parent
 LAYERS = [  # from the top down
-    *("__main__", "cli", "server", "__init__", "api", "compare", "project", "render", "engine", "senses"),
+    *("__main__", "cli", "server", "__init__", "api", "compare", "project", "views", "engine", "senses"),
     *(
         "labels",
         "datasets",

@@ -20,8 +20,8 @@ from lexshift.compare.filters import select
 from lexshift.errors import InputError, LexshiftWarning
 from lexshift.project.folders import Project
 from lexshift.project.tracking.query import finished_runs
-from lexshift.render.latex import document, latex
-from lexshift.render.tables import Cell, Table, number, short
+from lexshift.views.latex import document, latex
+from lexshift.views.tables import Cell, Table, number, short
 
 
 @pytest.fixture(scope="module")

@@ -13,7 +13,7 @@ from sklearn.metrics import f1_score, precision_score, recall_score
 from lexshift.project.records import Record
 from lexshift.project.summary import print_summary
 from lexshift.project.tracking.query import finished_runs
-from lexshift.render.names import proper
+from lexshift.views.names import proper
 
 LATIN = "latin-rebuilt (stand-in for semeval-latin)"
 THRESHOLDS = ("mu-sigma", "mu", "calibrated", "optimal (oracle)")

@@ -13,7 +13,7 @@ from lexshift.api.reading import with_targets
 from lexshift.corpus.aside import set_aside
 from lexshift.corpus.copies import copied_sentences
 from lexshift.errors import InputError
-from lexshift.render.ranking import print_ranking
+from lexshift.views.ranking import print_ranking
 
 
 @pytest.fixture(scope="module")

@@ -16,7 +16,7 @@ import lexshift
 from lexshift.change import chance
 from lexshift.project.scaffold import create_project
 from lexshift.project.tracking.query import finished_runs
-from lexshift.render.ranking import print_ranking
+from lexshift.views.ranking import print_ranking
 
 DATES = ["change_period", "change_earliest", "change_latest", "change_until"]
 OPTIONS = {"model": "tri", "dim": 100, "runs": 2, "jobs": 1}

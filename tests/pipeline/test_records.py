@@ -21,7 +21,7 @@ from lexshift.engine.settings import Settings
 from lexshift.errors import LexshiftWarning
 from lexshift.project.evaluate import write_record
 from lexshift.project.records import FORMAT, Record
-from lexshift.render.histogram import save_histogram
+from lexshift.views.histogram import save_histogram
 
 Trained = namedtuple("Trained", "dataset result")
 USES = {

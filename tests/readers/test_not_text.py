@@ -278,7 +278,7 @@ def test_alto_with_a_space_at_the_end_of_a_line(words):
 
 @pytest.mark.parametrize("name", ["report.html", "report_1961.html"])
 def test_a_report_among_the_texts_is_passed_over_as_such(name, read, write, sentences, said):
-    template = (Path(lexshift.__file__).parent / "render/assets/page.html").read_text(encoding="utf-8")
+    template = (Path(lexshift.__file__).parent / "views/assets/page.html").read_text(encoding="utf-8")
     head = template[template.index("<!doctype") : template.index("</head>")]
     write(f"texts/{name}", f"{head}</head><body><p>These words changed.</p></body></html>")
     paths = [write(f"texts/{letter}.txt", TEXT) for letter in "abc"]

@@ -10,7 +10,7 @@ from rich.cells import cell_len
 
 import lexshift
 from lexshift.errors import InputError
-from lexshift.render.concordance import aligned
+from lexshift.views.concordance import aligned
 
 
 def test_every_word_has_as_many_rows_as_the_table_counts_and_they_join_to_the_source(mice):

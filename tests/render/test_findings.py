@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 import lexshift
 from lexshift.encoders.runtime import Runtime
 from lexshift.errors import InputError
-from lexshift.render.ranking import print_ranking
+from lexshift.views.ranking import print_ranking
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexshift.LexshiftWarning")  # the texts are tiny
 

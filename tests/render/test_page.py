@@ -9,8 +9,8 @@ from render.topics import result_of, topic_corpus
 
 from lexshift.corpus.builder import Passage
 from lexshift.models import TR, TRI, Frequency, Majority
-from lexshift.render.charts import histogram
-from lexshift.render.page import write_page
+from lexshift.views.charts import histogram
+from lexshift.views.page import write_page
 
 ODD_WORDS = [
     "<script>alert(1)</script>",

@@ -17,8 +17,8 @@ import lexshift
 from lexshift.corpus.builder import Passage
 from lexshift.explain.quotation import quoted
 from lexshift.models import TRI
-from lexshift.render import page as page_module
-from lexshift.render.page import gloss
+from lexshift.views import page as page_module
+from lexshift.views.page import gloss
 
 PERIODS = ["200BC-101BC", "100BC-1BC", "1000-1099", "1100-1199", "1200-1299"]
 LONG = "internationalization"
@@ -45,7 +45,7 @@ def result(tmp_path_factory):
 def report(result, tmp_path_factory):
     path = tmp_path_factory.mktemp("page") / "report.html"
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("lexshift.render.page._LEADING", 6)
+        patch.setattr("lexshift.views.page._LEADING", 6)
         result.report(path, words="democracy", title="Annals")
     return path
 
@@ -89,8 +89,8 @@ def test_enter_opens_the_only_row_and_the_button_says_what_it_saves(report, visi
 
 
 def test_every_word_that_appeared_or_vanished_opens_on_its_sentences(result, visit, tmp_path, monkeypatch):
-    monkeypatch.setattr("lexshift.render.page._NEWCOMERS", 0)
-    monkeypatch.setattr("lexshift.render.payload._UNRANKED_BRIEFS", 0)
+    monkeypatch.setattr("lexshift.views.page._NEWCOMERS", 0)
+    monkeypatch.setattr("lexshift.views.payload._UNRANKED_BRIEFS", 0)
     result.report(tmp_path / "page.html")
     words = [*result.appeared.word, *result.vanished.word]
     assert words
@@ -219,7 +219,7 @@ def test_groups_are_not_spoken_of_as_time(tmp_path, visit):
     frame.to_csv(tmp_path / "speeches.csv", index=False)
     result = lexshift.detect(tmp_path / "speeches.csv", group_by="party", model="tri", dim=50, runs=1, jobs=1)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("lexshift.render.page._LEADING", 2)
+        patch.setattr("lexshift.views.page._LEADING", 2)
         result.report(tmp_path / "groups.html")
     for word in (None, "mouse", result.table.word[50]):
         page = visit(tmp_path / "groups.html", word)
@@ -231,7 +231,7 @@ def test_groups_are_not_spoken_of_as_time(tmp_path, visit):
 
 
 def test_sentences_are_made_fewer_and_shorter_to_fit(mice, monkeypatch, visit):
-    monkeypatch.setattr("lexshift.render.page._LEADING", 1)
+    monkeypatch.setattr("lexshift.views.page._LEADING", 1)
     mice.report("full.html")
     monkeypatch.setattr(page_module, "MOST_BYTES", most := Path("full.html").stat().st_size - 1000)
     mice.report("small.html")

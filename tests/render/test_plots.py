@@ -11,8 +11,8 @@ import lexshift
 from lexshift.errors import InputError
 from lexshift.explain.timeline import frequency
 from lexshift.models import TRI
-from lexshift.render.panels import panels
-from lexshift.render.plots import draw
+from lexshift.views.panels import panels
+from lexshift.views.plots import draw
 
 
 def test_each_format_is_written_and_text_stays_text(mice, command):

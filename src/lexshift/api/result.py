@@ -26,12 +26,12 @@ from lexshift.models.space import keyed_vectors
 from lexshift.readers.glosses import read_glosses
 from lexshift.readers.spelling import normal_form
 from lexshift.readers.wordlists import read_norms
-from lexshift.render.concordance import write_usage_layout
-from lexshift.render.sheets import sheet as as_sheet
-from lexshift.render.sheets import write_gold
-from lexshift.render.table_files import check_suffix, write_table
 from lexshift.senses.history import History
 from lexshift.uses.senses import Senses
+from lexshift.views.concordance import write_usage_layout
+from lexshift.views.sheets import sheet as as_sheet
+from lexshift.views.sheets import write_gold
+from lexshift.views.table_files import check_suffix, write_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -319,7 +319,7 @@ class Result(Findings):
 
         >>> result.plot("mouse", "mouse.pdf")
         """
-        from lexshift.render.plots import write_plot
+        from lexshift.views.plots import write_plot
 
         with self.outputs(overwrite, norms).writing(Path(out)):
             history = partial(self.history, by=by, norms=norms)
@@ -341,7 +341,7 @@ class Result(Findings):
 
         >>> result.report("changes.html", words=["mouse"], title="Two little texts")
         """
-        from lexshift.render.page import write_page
+        from lexshift.views.page import write_page
 
         with self.outputs(overwrite).writing(Path(path)):
             write_page(self, Path(path), texts(words), title, with_histories=senses)

@@ -56,9 +56,9 @@ def detect(
     from lexshift.engine.saving import check_free
     from lexshift.engine.settings import parse_assignments
     from lexshift.readers.wordlists import read_words
-    from lexshift.render.ranking import print_ranking
-    from lexshift.render.sheets import sheet
-    from lexshift.render.table_files import write_table
+    from lexshift.views.ranking import print_ranking
+    from lexshift.views.sheets import sheet
+    from lexshift.views.table_files import write_table
 
     outputs = flag.checked_outputs(
         [out, report], [*sources, targets, stop_words, attested, glosses], reading, overwrite

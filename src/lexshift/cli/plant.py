@@ -36,7 +36,7 @@ def plant(
     from lexshift.datasets.planting import parse_plantings
     from lexshift.engine.settings import Settings, parse_assignments
     from lexshift.engine.trial import accuracy_table, strength_table, trial
-    from lexshift.render.table_files import write_table
+    from lexshift.views.table_files import write_table
 
     outputs = flag.checked_outputs([out], sources, reading, overwrite)
     defaults = Settings().updated({"models": _MODELS, "thresholds": _THRESHOLDS, "runs": 1})

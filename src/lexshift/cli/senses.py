@@ -35,8 +35,8 @@ def senses(
     """Give every use of a word a sense, and show their shares, first uses, leaders, rivals and tone."""
     import pandas as pd
 
-    from lexshift.render.sheets import sheet
-    from lexshift.render.table_files import check_suffix, one_line_each, write_table
+    from lexshift.views.sheets import sheet
+    from lexshift.views.table_files import check_suffix, one_line_each, write_table
 
     result = open_source(source, model, verify="if newer")
     (outputs := result.outputs(overwrite, norms)).check(out)

@@ -7,7 +7,7 @@ from lexshift.progress import note
 
 def spellings(source: From, model: ModelName = None) -> None:
     """List every spelling that was counted as another word's, the commonest first."""
-    from lexshift.render.sheets import sheet
+    from lexshift.views.sheets import sheet
 
     table = open_source(source, model, verify="if newer").corpus.spellings_joined()
     cells = table.astype(object).where(table.notna(), None)

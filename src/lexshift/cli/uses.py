@@ -49,9 +49,9 @@ def uses(
     overwrite: flag.Overwrite = False,
 ) -> None:
     """Show every use of a word or phrase in its sentence: a concordance."""
-    from lexshift.render.concordance import aligned
-    from lexshift.render.sheets import sheet
-    from lexshift.render.table_files import one_line_each
+    from lexshift.views.concordance import aligned
+    from lexshift.views.sheets import sheet
+    from lexshift.views.table_files import one_line_each
 
     # Checking every file of a large corpus would take longer than the answer.
     table = open_source(source, model, verify="if newer").uses(

@@ -9,7 +9,7 @@ import pandas as pd
 from lexshift.compare.comparison import PAPER_THRESHOLDS, Comparison, average
 from lexshift.compare.standings import CALIBRATED_SPEARMAN, SPEARMAN
 from lexshift.project.records import CONSTANT_ANSWERS, OF_MODEL, OF_THRESHOLD
-from lexshift.render.tables import Cell, Table, number, short
+from lexshift.views.tables import Cell, Table, number, short
 
 _ORACLE = "The oracle picks its cut by the gold labels, so it is an upper bound, and is not tested."
 _GIVEN = "A system that gave labels has the same figure under every threshold."

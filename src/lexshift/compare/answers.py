@@ -15,7 +15,7 @@ from lexshift.datasets.benchmarks import SEMEVAL
 from lexshift.errors import InputError, listed, warn
 from lexshift.project.folders import Project
 from lexshift.project.tracking.query import TrackedRun, finished_runs
-from lexshift.render.sheets import sheet
+from lexshift.views.sheets import sheet
 
 
 def export_answers(

@@ -10,7 +10,7 @@ from lexshift.datasets.benchmarks import BENCHMARKS
 from lexshift.files import digest
 from lexshift.project.records import GIVEN, OF_MODEL, OF_THRESHOLD, model_labels, model_params
 from lexshift.project.tracking.query import TrackedRun
-from lexshift.render.tables import Cell
+from lexshift.views.tables import Cell
 
 PAPER_THRESHOLDS = ("mu-sigma", "mu", "mu+sigma")
 BASELINES = ("frequency", "count", "collocation", "majority")

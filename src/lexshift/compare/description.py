@@ -7,7 +7,7 @@ import pandas as pd
 from lexshift.change.evaluation import FREQUENCY_BANDS
 from lexshift.compare.comparison import BASELINES, Comparison, average
 from lexshift.project.metrics import tag_of_key
-from lexshift.render.tables import Cell, Table, count, number, share
+from lexshift.views.tables import Cell, Table, count, number, share
 
 _GROUPS = {
     "band": ("frequency band", "A band is a word's number of uses in the period that has fewer."),

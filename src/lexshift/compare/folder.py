@@ -11,10 +11,10 @@ from lexshift.compare.comparison import Comparison
 from lexshift.compare.headline import dvc_metrics
 from lexshift.files import atomic, file_digest, write_json
 from lexshift.outputs import Outputs
-from lexshift.render.figures import Picture
-from lexshift.render.latex import document, latex, latex_figure
-from lexshift.render.sheets import sheet
-from lexshift.render.tables import Table
+from lexshift.views.figures import Picture
+from lexshift.views.latex import document, latex, latex_figure
+from lexshift.views.sheets import sheet
+from lexshift.views.tables import Table
 
 INDEX = ".lexshift-report.json"
 """Lists the files of the last report with their checksums. No other file is ever deleted."""

@@ -10,9 +10,9 @@ from lexshift.compare import captions, statistics
 from lexshift.compare.comparison import BASELINES, Comparison
 from lexshift.compare.standings import CALIBRATED_SPEARMAN, SPEARMAN
 from lexshift.files import digest
-from lexshift.render import figures
-from lexshift.render.figures import Picture
-from lexshift.render.histogram import Distribution, axis_label
+from lexshift.views import figures
+from lexshift.views.figures import Picture
+from lexshift.views.histogram import Distribution, axis_label
 
 _HISTOGRAMS_A_FIGURE = 12
 _FACTORS = {"mu-sigma": 1, "mu": 0, "mu+sigma": -1}

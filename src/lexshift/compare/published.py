@@ -12,7 +12,7 @@ from typing import Any
 from lexshift.compare.comparison import Comparison, average
 from lexshift.compare.description import figures_of
 from lexshift.compare.filters import same_value
-from lexshift.render.tables import Cell, Table, count, number, share, short
+from lexshift.views.tables import Cell, Table, count, number, share, short
 
 _SOURCE = "Published: Cassotti, Basile, de Gemmis and Semeraro 2020. The difference is ours less theirs."
 _AVERAGE = "average"

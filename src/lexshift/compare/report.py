@@ -15,7 +15,7 @@ from lexshift.progress import note
 from lexshift.project.folders import Project
 from lexshift.project.records import OF_MODEL
 from lexshift.project.tracking.query import finished_runs
-from lexshift.render.tables import Table
+from lexshift.views.tables import Table
 
 _MOST_DATASETS_IN_FULL = 2
 _FIRST = (  # the paper's tables in its order; the others follow as they are made

@@ -25,9 +25,9 @@ from lexshift.fingerprint import fingerprint
 from lexshift.migrations.mlflow_runs import CHANCE_REVISION_TAG
 from lexshift.project import metrics
 from lexshift.project.records import GIVEN, Record, RecordEntry
-from lexshift.render.histogram import axis_label, save_histogram
-from lexshift.render.sheets import sheet
 from lexshift.uses import votes
+from lexshift.views.histogram import axis_label, save_histogram
+from lexshift.views.sheets import sheet
 
 EVALUATION_REVISION = "c24c60ae56c87ce14d85"
 """Part of every MLflow run's key. Change it only when a figure that is already logged would change."""
@@ -46,7 +46,7 @@ def evaluation_stamp(settings: Settings) -> dict[str, Any]:
     return {
         "thresholds": [[name, parse_threshold(name).revision] for name in settings.thresholds],
         "search_min_count": settings.search_min_count,
-        "code": fingerprint("project", "engine", "change", "uses", "render"),
+        "code": fingerprint("project", "engine", "change", "uses", "senses", "views"),
     }
 
 

@@ -19,7 +19,7 @@ from lexshift.project.evaluate import Pool, evaluation_stamp, write_record
 from lexshift.project.folders import Project
 from lexshift.project.records import FORMAT, Record
 from lexshift.project.stored import stored_result
-from lexshift.render.page import write_page
+from lexshift.views.page import write_page
 
 
 def record_of(

@@ -22,7 +22,7 @@ from lexshift.project.folders import WITHHELD, Project
 from lexshift.project.recorded import keep_page, record_of
 from lexshift.project.records import Record
 from lexshift.project.stored import findings_of, remember, stored_result
-from lexshift.render.page import write_page
+from lexshift.views.page import write_page
 
 _LINK = """<!doctype html>
 <meta charset="utf-8"><meta http-equiv="refresh" content="0; url={0}"><title>Licensed text</title>

@@ -14,10 +14,10 @@ from lexshift.corpus.preview import preview
 from lexshift.errors import InputError
 from lexshift.files import atomic
 from lexshift.readers.options import reading_options
-from lexshift.render.templates import home_page
 from lexshift.server import studies
 from lexshift.server.guards import inside
 from lexshift.server.studies import Study
+from lexshift.views.templates import home_page
 
 MOST_UPLOAD_BYTES = 2 * 2**30
 _UPLOADS, _MOST_LISTED = "uploads", 500

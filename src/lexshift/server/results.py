@@ -16,11 +16,11 @@ from pydantic import BaseModel
 
 from lexshift.api.result import Result, load
 from lexshift.files import MANIFEST, temporary_prefix, unmap
-from lexshift.render.page import live_entry, live_page
-from lexshift.render.table_files import check_suffix, write_table
 from lexshift.senses.history import TABLES, learnt_from
 from lexshift.server.guards import inside
 from lexshift.server.studies import saved_results
+from lexshift.views.page import live_entry, live_page
+from lexshift.views.table_files import check_suffix, write_table
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from lexshift.errors import printable
-from lexshift.render.names import GAUSSIAN, proper
-from lexshift.render.tables import WRAPPED_WIDTH, Table, figure_and_mark
+from lexshift.views.names import GAUSSIAN, proper
+from lexshift.views.tables import WRAPPED_WIDTH, Table, figure_and_mark
 
 _WIDTH = 116  # characters; what is still too wide for the page is scaled down
 _TEXT_WIDTH = 60

@@ -16,9 +16,9 @@ from lexshift.engine.findings import Findings
 from lexshift.errors import InputError, warn
 from lexshift.explain.timeline import FEW_USES, Series
 from lexshift.files import atomic
-from lexshift.render.panels import Histories, Panel, numbers, panels
-from lexshift.render.style import COLOURS, STYLE, wrapped
-from lexshift.render.table_files import SUFFIXES, write_table
+from lexshift.views.panels import Histories, Panel, numbers, panels
+from lexshift.views.style import COLOURS, STYLE, wrapped
+from lexshift.views.table_files import SUFFIXES, write_table
 
 _METADATA: dict[str, dict[str, Any]] = {  # without dates, so that the same figure is the same bytes
     ".pdf": {"CreationDate": None},

@@ -14,9 +14,9 @@ from lexshift.explain import timeline
 from lexshift.explain.evidence import rows_of
 from lexshift.explain.timeline import Series
 from lexshift.labels.shares import Shares
-from lexshift.render.style import COLOURS
 from lexshift.senses.history import History
 from lexshift.senses.leaders import rates_by_period
+from lexshift.views.style import COLOURS
 
 Histories = Callable[[str], History]
 

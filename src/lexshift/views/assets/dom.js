@@ -1,5 +1,5 @@
 // What every page's script shares. Corpus text only ever enters a page as text nodes.
-// render/templates.py lists the files that are joined into each page's one script.
+// views/templates.py lists the files that are joined into each page's one script.
 "use strict";
 
 const one = (selector, within = document) => within.querySelector(selector);

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from lexshift.change.run import Floats
-from lexshift.render.names import proper
+from lexshift.views.names import proper
 
 _CUT_COLOURS = ("#D55E00", "#009E73", "#CC79A7", "#E69F00", "#000000")  # told apart by the colour-blind too
 

@@ -13,7 +13,7 @@ from lexshift.labels.store import LABEL
 from lexshift.outputs import Outputs
 from lexshift.progress import note
 from lexshift.readers.usage import COLUMNS
-from lexshift.render.table_files import one_line_each
+from lexshift.views.table_files import one_line_each
 
 if TYPE_CHECKING:
     import pandas as pd

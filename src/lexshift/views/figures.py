@@ -11,9 +11,9 @@ from matplotlib import style
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from lexshift.render.histogram import Distribution
-from lexshift.render.names import proper
-from lexshift.render.style import COLOURS, STYLE, wrapped
+from lexshift.views.histogram import Distribution
+from lexshift.views.names import proper
+from lexshift.views.style import COLOURS, STYLE, wrapped
 
 _HATCHES = ("", "..", "xx")
 _DASHES = ("-", "-.", ":")

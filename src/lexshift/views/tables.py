@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.text import Text
 
 from lexshift.errors import printable
-from lexshift.render.sheets import sheet
+from lexshift.views.sheets import sheet
 
 WRAPPED_WIDTH = 24
 """The characters that a long label, heading or text is sure to get before it wraps."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from lexshift.errors import InputError, counted, warn
 from lexshift.files import atomic, write_text
 from lexshift.labels.store import LABEL
-from lexshift.render.sheets import sheet
+from lexshift.views.sheets import sheet
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -97,7 +97,7 @@ def _latex(table: "pd.DataFrame") -> str:
     """A `longtable` with booktabs' rules. A word or sense is named only in its first row."""
     import pandas as pd
 
-    from lexshift.render.latex import escape
+    from lexshift.views.latex import escape
 
     if "share" in table and "low" in table:
         intervals = [

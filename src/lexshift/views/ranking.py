@@ -12,7 +12,7 @@ from lexshift.change.verdicts import count_unjudged
 from lexshift.engine.findings import Findings
 from lexshift.errors import counted, listed, printable
 from lexshift.progress import note
-from lexshift.render.findings import print_findings
+from lexshift.views.findings import print_findings
 
 _LISTED_WORDS = 12
 

@@ -26,12 +26,12 @@ from lexshift.labels.shares import Shares
 from lexshift.labels.summary import UNDECIDED, Summary
 from lexshift.models.base import Scorer
 from lexshift.progress import progress
-from lexshift.render import charts
-from lexshift.render.citation import references, release_year
-from lexshift.render.findings import headline
-from lexshift.render.payload import payload
-from lexshift.render.templates import LIVE_SCRIPTS, REPORT_SCRIPTS, environment, rendered
 from lexshift.senses.history import History
+from lexshift.views import charts
+from lexshift.views.citation import references, release_year
+from lexshift.views.findings import headline
+from lexshift.views.payload import payload
+from lexshift.views.templates import LIVE_SCRIPTS, REPORT_SCRIPTS, environment, rendered
 
 MOST_BYTES = 7_900_000
 """What an e-mail can carry. The words' sentences are made fewer and shorter to stay within it."""

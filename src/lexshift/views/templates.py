@@ -13,7 +13,7 @@ import jinja2
 from lexshift.errors import counted
 from lexshift.explain.quotation import quoted
 from lexshift.explain.timeline import FEW_USES
-from lexshift.render import charts
+from lexshift.views import charts
 
 REPORT_SCRIPTS = ("dom.js", "page.js", "ranking.js", "charts.js", "words.js")
 LIVE_SCRIPTS = (
@@ -68,7 +68,7 @@ def environment() -> jinja2.Environment:
 
 
 def _asset(name: str) -> str:
-    return (files("lexshift.render") / "assets" / name).read_text(encoding="utf-8")
+    return (files("lexshift.views") / "assets" / name).read_text(encoding="utf-8")
 
 
 def _hash(source: str) -> str:
