@@ -140,3 +140,15 @@ def test_derived_gold_equals_the_published_gold(tmp_path, build, shared_data):
     shutil.rmtree(bare / "clusters")
     compared = {cells[0]: 4 - float(cells[-1]) for cells in published[1:]}
     assert read_usage_gold(bare, dataset.corpus, Reading()).graded == pytest.approx(compared)
+
+
+def test_a_control_has_the_same_uses_and_gold_in_other_periods(tmp_path, build):
+    folder = layout(tmp_path / "wug", CLUSTERS)
+    real = build(load_card(str(folder)))
+    before = {use.id: use for use in real.corpus.uses("cloud_nn")}
+    control = build(load_card(f"{folder}-shuffled"))
+    after = {use.id: use for use in control.corpus.uses("cloud_nn")}
+    assert (control.name, control.shuffled, real.shuffled) == ("wug-shuffled", True, False)
+    assert (control.binary, control.graded, control.clusters) == (real.binary, real.graded, real.clusters)
+    assert {name: use.sentence for name, use in before.items()} == {n: u.sentence for n, u in after.items()}
+    assert 0 < sum(before[name].period != after[name].period for name in before) < len(before)

@@ -16,7 +16,11 @@ _BEFORE_ASSIGNMENT = re.compile(r"[\s,;]+(?=[\w.:-]+=)")
 @flag.with_shared_flags
 def run(
     dataset: Annotated[
-        str, typer.Argument(help="A dataset's name, or a folder or zip in SemEval's or the usage layout.")
+        str,
+        typer.Argument(
+            help="A dataset's name, or a folder or zip in SemEval's or the usage layout. "
+            "With -shuffled after it, the same text with its periods shuffled."
+        ),
     ] = "sotu-planted",
     stand_in_for: Annotated[
         str | None, typer.Option(help="The benchmark beside whose published figures this text is shown.")

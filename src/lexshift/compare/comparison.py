@@ -80,7 +80,9 @@ def average(
     """The mean of `figures` over the `members`, which are datasets or models, for each group `by`.
 
     A group that lacks a member gets no mean. If a member is there in two versions, no group gets a mean.
+    A shuffled dataset is a control, and has no part in a mean over datasets.
     """
+    members = members[~members.is_shuffled] if over == "dataset" else members
     groups = rows[rows[over].isin(members[over])].dropna(subset=figures).groupby(by, sort=False)[figures]
     is_whole = (groups.size() == len(members)) & members[f"{over}_name"].is_unique
     return groups.mean()[is_whole].reset_index()
@@ -99,7 +101,10 @@ def _describe(run: TrackedRun) -> dict[str, object]:
         "threshold_name": threshold,
         "pool": run.params.get("pooled_over", ""),
         "is_given": threshold == GIVEN,
-        **{f"is_{tag}": run.tags.get(tag) == "true" for tag in ("stand_in", "oracle", "calibrated")},
+        **{
+            f"is_{tag}": run.tags.get(tag) == "true"
+            for tag in ("stand_in", "shuffled", "oracle", "calibrated")
+        },
     }
 
 

@@ -18,7 +18,16 @@ _GROUPS = {
 def figures_of(runs: pd.DataFrame, key: str) -> pd.DataFrame:
     """The runs that have the metric `KEY_mean`, with the columns mean, std and words."""
     columns = {end: runs.get(f"{key}_{end}") for end in ("mean", "std", "words")}
-    labels = ["dataset", "dataset_name", "benchmark", "model", "model_name", "params", "threshold"]
+    labels = [
+        "dataset",
+        "dataset_name",
+        "benchmark",
+        "is_shuffled",
+        "model",
+        "model_name",
+        "params",
+        "threshold",
+    ]
     return runs[labels].assign(**columns).dropna(subset="mean")
 
 

@@ -9,6 +9,7 @@ from lexshift.corpus.aside import with_facts
 from lexshift.corpus.builder import Builder
 from lexshift.corpus.controls import balanced, controlled
 from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.dealing import Dealer
 from lexshift.corpus.doubts import Watch, check_corpus
 from lexshift.corpus.fairness import in_one_language
 from lexshift.corpus.periods import Sorter
@@ -16,7 +17,7 @@ from lexshift.corpus.respelling import respelt
 from lexshift.corpus.storage import FORMAT
 from lexshift.corpus.terms import names_of, with_terms
 from lexshift.errors import InputError, counted, listed, warn
-from lexshift.files import atomic
+from lexshift.files import atomic, remove
 from lexshift.progress import note, progress
 from lexshift.readers.document import Tokens
 from lexshift.readers.formats import Reader
@@ -30,16 +31,27 @@ if TYPE_CHECKING:
 Source: TypeAlias = "str | os.PathLike[str] | pandas.DataFrame | Iterable[str] | Iterable[Sequence[str]]"
 
 
-def build_corpus(sources: Sequence[Source], folder: Path, reading: Reading = Reading()) -> Corpus:  # noqa: B008
+def build_corpus(
+    sources: Sequence[Source],
+    folder: Path,
+    reading: Reading = Reading(),  # noqa: B008
+    *,
+    shuffled: bool = False,
+) -> Corpus:
     """Encode files, folders, DataFrames or iterables of sentences into `folder`, whole or not at all.
 
     Unless `reading` divides the documents by date or by a column, each source is one period.
+    With `shuffled`, the sources are read twice, and each sentence goes to a period by lot.
     """
     intake = Intake(sources, reading)
     with atomic(folder) as path:
         with FORMAT.write(path) as draft:
             builder = Builder(draft.path, reading)
             intake.fill(builder)
+            if shuffled:
+                builder, intake = Dealer(draft.path, reading, builder.sizes()), Intake(sources, reading)
+                remove(draft.path / "spools")
+                intake.fill(builder)
             periods = intake.sorter.arrange(builder.sizes())
             for message in intake.left_out():
                 note(message)
@@ -53,7 +65,8 @@ def build_corpus(sources: Sequence[Source], folder: Path, reading: Reading = Rea
                 raise InputError(f"{difference} To compare like with like, add --sentences lines.")
             said = f"{difference} So the text is read again, with each line as a sentence in all periods."
             note(said)
-            corpus = build_corpus(sources, path, reading.model_copy(update={"sentences": "lines"}))
+            by_lines = reading.model_copy(update={"sentences": "lines"})
+            corpus = build_corpus(sources, path, by_lines, shuffled=shuffled)
         else:
             check_corpus(corpus := intake.settled(corpus))
             if said := difference and f"{difference} That may pass for change.":

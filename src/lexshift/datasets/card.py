@@ -31,6 +31,7 @@ from lexshift.readers.usage import usage_tops
 VERSION = 1
 _SAFE_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")  # as a path, a DVC stage and a key of params.yaml
 _SEMEVAL_READING = {"tokenized": True, "layer": "lemma", "format": "text", "as_is": True}
+_SHUFFLED = "-shuffled"
 _NOTHING = ("", "null", "~")
 
 Address = Annotated[str, Field(pattern=r"^https?://[^\s/]+")]
@@ -122,15 +123,29 @@ class Card(BaseModel):
     graded: Annotated[dict[str, float] | str | None, _path_or(dict[str, FiniteFloat])] = None
     plant: Planting | None = None
     """Plant changes in the text; their targets and gold replace any others."""
+    shuffled: Annotated[bool, Field(exclude_if=lambda v: not v)] = False
+    """Deal each sentence to a period by lot, and keep the gold. A model should then find nothing."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         check_name(self.name)
         if self.benchmark and self.stand_in_for:
             raise ValueError("a dataset is a benchmark or stands in for one. Remove one of the two keys")
+        if self.plant and self.shuffled:
+            raise ValueError("planted changes cannot be shuffled: the words that get none are their control")
         if (benchmark := self.benchmark or self.stand_in_for) and benchmark not in BENCHMARKS:
             raise unknown("benchmark", benchmark, BENCHMARKS)
         return self
+
+    @property
+    def real_name(self) -> str:
+        """The name of the dataset whose text this has."""
+        return self.name.removesuffix(_SHUFFLED) if self.shuffled else self.name
+
+    @property
+    def control(self) -> "Card":
+        """This dataset with its periods shuffled."""
+        return make_card(**dict(self) | {"name": self.real_name + _SHUFFLED, "shuffled": True})
 
 
 def check_name(name: str) -> None:
@@ -147,13 +162,18 @@ def make_card(name: str, **keys: Any) -> Card:
 
 
 def load_card(name_or_folder: str, cards: Path | None = None, stand_in_for: str | None = None) -> Card:
-    """The project's or the built-in card of this name, or a new card for a benchmark's folder or zip."""
+    """The project's or the built-in card of this name, or a new card for a benchmark's folder or zip.
+
+    Any of these with `-shuffled` after it is that dataset's `control`.
+    """
     files = _card_files(cards)
     by_lower_case = {name.lower(): file for name, file in files.items()}
     if file := files.get(name_or_folder) or by_lower_case.get(name_or_folder.lower()):
         card = _read_card(file)
     elif name_or_folder and Path(name_or_folder).exists():
         card = _folder_card(Path(name_or_folder))
+    elif name_or_folder.endswith(_SHUFFLED):
+        card = load_card(name_or_folder.removesuffix(_SHUFFLED), cards).control
     elif Path(name_or_folder).name != name_or_folder or name_or_folder.endswith(".zip"):
         raise InputError(f"{name_or_folder} does not exist. Give a benchmark's folder, or a dataset's name.")
     else:

@@ -21,6 +21,7 @@ class Dataset:
     clusters : the senses that people gave to uses: by target, then by `Use.id`, a number. -1 is noise.
     benchmark : the published benchmark that this is or, if `stand_in`, stands in for; or ''.
     planted : whether the gold is that of planted changes.
+    shuffled : whether the sentences were dealt to the periods by lot, as a control.
     """
 
     name: str
@@ -33,6 +34,7 @@ class Dataset:
     planted: bool = False
     credit: str = ""
     clusters: dict[str, dict[str, int]] = field(default_factory=dict)
+    shuffled: bool = False
 
     @classmethod
     def open(cls, folder: Path, scratch: Path | None = None, *, verify: Verify = True) -> "Dataset":
@@ -45,16 +47,18 @@ class Dataset:
             binary=gold["binary"],
             graded=gold["graded"],
             clusters=gold.get("clusters", {}),
+            shuffled=facts.get("shuffled", False),
             **{key: facts[key] for key in ("name", "benchmark", "stand_in", "planted", "credit")},
         )
 
     @property
     def label(self) -> str:
-        """The name for tables. It always says so if the changes are planted or the text is a stand-in."""
+        """The name for tables. It always says so if the text is planted, shuffled or a stand-in."""
         if self.stand_in:
             return f"{self.name} (stand-in for {self.benchmark})"
-        if self.planted and not self.name.lower().endswith(("-planted", "_planted")):
-            return f"{self.name} (planted)"
+        for how, is_so in (("planted", self.planted), ("shuffled", self.shuffled)):
+            if is_so and not self.name.lower().endswith((f"-{how}", f"_{how}")):
+                return f"{self.name} ({how})"
         return self.name
 
     @property

@@ -125,7 +125,7 @@ def _fetch_layout(card: Card, root: Path, draft: Draft, downloads: Path) -> None
         return source.find_layout(unpacked, where)
 
     if local is None:
-        offline = f"To work offline, put the archive or its folder in {root / CORPORA / card.name}."
+        offline = f"To work offline, put the archive or its folder in {root / CORPORA / card.real_name}."
         layout = download(where, downloads, open_archive, offline)
     else:
         if source.url:
@@ -185,7 +185,7 @@ def _root_of_text(card: Card, root: Path, home: Path | None) -> Path:
 
 def _homes(card: Card, root: Path) -> list[Path]:
     """Where a copy may be. Several cards of one benchmark, such as tokens and lemmas, can share one."""
-    return [root / CORPORA / name for name in (card.name, card.benchmark) if name]
+    return [root / CORPORA / name for name in (card.real_name, card.benchmark) if name]
 
 
 def _licensed_folder(card: Card, root: Path) -> Path:

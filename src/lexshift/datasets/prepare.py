@@ -42,6 +42,9 @@ def prepare(card: Card, root: Path, fetched: Path, folder: Path) -> Dataset:
                 gold = {kind: gold.get(kind) or values for kind, values in own.items()}
                 if not gold["clusters"]:
                     del gold["clusters"]
+            if card.shuffled:  # only now, since gold may be derived from the real periods
+                del corpus  # Windows cannot replace a mapped file
+                corpus = build_corpus(sources, draft.path / "corpus", reading, shuffled=True)
             targets = targets or marked_lemmas(corpus) or list(gold["binary"] or gold["graded"])
             corpus = with_terms(made_comparable(corpus, corpus.path), targets, corpus.path)
             targets = check_targets(corpus, names_of(targets, corpus), card.name)
@@ -60,12 +63,13 @@ def prepare(card: Card, root: Path, fetched: Path, folder: Path) -> Dataset:
             gold = {"binary": planted.binary, "graded": planted.graded, "donors": planted.donors}
         write_json(draft.path / "targets.json", targets)
         write_json(draft.path / "gold.json", gold)
-        is_planted = card.plant is not None  # then no published figure applies
+        is_altered = card.plant is not None or card.shuffled  # then no published figure applies
         draft.facts.update(
             name=card.name,
-            benchmark="" if is_planted else card.benchmark or card.stand_in_for,
-            stand_in=bool(card.stand_in_for) and not is_planted,
-            planted=is_planted,
+            benchmark="" if is_altered else card.benchmark or card.stand_in_for,
+            stand_in=bool(card.stand_in_for) and not is_altered,
+            planted=card.plant is not None,
+            shuffled=card.shuffled,
             credit=card.credit,
         )
     return Dataset.open(folder)

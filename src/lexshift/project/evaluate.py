@@ -55,6 +55,7 @@ def write_record(
 ) -> Record:
     """`pool` is the same model on every dataset of the experiment, for the `:pooled` thresholds."""
     with_targets = [(data, other) for data, other in pool if data.targets and dataset.targets]
+    with_targets = [(data, other) for data, other in with_targets if data.shuffled == dataset.shuffled]
     pool = with_targets or [(dataset, analysis)]
     with threadpool_limits(1):  # on such small matrices, more threads only wait for each other
         decided = _apply_thresholds(dataset, analysis, thresholds, [_target_scores(*pair) for pair in pool])
@@ -130,6 +131,7 @@ def _model_entry(dataset: Dataset, analysis: Analysis) -> RecordEntry:
         "benchmark": dataset.benchmark,
         "stand_in": str(dataset.stand_in).lower(),
         "planted": str(dataset.planted).lower(),
+        **({"shuffled": "true"} if dataset.shuffled else {}),
     }
     identity = {key: value for key, value in params.items() if key not in index.defaults}
     if params["model"] not in built_in():  # a changed default of a user's model shows only in its scores
