@@ -12,7 +12,6 @@ words moved. Under `topics` a word has one sense on both sides, and under `class
 """
 
 import sys
-import zlib
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -20,7 +19,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from common import show
-from labelled import Labelled, Words, brown_masc, elexis
+from labelled import Labelled, Words, brown_masc, elexis, littre, lot
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
@@ -28,12 +27,8 @@ import lexshift
 from lexshift.change.meaning import chances_of_holding
 
 SIZES = (25, 50)  # the most uses on a side, which words get in turn
-FEWEST = {"english": 15, "elexis": 8}
+FEWEST = {"english": 15, "french": 15, "elexis": 8}
 Sides = tuple[list[Labelled], list[Labelled]]
-
-
-def lot(text: str) -> int:
-    return zlib.crc32(text.encode())
 
 
 def pools(uses: list[Labelled], share: float) -> Iterator[tuple[Sides, Sides]]:
@@ -105,7 +100,7 @@ def write(folder: Path, words: dict[str, Sides], moved: dict[str, float]) -> Non
 def make(data: Path, out: Path, name: str) -> list[Path]:
     name, _, design = name.partition(":")
     source, part = name.split("-")
-    labelled = {"english": brown_masc, "elexis": elexis}[source](data, part)
+    labelled = {"english": brown_masc, "french": littre, "elexis": elexis}[source](data, part)
     found, folders = contrasts(labelled, design := design or "40", FEWEST[source]), []
     for turn, letter in enumerate("ab" if design.isdecimal() else "a"):
         picks = {lemma: (place + turn) % len(own) for place, (lemma, own) in enumerate(found.items())}

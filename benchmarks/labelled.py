@@ -2,15 +2,20 @@
 
 import gzip
 import re
+import struct
 import tarfile
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
+import simplemma
 
+LITTRE = Path("/usr/share/stardict/dic/XMLittre")  # from Debian's package stardict-xmlittre
 _CLASSES = ("NOUN", "VERB", "ADJ", "ADV")
+_CITATION = re.compile(r'<span foreground="#0000CD">([^<]+)</span>, <span foreground="#B22222">([^<]+)<')
 
 
 class Labelled(NamedTuple):
@@ -25,6 +30,10 @@ class Labelled(NamedTuple):
 
 Words = dict[tuple[str, str], list[Labelled]]
 """The uses of each lemma and class of word."""
+
+
+def lot(text: str) -> int:
+    return zlib.crc32(text.encode())
 
 
 def brown_masc(data: Path, part: str) -> Words:
@@ -50,6 +59,28 @@ def elexis(data: Path, language: str) -> Words:
         for lemma, tag, use in _conllu(archive.extractfile(name).read().decode().split("\n"), "WSD", None):
             if use.sense not in ("sense-not-found", "non-content-word"):
                 words[lemma.lower(), tag].append(use)
+    return words
+
+
+def littre(_: Path, part: str) -> Words:
+    """The citations under each numbered sense of Littré's French dictionary, which no tuning has met.
+
+    A third of the words, by lot, are the part `dev`. Each author is on one side, by lot too.
+    """
+    entries, words = gzip.decompress(LITTRE.with_suffix(".dict.dz").read_bytes()), defaultdict(list)
+    index = re.findall(rb"([^\0]+)\0(.{8})", LITTRE.with_suffix(".idx").read_bytes(), re.DOTALL)
+    for (start, size), heading in {struct.unpack(">II", at): own.decode() for own, at in index}.items():
+        lemma = heading.partition(".")[0].lower()
+        if (lot(lemma) % 3 == 0) != (part == "dev"):
+            continue
+        for number, sense in enumerate(re.split(r"<b>\d+°</b>", entries[start : start + size].decode())[1:]):
+            # An indented line begins a figure of speech or a phrase, and an empty one the word's history.
+            for text, author in _CITATION.findall(re.split(r"\n\s", sense)[0]):
+                forms = (own for own in re.finditer(r"\w+", text) if own[0][:2].lower() == lemma[:2])
+                if form := next((f for f in forms if simplemma.lemmatize(f[0].lower(), "fr") == lemma), None):
+                    words[lemma, ""].append(
+                        Labelled(f"{heading} {number}", lot(author) % 2, text, *form.span())
+                    )
     return words
 
 
