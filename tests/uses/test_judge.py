@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pytest
+from scipy.stats import false_discovery_control
 
 from corpora import corpus_of
+from lexshift.change.chance import chance_test
 from lexshift.change.meaning import chances_of_holding, judged
 from lexshift.corpus.splits import NO_WORDS
 from lexshift.encoders.base import TAGS, Encoder
@@ -110,8 +112,9 @@ def test_a_search_judges_as_a_list_does_and_what_it_only_glanced_at_is_unknown(c
     assert (meanings.kinds == "unknown").sum() == meanings.is_glanced.sum() == len(WORDS) - 46
     assert f"{len(WORDS) - 46} of the words got only a glance" in meanings.notes(meanings.has_changed)[-1]
     # The correction counts every word of the search, and not only those that were chosen.
-    p = meanings.chance.p
-    assert np.nanmin(meanings.chance.q) >= np.nanmin(p) * len(WORDS) / 46
+    of_all = np.where(meanings.is_glanced, chance_test(corpus, ids).p, meanings.chance.p)
+    expected = np.where(meanings.is_glanced, np.nan, false_discovery_control(of_all))
+    np.testing.assert_allclose(meanings.chance.q, expected)
 
 
 def test_what_moves_every_word_is_no_change_of_meaning(corpus):

@@ -50,7 +50,7 @@ class Chance:
     earliest, latest : the periods that bound a 90% interval for the start of the best split, or -1.
     is_artefact : whether a repeated passage or a misread spelling may be what a model took for change.
     warnings : what a reader should know about the word. Most are empty.
-    untested : how many more words the correction for many tests must count.
+    others : the p-values of more words, which the correction for many tests must count.
     """
 
     p: Floats
@@ -58,20 +58,20 @@ class Chance:
     latest: Ids
     is_artefact: NDArray[np.bool_]
     warnings: NDArray[np.str_]
-    untested: int = 0
+    others: tuple[float, ...] = ()
 
     @property
     def q(self) -> Floats:
         """`p`, corrected for the number of words that have one."""
         p = np.where(self.is_artefact, np.nan, self.p)  # or a misreading would vouch for the other words
-        return q_values(np.append(p, np.ones(self.untested)))[: len(p)]
+        return q_values(np.append(p, self.others))[: len(p)]
 
 
 def chance_test(corpus: Corpus, ids: Ids) -> Chance:
     """Test the words `ids`, in which -1 is allowed. The outcome is stored, since no model affects it."""
     distinct, places = np.unique(ids, return_inverse=True)
     stored = corpus.derived.get("chance", [REVISION, distinct.tolist()], lambda: _test(corpus, distinct))
-    return Chance(**{name: values[places] for name, values in stored.items()}, untested=0)
+    return Chance(**{name: values[places] for name, values in stored.items()}, others=())
 
 
 def _test(corpus: Corpus, ids: Ids) -> Arrays:

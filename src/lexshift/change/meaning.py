@@ -77,8 +77,9 @@ def judged(corpus: Corpus, found: Found, ids: Ids) -> Meanings:
         _TOO_FEW
     )
     warnings[findings == "illegible"] = _ILLEGIBLE
-    # The glances chose which words to test, so the correction must count the others too.
-    chance = replace(of_contexts, p=p, warnings=warnings.astype(str), untested=int(is_glanced.sum()))
+    # The glances chose which words to test, so the correction counts the others too, by their contexts.
+    others = tuple(of_contexts.p[is_glanced & ~of_contexts.is_artefact].tolist())
+    chance = replace(of_contexts, p=p, warnings=warnings.astype(str), others=others)
     # Among very many words some pass by luck, so their contexts must agree that this text has any change.
     has_change = len(ids) <= FEW_WORDS or beyond_chance(of_contexts.q).any()
     kinds = np.where(beyond_chance(chance.q) & has_change, findings, "same").astype(object)

@@ -27,7 +27,8 @@ def p_of_uses(units: Units, uses: Uses, vectors: Vectors) -> float:
     )  # the kernel takes four at once
     np.add.at(means[:, : vectors.shape[1]], owners, vectors / sizes[owners, None])
     users, counts = np.unique(units.of(corpus.uses(word)), return_counts=True)
-    voters = Voters(voting, means, users, counts, np.zeros(len(corpus.periods)))
+    # The mean of four uses strays half as far by luck as one use does, so it counts twice.
+    voters = Voters(voting, means, users, counts, np.zeros(len(corpus.periods)), np.sqrt(sizes))
     ballots = ballots_of(units, voters, corpus.counts[:, word])
     return p_of_any(ballots, int(word_hashes(corpus)[word])) if ballots.telling else np.nan
 

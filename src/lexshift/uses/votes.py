@@ -46,6 +46,7 @@ class Voters(NamedTuple):
 
     `units` are those with a sampled use, and `vectors` the mean of each one's. `users` and `uses` count all
     the uses of every unit. `repeated` is the share of each period's sampled uses that were repeats.
+    With `weights`, a vote is as long as its departure times its weight. Without, all are equally long.
     """
 
     units: Ids
@@ -53,6 +54,7 @@ class Voters(NamedTuple):
     users: Ids
     uses: Ids
     repeated: NDArray[np.float64]
+    weights: NDArray[np.float64] | None = None
 
 
 @dataclass(frozen=True)
@@ -183,11 +185,11 @@ def voters_of(units: Units, ids: Ids) -> Iterator[Voters]:
 def ballots_of(units: Units, voters: Voters, counts: Ids) -> Ballots:
     """`counts` are the word's uses in each period."""
     corpus, periods, strata = units.corpus, units.period_of[voters.units], units.stratum_of[voters.units]
-    are_groups, no_strata = bool(corpus.group_by), np.zeros_like(strata)
-    alike = _votes(voters.units, voters.vectors, periods, strata, counts, are_groups)
+    are_groups, no_strata, everyone = bool(corpus.group_by), np.zeros_like(strata), np.arange(len(strata))
+    alike = _votes(voters, everyone, periods, strata, counts, are_groups)
     if not units.control.strata:
         return Ballots(alike, alike, [])
-    if not (pooled := _votes(voters.units, voters.vectors, periods, no_strata, counts, are_groups)):
+    if not (pooled := _votes(voters, everyone, periods, no_strata, counts, are_groups)):
         return Ballots(alike, None, [])
     split, new = pooled.split(corpus), []
     sides, user_sides = split.sides(periods), split.sides(units.period_of[voters.users])
@@ -196,11 +198,7 @@ def ballots_of(units: Units, voters: Voters, counts: Ids) -> Ballots:
         is_kept = (sides != side) | np.isin(voters.units, voters.users[is_new])
         kept = np.flatnonzero(is_kept)[np.argsort(sides[is_kept], kind="stable")]
         uses = np.bincount(user_sides, voters.uses * (is_new | (user_sides != side))).astype(np.int64)
-        if is_new.any() and (
-            votes := _votes(
-                voters.units[kept], voters.vectors[kept], sides[kept], no_strata[kept], uses, False
-            )
-        ):
+        if is_new.any() and (votes := _votes(voters, kept, sides[kept], no_strata[kept], uses, False)):
             new.append((votes, by_accident))
     return Ballots(alike, pooled, new)
 
@@ -232,9 +230,9 @@ def _in_new_strata(units: Units, users: Ids, split: Split, side: int) -> tuple[N
 
 
 def _votes(
-    voters: Ids, vectors: Vectors, periods: Ids, strata: Ids, counts: Ids, are_groups: bool
+    voters: Voters, which: Ids, periods: Ids, strata: Ids, counts: Ids, are_groups: bool
 ) -> Votes | None:
-    """The votes of the units `voters`, from a vector for each, whose length is a multiple of four.
+    """The votes of the voters at the places `which`, whose vectors' length is a multiple of four.
 
     None if no split has enough uses and units on both sides.
     """
@@ -258,12 +256,21 @@ def _votes(
     usable = (comparable >= FEWEST_UNITS) & (np.minimum(uses, counts.sum() - uses) >= DICTIONARY_MIN_COUNT)
     if not usable.any():
         return None
-    first, last, vectors = first[usable], last[usable], vectors[kept]
-    # Equal lengths keep a unit with one use, or an odd one, from outvoting the others.
-    cast_votes(vectors, strata, sizes, np.empty((len(sizes), vectors.shape[1]), np.float32))
+    first, last, vectors = first[usable], last[usable], voters.vectors[which[kept]]
+    if voters.weights is None:  # equal lengths keep a unit with one use, or an odd one, from outvoting others
+        cast_votes(vectors, strata, sizes, np.empty((len(sizes), vectors.shape[1]), np.float32))
+    else:
+        vectors = _centred(_centred(vectors, strata) * voters.weights[which[kept], None], strata)
     weights = np.where(are_groups | (last == len(edges) - 1), 1, _STRETCH_WEIGHT)
     scales = weights / (inside * outside / np.maximum(sizes, 1)).sum(axis=1)[usable]
-    return Votes(vectors, voters[kept], strata, periods, edges, first, last, scales.astype(np.float32))
+    return Votes(
+        vectors, voters.units[which[kept]], strata, periods, edges, first, last, scales.astype(np.float32)
+    )
+
+
+def _centred(vectors: NDArray[np.floating], strata: Ids) -> Vectors:
+    is_peer = strata[:, None] == strata
+    return np.asarray(vectors - is_peer @ vectors / is_peer.sum(axis=1, keepdims=True), np.float32)
 
 
 def _possible_splits(periods: int, are_groups: bool) -> tuple[Ids, Ids]:
