@@ -15,7 +15,7 @@ from torch.nn import functional
 from lexshift.encoders import families
 from lexshift.encoders.manifest import CONFIG, TOKENISER, WEIGHTS
 from lexshift.encoders.passages import Passage
-from lexshift.encoders.pieces import windows
+from lexshift.encoders.pieces import Framing, windows
 from lexshift.encoders.tuning import DOWN, UP, tuned_weights
 from lexshift.progress import progress
 
@@ -82,7 +82,9 @@ class Network:
 
     def words(self, passages: Sequence[Passage], reach: int = _WHOLE_SENTENCE) -> Tensor:
         """A row for each passage: the mean of its word's pieces."""
-        found = sorted(windows(self.tokeniser, passages, reach), key=lambda window: len(window.ids))
+        found = sorted(
+            windows(self.tokeniser, passages, Framing.wide(reach)), key=lambda window: len(window.ids)
+        )
         wanted, owners, start = [], [], 0
         for window in found:
             for number, pieces in window.words.items():

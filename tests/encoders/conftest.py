@@ -4,6 +4,7 @@ import pytest
 import lexshift
 from lexshift.encoders import bases, runtime
 from lexshift.encoders.graph import bert_graph
+from lexshift.encoders.pieces import Framing
 
 
 @pytest.fixture(autouse=True)
@@ -32,7 +33,7 @@ def exact_vectors(monkeypatch):
             patch.setattr(runtime, "bert_graph", lambda *given: bert_graph(*given[:3], quantised=False))
             exact = runtime.Runtime(manifest, bases.fetched(manifest), "cpu")
         rows = {}
-        for numbers, vectors in exact.run(passages, manifest.window):
+        for numbers, vectors in exact.run(passages, Framing.wide(manifest.window)):
             rows.update(zip(numbers, vectors, strict=True))
         return np.array([rows[number] for number in range(len(passages))])
 

@@ -8,7 +8,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 import lexshift
 from lexshift.encoders.passages import Passage, in_one_form, passage, passages_of
-from lexshift.encoders.pieces import windows
+from lexshift.encoders.pieces import Framing, windows
 
 
 def marked(text, folds=()):
@@ -91,22 +91,25 @@ def numbers(length):
     return [Passage(text, 4 * at, 4 * at + 3) for at in range(length)]
 
 
-@pytest.mark.parametrize("length", [1, 19, 20, 21, 30, 31, 47, 200])
-def test_each_word_has_its_reach_in_a_window_that_the_other_words_do_not_move(tokeniser, length):
-    passages = numbers(length)
-    together = list(windows(tokeniser, passages, 5))
-    assert len(together) == max(1, -(-length // 10) - 1)
+@pytest.mark.parametrize("stride", [1, 4, 10])
+@pytest.mark.parametrize("length", [1, 11, 12, 19, 20, 21, 30, 31, 47, 200])
+def test_each_word_has_its_reach_in_a_window_that_the_other_words_do_not_move(tokeniser, length, stride):
+    passages, framing = numbers(length), Framing(5, stride)
+    together = list(windows(tokeniser, passages, framing))
+    assert len(together) == max(1, -(-(length - 10) // stride))
     assert sorted(number for window in together for number in window.words) == list(range(length))
     for ids, words in together:
-        assert (ids[0], len(ids), ids[-1]) == (998, min(length, 20) + 2, 999)
+        assert (ids[0], ids[-1]) == (998, 999)
+        assert len(ids) - 2 <= 10 + -(-max(0, length - 10) // len(together))
         for number, [place] in words.items():
             assert ids[place] == 100 + number
-            assert place - 1 >= min(4, number)
-            assert len(ids) - 2 - place >= min(4, length - 1 - number)
-            assert next(windows(tokeniser, [passages[number]], 5)) == (ids, {0: range(place, place + 1)})
+            assert place - 1 >= min(5, number)
+            assert len(ids) - 2 - place >= min(5, length - 1 - number)
+            alone = next(windows(tokeniser, [passages[number]], framing))
+            assert alone == (ids, {0: range(place, place + 1)})
 
 
 @pytest.mark.parametrize("use", [Passage("", 0, 0), Passage("1 2 ", 3, 4), numbers(60)[9]._replace(end=200)])
 def test_a_word_of_no_pieces_or_of_very_many_gets_some_of_its_window(tokeniser, use):
-    [(ids, words)] = windows(tokeniser, [use], 1)
+    [(ids, words)] = windows(tokeniser, [use], Framing.wide(1))
     assert 0 < words[0].start < words[0].stop <= len(ids)

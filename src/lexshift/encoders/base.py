@@ -28,6 +28,11 @@ class Encoder(ABC):
         """How far apart two senses lie at the least; see `uses.grouping`."""
 
     @property
+    def store_name(self) -> str:
+        """Changes whenever the vectors of the same passage would, if only in their last digits."""
+        return self.identity
+
+    @property
     def memory(self) -> int:
         """A generous estimate of the bytes that encoding needs."""
         return 0
@@ -41,6 +46,11 @@ class Encoder(ABC):
     def shares_passes(self) -> bool:
         """True if a sentence costs about the same, however many of its words are wanted."""
         return False
+
+    @property
+    def wide(self) -> "Encoder":
+        """This encoder, in the way that is cheapest where most of a sentence's words are wanted."""
+        return self
 
     @property
     def follows_topics(self) -> bool:

@@ -22,6 +22,8 @@ class Manifest:
     weights_bytes: int
     depth: int
     window: int
+    reach: int
+    stride: int
     cut: float
     languages: list[str] = field(hash=False)
     sifter: str = ""
@@ -32,10 +34,9 @@ class Manifest:
 
     @cached_property
     def digest(self) -> str:
-        """A hash of all that decides a text's vector."""
-        fields = {
-            key: value for key, value in asdict(self).items() if key not in ("cut", "languages", "sifter")
-        }
+        """A hash of the network: its base and its tuning."""
+        of_its_use = "reach", "stride", "cut", "languages", "sifter"
+        fields = {key: value for key, value in asdict(self).items() if key not in of_its_use}
         return digest(fields, file_digest(self.tuning))
 
 

@@ -10,6 +10,7 @@ from tokenizers import Encoding, Tokenizer
 from lexshift.encoders.passages import Passage
 
 _LONGEST_WORD = 16  # pieces; more than these are not averaged
+_LONGEST_REACH = 120  # four times as many pieces fit in every base
 
 
 class Window(NamedTuple):
@@ -19,28 +20,42 @@ class Window(NamedTuple):
     words: dict[int, range]
 
 
-def windows(tokeniser: Tokenizer, passages: Sequence[Passage], reach: int) -> Iterator[Window]:
-    """The windows that hold these words, each with at least `reach` pieces to both sides, if there are any.
+class Framing(NamedTuple):
+    """A word has about `reach` pieces or more to each side, and up to `stride` pieces share one window.
 
-    A sentence of up to four times `reach` pieces is one window. A longer one has windows of that length
-    that overlap by half or more. They depend on the sentence alone, so a word's vector is the same whichever
-    other words are wanted.
+    A long stride is cheap where many of a sentence's words are wanted, and a short one where one is.
+    """
+
+    reach: int
+    stride: int
+
+    @classmethod
+    def wide(cls, reach: int) -> "Framing":
+        return cls(reach := min(reach, _LONGEST_REACH), 2 * reach)
+
+
+def windows(tokeniser: Tokenizer, passages: Sequence[Passage], framing: Framing) -> Iterator[Window]:
+    """The windows that hold these words.
+
+    They depend on the sentence alone, so a word's vector is the same whichever other words are wanted.
     """
     numbers = defaultdict(list)
     for number, passage in enumerate(passages):
         numbers[passage.text].append(number)
     for text, own in numbers.items():
-        yield from _of_sentence(_Pieces(tokeniser.encode(text)), {n: passages[n] for n in own}, 4 * reach)
+        yield from _of_sentence(_Pieces(tokeniser.encode(text)), {n: passages[n] for n in own}, framing)
 
 
-def _of_sentence(pieces: "_Pieces", passages: dict[int, Passage], size: int) -> Iterator[Window]:
-    spare = max(0, len(pieces) - size)
-    steps = -(-spare // (size // 2))
+def _of_sentence(pieces: "_Pieces", passages: dict[int, Passage], framing: Framing) -> Iterator[Window]:
+    # All but the sentence's ends is cut into equal parts. A part's window adds the reach to both sides.
+    inner = max(1, len(pieces) - 2 * framing.reach)
+    parts = -(-inner // framing.stride)
+    size = -(-inner // parts) + 2 * framing.reach
     found: dict[int, dict[int, range]] = defaultdict(dict)
     for number, passage in passages.items():
         own = pieces.of(passage)[:size]
-        step = min(max(round((own.start + own.stop - size) / 2 * steps / spare), 0), steps) if spare else 0
-        cut = step * spare // steps if step else 0
+        middle = min(max((own.start + own.stop - 1) // 2 - framing.reach, 0), inner - 1)
+        cut = ((middle + 1) * parts - 1) // inner * inner // parts
         # Only a word of very many pieces can fall out of its window, and then it gets one of its own.
         found[min(max(cut, own.stop - size), own.start)][number] = own
     return (pieces.window(cut, cut + size, words) for cut, words in found.items())

@@ -18,11 +18,9 @@ from lexshift.encoders.base import Vectors
 from lexshift.encoders.graph import bert_graph
 from lexshift.encoders.manifest import CONFIG, TOKENISER, WEIGHTS, Manifest
 from lexshift.encoders.passages import Passage
-from lexshift.encoders.pieces import Window, windows
+from lexshift.encoders.pieces import Framing, Window, windows
 from lexshift.encoders.tuning import tuned_weights
 from lexshift.errors import InputError
-
-_LONGEST_REACH = 120  # four times as many pieces fit in every base
 
 
 class Runtime:
@@ -47,7 +45,7 @@ class Runtime:
         graph = bert_graph(config, tuned_weights(manifest.tuning, base), manifest.depth, self._is_on_cpu)
         self.session = _session(graph, device, profile)
 
-    def run(self, passages: Sequence[Passage], reach: int) -> Iterator[tuple[list[int], Vectors]]:
+    def run(self, passages: Sequence[Passage], framing: Framing) -> Iterator[tuple[list[int], Vectors]]:
         """For each batch, the indices of its passages and the head's output for each.
 
         Each core takes whole batches. That wastes less than sharing a small product among them, and makes the
@@ -55,9 +53,7 @@ class Runtime:
         """
         pool = ThreadPoolExecutor(machine.threads())
         try:
-            yield from pool.map(
-                self._of_batch, self._batches(windows(self._tokeniser, passages, min(reach, _LONGEST_REACH)))
-            )
+            yield from pool.map(self._of_batch, self._batches(windows(self._tokeniser, passages, framing)))
         finally:
             pool.shutdown(cancel_futures=True)  # or Ctrl-C would wait for all of them
 

@@ -44,11 +44,6 @@ class StoredEncoder(Encoder):
     def is_costly(self) -> bool:
         return True
 
-    @property
-    def store_name(self) -> str:
-        """Changes whenever the vectors of the same passage would."""
-        return self.identity
-
     def encode(self, uses: Uses, advance: Advance = unseen) -> Vectors:
         """One row for each use. Uses that are given together can share their sentences' passes."""
         order, vectors = np.lexsort((uses.positions, uses.periods)), np.empty((len(uses), 0), np.float32)

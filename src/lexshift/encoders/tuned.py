@@ -1,7 +1,7 @@
 """lexshift's own encoders: a pinned base, tuned to senses. They need no PyTorch."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,17 +11,17 @@ from lexshift.encoders import bases, machine
 from lexshift.encoders.base import TAGS, Vectors
 from lexshift.encoders.manifest import Manifest, manifests
 from lexshift.encoders.passages import Passage, passages_of
+from lexshift.encoders.pieces import Framing
 from lexshift.encoders.stored import StoredEncoder
 from lexshift.files import digest
 from lexshift.progress import Advance, unseen
 
-_REVISION = 1  # of the way from a passage to its windows
-_ROUNDING = "eight bits"
+_SPACE, _ARITHMETIC = 1, 2  # the revisions of what a vector means, and of its last digits
 
 
 @dataclass(frozen=True)
 class Tuned(StoredEncoder):
-    """`folder` holds the base, which otherwise comes from the hub. `window` replaces the manifest's."""
+    """`folder` holds the base, which otherwise comes from the hub. `window` replaces the manifest's reach."""
 
     manifest: Manifest
     folder: Path | None = None
@@ -29,12 +29,12 @@ class Tuned(StoredEncoder):
 
     @property
     def identity(self) -> str:
-        # A run holds senses, which another cut would change. Rounding changes too little to part them.
-        return digest(digest(_REVISION, self.manifest.digest, self._reach), self.cut)
+        # A run holds senses, which another cut would change. Its rounding and stride leave them as they are.
+        return digest(digest(_SPACE, self.manifest.digest, self.window or self.manifest.window), self.cut)
 
     @property
     def store_name(self) -> str:
-        return digest(_REVISION, self.manifest.digest, self._reach, _ROUNDING)
+        return digest(_SPACE, _ARITHMETIC, self.manifest.digest, self._framing)
 
     @property
     def cut(self) -> float:
@@ -46,7 +46,11 @@ class Tuned(StoredEncoder):
 
     @property
     def shares_passes(self) -> bool:
-        return True
+        return self._framing.stride > self._framing.reach
+
+    @property
+    def wide(self) -> "Tuned":
+        return self if self.shares_passes else replace(self, window=self.manifest.window)
 
     @property
     def weighs_capitals(self) -> bool:
@@ -84,11 +88,13 @@ class Tuned(StoredEncoder):
         from lexshift.encoders.runtime import loaded
 
         runtime = loaded(self.manifest, self._checked_folder(), machine.device() or "cpu")
-        return runtime.run(passages, self._reach)
+        return runtime.run(passages, self._framing)
 
     @property
-    def _reach(self) -> int:
-        return self.window or self.manifest.window
+    def _framing(self) -> Framing:
+        return (
+            Framing.wide(self.window) if self.window else Framing(self.manifest.reach, self.manifest.stride)
+        )
 
     def _checked_folder(self) -> Path:
         bases.check(self.manifest, folder := self.folder or bases.fetched(self.manifest))

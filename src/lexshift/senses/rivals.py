@@ -7,16 +7,16 @@ import numpy as np
 
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.derived import Arrays
-from lexshift.corpus.splits import NO_WORDS, Ids, Splits
+from lexshift.corpus.splits import Ids
 from lexshift.corpus.uses import Uses
 from lexshift.encoders.base import Vectors, unit
 from lexshift.encoders.corpus import CorpusEncoder
-from lexshift.progress import progress, unseen
+from lexshift.progress import progress
 from lexshift.senses.classifier import Floats
 from lexshift.senses.sensed import Sensed
 from lexshift.uses.grouping import group_distances
+from lexshift.uses.lexicon import word_means
 from lexshift.uses.naming import Lexicon
-from lexshift.uses.scan import Scan
 from lexshift.uses.table import UseTable
 
 _REVISION = 3
@@ -106,7 +106,7 @@ def _in_the_same_contexts(corpus: Corpus, own: Uses) -> Iterator[int]:
 
 
 def _nearest(table: UseTable, own: Uses, centre: Vectors) -> list[int]:
-    scan = Scan(table, NO_WORDS, Splits.evenest(table.corpus), 0, 0)
-    scan.look(NO_WORDS, 0, unseen)
-    [ids] = Lexicon(table.corpus, *scan.means()[1:]).nearest(int(own.words[0]), centre[None], _CANDIDATES)
+    [ids] = Lexicon(table.corpus, *word_means(table)[1:]).nearest(
+        int(own.words[0]), centre[None], _CANDIDATES
+    )
     return list(ids[ids >= 0].tolist())

@@ -47,7 +47,7 @@ def gauge_of(table: UseTable, advance: Advance = unseen) -> Gauge:
     def measure() -> Arrays:
         return {"gauge": np.array([*_planted(table), _drift(table, advance)])}
 
-    derived, recipe = table.corpus.derived, [_REVISION, table.encoder.identity]
+    derived, recipe = table.corpus.derived, [_REVISION, table.encoder.store_name]
     if derived.has("gauge", recipe):
         advance(1)
     return Gauge(*derived.get("gauge", recipe, measure)["gauge"].tolist())
@@ -80,6 +80,6 @@ def _drift(table: UseTable, advance: Advance) -> float:
     if len(ids) < _FEWEST_WORDS:
         advance(1)
         return 0
-    scan = Scan(table, ids, best_splits(corpus), _DRIFT_USES, seed=0, with_neighbours=False)
+    scan = Scan(table, ids, best_splits(corpus), _DRIFT_USES, seed=0)
     scan.look(ids, _DRIFT_USES, advance)
     return max(0, float(trim_mean([Moves.of(scan, word).in_meaning.distance for word in ids], _TRIMMED)))

@@ -47,7 +47,7 @@ class Lexicon:
 
 
 def with_nearest_words(corpus: Corpus, by_word: list[Profiles], means: tuple[Ids, Ids, Vectors]) -> Profiles:
-    """All the profiles in one table, with their `nearest`. `means` is what `Scan.means` gives.
+    """All the profiles in one table, with their `nearest`. `means` is what `word_means` gives.
 
     A word whose senses are known names others by each of them, and any other word by all of its uses.
     """

@@ -17,6 +17,7 @@ from lexshift.uses.distances import Distance, cosine, distance
 from lexshift.uses.gauge import gauge_of
 from lexshift.uses.grouping import find_senses
 from lexshift.uses.judge import ENOUGH, JUDGEMENT, Judge, Judgement, Judgements
+from lexshift.uses.lexicon import word_means
 from lexshift.uses.moves import Moves
 from lexshift.uses.naming import with_nearest_words
 from lexshift.uses.scan import Scan
@@ -32,7 +33,7 @@ _ROUND_WORDS, _ROUND_LEADS = 45, 5
 _LEAST_YIELD, _MOST_ROUNDS = 0.15, 12
 _SIGNIFICANT, _AMPLE_UNITS = 0.05, 20
 _PERIODS_A_SAMPLE, _MOST_SAMPLES = 4, 3
-_GAUGE_WORDS = 25  # judging so many costs about as much as the gauge
+_FIXED_WORDS = 40  # judging so many costs about as much as the gauge and the lexicon
 _SIFTING, _DESCRIBING = 0.25, 0.05  # of the other work
 
 
@@ -40,7 +41,7 @@ _SIFTING, _DESCRIBING = 0.25, 0.05  # of the other work
 class Survey:
     """`judgements` is sorted by word, and `scores` and `cosines` have an item for each, or NaN.
 
-    The words that were only glanced at have no `clusters`. `means` is what `Scan.means` gives.
+    The words that were only glanced at have no `clusters`. `means` is what `word_means` gives.
     """
 
     judgements: Judgements
@@ -69,8 +70,9 @@ class Surveyor:
         with redirected(unseen):
             splits = best_splits(corpus)
         advance = foretelling(advance, f"Reading the uses of {counted(len(ids), 'word')}")
-        gauging = _GAUGE_WORDS / (_GAUGE_WORDS + min(len(ids), 2 * FEW_WORDS))
-        gauge, advance = gauge_of(self.table, part_of(advance, gauging)), part_of(advance, 1 - gauging)
+        fixed = _FIXED_WORDS / (_FIXED_WORDS + min(len(ids), 2 * FEW_WORDS))
+        gauging, naming, advance = (part_of(advance, share) for share in (fixed / 2, fixed / 2, 1 - fixed))
+        gauge = gauge_of(self.table, gauging)
         judge = sifter = Judge(Scan(self.table, ids, splits, most, self.seed), gauge)
         if len(others) > FEW_WORDS and self.table.encoder.is_costly:
             sifter = Judge(Scan(self.sifter, others, splits, _CLOSER_USES, self.seed), gauge_of(self.sifter))
@@ -94,13 +96,14 @@ class Surveyor:
             similarity = cosine(*sample)
             rows.append((own, score if np.isfinite(similarity) else np.nan, similarity))
             advance(_DESCRIBING / len(ids))
+        means = word_means(self.table, judge.scan.seen, naming)
         profiles = [own.profiles for own in senses if own.profiles is not None]
         return Survey(
             np.array([row[0] for row in rows], JUDGEMENT),
             scores=np.array([row[1] for row in rows], float),
             cosines=np.array([row[2] for row in rows], float),
             clusters=np.concatenate([np.empty(0, ROW), *(own.rows for own in senses)]),
-            profiles=with_nearest_words(corpus, profiles, means := judge.scan.means()),
+            profiles=with_nearest_words(corpus, profiles, means),
             means=means,
         )
 
@@ -109,18 +112,19 @@ def _sifted(sifter: Judge, ids: Ids, advance: Advance) -> dict[int, float]:
     """Each word's moved share at a glance, the most promising first. Some get a closer look."""
     scan, lots = sifter.scan, word_hashes(sifter.scan.table.corpus)
 
-    def glance(word: int) -> tuple[float, float, float]:
+    def glance(word: int) -> tuple[float, float]:
         moves = Moves.of(scan, word)
-        _, share, at_most = sifter.shares(moves)
-        # Uses that lie far apart have several senses, and a few documents could not bear out a change.
+        distance, error = moves.in_meaning
+        # A glance cannot acquit, so it counts at its most. Uses that lie far apart have several senses,
+        # and a few documents could not bear out a change.
         units = min(_AMPLE_UNITS, *(len(set(moves.units[moves.sides == side])) for side in (0, 1)))
-        return share, at_most, (moves.in_meaning.distance - sifter.gauge.drift) * moves.spread * units
+        return sifter.share(moves, distance), (distance + error - sifter.gauge.drift) * moves.spread * units
 
-    scan.look(ids, _GLANCE_USES, part_of(advance, 0.7))
-    shares, at_most, promise = figures = np.transpose(list(map(glance, ids.tolist())))
-    closer = np.lexsort((lots[ids], -at_most))[: int(_CLOSER_SHARE * len(ids))]
-    scan.look(ids[closer], _CLOSER_USES, part_of(advance, 0.3))
-    figures[:, closer] = np.transpose(list(map(glance, ids[closer].tolist())))
+    scan.look(ids, _GLANCE_USES, part_of(advance, 0.7), with_free=True)
+    shares, promise = figures = np.transpose(list(map(glance, ids.tolist())))
+    closer = np.lexsort((lots[ids], -promise))[: int(_CLOSER_SHARE * len(ids))]
+    scan.look(ids[closer], _CLOSER_USES, part_of(advance, 0.3), with_free=True)
+    figures[:] = np.transpose(list(map(glance, ids.tolist())))
     order = np.lexsort((lots[ids], -promise))
     return dict(zip(ids[order].tolist(), shares[order].tolist(), strict=True))
 
