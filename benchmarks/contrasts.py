@@ -2,8 +2,8 @@
 
 `make` writes them to OUT as datasets in the usage layout, which `lexshift run` takes like any other.
 `measure` also runs the default on them, and `fit` gives the curve behind the expected number of false calls.
-DATA is a folder with `brown-masc/` and `elexis-wsd/`. A SET is `english-dev`, `english-test`, or `elexis-`
-with a language's code. It may be followed by `:` and a strength in per cent, `:topics` or `:classes`.
+DATA is a folder with `brown-masc/` and `elexis-wsd/`. A SET is `english-` or `french-` with `dev` or `test`, or
+`elexis-` with a language's code. It may be followed by `:` and a strength in per cent, `:topics` or `:classes`.
 
 Both contrasts of a word have the same later side, on which so many of its uses have its second sense. In the
 *held* one the earlier side has the same mix, and in the *moved* one it has only the first sense. So a model
@@ -27,7 +27,7 @@ import lexshift
 from lexshift.change.meaning import chances_of_holding
 
 SIZES = (25, 50)  # the most uses on a side, which words get in turn
-FEWEST = {"english": 15, "french": 15, "elexis": 8}
+FEWEST = {"english": 15, "french": 12, "elexis": 8}
 Sides = tuple[list[Labelled], list[Labelled]]
 
 

@@ -15,7 +15,7 @@ import simplemma
 
 LITTRE = Path("/usr/share/stardict/dic/XMLittre")  # from Debian's package stardict-xmlittre
 _CLASSES = ("NOUN", "VERB", "ADJ", "ADV")
-_CITATION = re.compile(r'<span foreground="#0000CD">([^<]+)</span>, <span foreground="#B22222">([^<]+)<')
+_CITATION = re.compile(r'<span foreground="#0000CD">([^<]+)</span>')
 
 
 class Labelled(NamedTuple):
@@ -65,7 +65,7 @@ def elexis(data: Path, language: str) -> Words:
 def littre(_: Path, part: str) -> Words:
     """The citations under each numbered sense of Littré's French dictionary, which no tuning has met.
 
-    A third of the words, by lot, are the part `dev`. Each author is on one side, by lot too.
+    A third of the words, by lot, are the part `dev`.
     """
     entries, words = gzip.decompress(LITTRE.with_suffix(".dict.dz").read_bytes()), defaultdict(list)
     index = re.findall(rb"([^\0]+)\0(.{8})", LITTRE.with_suffix(".idx").read_bytes(), re.DOTALL)
@@ -75,12 +75,10 @@ def littre(_: Path, part: str) -> Words:
             continue
         for number, sense in enumerate(re.split(r"<b>\d+°</b>", entries[start : start + size].decode())[1:]):
             # An indented line begins a figure of speech or a phrase, and an empty one the word's history.
-            for text, author in _CITATION.findall(re.split(r"\n\s", sense)[0]):
+            for text in _CITATION.findall(re.split(r"\n\s", sense)[0]):
                 forms = (own for own in re.finditer(r"\w+", text) if own[0][:2].lower() == lemma[:2])
                 if form := next((f for f in forms if simplemma.lemmatize(f[0].lower(), "fr") == lemma), None):
-                    words[lemma, ""].append(
-                        Labelled(f"{heading} {number}", lot(author) % 2, text, *form.span())
-                    )
+                    words[lemma, ""].append(Labelled(f"{heading} {number}", None, text, *form.span()))
     return words
 
 

@@ -145,7 +145,8 @@ class Card(BaseModel):
     @property
     def control(self) -> "Card":
         """This dataset with its periods shuffled."""
-        return make_card(**dict(self) | {"name": self.real_name + _SHUFFLED, "shuffled": True})
+        keys = {key: value for key, value in self if key != "name"} | {"shuffled": True}
+        return make_card(self.real_name + _SHUFFLED, **keys)
 
 
 def check_name(name: str) -> None:
