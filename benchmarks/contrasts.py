@@ -80,11 +80,12 @@ def _commonest(uses: list[Labelled], name: str) -> list[Labelled]:
     return [use._replace(sense=name) for use in uses if use.sense == sense]
 
 
-def write(folder: Path, words: dict[str, Sides], moved: dict[str, float]) -> None:
-    def table(path: Path, rows: list[tuple]) -> None:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text("".join("\t".join(map(str, row)) + "\n" for row in rows), "utf-8")
+def table(path: Path, rows: list[tuple]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join("\t".join(map(str, row)) + "\n" for row in rows), "utf-8")
 
+
+def write(folder: Path, words: dict[str, Sides], moved: dict[str, float]) -> None:
     for lemma, sides in words.items():
         uses = [("lemma", "grouping", "identifier", "context", "indexes_target_token")]
         for period, own in enumerate(sides, 1):

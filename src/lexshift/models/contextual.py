@@ -66,7 +66,7 @@ class Contextual(Model):
     cut: Annotated[Real, Field(gt=0, le=2)] | None = None
     witness: str = "twec"
 
-    revision = 4
+    revision = 5
     description = "how far the vectors of a word's single uses moved"
     has_vectors = True
     needs_uses = True

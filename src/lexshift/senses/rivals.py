@@ -106,7 +106,4 @@ def _in_the_same_contexts(corpus: Corpus, own: Uses) -> Iterator[int]:
 
 
 def _nearest(table: UseTable, own: Uses, centre: Vectors) -> list[int]:
-    [ids] = Lexicon(table.corpus, *word_means(table)[1:]).nearest(
-        int(own.words[0]), centre[None], _CANDIDATES
-    )
-    return list(ids[ids >= 0].tolist())
+    return list(Lexicon(table.corpus, *word_means(table)[1:]).nearest(own.words[0], centre, _CANDIDATES).tolist())

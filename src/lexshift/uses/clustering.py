@@ -73,11 +73,6 @@ class Clustered:
             gaps += [Split(split.start, stop) for stop in range(split.start + 1, split.stop)]
         return np.array([self.counts * (1 - gap.sides(periods)) @ sides for gap in gaps])
 
-    def moved_across(self, split: Split) -> float:
-        """The share of the uses that would have to take another sense for the two sides to be alike."""
-        counts = self.counts_across(split)[0]
-        return float(np.abs(np.diff(counts / np.maximum(counts.sum(axis=0), 1)))[1:].sum() / 2)
-
 
 def by_word(corpus: Corpus, clusters: Clusters, profiles: Profiles | None = None) -> dict[int, Clustered]:
     """Tables of many words, each of whose rows are together, as tables for each word id."""

@@ -1,43 +1,74 @@
 """Name a sense by its nearest other words in the corpus, and by a phrase that is typical of it."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.splits import Ids
 from lexshift.corpus.uses import Uses
 from lexshift.encoders.base import Vectors, unit
-from lexshift.uses.clustering import NAME_WORDS, Profiles, profile_type
+from lexshift.uses.clustering import NAME_WORDS, Clustered, Profiles, profile_type
 from lexshift.uses.contexts import is_presentable
 
 _TELLING_RATE = 0.0015  # of all tokens; a commoner word tells a reader little
 _CANDIDATES = 40
 _CONTRAST = 0.3  # the weight of the word's other senses, from which a name should lie far
+_LONELY_SHARE = 0.05  # of all words have no neighbour that is near
+_NEARER = 0.125  # of a near cosine: by so much a name is nearer to its sense than to the others
+_GAUGED_WORDS = 500
+_FITTING_SHARE = 0.9  # of a sense's uses
 _STEM, _ENDING = 4, 3  # letters
 _REACH = 3  # words
+_FIXED_USES, _FIXED_SHARE, _MOST_FIXED = 5, 0.2, 3
+_SPELLINGS = 5  # of so many uses of a phrase, the commonest wording is shown
+_UNBROKEN = regex.compile(r"[^\p{P}]*(?:['’_-][^\p{P}]*)*")
+
+Phrase = tuple[int, tuple[int, ...]]
+"""The step from the word to the phrase's first word, and the ids of its words."""
 
 
 class Lexicon:
-    """The words that can name senses. `ids` has one for each vector, and a word may have several."""
+    """The words that can name senses, each by the mean of its uses, as a reader takes it in its usual sense."""
 
     def __init__(self, corpus: Corpus, ids: Ids, vectors: Vectors) -> None:
-        is_kept = is_telling(corpus, ids)
-        self._words, self._ids, self._vectors = corpus.words, ids[is_kept], unit(vectors[is_kept])
+        distinct, rows = np.unique(ids, return_inverse=True)
+        np.add.at(sums := np.zeros((len(distinct), vectors.shape[1]), np.float32), rows, vectors)
+        is_kept = is_telling(corpus, distinct)
+        self._words, self._ids, self._vectors = corpus.words, distinct[is_kept], unit(sums[is_kept])
 
-    def nearest(self, word: int, centres: Vectors, count: int = NAME_WORDS) -> Ids:
+    def nearest(self, word: int, centre: Vectors, count: int) -> Ids:
+        return self._unrelated(word, self._ids[np.argsort(-self._vectors @ centre)[:_CANDIDATES]], count)
+
+    def names(self, found: Clustered, centres: Vectors) -> Ids:
         """For each of a word's senses, the ids of the words that name it, and then -1s."""
-        others = (centres.sum(axis=0) - centres) / max(1, len(centres) - 1)
-        names = np.full((len(centres), count), -1)
-        for row, cosines in zip(names, (centres - _CONTRAST * others) @ self._vectors.T, strict=True):
-            chosen = [word]
-            for other in self._ids[np.argsort(-cosines)[:_CANDIDATES]].tolist():
-                if len(chosen) <= count and not any(self._are_akin(other, own) for own in chosen):
-                    chosen.append(other)
-            row[: len(chosen) - 1] = chosen[1:]
+        cosines, names = centres @ self._vectors.T, np.full((len(centres), NAME_WORDS), -1)
+        for at, own in enumerate(cosines):
+            others = np.delete(cosines, at, axis=0).max(axis=0, initial=0)
+            rows = np.flatnonzero((own >= self._near) & (own - others >= _NEARER * self._near))
+            ids = self._ids[rows[np.argsort(_CONTRAST * others[rows] - own[rows])[:_CANDIDATES]]]
+            chosen = self._unrelated(found.rows["word"][0], ids, NAME_WORDS)
+            names[at, : len(chosen)] = chosen
         return names
+
+    @cached_property
+    def _near(self) -> float:
+        """The cosine at which nearly every word has some neighbour, under this encoder and in this text."""
+        if len(self._ids) < 2:
+            return 0
+        cosines = self._vectors[:: -(-len(self._ids) // _GAUGED_WORDS)] @ self._vectors.T
+        return float(np.quantile(np.partition(cosines, -2, axis=1)[:, -2], _LONELY_SHARE))
+
+    def _unrelated(self, word: int, ids: Ids, count: int) -> Ids:
+        chosen = [word]
+        for other in ids.tolist():
+            if len(chosen) <= count and not any(self._are_akin(other, own) for own in chosen):
+                chosen.append(other)
+        return np.array(chosen[1:], np.int64)
 
     def _are_akin(self, first: int, second: int) -> bool:
         """Whether two words seem to be forms of one, which would name nothing."""
@@ -46,22 +77,14 @@ class Lexicon:
         return forms[0].startswith(forms[1][:stem]) or forms[1].startswith(forms[0][:stem])
 
 
-def with_nearest_words(corpus: Corpus, by_word: list[Profiles], means: tuple[Ids, Ids, Vectors]) -> Profiles:
-    """All the profiles in one table, with their `nearest`. `means` is what `word_means` gives.
-
-    A word whose senses are known names others by each of them, and any other word by all of its uses.
-    """
-    _, ids, vectors = means
-    profiles = np.concatenate([np.empty(0, profile_type(vectors.shape[1])), *by_word])
-    is_plain = ~np.isin(ids, profiles["word"])
-    plain, rows = np.unique(ids[is_plain], return_inverse=True)
-    np.add.at(sums := np.zeros((len(plain), vectors.shape[1]), np.float32), rows, vectors[is_plain])
-    lexicon = Lexicon(corpus, np.append(plain, profiles["word"]), np.vstack([sums, profiles["centre"]]))
-    if by_word:
-        profiles["nearest"] = np.vstack(
-            [lexicon.nearest(own["word"][0], own["centre"].astype(np.float32)) for own in by_word]
-        )
-    return profiles
+def named_profiles(corpus: Corpus, senses: Sequence[Clustered], means: tuple[Ids, Ids, Vectors]) -> Profiles:
+    """All the words' profiles in one table, with their `nearest`. `means` is what `word_means` gives."""
+    lexicon, tables = Lexicon(corpus, *means[1:]), [np.empty(0, profile_type(means[2].shape[1]))]
+    for found in senses:
+        if found.profiles is not None:
+            tables.append(own := found.profiles.copy())
+            own["nearest"] = lexicon.names(found, own["centre"].astype(np.float32))
+    return np.concatenate(tables)
 
 
 def is_telling(corpus: Corpus, ids: Ids) -> NDArray[np.bool_]:
@@ -74,33 +97,63 @@ def is_telling(corpus: Corpus, ids: Ids) -> NDArray[np.bool_]:
 
 
 def typical_phrases(corpus: Corpus, uses: Uses, senses: Ids, typicality: Sequence[float]) -> list[str]:
-    """For each sense, the words from a use to a near content word that most sets it apart, as written."""
-    around = uses.around(np.arange(-_REACH, _REACH + 1))
-    telling = set((ids := np.unique(around))[is_telling(corpus, ids)].tolist())
-    phrases = [dict(_phrases(row.tolist(), telling)) for row in around]
-    everywhere, found = Counter(phrase for own in phrases for phrase in own), []
+    """For each sense, the phrase that most sets it apart, among those that fit its periods; or ''."""
+    everywhere, places, found = corpus.uses(uses.words[0]), _phrases(uses), []
+    around = everywhere.around(np.arange(-_REACH, _REACH + 1))
+
+    def fits(phrase: Phrase, counts: Ids) -> bool:
+        start, words = _REACH + phrase[0], phrase[1]
+        periods = everywhere.periods[(around[:, start : start + len(words)] == words).all(axis=1)]
+        if len(periods) and not corpus.group_by:  # a gap between two periods that have it is taken for luck
+            periods = np.arange(periods.min(), periods.max() + 1)
+        return bool(counts[np.unique(periods)].sum() >= _FITTING_SHARE * counts.sum())
+
     for sense in range(1, senses.max(initial=0) + 1):
-        members = np.flatnonzero(senses == sense).tolist()
-        counts = Counter(phrase for at in members for phrase in phrases[at])
-        choices = [
-            (2 * counts[phrase] - everywhere[phrase], typicality[at], at, steps)
-            for at in members
-            for phrase, steps in phrases[at].items()
-        ]
-        found.append(_written(uses, *max(choices)[2:]) if choices else "")
+        counts = np.bincount(uses.periods[senses == sense], minlength=len(corpus.periods))
+        choices = sorted(
+            (len(rows) - 2 * len(own), -max(typicality[at] for at in own), phrase, own)
+            for phrase, rows in places.items()
+            if 2 * len(own := [at for at in rows if senses[at] == sense]) > len(rows)
+        )
+        fitting = (_written(uses, own, phrase) for *_, phrase, own in choices if fits(phrase, counts))
+        found.append(next(filter(None, fitting), ""))
     return found
 
 
-def _phrases(words: list[int], telling: set[int]) -> Iterator[tuple[tuple[int, ...], tuple[int, int]]]:
-    """The words up to the nearest content word on each side, with the steps to their two ends."""
-    for side in (-1, 1):
-        if step := next((side * n for n in range(1, _REACH + 1) if words[_REACH + side * n] in telling), 0):
-            first, last = sorted((0, step))
-            yield tuple(words[_REACH + first : _REACH + last + 1]), (first, last)
+def fixed_phrases(uses: Uses, senses: Ids) -> list[list[str]]:
+    """For each sense, the phrases that have a fifth of its uses in some period, the commonest first."""
+    places, found = _phrases(uses), []
+    for sense in range(1, senses.max(initial=0) + 1):
+        counts, choices = np.bincount(uses.periods[senses == sense]), []
+        for phrase, rows in places.items():
+            if len(own := [at for at in rows if senses[at] == sense]) >= _FIXED_USES:
+                held = np.bincount(uses.periods[own], minlength=len(counts))
+                if held[held >= _FIXED_SHARE * counts].sum() >= _FIXED_USES:
+                    choices.append((-len(own), _written(uses, own, phrase)))
+        found.append([text for _, text in sorted(choices) if text][:_MOST_FIXED])
+    return found
 
 
-def _written(uses: Uses, index: int, steps: tuple[int, int]) -> str:
-    period, sentence = int(uses.periods[index]), int(uses.sentences[index])
-    text, spans = uses.corpus.spans(period, sentence)
-    place = int(uses.positions[index] - uses.corpus.offsets(period)[sentence])
-    return " ".join(text[spans[place + steps[0]][0] : spans[place + steps[1]][1]].split())
+def _phrases(uses: Uses) -> dict[Phrase, list[int]]:
+    """The words from a use to the nearest content word on each side, and the indices of the uses with each."""
+    around, places = uses.around(np.arange(-_REACH, _REACH + 1)), defaultdict(list)
+    telling = set((ids := np.unique(around))[is_telling(uses.corpus, ids)].tolist())
+    for at, words in enumerate(around.tolist()):
+        for side in (-1, 1):
+            steps = (side * n for n in range(1, _REACH + 1) if words[_REACH + side * n] in telling)
+            if step := next(steps, 0):
+                first, last = sorted((0, step))
+                places[first, tuple(words[_REACH + first : _REACH + last + 1])].append(at)
+    return places
+
+
+def _written(uses: Uses, rows: list[int], phrase: Phrase) -> str:
+    """A phrase as these uses have it. Words with punctuation between them are no phrase, and give ''."""
+    texts = []
+    for at in rows[:: -(-len(rows) // _SPELLINGS)]:
+        period, sentence = int(uses.periods[at]), int(uses.sentences[at])
+        text, spans = uses.corpus.spans(period, sentence)
+        first = int(uses.positions[at] - uses.corpus.offsets(period)[sentence]) + phrase[0]
+        texts.append(" ".join(text[spans[first][0] : spans[first + len(phrase[1]) - 1][1]].split()))
+    text = max(texts, key=lambda own: (texts.count(own), own.islower()))
+    return text if _UNBROKEN.fullmatch(text) else ""

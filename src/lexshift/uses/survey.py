@@ -19,7 +19,7 @@ from lexshift.uses.grouping import find_senses
 from lexshift.uses.judge import ENOUGH, JUDGEMENT, Judge, Judgement, Judgements
 from lexshift.uses.lexicon import word_means
 from lexshift.uses.moves import Moves
-from lexshift.uses.naming import with_nearest_words
+from lexshift.uses.naming import named_profiles
 from lexshift.uses.scan import Scan
 from lexshift.uses.table import UseTable
 from lexshift.uses.votes import best_splits
@@ -87,7 +87,7 @@ class Surveyor:
         for word in ids.tolist():
             if word in by_word:
                 own, moves = by_word[word], judge.moves(word)
-                senses.append(find_senses(own, moves, splits[word], self.cut))
+                senses.append(find_senses(own, moves, self.cut))
             else:
                 moves = Moves.of(sifter.scan, word)
                 own = Judgement(word, glances[word], np.nan, "glanced" if gauge.is_legible else "illegible")
@@ -97,13 +97,12 @@ class Surveyor:
             rows.append((own, score if np.isfinite(similarity) else np.nan, similarity))
             advance(_DESCRIBING / len(ids))
         means = word_means(self.table, judge.scan.seen, naming)
-        profiles = [own.profiles for own in senses if own.profiles is not None]
         return Survey(
             np.array([row[0] for row in rows], JUDGEMENT),
             scores=np.array([row[1] for row in rows], float),
             cosines=np.array([row[2] for row in rows], float),
             clusters=np.concatenate([np.empty(0, ROW), *(own.rows for own in senses)]),
-            profiles=with_nearest_words(corpus, profiles, means),
+            profiles=named_profiles(corpus, senses, means),
             means=means,
         )
 
