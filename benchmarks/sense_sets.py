@@ -1,7 +1,7 @@
 """Words with people's senses, in the usage layout: `python benchmarks/sense_sets.py DATA OUT SET...`.
 
 A SET is `english-dev`, `english-test`, or `elexis-` with a language's code. Each word has a random sample of
-its uses, so its senses are as uneven as in text. `definitions.tsv` has a dictionary's definition of each sense.
+its uses, so its senses are as uneven as in text. `definitions.tsv` has a dictionary's definition of each one.
 The English senses are Oxford's, whose text is not public. Each gets the definition of the WordNet sense that
 most of its uses have in SemCor, from Debian's `wordnet-base` and `wordnet-sense-index`.
 """

@@ -72,7 +72,7 @@ def test_a_fixed_phrase_is_no_sense_and_a_rare_homonym_is_one():
 
 def phrases(*periods):
     """The typical and the fixed phrases of `guidance`, whose uses in these sentences all have one sense."""
-    filler = " ".join(f"It was the word{n}." for n in range(40))
+    filler = " ".join(f"It was the word{n % 40}." for n in range(200))
     corpus = lexshift.read_corpus(*([f"{' '.join(own)} {filler}"] for own in periods), as_is=True)
     uses = corpus.uses("guidance")
     senses = np.ones(len(uses), np.int64)
@@ -89,7 +89,7 @@ def test_a_name_fits_every_period_and_a_recent_phrase_is_listed_under_it():
 
 def test_a_phrase_has_no_punctuation_in_it_and_is_written_as_it_mostly_is():
     text = ["It was guidance, madam."] * 9 + ["It was CLEAR GUIDANCE."] + ["It was clear guidance."] * 2
-    assert phrases(text, text) == ("clear guidance", [])
+    assert phrases(text, text) == ("clear guidance", ["clear guidance"])
 
 
 def test_a_naming_word_is_near_its_sense_and_not_as_near_another(tmp_path):

@@ -106,4 +106,6 @@ def _in_the_same_contexts(corpus: Corpus, own: Uses) -> Iterator[int]:
 
 
 def _nearest(table: UseTable, own: Uses, centre: Vectors) -> list[int]:
-    return list(Lexicon(table.corpus, *word_means(table)[1:]).nearest(own.words[0], centre, _CANDIDATES).tolist())
+    return list(
+        Lexicon(table.corpus, *word_means(table)[1:]).nearest(own.words[0], centre, _CANDIDATES).tolist()
+    )

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.splits import Ids
+from lexshift.corpus.text import Text
 from lexshift.corpus.uses import Uses
 from lexshift.encoders.base import Vectors, unit
 from lexshift.uses.clustering import NAME_WORDS, Clustered, Profiles, profile_type
@@ -33,7 +34,7 @@ Phrase = tuple[int, tuple[int, ...]]
 
 
 class Lexicon:
-    """The words that can name senses, each by the mean of its uses, as a reader takes it in its usual sense."""
+    """The words that can name senses, each by all its uses, as a reader takes it in its usual sense."""
 
     def __init__(self, corpus: Corpus, ids: Ids, vectors: Vectors) -> None:
         distinct, rows = np.unique(ids, return_inverse=True)
@@ -87,7 +88,7 @@ def named_profiles(corpus: Corpus, senses: Sequence[Clustered], means: tuple[Ids
     return np.concatenate(tables)
 
 
-def is_telling(corpus: Corpus, ids: Ids) -> NDArray[np.bool_]:
+def is_telling(corpus: Text, ids: Ids) -> NDArray[np.bool_]:
     """Whether each word is a content word. The id -1 is none."""
     most = max(_TELLING_RATE, 2 / len(corpus.words))  # a tiny vocabulary has no rare words
     is_rare = corpus.counts[:, ids].sum(axis=0) <= most * corpus.sizes.sum()
@@ -135,7 +136,7 @@ def fixed_phrases(uses: Uses, senses: Ids) -> list[list[str]]:
 
 
 def _phrases(uses: Uses) -> dict[Phrase, list[int]]:
-    """The words from a use to the nearest content word on each side, and the indices of the uses with each."""
+    """The words from a use to the nearest content word on each side, and the uses that have them."""
     around, places = uses.around(np.arange(-_REACH, _REACH + 1)), defaultdict(list)
     telling = set((ids := np.unique(around))[is_telling(uses.corpus, ids)].tolist())
     for at, words in enumerate(around.tolist()):
