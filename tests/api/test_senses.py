@@ -40,7 +40,7 @@ def test_a_threshold_that_needs_the_dictionary_has_it_searched_besides_the_targe
     assert (len(table), set(table.word[table.changed == 1])) == (len(TARGETS), set(CHANGED))
 
 
-def test_the_table_and_the_text_say_which_sense_came_and_went(result):
+def test_the_table_and_the_text_say_which_sense_came_and_went(corpus, result):
     kinds = result.table.set_index("word").kind
     assert kinds.pop("nowhere") == "unknown"
     assert kinds.to_dict() == dict.fromkeys(CHANGED, "both") | dict.fromkeys(STABLE, "same")
@@ -55,8 +55,10 @@ def test_the_table_and_the_text_say_which_sense_came_and_went(result):
     )
     assert result.table.set_index("word").later_sense["mouse"] == gained.label
     assert {use.period for use in gained.typical} == {"period 2"}
-    text = " ".join(str(result.explain("mouse")).split())
-    assert f"{gained.label} (gained) Contexts {', '.join(gained.contexts)} Shares period 1: 0% (0 of" in text
+    text = " ".join(str(explained := result.explain("mouse")).split())
+    [gained] = (sense for sense in explained.senses.senses if sense.gained)
+    assert f"{gained.label} (came: 0% → {gained.shares[1]:.0%}) Contexts {', '.join(gained.contexts)}" in text
+    assert f"Shares period 1: 0 of {corpus.counts[0, corpus.find('mouse')]}, 0%" in text
 
 
 def test_senses_are_saved_and_need_no_encoder_afterwards(corpus, tmp_path, monkeypatch):
@@ -75,15 +77,15 @@ def test_senses_are_saved_and_need_no_encoder_afterwards(corpus, tmp_path, monke
 
 def test_senses_under_a_static_model_are_those_of_contextual(corpus, result):
     static = lexshift.detect(corpus, targets=TARGETS, senses=True, encoder="corpus", **STATIC)
-    assert static.senses("mouse").by_id == result.senses("mouse").by_id
+    assert static.senses("plane_nn").by_id == result.senses("plane_nn").by_id
 
 
 def test_any_use_gets_the_nearest_sense(corpus):
     result = lexshift.detect(corpus, targets=TARGETS, params={"contextual.uses": 40}, **CONTEXTUAL)
     uses, senses = corpus.uses("mouse"), result.senses("mouse")
-    numbers = result.inspection.sensed("mouse").senses
+    numbers = result.history("mouse").senses.numbers
     assert len(uses) > len(senses.uses)
-    assert np.array_equal(numbers[senses.numbers_of(uses) > 0], senses.numbers)
+    assert np.array_equal(numbers[senses.rows_of(uses) >= 0], senses.numbers)
     gained = next(sense.number for sense in senses.senses if sense.gained)
     assert np.mean((numbers == gained) == (uses.periods == 1)) > 0.97
 

@@ -14,13 +14,13 @@ from lexshift.compare import publish
 from lexshift.corpus.builder import Passage, encode
 from lexshift.datasets.dataset import Dataset
 from lexshift.engine.analysis import Analysis
-from lexshift.engine.inventory import Inventory
 from lexshift.engine.jobs import RunIndex, plan
 from lexshift.engine.settings import Settings
 from lexshift.project import evaluate
 from lexshift.project.folders import Project
 from lexshift.project.records import FORMAT
 from lexshift.project.tracking.log import log_records
+from lexshift.senses.inventory import Inventory
 
 RUNS = 2
 ODD_TEXT = r"=1+1 [bold]50%_a|b & $x^2$ \input{z} <i>ж" + "\x1b[31m"

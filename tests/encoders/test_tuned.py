@@ -260,9 +260,9 @@ print(os.environ["ORT_DISABLE_TELEMETRY"], *sys.modules.keys() & {"torch", "tran
 
 
 def test_senses_of_the_former_release_stay_and_new_ones_come_with_a_warning(corpus, tmp_path):
-    from lexshift.engine.inventory import Inventory
     from lexshift.files import Format
     from lexshift.models import Contextual
+    from lexshift.senses.inventory import Inventory
 
     (found := Inventory(corpus, Contextual(encoder="corpus"))).find(["bank"])
     with Format("lexshift senses", 1).write(tmp_path / "senses") as draft:

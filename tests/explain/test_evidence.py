@@ -4,10 +4,10 @@ from render.topics import result_of, topic_corpus
 import lexshift
 from lexshift import Result
 from lexshift.corpus.builder import Passage, encode
-from lexshift.engine.findings import explanations
 from lexshift.errors import InputError
 from lexshift.explain.quotation import quoted
 from lexshift.models import TR, TRI, Frequency
+from lexshift.views.word import word_views
 
 PLANTED = {
     "mouse": [("farm", 80), ("bank", 80)],
@@ -82,10 +82,8 @@ def test_examples_show_the_new_sense_even_where_the_old_one_prevails(tmp_path):
 
 def test_words_explained_together_are_explained_as_they_are_alone(result):
     words = ["sea3", "mouse", "newcomer", "mouse"]
-    assert list(map(str, explanations(result, words))) == [
-        str(explanations(result, [word])[0]) for word in words
-    ]
-    assert explanations(result, []) == []
+    assert list(map(str, word_views(result, words))) == [str(word_views(result, [word])[0]) for word in words]
+    assert word_views(result, []) == []
 
 
 def test_a_word_that_one_period_lacks(result):

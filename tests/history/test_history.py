@@ -15,7 +15,7 @@ from typer.testing import CliRunner
 import lexshift
 from lexshift.cli import app
 from lexshift.errors import InputError
-from lexshift.senses.sensed import Sensed
+from lexshift.senses.attestation import date_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexshift.LexshiftWarning")
 
@@ -70,13 +70,17 @@ def command(*arguments):
 
 
 def sense_of(history, topic):
-    return next(number for number, name in enumerate(history.sensed.names, 1) if topic in name)
+    return next(sense.number for sense in history.senses.senses if topic in sense.label)
+
+
+def names(history):
+    return [sense.label for sense in history.senses.senses]
 
 
 def test_shares_are_those_of_all_uses_by_period_year_and_column(result):
     bank = sense_of(result.history("mouse"), "bank")
     table = pd.read_csv(io.StringIO(command("senses", "mouse")), sep="\t").query(f"sense == {bank}")
-    assert list(table) == ["word", "sense", "name", "period", "uses", "share", "low", "high"]
+    assert list(table) == ["word", "sense", "name", "period", "uses", "read", "share", "low", "high"]
     assert table.uses.tolist() == pytest.approx([0, 16, 80, 80], abs=1)  # a rare use fits no sense
     assert table.share.tolist() == pytest.approx([0, 16 / 96, 0.5, 0.5], abs=0.01)
     table = result.history("mouse", every=1, by="Country").shares.query("sense == @bank and period == '1965'")
@@ -100,9 +104,9 @@ def test_an_interval_is_wilsons_for_single_uses_and_wider_where_documents_go_tog
 def test_the_first_and_last_uses_and_where_the_corpus_begins(result):
     mouse, sail = result.history("mouse"), result.history("sail")
     came, stayed = (mouse.attestations[sense_of(mouse, topic)] for topic in ("bank", "farm"))
-    assert (came.was_there, stayed.was_there, came.last, stayed.last) == (False, True, None, None)
-    assert came.first[0].date in ("1962", "1963") and came.took_hold in ("1969", "1970")
-    assert sail.attestations[sense_of(sail, "sea")].last.date == "1979"
+    assert (stayed.took_hold, came.last, stayed.last, date_of(stayed.sure)) == (None, None, None, "1950")
+    assert date_of(came.sure) in ("1962", "1963") and date_of(came.took_hold) in ("1969", "1970")
+    assert date_of(sail.attestations[sense_of(sail, "sea")].last) == "1979"
     assert "The corpus begins in 1950" in " ".join(str(mouse).split())
 
 
@@ -110,8 +114,7 @@ def test_a_word_that_the_first_periods_lack_was_not_there_from_the_start():
     text = speeches()
     text["text"] = text.text.mask(text.year < 1970, text.text.str.replace("wall", "fence"))
     history = lexshift.detect(text, every=10, targets=["wall"], params={"contextual.cut": 2}).history("wall")
-    assert not history.attestations[1].was_there and history.attestations[1].first[0].date == "1970"
-    assert history.rivalries[1].rivals == ["fence"]  # and none of the steady words beside it
+    assert "Its first sure use is of 1970." in str(history)
 
 
 def test_a_label_rejects_a_first_use_or_confirms_an_earlier_one(result):
@@ -121,29 +124,37 @@ def test_a_label_rejects_a_first_use_or_confirms_an_earlier_one(result):
     first.assign(label="none of these").to_csv("a.csv", index=False)
     result.annotate("a.csv")
     assert first.id.item() not in set(result.history("mouse").first.id)
-    result.uses("mouse", sort="date")[:1].assign(label=bank).to_csv("b.csv", index=False)
+    result.name_senses("mouse", {bank: "Device"})
+    result.uses("mouse", sort="date")[:1].assign(label="device").to_csv("b.csv", index=False)
     result.annotate("b.csv")
-    assert result.history("mouse").attestations[bank].first[0].date == "1950"
+    assert result.history("mouse").attestations[bank].sure[0].date == "1950"
+    assert result.senses("mouse").senses[bank - 1].counts[0] == 1
 
 
-def test_who_led_and_whom_it_replaced(result):
+def test_who_led(result):
     history = result.history("mouse", by="country")
-    leaders = history.leaders[history.leaders.sense == (bank := sense_of(history, "bank"))]
+    leaders = history.leaders[history.leaders.sense == sense_of(history, "bank")]
     assert set(leaders.country[:2]) == set(COUNTRIES[:2]) == set(leaders.country[leaders.lead > 1])
-    assert leaders.expected.sum() == pytest.approx(leaders.early_uses.sum())
-    assert history.rivalries[bank].rivals[0] == "clerk"
-    assert history.rivals.query("rival == 'clerk'").uses.tolist() == [80, 64, 0, 0]
-    assert "was taken from clerk" in " ".join(str(history).split())
+    assert leaders.expected.sum() == pytest.approx(leaders.early_documents.sum(), abs=0.5)
+    assert set(leaders.country[leaders.led == 1]) == set(COUNTRIES[:2])
+    assert "It was led by" in str(history)
 
 
-def test_a_word_with_little_of_a_meaning_took_it_from_none(result, monkeypatch):
-    uses = np.array([[9000.0, 6000, 3000, 1000], [1000, 3000, 6000, 9000]])
-    others = {"ids": np.array([result.corpus.find("clerk"), result.corpus.find("wall")]), "uses": uses}
-    monkeypatch.setattr("lexshift.senses.rivals._REVISION", "with other words")
-    monkeypatch.setattr("lexshift.senses.rivals._other_words", lambda *_: others)
-    history = result.history("mouse")
-    rivalry = history.rivalries[sense_of(history, "bank")]
-    assert (rivalry.words, rivalry.rivals) == (["mouse", "clerk", "wall"], [])
+def test_one_document_makes_no_leader():
+    table = speeches()
+    table["text"] = table.text.mask(
+        table.year < 1970, table.text.str.replace(r"(bank. )mouse", r"\1clerk", regex=True)
+    )
+    sentences = [
+        own for own in table.text.iloc[-20:].str.split(". ", regex=False).explode() if "mouse bank" in own
+    ]
+    table.loc[(table.year == 1970) & (table.country == "HHH"), "text"] += " Then ".join(
+        ["", *(f"{own} so." for own in sentences)]
+    )
+    history = lexshift.detect(table, every=10, targets=["mouse"], as_is=True).history("mouse", by="country")
+    leaders = history.leaders[history.leaders.sense == sense_of(history, "bank")].set_index("country")
+    assert leaders.early_uses["HHH"] > 5 * leaders.early_uses["AAA" if "AAA" in leaders.index else "BBB"]
+    assert not leaders.led.any() and "No country led it beyond chance" in " ".join(str(history).split())
 
 
 def test_the_story_counts_what_is_set_aside_and_quotes_no_share_of_a_few_uses():
@@ -153,8 +164,8 @@ def test_the_story_counts_what_is_set_aside_and_quotes_no_share_of_a_few_uses():
     result = lexshift.detect(pd.concat([table, table[:30]]), every=10, targets=["wall"])
     story = " ".join(str(result.history("wall")).split())
     aside = 273 - result.corpus.counts[:, result.corpus.find("wall")].sum()
-    assert aside >= 30 and "All 273 uses were read" in story and f"The shares leave out {aside}, as" in story
-    assert "% in 1970-1979." in story and "% in 1980" not in story
+    assert aside >= 30 and f"all {273 - aside} uses. They leave out {aside} more" in story
+    assert "% in 1980" not in story and "%, in 1980" not in story
 
 
 def test_a_direction_is_given_only_where_one_was_planted(result):
@@ -186,11 +197,12 @@ def test_a_name_has_no_valence_unless_every_noun_has_a_capital(result, nouns, di
         )
 
 
-def test_a_cache_that_cannot_be_written_to_is_named_and_the_work_goes_on(result, monkeypatch):
-    shares = command("senses", "mouse")
-    monkeypatch.setenv("LEXSHIFT_CACHE", "norms.csv/cache")  # not even root can write there
-    with pytest.warns(lexshift.LexshiftWarning, match="Set LEXSHIFT_CACHE"):
-        assert command("senses", "mouse") == shares
+def test_a_result_that_cannot_be_written_to_is_named_and_the_work_goes_on(result):
+    Path("result/read-senses").touch()  # not even root can write there
+    with pytest.warns(lexshift.LexshiftWarning, match="read-senses cannot be written to"):
+        shares = command("senses", "mouse")
+    Path("result/read-senses").unlink()
+    assert command("senses", "mouse") == shares
 
 
 def test_an_example_that_the_text_loses_is_named_and_teaches_again_when_it_is_back(result):
@@ -200,23 +212,21 @@ def test_an_example_that_the_text_loses_is_named_and_teaches_again_when_it_is_ba
         lexshift.detect(table, every=10, targets=["wall"]).save("result")
         lexshift.load("result").report("page.html")
         assert "wall" in command("uses", "wall") and "wall" in command("senses", "wall")
-        return lexshift.load("result").history("wall").sensed
+        return lexshift.load("result").history("wall")
 
     result.learn("wall", {"masonry": "stone wall", "other": "plain wall"})
     with pytest.warns(lexshift.LexshiftWarning, match="examples of 'wall'.*: 'stone wall'. They are kept"):
-        assert saved_without("stone").names == ["other"]
+        assert names(saved_without("stone")) == ["other"]
     with pytest.warns(lexshift.LexshiftWarning, match="'plain wall', 'stone wall'"):
-        assert not saved_without("stone|plain").is_learnt
-    assert saved_without("nothing").names == ["masonry", "other"]
+        assert saved_without("stone|plain").senses.source == "model"
+    assert names(saved_without("nothing")) == ["masonry", "other"]
 
 
 def test_a_few_labels_give_every_use_the_users_senses(result):
     uses = result.uses("mouse")
     truth = np.where(uses.left.str.lower().str.contains("bank"), "device", "animal")
     uses.assign(label=truth).groupby("label").head(5).to_csv("few.csv", index=False)
-    assert "animal 320, device 176. The senses were learnt from 10 uses" in command(
-        "annotate", "few.csv", "--learn"
-    )
+    assert "animal 320, device 176. The senses were learnt from" in command("annotate", "few.csv", "--learn")
     uses = result.uses("mouse")
     assert (uses.predicted == truth).all() and (uses.label != "").sum() == 10
     assert len(result.uses("mouse", sense="Device")) == 176
@@ -233,10 +243,10 @@ def test_one_example_phrase_finds_its_sense_and_leaves_the_rest_to_none(result):
     assert (uses.predicted == np.where(uses.left.str.endswith("stone "), "masonry", "none of these")).all()
     with pytest.raises(InputError, match="does not have the example"):
         result.learn("wall", {"other": "wall stone"})
-    assert result.history("wall").sensed.names == ["masonry"]
+    assert names(result.history("wall")) == ["masonry"]
 
 
-def test_the_error_rate_and_the_shares_follow_the_held_out_labels(result, monkeypatch):
+def test_the_shares_of_learnt_senses_are_counts_and_need_no_encoder_afterwards(result, monkeypatch):
     uses = result.uses("mouse")
     is_bank = uses.left.str.lower().str.contains("bank")
     # One in four of the uses that are labelled `a` are about banks, as all those labelled `b` are.
@@ -245,23 +255,21 @@ def test_the_error_rate_and_the_shares_follow_the_held_out_labels(result, monkey
     )
     sheet.to_csv("few.csv", index=False)
     result.annotate("few.csv", learn=True)
-    history = result.history("mouse")
-    assert history.sensed.error_rate == pytest.approx(0.25 * 325 / 496)
-    assert history.sensed.confusion[1].tolist() == [0, 0.8, 0.2]
-    assert history.shares.query("name == 'a'").share.iloc[-1] == pytest.approx(0.5 / 0.8)
-    monkeypatch.setattr(Sensed, "_guessed", None)  # they are stored now
-    assert result.history("mouse").shares.equals(history.shares)
+    shares = result.history("mouse").shares
+    assert (shares.share == shares.uses / shares.read).all()
+    monkeypatch.setattr("lexshift.senses.inventory.Inventory.table", None)
+    assert lexshift.load("result").history("mouse").shares.equals(shares)
 
 
 def test_tables_for_a_spreadsheet_and_for_latex(result):
     command("senses", "mouse", "sail", "--by", "country", "--out", "a.xlsx")
     row = load_workbook("a.xlsx").active[2]
-    assert (row[4].value, row[4].data_type, row[6].data_type) == ("=AAA", "s", "n")
+    assert (row[4].value, row[4].data_type, row[7].data_type) == ("=AAA", "s", "n")
     command("senses", "mouse", "--show", "tone", "--out", "a.tex")
     assert r"\%" not in Path("a.tex").read_text()  # its intervals are no shares
     if not shutil.which("pdflatex"):
         pytest.skip("no pdflatex on the PATH")
-    for table in (tables := ("shares", "first", "leaders", "rivals", "tone")):
+    for table in (tables := ("shares", "first", "leaders", "tone")):
         command("senses", "mouse", "--by", "country", "--show", table, "--out", f"{table}.tex")
     inputs = "".join(rf"\input{{{table}}}" for table in tables)
     document = r"\documentclass{article}\usepackage{booktabs,longtable}\begin{document}" + inputs + r"\stop"
@@ -271,14 +279,14 @@ def test_tables_for_a_spreadsheet_and_for_latex(result):
 
 def test_a_figure_gives_its_numbers_and_the_page_and_explain_tell_the_story(result):
     options = {
-        "show": ["senses", "leaders", "rivals", "breadth", "valence"],
+        "show": ["senses", "leaders", "breadth", "valence"],
         "by": "country",
         "norms": "norms.csv",
     }
     for name in ("a.svg", "a.tsv"):
         result.plot("mouse", name, **options)
     numbers = pd.read_csv("a.tsv", sep="\t")
-    assert numbers.panel.nunique() == 5
+    assert numbers.panel.nunique() == 4
     assert numbers.value[:8].tolist() == pytest.approx(
         result.history("mouse").shares.share.tolist(), abs=1e-5
     )

@@ -15,12 +15,12 @@ from lexshift.change.run import Run
 from lexshift.corpus.builder import Passage, encode
 from lexshift.datasets.dataset import Dataset
 from lexshift.engine.analysis import Analysis
-from lexshift.engine.inventory import Inventory
 from lexshift.engine.jobs import RunIndex, plan
 from lexshift.engine.settings import Settings
 from lexshift.errors import LexshiftWarning
 from lexshift.project.evaluate import write_record
 from lexshift.project.records import FORMAT, Record
+from lexshift.senses.inventory import Inventory
 from lexshift.views.histogram import save_histogram
 
 Trained = namedtuple("Trained", "dataset result")

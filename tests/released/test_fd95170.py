@@ -39,8 +39,13 @@ def test_a_result_keeps_its_values_senses_names_labels_and_learnt_words(results,
         assert_shows(result, shown)
         assert set(shown["notes"]) <= set(result.notes)
         found = make_fd95170.annotated(result)
-        for part in ("by_id", "concordance", "summary"):
+        for part in ("by_id", "concordance"):
             assert found[part] == shown[part], part
+        summary, old = (pd.DataFrame(own["summary"], dtype=object) for own in (found, shown))
+        assert summary.drop(columns=["low", "high"]).equals(old.drop(columns=["low", "high"]))
+        # An interval now allows for labels that share a document.
+        widening = pd.concat([old.low - summary.low, summary.high - old.high]).dropna()
+        assert widening.between(-1e-9, 0.1).all()
         assert [(n, counts) for n, _, counts in found["senses"]] == [(n, c) for n, _, c in shown["senses"]]
         assert_learnt(make_fd95170.learnt(result), shown["learnt"])
         result.save(results / name)
@@ -85,6 +90,8 @@ def test_a_workbench_folder_keeps_its_studies_and_labels(tmp_path):
                 found = web.get(result + "uses", params={"word": word}).json()
                 assert found["total"] == uses["total"]
                 for old, new in zip(uses["rows"], found["rows"], strict=True):
+                    if "predicted" in old:  # `sense` was the model's even where the user's were learnt
+                        old["sense"] = old["label"] or old["predicted"]
                     assert all(new[name] == old[name] for name in old.keys() - {"confidence"})
                 assert web.get(result + "word", params={"word": word, "history": 1}).ok
             assert web.post(address + "preview", json=shown["state"]["unfinished"][0]["study"]).ok

@@ -106,6 +106,13 @@ def under_todays_names(table):
 
 def assert_shows(result, shown):
     found = common.contents(result)
+    # The ranking follows the user's senses. All else in it is as stored, and so are the model's names.
+    stored, own = result.ranking.table, result.accounts.annotations
+    is_users = stored.word.isin(own.named_words + own.learnt_words)
+    described = stored.columns.intersection(["kind", "earlier_sense", "later_sense"])
+    assert result.table[~is_users].equals(stored[~is_users])
+    assert result.table.drop(columns=described).equals(stored.drop(columns=described))
+    found["tables"]["table"] = common.columns(stored)
     assert found["tables"] == shown["tables"] | {"table": under_todays_names(shown["tables"]["table"])}
     for part in ("periods", "settings", "vectors"):
         assert found[part] == shown[part]

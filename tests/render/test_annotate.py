@@ -15,7 +15,7 @@ from lexshift.datasets.card import make_card
 from lexshift.datasets.fetch import fetch
 from lexshift.datasets.prepare import prepare
 from lexshift.errors import InputError, LexshiftWarning
-from lexshift.labels.summary import difference
+from lexshift.labels.agreement import difference
 
 STORE = Path("result.annotations.json")
 
@@ -61,8 +61,10 @@ def test_a_blind_workbook_is_labelled_and_gives_the_known_shares(mice, command):
         **{("animal", "1900"): 30 / 34, ("device", "1900"): 0, ("=1+1", "1900"): 4 / 34},
         **{("animal", "2000"): 0.25, ("device", "2000"): 0.75, ("=1+1", "2000"): 0},
     }
-    interval = binomtest(24, 32).proportion_ci(method="wilson")
-    assert list(table.loc["device", "2000"][["low", "high"]]) == pytest.approx(list(interval), abs=1e-4)
+    low, high = binomtest(24, 32).proportion_ci(method="wilson")  # a few of the uses share a document
+    assert (
+        low - 0.03 < table.low["device", "2000"] <= low and high <= table.high["device", "2000"] < high + 0.03
+    )
 
     rows = mice.uses("mouse", out="again.xlsx")
     assert (rows.label != "").sum() == 66 and set(rows.sense) == {"", "1", "2"}
@@ -125,7 +127,7 @@ def test_names_merge_senses_and_follow_them_to_other_numbers(mice, command):
     plain = {use.id for use in named.itertuples() if topic_of(use)}  # an odd sentence may fit no sense
     assert len(plain) >= 160 and set(mice.uses("mouse", sense="Any").id) >= plain
     mice.name_senses("mouse", {2: ""})
-    assert set(mice.uses("mouse").sense) == {"", "any", "2"}
+    assert set(mice.uses("mouse").sense) == {"none of these", "any", "2"}
 
 
 @pytest.mark.filterwarnings("ignore:.*too few uses")

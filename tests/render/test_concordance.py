@@ -52,10 +52,12 @@ def test_filters_sorting_and_sampling(mice):
 
 
 def test_senses_are_the_samples_unless_all_uses_are_encoded(mice):
-    sampled, every = mice.uses("mouse"), mice.uses("mouse", senses=True)
-    assert (
-        (sampled.sense != "").sum() == sum(sum(sense.counts) for sense in mice.senses("mouse").senses) < 160
-    )
+    assert (mice.uses("mouse").sense != "").sum() == sum(mice.senses("mouse").sampled) == 100
+    few = mice.uses("mouse", senses=True, sample=10)
+    assert (few.sense != "").all() and sum(mice.senses("mouse").sampled) == 100
+    every = mice.uses("mouse", senses=True)
+    assert every.set_index("id").sense[few.id].tolist() == few.sense.tolist()
+    assert lexshift.load("result").uses("mouse").sense.equals(every.sense) and (every.sense != "").all()
     plain = every[[bool(topic_of(use)) for use in every.itertuples()]]
     pairs = {(use.sense, topic_of(use)) for use in plain.itertuples()}
     assert pairs == {("1", "farm"), ("2", "bank")}

@@ -78,7 +78,6 @@ def test_a_large_search_judges_few_words_and_the_others_on_request_and_encodes_n
     for name, value in {"FEW_WORDS": 10, "_ROUND_WORDS": 3, "_ROUND_LEADS": 1}.items():
         monkeypatch.setattr(f"lexshift.uses.survey.{name}", value)
     monkeypatch.setattr("lexshift.engine.jobs.FEW_WORDS", 10)
-    monkeypatch.setattr("lexshift.uses.scan._FREE_USES", 0)
     found = lexshift.detect(letters(), dim=20, jobs=1, **READING)
     assert "Training 1 run of twec" in capsys.readouterr().err
     table = found.table.set_index("word")

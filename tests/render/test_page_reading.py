@@ -18,7 +18,6 @@ from lexshift.corpus.builder import Passage
 from lexshift.explain.quotation import quoted
 from lexshift.models import TRI
 from lexshift.views import page as page_module
-from lexshift.views.page import gloss
 
 PERIODS = ["200BC-101BC", "100BC-1BC", "1000-1099", "1100-1199", "1200-1299"]
 LONG = "internationalization"
@@ -118,8 +117,8 @@ def test_dates_and_headlines_rest_on_evidence(result, report, visit):
     expect(look_up(page, "looking")).to_contain_text(f"has been different since {PERIODS[2]}")
     expect(page.locator("h3", has_text="Vanished after")).to_have_text(f"Vanished after {PERIODS[2]}")
     faint = result.explain("faint")
-    assert faint.compared[0] == PERIODS[1] and gloss(faint)[0].startswith("farm")
-    assert gloss(replace(faint, compared=(PERIODS[0], PERIODS[-1])))[0] == ""
+    assert faint.compared[0] == PERIODS[1] and faint.gloss[0].startswith("farm")
+    assert replace(faint, compared=(PERIODS[0], PERIODS[-1])).gloss[0] == ""
 
     assert result.with_threshold("calibrated").explain("looking").when == result.explain("looking").when
     assert result.explain("peace").when == ""
@@ -207,7 +206,7 @@ def test_the_sense_that_came_is_named_on_the_screen_and_on_paper(mice, visit):
     page = visit(Path("page.html").resolve(), "mouse")
     for medium in ("screen", "print"):
         page.emulate_media(media=medium)
-        named = page.locator(".entry:visible .model summary:visible", has_text="(gained)")
+        named = page.locator(".entry:visible .model summary:visible", has_text="(came)")
         expect(named).to_contain_text(gained.label)
 
 

@@ -32,7 +32,7 @@ def test_each_format_is_written_and_text_stays_text(mice, command):
 
 def test_the_panels_hold_the_results_own_figures(mice):
     senses, rates, cosines = panels(mice, ["mouse"], (), mice.history)
-    found, row = mice.history("mouse").by_period.parts, mice.table.set_index("word").loc["mouse"]
+    found, row = mice.history("mouse").senses.senses, mice.table.set_index("word").loc["mouse"]
     assert [(list(s.values), list(s.low), list(s.high)) for s in senses.lines.values()] == [
         (sense.shares, sense.low, sense.high) for sense in found
     ]

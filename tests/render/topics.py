@@ -7,7 +7,7 @@ from lexshift.change.measures import Measure
 from lexshift.change.search import Search
 from lexshift.corpus.builder import Passage, encode
 from lexshift.engine.analysis import Analysis
-from lexshift.engine.inventory import Inventory
+from lexshift.senses.inventory import Inventory
 
 TOPICS = ("sea", "law", "farm", "war", "art", "bank", "sky", "road")
 _WORDS = 40

@@ -3,6 +3,7 @@
 import http.client
 import io
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -125,7 +126,7 @@ def test_from_an_upload_to_a_finding_its_sentences_labels_learnt_senses_and_a_fi
     page.keyboard.type("1u")
     expect(status).to_have_text("10 labels stored in this round.")
     page.get_by_role("button", name="Learn from my labels").click()
-    expect(status).to_contain_text("The senses were learnt from 10 uses")
+    expect(status).to_contain_text("The senses were learnt from")
     expect(page.locator(".live")).to_contain_text("Senses, as learnt from a reader’s labels")
     with page.expect_download() as saving:
         page.get_by_role("button", name="Figure as .svg").click()
@@ -139,6 +140,8 @@ def test_from_an_upload_to_a_finding_its_sentences_labels_learnt_senses_and_a_fi
         topic_of(use) == "bank" for use in labelled.itertuples()
     ]
     assert (uses.predicted == MARKUP).sum() == pytest.approx(60, abs=4)
+    page.get_by_role("button", name="Go back to the model’s senses").click()
+    expect(page.locator(".live")).to_contain_text("Senses, as the model finds them")
 
 
 def test_a_phrase_a_count_names_a_first_use_and_the_offline_page(serve, tab):
@@ -159,9 +162,26 @@ def test_a_phrase_a_count_names_a_first_use_and_the_offline_page(serve, tab):
     page.get_by_role("button", name="Check its first uses").click()
     page.locator(".first > div", has_text="device").first.get_by_role("button", name="It has not").click()
     expect(page.locator(".first")).to_contain_text("Rejected.")
-    assert list(labels_in(server.folder / "results/mice").values()) == ["none of these"]
+    assert set(lexshift.load(server.folder / "results/mice").uses("mouse").label_check) == {"", "wrong sense"}
+    page.get_by_role("link", name="← Ranking").click()
+    expect(page.locator(".ranking tbody tr", has_text="mouse").first).to_contain_text("→ device")
+    expect(page.locator("[data-called=mouse]")).to_contain_text("came device")
     page.goto(server.address + RESULT + "#grey mouse")
     expect(page.locator("#concordance .status")).to_contain_text("2 of 2 uses")
+
+
+def test_an_open_word_is_read_further_and_a_share_opens_on_exactly_its_uses(serve, tab):
+    server = serve()
+    few = {"periods": "1900,2000", "targets": ["mouse"], "params": {"contextual.uses": 30}}
+    lexshift.detect(server.folder / "speeches.csv", **few).save(server.folder / "results/few")
+    assert "60 of 165 uses" in server.ask("result/results/few/-/word?word=mouse").json()["html"]
+    assert server.ask("result/results/few/-/uses?word=mouse&counted=true").json()["total"] == 60
+    page = tab(server.address + "result/results/few/-/#mouse")
+    expect(page.locator(".live .shares")).to_contain_text("Share of all 165 uses")
+    block = page.locator('.live [data-part="0"][data-period="0"]')
+    count = re.search(r"1900: (\d+) of 85", block.text_content())[1]
+    block.click()
+    expect(page.locator("#concordance .status")).to_contain_text(f"50 of {count} uses")
 
 
 def test_labelling_fits_a_narrow_window(serve, tab):

@@ -9,12 +9,14 @@ from scipy.stats import binomtest, hypergeom
 from corpora import corpus_of
 from lexshift.change.thresholds import Scored, SenseRule
 from lexshift.corpus.splits import Split
+from lexshift.senses.senses import Senses
 from lexshift.uses.clustering import Clustered
 from lexshift.uses.distances import distance
 from lexshift.uses.evaluation import sense_metrics
+from lexshift.uses.fates import change_of, hypergeometric_cdf
 from lexshift.uses.grouping import cluster
 from lexshift.uses.sampling import ordinary_words, sample_uses
-from lexshift.uses.senses import Senses, change_of, hypergeometric_cdf, shares_with_intervals
+from lexshift.uses.shares import with_intervals
 
 CUT = 0.5
 FILLER = "the rest of it was much the same as ever"
@@ -45,7 +47,7 @@ def clustered(tmp_path):
 def senses_of(corpus, clusters, split=(1, 2)):
     """As for a word that the judge has called."""
     found, split = Clustered(corpus, clusters), Split(*split)
-    return Senses.of(found, split, change_of(found, split))
+    return Senses.of_sample(found, split, change_of(found, split))
 
 
 @pytest.mark.parametrize(
@@ -61,8 +63,8 @@ def senses_of(corpus, clusters, split=(1, 2)):
         (["a" * 20, "a" * 20, "", "ab" * 10, "ab" * 10], (3, 5), "gained", "period 4", ""),
         (["a" * 30, "ab" * 15, "a" * 30], (1, 2), "both", "period 2", "period 3"),
         (["ab" * 15, "a" * 30, "ab" * 15], (1, 2), "both", "period 3", "period 2"),
-        (["a" * 40] * 2 + ["abbb" * 10, "abbbbbbb" * 5, "b" * 40], (2, 5), "both", "period 3", "period 3"),
-        (["aaaab" * 8] * 2 + ["abbb" * 10, "abbbbbbb" * 5, "b" * 40], (2, 5), "lost", "", "period 3"),
+        (["a" * 40] * 2 + ["abbb" * 10, "abbbbbbb" * 5, "b" * 40], (2, 5), "both", "period 3", "period 5"),
+        (["aaaab" * 8] * 2 + ["abbb" * 10, "abbbbbbb" * 5, "b" * 40], (2, 5), "lost", "", "period 5"),
     ],
 )
 def test_the_kind_is_judged_across_the_words_split(clustered, periods, split, kind, gained, lost):
@@ -100,7 +102,7 @@ def test_one_document_makes_no_sense_and_neither_do_two_uses(clustered):
 
 def test_intervals_are_wilsons():
     for count, total in [(0, 1), (0, 50), (7, 20), (50, 50)]:
-        share, *ends = shares_with_intervals(np.array([count]), np.array([total]))[:, 0]
+        share, *ends = np.ravel(with_intervals(np.array([count / total]), np.array([total])))
         assert share == count / total
         assert ends == pytest.approx(binomtest(count, total).proportion_ci(method="wilson"), abs=1e-4)
 
@@ -169,3 +171,24 @@ def test_ordinary_words_are_neither_the_commonest_nor_rare_nor_numbers(tmp_path)
     corpus = corpus_of([[common] * 30 + [f"{ordinary} 1848"] * 20 + ["rare"] * 6] * 2, tmp_path / "corpus")
     assert {corpus.words[word][0] for word in ordinary_words(corpus, 30)} == {"o"}
     assert ordinary_words(corpus, 30)[:5].tolist() == ordinary_words(corpus, 5).tolist()
+
+
+@pytest.mark.parametrize(
+    ("percents", "split", "verb", "shown"),
+    [
+        ((83, 32), (1, 2), "fell", (83, 32)),
+        ((83, 83, 60, 32, 4), (2, 5), "went", (83, 4)),
+        ((3, 38, 73, 88, 88), (3, 5), "came", (3, 88)),
+        ((90, 2, 2, 24), (1, 4), "fell", (90, 9)),  # it is back in the end
+        ((17, 0, 0, 0, 0, 70), (5, 6), "rose", (3, 70)),  # it was there at the start
+        ((0, 0, 12, 16), (2, 4), "came", (0, 14)),
+        ((40, 44), (1, 2), "", (40, 44)),
+    ],
+)
+def test_a_sense_came_or_went_only_if_it_is_all_but_absent_in_the_share_shown(
+    clustered, percents, split, verb, shown
+):
+    order = np.random.default_rng(0).permutation(100)
+    senses = senses_of(*clustered(*("".join(np.where(order < n, "b", "a")) for n in percents)), split)
+    [fate] = (sense.fate for sense in senses.senses if "bb" in sense.label)
+    assert (fate.verb, round(100 * fate.before.share), round(100 * fate.after.share)) == (verb, *shown)

@@ -25,7 +25,7 @@ from lexshift.models import Model
 from lexshift.outputs import source_hashes
 from lexshift.readers.glosses import read_glosses
 from lexshift.senses.definitions import reader_of_definitions
-from lexshift.uses.senses import CHANGED_KINDS
+from lexshift.uses.fates import CHANGED_KINDS
 
 DEFAULTS = Settings(models=("contextual",), thresholds=("confirmed",), runs=3)
 _LEADING_WORDS = 30

@@ -14,24 +14,25 @@ from lexshift.change.threshold_names import parse_threshold
 from lexshift.change.thresholds import Fit
 from lexshift.change.verdicts import count_unjudged
 from lexshift.corpus.concordance import Concordance, Order, Passage
-from lexshift.engine.findings import Findings, explanations
+from lexshift.engine.findings import Findings
 from lexshift.engine.inputs import WordList, texts, word_list
 from lexshift.engine.listing import Selection, listing
 from lexshift.engine.ranking import rank
 from lexshift.engine.saving import labels_file, read_result, write_result
 from lexshift.errors import InputError, listed, warn
-from lexshift.explain.explanation import Explanation
-from lexshift.labels.summary import Summary
+from lexshift.labels.annotators import take_sheet
+from lexshift.labels.sheet import read_sheet
 from lexshift.models.space import keyed_vectors
 from lexshift.readers.glosses import read_glosses
 from lexshift.readers.spelling import normal_form
 from lexshift.readers.wordlists import read_norms
-from lexshift.senses.history import History
-from lexshift.uses.senses import Senses
+from lexshift.senses.senses import Senses
 from lexshift.views.concordance import write_usage_layout
+from lexshift.views.history import History
 from lexshift.views.sheets import sheet as as_sheet
-from lexshift.views.sheets import write_gold
+from lexshift.views.summary import Summary, summaries, write_gold
 from lexshift.views.table_files import check_suffix, write_table
+from lexshift.views.word import WordView, word_views
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -90,30 +91,34 @@ class Result(Findings):
         analysis.check(rule)
         return replace(self, analysis=analysis, threshold=rule.name, stored_ranking=rank(analysis, rule))
 
-    def explain(self, word: str) -> Explanation:
+    def explain(self, word: str, *, senses: bool = False) -> WordView:
         """Return the evidence for any word of the corpus: neighbours, example sentences and timeline.
 
-        Print it to read it.
+        Print it to read it. If the word has senses, enough of its uses are read first that more would hardly
+        change their shares. With `senses`, they are found if need be, all are read, and its history is added.
 
         >>> result.explain("mouse").rank
         1
         """
-        return explanations(self, [word])[0]
+        histories = {own.senses.word: own for own in ([self.history(word)] if senses else [])}
+        return word_views(self, [word], [word], histories)[0]
 
     def senses(self, word: str, *, glosses: str | os.PathLike[str] | None = None) -> Senses:
         """Return the senses of any word of the corpus: their labels, shares and typical uses, and the `kind`.
 
-        Those that `detect` found are at hand. For another word, a sample of its uses is encoded now.
+        They have your names, or are your own if they are learnt, and count all the uses that have been read.
+        For a word that `detect` did not judge, a sample is encoded now.
         `glosses` is as in `detect`.
 
         >>> result = lexshift.detect("early.txt", "late.txt", model="tri", senses=True, encoder="corpus")
         >>> result.senses("mouse").kind
         'both'
         """
-        if glosses:
-            definitions = read_glosses(Path(glosses))
-            self.analysis.inventory.define([self.analysis.inventory.of(word).word], definitions)
-        return self.analysis.inventory.of(word)
+        definitions = read_glosses(Path(glosses)) if glosses else None
+        sample = self.analysis.inventory.of(word)
+        if definitions:
+            self.analysis.inventory.define([sample.word], definitions)
+        return self.accounts.of(sample.word)
 
     def history(
         self,
@@ -137,7 +142,7 @@ class Result(Findings):
         True
         """
         valences = read_norms(Path(norms)) if norms else None
-        return History(self.inspection.sensed(word), every, by, valences)
+        return History(self.accounts.read(word), self.analysis.inventory, every, by, valences)
 
     def uses(
         self,
@@ -155,6 +160,7 @@ class Result(Findings):
         label: str | Sequence[str] = (),
         shuffled: bool = False,
         rows: slice | None = None,
+        counted: bool = False,
         out: str | os.PathLike[str] | None = None,
         usage_layout: str | os.PathLike[str] | None = None,
         overwrite: bool = False,
@@ -166,7 +172,8 @@ class Result(Findings):
         Parameters
         ----------
         period, sense, where : keep only these periods, these senses, and documents such as `"country=FRA"`.
-        senses : give every use a sense, by encoding it. Otherwise only the model's sample has one.
+        senses : give every use a sense, by encoding it. Otherwise only those read so far have one.
+        counted : keep only the uses that the senses' shares count, and read no more.
         sort : `"left"` or `"right"`, the neighbours to sort by; or `"date"`, for the earliest first.
         sample, seed : draw this many random uses of each period.
         blind : for labelling: shuffled, without period, source or sense, and with an empty column `label`.
@@ -195,12 +202,13 @@ class Result(Findings):
             texts(label),
             shuffled,
             rows,
+            counted,
         )
         outputs = self.outputs(overwrite)
         if out:
             check_suffix(Path(out))
             outputs.check(Path(out))
-        table = listing(self.inspection, texts(word), selection)
+        table = listing(self.accounts, texts(word), selection)
         if usage_layout:
             write_usage_layout(table, Path(usage_layout), outputs)
         if out:
@@ -214,7 +222,7 @@ class Result(Findings):
         >>> result.passage("mouse", result.uses("mouse").id[0]).sentence.count("mouse")
         1
         """
-        return self.inspection.passage(word, use)
+        return self.accounts.annotations.finder(Concordance.spelling(self.corpus, word)).passage(use)
 
     def label(self, word: str, use: str, label: str, *, by: str = "") -> str:
         """Store your label for the use with this `id`, and return the one that it had. '' is no label.
@@ -224,7 +232,7 @@ class Result(Findings):
         >>> result.label("mouse", use, "Animal"), result.label("mouse", use, "")
         ('', 'animal')
         """
-        return self.inspection.annotations.set_label(Concordance.spelling(self.corpus, word), use, label, by)
+        return self.accounts.annotations.set_label(Concordance.spelling(self.corpus, word), use, label, by)
 
     def annotate(
         self,
@@ -234,6 +242,7 @@ class Result(Findings):
         by: str = "",
         replace: bool = False,
         learn: bool = False,
+        unlearn: bool = False,
         gold: str | os.PathLike[str] | None = None,
         overwrite: bool = False,
     ) -> dict[str, Summary]:
@@ -246,7 +255,7 @@ class Result(Findings):
         columns : those that hold labels, if they are not named `label`, `label_2` and so on.
         by : whose labels these are, to keep them apart from another's.
         replace : whether they may correct labels that were taken earlier.
-        learn : whether to `learn` the senses of the sheet's words from their labels.
+        learn, unlearn : whether to `learn` the senses of the sheet's words, or to `unlearn` them.
         gold : write the gold of all labelled words to this file, for `lexshift run`.
         overwrite : let an output replace a file that lexshift did not write, or that was edited since.
 
@@ -257,16 +266,24 @@ class Result(Findings):
         >>> result.annotate("sheet.csv")["mouse"].table.share.tolist()
         [1.0, 1.0]
         """
-        inspection, outputs = self.inspection, self.outputs(overwrite, sheet)
+        if learn and unlearn:
+            raise InputError("--learn and --unlearn undo each other. Give one of them.")
+        annotations, outputs, taken = self.accounts.annotations, self.outputs(overwrite, sheet), None
         outputs.check(Path(gold) if gold else None)
-        taken = inspection.take_labels(Path(sheet), texts(columns), by, replace) if sheet else None
-        summaries = inspection.summaries(None if gold else taken)
-        for word in taken or summaries if learn else ():
-            inspection.learn(word, {})
+        if sheet:
+            filled = read_sheet(Path(sheet), self.corpus, annotations.finder, texts(columns))
+            take_sheet(annotations, filled, by, replace)
+            taken = sorted(filled.labels)
+        found = summaries(self.accounts, None if gold else taken)
+        for word in taken or found:
+            if learn:
+                self.accounts.learn(word, {})
+            elif unlearn and word in annotations.learnt_words:
+                self.accounts.unlearn(word)
         if gold:
             with outputs.writing(Path(gold)):
-                write_gold(summaries, Path(gold))
-        return {word: summaries[word] for word in taken or summaries}
+                write_gold(found, Path(gold))
+        return {word: found[word] for word in taken or found}
 
     def learn(self, word: str, examples: Mapping[str, str | Sequence[str]] | None = None) -> History:
         """Learn your own senses of a word from its labels and from example phrases, and return its history.
@@ -283,7 +300,20 @@ class Result(Findings):
         ['early', 'late']
         """
         phrases = {phrase: sense for sense, own in (examples or {}).items() for phrase in texts(own)}
-        return History(self.inspection.learn(word, phrases))
+        self.accounts.learn(word, phrases)
+        return self.history(word)
+
+    def unlearn(self, word: str) -> None:
+        """Give a word the model's senses again. Its labels stay, and its example phrases go.
+
+        >>> result = lexshift.detect("early.txt", "late.txt")
+        >>> result.save("unlearnt")
+        >>> _ = result.label("mouse", result.uses("mouse").id[0], "animal"), result.learn("mouse")
+        >>> result.unlearn("mouse")
+        >>> result.senses("mouse").source
+        'model'
+        """
+        self.accounts.unlearn(word)
 
     def name_senses(self, word: str, names: Mapping[int, str]) -> None:
         """Give names to a word's senses, by their numbers. Senses with one name are shown as one.
@@ -296,7 +326,7 @@ class Result(Findings):
         >>> set(result.uses("mouse", sense=2).sense)
         {'either'}
         """
-        self.inspection.name_senses(word, names)
+        self.accounts.name(word, names)
 
     def plot(
         self,
@@ -312,7 +342,7 @@ class Result(Findings):
         """Draw one word or several over time, with intervals, to a .pdf, .svg or .png file.
 
         `show` names some of `senses`, `labels`, `lean`, `frequency` and `similarity`, which are the default,
-        and of `leaders`, `rivals`, `breadth` and `valence`. `by` and `norms` are as in `history`. A .tsv,
+        and of `leaders`, `breadth` and `valence`. `by` and `norms` are as in `history`. A .tsv,
         .csv, .xlsx or .tex file gets the figure's numbers.
 
         `overwrite` lets it replace a file that lexshift did not write, or that was edited since.
@@ -356,7 +386,7 @@ class Result(Findings):
         """
         folds_case = self.corpus.folds_case
         known = {normal_form(word, folds_case): word for word in word_list(attested, "attested")}
-        ranked = [normal_form(word, folds_case) for word in self.table.word[self.table.score.notna()]]
+        ranked = [normal_form(word, folds_case) for word in self.ranking.table.dropna(subset="score").word]
         if unranked := sorted(known[form] for form in known.keys() - set(ranked)):
             warn(f"These attested words are not in the ranking, and count as missed: {listed(unranked)}.")
         return retrieval_metrics(np.array([form in known for form in ranked]), len(known))
@@ -373,8 +403,9 @@ class Result(Findings):
         self.annotations = labels_file(Path(folder))
 
     def __repr__(self) -> str:
-        verdicts = f"{int(self.table.changed.sum()):,} of {len(self.table):,} words changed"
-        if unjudged := count_unjudged(self.table):
+        table = self.ranking.table
+        verdicts = f"{int(table.changed.sum()):,} of {len(table):,} words changed"
+        if unjudged := count_unjudged(table):
             verdicts += f", {unjudged:,} could not be judged"
         return f"<Result {self.title}: {verdicts} ({self.settings['model']}, {self.threshold})>"
 

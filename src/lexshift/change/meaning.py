@@ -11,9 +11,9 @@ from lexshift.change.cuts import Mask
 from lexshift.change.run import Floats, Ids
 from lexshift.corpus.corpus import Corpus
 from lexshift.migrations.verdicts import UNTESTED
+from lexshift.uses.fates import CHANGED_KINDS, change_of
 from lexshift.uses.found import Found
 from lexshift.uses.judge import Judgement
-from lexshift.uses.senses import CHANGED_KINDS, change_of
 from lexshift.uses.survey import FEW_WORDS
 from lexshift.uses.votes import best_splits
 

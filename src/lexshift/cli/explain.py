@@ -13,9 +13,9 @@ from lexshift.progress import note
 
 if TYPE_CHECKING:
     from lexshift.api.result import Result
-    from lexshift.explain.explanation import Explanation
     from lexshift.files import Verify
-    from lexshift.senses.history import History
+    from lexshift.views.history import History
+    from lexshift.views.word import WordView
 
 _WIDEST = 110
 
@@ -45,10 +45,7 @@ def explain(
     result = open_source(source, model)
     if senses or glosses:
         result.senses(word, glosses=glosses)
-    print_text(result.explain(word))
-    if senses:
-        print()
-        print_text(result.history(word))
+    print_text(result.explain(word, senses=senses))
 
 
 def plot(
@@ -60,7 +57,7 @@ def plot(
     model: ModelName = None,
     show: Annotated[
         str,
-        typer.Option(help="Of senses,labels,lean,frequency,similarity,leaders,rivals,breadth,valence."),
+        typer.Option(help="Of senses,labels,lean,frequency,similarity,leaders,breadth,valence."),
     ] = "",
     title: Annotated[str, typer.Option(help="A heading above the figure.")] = "",
     by: By = None,
@@ -91,9 +88,11 @@ def report(
     note(f"Wrote {out}")
 
 
-def print_text(told: "Explanation | History") -> None:
+def print_text(told: "WordView | History") -> None:
+    from lexshift.views.text import Writer
+
     width = min(shutil.get_terminal_size().columns, _WIDEST)
-    print(told.as_text(width, stressed) if sys.stdout.isatty() else told)
+    print(told.as_text(Writer(width, stressed)) if sys.stdout.isatty() else told)
 
 
 def stressed(text: str) -> str:

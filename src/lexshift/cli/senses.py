@@ -21,7 +21,7 @@ def senses(
     ] = None,
     by: flag.By = None,
     show: Annotated[
-        Literal["shares", "first", "leaders", "rivals", "tone"] | None,
+        Literal["shares", "first", "leaders", "tone"] | None,
         typer.Option(
             help="The table to give. By default a terminal gets sentences, and all else the shares."
         ),
@@ -32,7 +32,7 @@ def senses(
     ] = None,
     overwrite: flag.Overwrite = False,
 ) -> None:
-    """Give every use of a word a sense, and show their shares, first uses, leaders, rivals and tone."""
+    """Give every use of a word a sense, and show their shares, first uses, leaders and tone."""
     import pandas as pd
 
     from lexshift.views.sheets import sheet

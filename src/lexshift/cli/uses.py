@@ -29,7 +29,10 @@ def uses(
     sample: Annotated[int | None, flag.option(_WHICH, "This many random uses of each period.", min=1)] = None,
     seed: Annotated[int, flag.option(_WHICH, "The sample's seed; 0 by default.", min=0)] = 0,
     senses: Annotated[
-        bool, flag.option(_WHICH, "Give every use a sense, not just the model's sample. Slower.", "--senses")
+        bool, flag.option(_WHICH, "Give every use a sense, not just those read so far. Slower.", "--senses")
+    ] = False,
+    only_counted: Annotated[
+        bool, flag.option(_WHICH, "Only the uses that the senses' shares count.", "--counted")
     ] = False,
     label: Annotated[list[str] | None, flag.option(_WHICH, "Only uses with this label. Repeatable.")] = None,
     doubtful: Annotated[
@@ -60,6 +63,7 @@ def uses(
         sense=sense or (),
         where=where or (),
         senses=senses,
+        counted=only_counted,
         sort=sort,
         sample=sample,
         seed=seed,
@@ -104,7 +108,9 @@ def annotate(
     gold: Annotated[
         Path | None, typer.Option(help="Write gold for `lexshift run` to this .tsv file.")
     ] = None,
-    word: Annotated[str | None, typer.Option(help="The word that --name and --example are of.")] = None,
+    word: Annotated[
+        str | None, typer.Option(help="The word that --name, --example or --unlearn is of.")
+    ] = None,
     name: Annotated[
         list[str] | None,
         typer.Option(
@@ -113,6 +119,9 @@ def annotate(
     ] = None,
     learn: Annotated[
         bool, typer.Option("--learn", help="Learn these senses from the labels, and give one to every use.")
+    ] = False,
+    unlearn: Annotated[
+        bool, typer.Option("--unlearn", help="Go back to the model's senses. The labels stay.")
     ] = False,
     example: Annotated[
         list[str] | None,
@@ -123,23 +132,30 @@ def annotate(
     overwrite: flag.Overwrite = False,
 ) -> None:
     """Take back your own sense labels, and show what they say. Without FILE, show those taken so far."""
-    import numpy as np
+    from lexshift.views.senses import source as source_of
 
-    from lexshift.senses.history import learnt_from
-    from lexshift.senses.sensed import NONE
-
-    if ((name or example) and not word) or (word and not (name or example or learn)):
+    if ((name or example) and not word) or (word and not (name or example or learn or unlearn)):
         raise InputError(
-            "--word goes with --name, --example or --learn, as in --word climate --name 1=weather."
+            "--word goes with --name, --example, --learn or --unlearn, as in --word climate --name 1=weather."
         )
+    if unlearn and (learn or example):
+        raise InputError("--unlearn undoes --learn and --example. Give it without them.")
     result, words = open_source(source, model), [word] if word else []
+    if word and unlearn:
+        result.unlearn(word)
     if word and name:
         result.name_senses(word, _names(name))
         note(f"Named the senses of {printable(word)}, in {result.annotations}.")
     if sheet or gold or not word:
         named = [column for column in (columns or "").split(",") if column.strip()]
         summaries = result.annotate(
-            sheet, columns=named, by=by, replace=replace, gold=gold, overwrite=overwrite
+            sheet,
+            columns=named,
+            by=by,
+            replace=replace,
+            unlearn=unlearn and not word,
+            gold=gold,
+            overwrite=overwrite,
         )
         print(*summaries.values(), sep="\n\n")
         words = words or list(summaries)
@@ -147,11 +163,12 @@ def annotate(
         note(f"The labels are in {result.annotations}. Keep that file safe, in git if you can.")
     if gold:
         note(f"Wrote {gold}. Name it under `targets`, `binary` and `graded` in a card, for `lexshift run`.")
+    if unlearn:
+        note(printable(f"The senses of {listed(words)} are the model's. Your labels are kept."))
     for own in words if learn or example else ():
-        sensed = result.learn(own, _examples(example or [])).sensed
-        counts = zip([NONE, *sensed.names], np.bincount(sensed.senses).tolist(), strict=False)
-        found = ", ".join(f"{sense} {count:,}" for sense, count in counts if count)
-        print(printable(f"{own}: {found}. {learnt_from(sensed)}"))
+        senses = result.learn(own, _examples(example or [])).senses
+        found = ", ".join(f"{sense.label} {sum(sense.counts):,}" for sense in senses.parts)
+        print(printable(f"{own}: {found}. {source_of(senses)}"))
         typed = as_typed(own, "--from", source)
         note(f"`lexshift senses {typed}` gives their history.")
         note(f"To learn better, label the sheet of `lexshift uses {typed} --doubtful 30 --out next.xlsx`.")

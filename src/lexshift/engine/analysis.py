@@ -19,14 +19,28 @@ from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.splits import smaller_counts
 from lexshift.engine.cache import RunCache
 from lexshift.engine.executor import train
-from lexshift.engine.inventory import Inventory
 from lexshift.engine.jobs import RunIndex, plan
 from lexshift.engine.settings import Settings
 from lexshift.errors import InputError
 from lexshift.migrations.runs import comparing_all_periods
+from lexshift.migrations.senses import unrecorded_encoder
+from lexshift.migrations.settings import contextual_parameters
+from lexshift.models.contextual import Contextual
 from lexshift.models.space import Space
 from lexshift.progress import note
+from lexshift.senses.inventory import Inventory
 from lexshift.uses.votes import best_splits
+
+
+def inventory_of(corpus: Corpus, cache: RunCache, index: RunIndex) -> Inventory | None:
+    """The senses of a result's first run, if its model finds any."""
+    for key in index.keys[0]:
+        if (run := cache.run(key)).clusters is not None:
+            facts = cache.facts(key)
+            model = Contextual(**contextual_parameters(facts["parameters"]))
+            found_by = facts.get("inputs", [unrecorded_encoder(model.encoder)])[0]
+            return Inventory(corpus, model, run.found(corpus), found_by)
+    return None
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -71,7 +85,7 @@ class Analysis:
             corpus=corpus,
             settings=index.settings,
             runs=[combine(corpus, runs) if index.is_combined else runs[0] for runs in members],
-            inventory=Inventory.of_runs(corpus, cache, index) or senses,
+            inventory=inventory_of(corpus, cache, index) or senses,
             spaces=cache.spaces(index.vectors[0]) if index.vectors else [],
             targets=list(targets),
             search=replace(search, reads_uses=reads_uses),

@@ -1,29 +1,27 @@
 """The data of a result. `lexshift.Result` adds the public methods, which only call functions of this."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
+from typing import TYPE_CHECKING, Any, cast
 
 from lexshift.change.run import Ids
 from lexshift.change.threshold_names import parse_threshold
-from lexshift.change.verdicts import is_glanced
 from lexshift.corpus.corpus import Corpus
-from lexshift.corpus.suggestions import id_of
 from lexshift.engine.analysis import Analysis
-from lexshift.engine.inspection import Inspection
 from lexshift.engine.ranking import Ranking, rank
-from lexshift.explain.evidence import explain_all
-from lexshift.explain.explanation import Explanation
 from lexshift.labels.finder import Finder
+from lexshift.labels.store import Annotations
 from lexshift.labels.stored import copies_of
 from lexshift.outputs import Outputs, source_hashes
+from lexshift.senses.accounts import Accounts
+from lexshift.senses.reading import Readings
 
 if TYPE_CHECKING:
     import pandas as pd
+
+READ = "read-senses"
 
 
 @dataclass(repr=False, eq=False)
@@ -57,7 +55,10 @@ class Findings:
 
     @property
     def table(self) -> "pd.DataFrame":
-        return self.ranking.table
+        accounts = self.accounts
+        if "table" not in self._latest:
+            self._latest["table"] = accounts.added_to(self.ranking.table)
+        return cast("pd.DataFrame", self._latest["table"])
 
     @property
     def corpus(self) -> Corpus:
@@ -85,33 +86,33 @@ class Findings:
         return [*self.ranking.notes, *filter(None, [self.credit])]
 
     @property
-    def inspection(self) -> Inspection:
-        return Inspection(self.analysis.inventory, self.annotations, self._finders)
+    def accounts(self) -> Accounts:
+        """The words' senses, with all that any process has stored or read by now."""
+        files, folder = copies_of(self.annotations) if self.annotations else [], None
+        if self.annotations:  # a result keeps its readings, and a project has a scratch folder for them
+            is_saved = len(files) > 1
+            folder = (
+                self.annotations.parent / READ
+                if is_saved
+                else self.corpus.scratch / f"{READ}-{self.corpus.checksum}"
+            )
+        inventory = self.analysis.inventory
+        said = {file: file.read_bytes() for file in files if file.exists()}
+        found = len(inventory.found.senses), dict(inventory.definitions)
+        state = folder, said, found, Readings(inventory.readings, folder).state
+        if self._latest.get("state") != state:
+            annotations = Annotations(self.annotations, self.corpus, self._finders)
+            self._latest.clear()
+            self._latest.update(state=state, accounts=Accounts(inventory, annotations, folder))
+        return cast(Accounts, self._latest["accounts"])
+
+    @cached_property
+    def _latest(self) -> dict[str, Any]:
+        return {}
 
     @cached_property
     def _finders(self) -> dict[str, Finder]:
         return {}
-
-
-def explanations(found: Findings, words: Sequence[str]) -> list[Explanation]:
-    """The evidence for any words of the corpus, with their senses if those have been found.
-
-    A word that a search only glanced at gets the full look now.
-    """
-    ids = np.array([id_of(found.corpus, word) for word in words], np.int64)
-    glanced = set(found.table.word[is_glanced(found.table)])
-    found.analysis.inventory.find(
-        found.corpus.words[word] for word in ids if found.corpus.words[word] in glanced
-    )
-    explained = explain_all(found.corpus, found.analysis.spaces, found.table, ids)
-    return [
-        replace(
-            e,
-            notes=[*found.corpus.spelling_notes(word), *[reason] * (not e.row), *e.notes],
-            senses=found.analysis.inventory.get(word.strip()),
-        )
-        for word, e, reason in zip(words, explained, why_unranked(found, ids), strict=True)
-    ]
 
 
 def why_unranked(found: Findings, ids: Ids) -> list[str]:

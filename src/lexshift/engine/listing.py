@@ -8,19 +8,18 @@ import numpy as np
 
 from lexshift.corpus.concordance import Concordance, Order, expanded
 from lexshift.corpus.corpus import Corpus
-from lexshift.engine.inspection import Inspection
-from lexshift.engine.sensing import labels_of
 from lexshift.errors import InputError, unknown
 from lexshift.labels.sheet import COLUMNS
 from lexshift.labels.store import LABEL, normal_label
 from lexshift.progress import note
 from lexshift.readers.document import column_key
-from lexshift.senses.sensed import NONE
+from lexshift.senses.accounts import Accounts
+from lexshift.uses.shares import is_counted
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_GUESSED = ("predicted", "confidence")
+_OCCASIONAL = ("predicted", "confidence", "aside")
 
 
 @dataclass(frozen=True)
@@ -39,11 +38,7 @@ class Selection:
     label: Sequence[str] = ()
     shuffled: bool = False
     rows: slice | None = None
-
-    @property
-    def reads_all(self) -> bool:
-        """Whether every use needs a sense, and not just those of the model's sample."""
-        return self.senses or bool(self.sense or self.doubtful)
+    counted: bool = False
 
     def __post_init__(self) -> None:
         if self.sort not in (None, *get_args(Order)):
@@ -54,21 +49,21 @@ class Selection:
             raise InputError("--sample and --doubtful should be 1 or more, and --seed 0 or more.")
 
 
-def listing(inspection: Inspection, words: Sequence[str], selection: Selection) -> "pd.DataFrame":
+def listing(accounts: Accounts, words: Sequence[str], selection: Selection) -> "pd.DataFrame":
     """The concordance of these words or phrases, one after the other unless it is blind.
 
     `attrs["total"]` is its number of rows before `selection.rows` cut it.
     """
     import pandas as pd
 
-    corpus = inspection.corpus
+    corpus = accounts.corpus
     words = [word for typed in words for word in expanded(corpus, typed)]
     found = {own.word: own for own in (Concordance.of(corpus, word) for word in words)}
     if not found:
         raise InputError("There is no word to look up. Give one or more.")
     for word in words:
         _note_other_lemma(corpus, word)
-    chosen = [_selected(inspection, own, selection) for own in found.values()]
+    chosen = [_selected(accounts, own, selection) for own in found.values()]
     total = sum(map(len, chosen))
     order = (
         np.random.default_rng(selection.seed).permutation(total)
@@ -79,12 +74,12 @@ def listing(inspection: Inspection, words: Sequence[str], selection: Selection) 
     starts, kept, tables = np.cumsum([0, *map(len, chosen)]), np.sort(order), []
     for own, start in zip(chosen, starts, strict=False):
         rows = own.select(kept[(start <= kept) & (kept < start + len(own))] - start)
-        tables.append(_blind(corpus, rows) if selection.blind else _in_full(inspection, rows, selection))
+        tables.append(_blind(corpus, rows) if selection.blind else _in_full(accounts, rows, selection))
     table = pd.concat(tables, ignore_index=True).iloc[kept.searchsorted(order)].reset_index(drop=True)
     if not selection.blind:
         labels = sorted(name for name in table if name.startswith(LABEL))
         table = table[
-            [*COLUMNS, *table.columns.intersection(_GUESSED), *labels, *_metadata_columns(corpus).values()]
+            [*COLUMNS, *table.columns.intersection(_OCCASIONAL), *labels, *_metadata_columns(corpus).values()]
         ]
     texts = table.columns.drop("confidence", errors="ignore")
     table = table.fillna(dict.fromkeys(texts, "")).astype(dict.fromkeys(texts, "str"))
@@ -99,52 +94,63 @@ def _note_other_lemma(corpus: Corpus, typed: str) -> None:
         note(f"The uses that are written {typed!r} count as {corpus.words[lemma]!r}, and are listed there.")
 
 
-def _selected(inspection: Inspection, concordance: Concordance, selection: Selection) -> Concordance:
+def _selected(accounts: Accounts, concordance: Concordance, selection: Selection) -> Concordance:
+    word, size = concordance.word, len(concordance)
     if selection.period:
         concordance = concordance.in_periods(selection.period)
     if selection.where:
         concordance = concordance.where(selection.where)
-    if selection.sense:
-        sensed = inspection.sensed(concordance.word)
-        numbers = [sensed.number_of(name) for name in selection.sense]
-        concordance = concordance.select(np.isin(sensed.senses_of(concordance.uses), numbers))
     if selection.label:
         wanted, labels = (
             set(map(normal_label, selection.label)),
-            labels_of(inspection.annotations, concordance.word),
+            accounts.annotations.labelled_spots(word, checks=True),
         )
         concordance = concordance.select(
             np.array([labels.get(spot) in wanted for spot in concordance.uses.spots()], bool)
         )
-    if selection.doubtful:
-        sensed = inspection.sensed(concordance.word)
-        unlabelled = np.flatnonzero([spot not in sensed.given for spot in concordance.uses.spots()])
-        doubts = np.argsort(sensed.guess(concordance.uses.select(unlabelled)).confidence, kind="stable")
-        concordance = concordance.select(unlabelled[doubts[: selection.doubtful]])
+    if selection.counted or selection.sense or selection.doubtful:
+        senses = accounts.of(word) if selection.counted and not selection.doubtful else accounts.read(word)
+        is_kept = senses.is_counted.copy() if selection.counted else np.ones(len(senses.uses), bool)
+        if selection.sense:
+            is_kept &= np.isin(senses.numbers, list(map(senses.number_of, selection.sense)))
+        if selection.doubtful:
+            labels = accounts.annotations.labelled_spots(word, checks=True)
+            is_kept &= [spot not in labels for spot in senses.uses.spots()]
+        concordance = concordance.select(np.append(is_kept, False)[senses.rows_of(concordance.uses)])
+        if selection.doubtful:
+            confidence = senses.guesses.confidence[senses.rows_of(concordance.uses)]
+            concordance = concordance.select(np.argsort(confidence, kind="stable")[: selection.doubtful])
     if selection.sample:
         concordance = concordance.sample(selection.sample, selection.seed)
+    if selection.senses and not (selection.blind or selection.counted) and 2 * len(concordance) >= size:
+        accounts.read(word)
     return concordance.sorted_by(selection.sort) if selection.sort else concordance
 
 
-def _in_full(inspection: Inspection, concordance: Concordance, selection: Selection) -> "pd.DataFrame":
+def _in_full(accounts: Accounts, concordance: Concordance, selection: Selection) -> "pd.DataFrame":
     import pandas as pd
 
-    word, uses = concordance.word, list(concordance)
-    is_learnt = inspection.is_learnt(word)
-    senses = inspection.model_senses(word, concordance.uses, encode=selection.reads_all and not is_learnt)
-    if any(senses) and not (all(senses) or selection.reads_all or is_learnt or selection.rows):
-        note(f"Only the model's sample of {word!r} has senses. --senses gives every use one.")
+    word, uses, corpus = concordance.word, list(concordance), accounts.corpus
     columns: dict[str, Any] = {
-        name: [getattr(use, name) for use in uses] for name in COLUMNS if name != "sense"
+        name: [getattr(use, name) for use in uses] if name != "sense" else "" for name in COLUMNS
     }
-    columns["sense"] = senses
-    if is_learnt or selection.reads_all:
-        guesses = (sensed := inspection.sensed(word)).guess(concordance.uses)
-        columns |= {"predicted": np.array([NONE, *sensed.names], object)[guesses.senses]} if is_learnt else {}
-        columns["confidence"] = guesses.confidence.round(2)
-    for name, labels in inspection.annotations.labels_of(word).items():
+    if senses := accounts.at(word, concordance.uses) if selection.senses else accounts.get(word):
+        rows = senses.rows_of(concordance.uses)
+        keys = {-1: ""} | {number: senses.name(number).key for number in (0, *senses.names)}
+        columns["sense"] = list(map(keys.get, np.where(rows < 0, -1, senses.numbers[rows]).tolist()))
+        if senses.source == "learnt":
+            columns["predicted"] = list(map(keys.get, senses.guesses.senses[rows].tolist()))
+        if senses.source == "learnt" or selection.senses or selection.sense or selection.doubtful:
+            columns["confidence"] = senses.guesses.confidence[rows].round(2)
+        if (unread := int((rows < 0).sum())) and not selection.rows:
+            note(
+                f"{unread:,} of these uses of {word!r} have not been read. --senses gives every use a sense."
+            )
+    if corpus.whole is not corpus:
+        columns["aside"] = np.where(is_counted(concordance.uses), "", "yes")
+    for name, labels in accounts.annotations.labels_of(word).items():
         columns[name] = [labels.get(use.id, "") for use in uses]
-    for name, heading in _metadata_columns(inspection.corpus).items():
+    for name, heading in _metadata_columns(corpus).items():
         columns[heading] = [use.metadata.get(name, "") for use in uses]
     return pd.DataFrame(columns)
 
@@ -166,7 +172,7 @@ def _blind(corpus: Corpus, concordance: Concordance) -> "pd.DataFrame":
 def _metadata_columns(corpus: Corpus) -> dict[str, str]:
     """Each metadata column's heading. One that would pass for a column of ours gets a prefix."""
     return {
-        name: f"document_{name}" if key in (*COLUMNS, *_GUESSED) or key.startswith(LABEL) else name
+        name: f"document_{name}" if key in (*COLUMNS, *_OCCASIONAL) or key.startswith(LABEL) else name
         for name in corpus.columns
         if (key := column_key(name)) != "date"
     }

@@ -4,7 +4,8 @@ import json
 import shutil
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,15 +15,15 @@ from lexshift.change.search import Search
 from lexshift.corpus.corpus import Corpus
 from lexshift.engine import formats
 from lexshift.engine.analysis import Analysis
-from lexshift.engine.findings import Findings
-from lexshift.engine.inventory import Inventory
+from lexshift.engine.findings import READ, Findings
 from lexshift.engine.ranking import Ranking
-from lexshift.engine.relocating import relocated
 from lexshift.errors import DamagedError, InputError
-from lexshift.files import MANIFEST, Format, Verify, atomic, restore
+from lexshift.files import MANIFEST, Format, Verify, atomic, file_digest, restore, write_text
 from lexshift.labels.store import Annotations
 from lexshift.labels.stored import IN_RESULT, Stored, copies_of, lock
 from lexshift.migrations.results import upgraded
+from lexshift.senses.inventory import Inventory
+from lexshift.senses.relocating import relocated
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     AsSheet = Callable[[pd.DataFrame], str]
 
 RESULT = Format("lexshift result", 3)
-_SHEET = "ranking.tsv"
+_SHEET, _SHEET_DIGEST = "ranking.tsv", ".ranking.checksum"
 _TABLES = ("table", "appeared", "vanished")
 _RANKING_FACTS = ("rule", "is_calibrated", "across_splits", "cuts", "notes")
 
@@ -49,10 +50,8 @@ def check_free(folder: Path, as_sheet: "AsSheet", overwrite: bool) -> None:
     Stored.read(labels_file(folder))  # a damaged file should be found before any training
     if (sheet := folder / _SHEET).is_file() and not overwrite:
         with suppress(OSError, ValueError, KeyError, TypeError):
-            if (
-                sheet.read_bytes()
-                == as_sheet(_as_table(json.loads((folder / "table.json").read_bytes()))).encode()
-            ):
+            stored = as_sheet(_as_table(json.loads((folder / "table.json").read_bytes()))).encode()
+            if sheet.read_bytes() == stored or file_digest(sheet) == (folder / _SHEET_DIGEST).read_text():
                 return
         raise InputError(f"{sheet} has been edited. Rename it to keep it, or add --overwrite to replace it.")
 
@@ -72,10 +71,14 @@ def write_result(found: Findings, folder: Path, as_sheet: "AsSheet", overwrite: 
         labels = {word: own.labels_of(word) for word in own.labelled_words}
         remedy = f"Save to another folder, or add --overwrite to replace those of {folder}."
         Annotations(path, found.corpus).refuse_contradictions(labels, found.annotations, remedy)
-    _write_folder(found, folder, as_sheet(found.table))
+    _write_folder(found, folder, sheet := as_sheet(found.ranking.table))
     if not own.is_empty or any(file.exists() for file in copies_of(path)):
         (annotations := Annotations(path, found.corpus)).take_in(own)
         annotations.report_lost()
+    # Only now is it known which of the names, labels and readings that were in the folder still hold.
+    if (present := as_sheet(replace(found, annotations=path, stored_ranking=found.ranking).table)) != sheet:
+        write_text(folder / _SHEET_DIGEST, sha256(present.encode()).hexdigest())
+        write_text(folder / _SHEET, present)
 
 
 def _write_folder(found: Findings, folder: Path, sheet: str) -> None:
@@ -102,6 +105,7 @@ def _write_folder(found: Findings, folder: Path, sheet: str) -> None:
             draft.facts.update(method=analysis.method, scores_dictionary=analysis.scores_dictionary)
         # For people, and outside the seal, so that saving it from a spreadsheet harms nothing.
         (staging / _SHEET).write_bytes(sheet.encode())
+        found.accounts.readings.copy_to(staging / READ)
         locks.enter_context(lock(labels_file(folder)))  # until the new folder is in place
         if folder.exists():
             _copy_users_files(folder, staging)

@@ -1,7 +1,5 @@
-"""The evidence for one word, and how it reads as text."""
+"""The evidence for one word, apart from its senses."""
 
-import textwrap
-from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from math import isfinite, nan
 from typing import Any, NamedTuple
@@ -9,14 +7,9 @@ from typing import Any, NamedTuple
 from lexshift.change.chance import CANNOT_TELL
 from lexshift.change.run import Floats
 from lexshift.corpus.splits import Split
-from lexshift.errors import counted, printable
-from lexshift.explain.quotation import Example, quoted
-from lexshift.explain.senses import heading, shares, summary
+from lexshift.errors import counted
+from lexshift.explain.quotation import Example
 from lexshift.explain.timeline import Similarity, Timeline
-from lexshift.uses.senses import Senses
-
-_LABEL_WIDTH = 14
-_TYPICAL_USES = 2
 
 
 class Neighbour(NamedTuple):
@@ -58,7 +51,7 @@ class Usage:
 
 @dataclass(frozen=True, repr=False)
 class Explanation:
-    """Print it to read it.
+    """A word's place in the ranking, and its use in each period.
 
     Attributes
     ----------
@@ -71,7 +64,6 @@ class Explanation:
     split : with three periods or more, the periods on the second side of its change, if it changed.
     timeline, similarity : with three periods or more, the measure that dates it, and the model's cosines.
     in_groups : whether the periods are groups, which have no order in time.
-    senses : only if they have been found; see `Result.senses`.
     """
 
     word: str
@@ -87,7 +79,6 @@ class Explanation:
     timeline: Timeline | None
     similarity: Similarity | None
     notes: list[str]
-    senses: Senses | None = None
     in_groups: bool = False
 
     @property
@@ -146,71 +137,3 @@ class Explanation:
                 "before, and cumulative that of a running sum."
             )
         return " ".join(sentences)
-
-    def as_text(self, width: int = 100, stress: Callable[[str], str] = "*{}*".format) -> str:
-        """Wrapped to `width`, with `stress` applied to the word in each example."""
-        return "\n".join(self._lines(width, stress))
-
-    def __repr__(self) -> str:
-        return self.as_text()
-
-    def _lines(self, width: int, stress: Callable[[str], str]) -> Iterator[str]:
-        def wrap(text: str, first: str = "", indent: int = 0) -> list[str]:
-            return textwrap.wrap(
-                text,
-                width,
-                initial_indent=first.ljust(indent),
-                subsequent_indent=" " * indent,
-                break_long_words=False,
-                break_on_hyphens=False,
-            )
-
-        def listing(label: str, words: Iterable[str]) -> list[str]:
-            return wrap(printable(", ".join(words)), label, _LABEL_WIDTH)
-
-        def quotation(example: Example) -> list[str]:
-            text = printable(example.before) + stress(printable(example.word)) + printable(example.after)
-            return wrap(f"{text} ({printable(example.source)})", "  -", 4)
-
-        yield stress(printable(self.word))
-        for sentence in (self.verdict, self.warning, self.when, *self.notes):
-            yield from wrap(printable(sentence))
-        if self.senses:
-            yield ""
-            yield from wrap(printable(summary(self.senses)))
-            for sense in self.senses.senses:
-                yield from wrap(printable(heading(sense, is_dated=not self.in_groups)))
-                yield from listing("  Perhaps", filter(None, [sense.definition]))
-                yield from listing("  Contexts", sense.contexts if sense.nearest else ())
-                yield from listing("  Shares", shares(self.senses, sense))
-                for use in sense.typical[:_TYPICAL_USES]:
-                    yield from quotation(quoted(use))
-        for usage in self.periods:
-            yield ""
-            yield from wrap(printable(f"{usage.period}: {usage.frequency}"))
-            yield from listing("  Neighbours", (word for word, _ in usage.neighbours))
-            yield from listing("  Contexts", usage.contexts)
-            for example in usage.examples:
-                yield from quotation(example)
-        if self.lost or self.gained or self.analogies:
-            yield ""
-        if (self.lost or self.gained) and len(self.periods) > 2:
-            first, last = map(printable, self.compared)
-            yield from wrap(f"{first} against {last}" if self.in_groups else f"From {first} to {last}")
-        yield from listing("Only first" if self.in_groups else "Lost", self.lost)
-        yield from listing("Only second" if self.in_groups else "Gained", self.gained)
-        for source, target, words in self.analogies:
-            stand_ins = ", ".join(word for word, _ in words)
-            sentence = f"Its place in {source} is held in {target} by: {stand_ins}"
-            yield from wrap(printable(sentence), "Analogy", _LABEL_WIDTH)
-        if series := self.series:
-            room = max(len(printable(usage.period)) for usage in self.periods)
-            yield ""
-            yield " " * room + "".join(f"{heading:>12}" for heading in series)
-            for period, usage in enumerate(self.periods):
-                cells = (
-                    f"{values[period]:.2f}" if isfinite(values[period]) else "-" for values in series.values()
-                )
-                remark = "  change" * bool(self.split and self.split.start == period and not self.in_groups)
-                yield printable(usage.period).ljust(room) + "".join(f"{cell:>12}" for cell in cells) + remark
-            yield from wrap(printable(self.series_key))

@@ -9,7 +9,7 @@ from itertools import groupby, product, starmap
 
 import numpy as np
 
-from lexshift.corpus.concordance import Concordance
+from lexshift.corpus.concordance import Concordance, Passage, in_document
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.identity import Anchor, use_key
 from lexshift.corpus.uses import Uses
@@ -51,6 +51,11 @@ class Finder:
 
     def use(self, index: int) -> Use:
         return next(iter(self.concordance.select(np.array([index]))))
+
+    def passage(self, name: str) -> Passage:
+        if name not in (found := self.find([name])):
+            raise InputError(f"{name!r} is the id of no use of {self.concordance.word!r} in this corpus.")
+        return in_document(self.concordance.uses.select(np.array([found[name]])))
 
     def anchor(self, index: int) -> Anchor:
         uses = self.concordance.uses

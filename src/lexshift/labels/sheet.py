@@ -22,7 +22,7 @@ from lexshift.readers.sources import single_file
 
 COLUMNS = ("id", "word", "period", "document", "left", "match", "right", "sense", "date")
 """Those that every concordance has."""
-_GUESSED = ("predicted", "name", "status")
+_GUESSED = ("predicted", "name", "status", "aside")
 _SENTENCE = ("left", "match", "right")
 _NOTES = re.compile(r"(label(l?ed|s)?)?(notes?|comments?|remarks?|by|on|date|time|confidence|reason|source)")
 _LABELS = re.compile(r"(?i:labels?)(?![a-z]|L?ED\b)")

@@ -10,6 +10,7 @@ from pathlib import Path
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.identity import Anchor
 from lexshift.errors import InputError, listed, warn
+from lexshift.labels.agreement import RIGHT, WRONG, majority
 from lexshift.labels.examples import uses_in
 from lexshift.labels.finder import Finder, spelled
 from lexshift.labels.stored import Columns, Stored, lock
@@ -79,6 +80,23 @@ class Annotations:
                 )
         return {column: self._attached(word, labels) for column, labels in columns.items() if labels}
 
+    def labelled_spots(self, word: str, *, checks: bool = False) -> dict[tuple[int, int], str]:
+        """The label that most annotators gave, by the use's period and position; or else its check."""
+        if not (columns := self.labels_of(word)):
+            return {}
+        finder, labels = (
+            self.finder(word),
+            {use: own for column in columns.values() for use, own in column.items()},
+        )
+        kept = {use: label for use, label in labels.items() if checks and label in (RIGHT, WRONG)}
+        kept |= {use: label for use in labels if (label := majority(use, columns))}
+        spots = zip(finder.concordance.uses.spots(), finder.ids, strict=True)
+        return {spot: kept[use] for spot, use in spots if use in kept}
+
+    @property
+    def named_words(self) -> list[str]:
+        return [spelled(self._corpus, word) for word, names in self._stored.names.items() if names]
+
     def names_of(self, word: str) -> dict[str, str]:
         """For each use of a sense that the user has named, that name."""
         if word not in self._names:
@@ -109,9 +127,14 @@ class Annotations:
         """From now on, learn the word's senses from its labels and examples. A sense of '' takes one away."""
         with self.editing():
             given = self.examples_of(word) | {phrase: normal_label(own) for phrase, own in examples.items()}
+            self.set_unlearnt(word)
+            self._stored.learnt[word] = {phrase: sense for phrase, sense in given.items() if sense}
+
+    def set_unlearnt(self, word: str) -> None:
+        """The word's labels stay, and its examples go."""
+        with self.editing():
             for spelling in self._spellings(word, self._stored.learnt):
                 del self._stored.learnt[spelling]
-            self._stored.learnt[word] = {phrase: sense for phrase, sense in given.items() if sense}
 
     def lost(self) -> dict[str, int]:
         """For each word that has any, the number of labels that found no use."""

@@ -15,7 +15,6 @@ from lexshift.change.words import Words
 from lexshift.corpus.splits import DICTIONARY_MIN_COUNT, smaller_counts
 from lexshift.datasets.dataset import Dataset
 from lexshift.engine.analysis import Analysis
-from lexshift.engine.inventory import Inventory
 from lexshift.engine.jobs import RunIndex, file_name
 from lexshift.engine.registry import model_name
 from lexshift.engine.settings import Settings
@@ -24,6 +23,7 @@ from lexshift.files import digest, write_json
 from lexshift.project.folders import Project
 from lexshift.project.records import CONSTANT_ANSWERS
 from lexshift.readers.spelling import normal_form
+from lexshift.senses.inventory import Inventory
 
 _LONGEST_NAME = 64
 _SHARE_OF_DICTIONARY = 0.5  # a system that scores this share of the dictionary can be calibrated

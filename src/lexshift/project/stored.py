@@ -9,13 +9,11 @@ from pathlib import Path
 from lexshift.change.search import Search
 from lexshift.corpus.corpus import Corpus
 from lexshift.datasets.dataset import Dataset
-from lexshift.engine.analysis import Analysis
+from lexshift.engine.analysis import Analysis, inventory_of
 from lexshift.engine.cache import INDEX
 from lexshift.engine.findings import Findings
-from lexshift.engine.inventory import Inventory
 from lexshift.engine.jobs import RunIndex, file_name, plan
 from lexshift.engine.registry import model_name
-from lexshift.engine.relocating import relocated
 from lexshift.engine.settings import Settings
 from lexshift.errors import DamagedError, InputError, unknown
 from lexshift.files import Verify, write_json
@@ -23,6 +21,8 @@ from lexshift.migrations import settings as former
 from lexshift.migrations.runs import with_first_revisions
 from lexshift.outputs import source_hashes
 from lexshift.project.folders import Project
+from lexshift.senses.inventory import Inventory
+from lexshift.senses.relocating import relocated
 
 _NOTE_VERSION = 2
 _PLAIN_THRESHOLD = "mu-sigma"
@@ -92,7 +92,7 @@ def _inventory(project: Project, corpus: Corpus, found: list[_Stored]) -> Invent
     for stored in found:
         with suppress(DamagedError):
             if Corpus(stored.dataset / "corpus", verify=False).text_digest == corpus.text_digest and (
-                inventory := Inventory.of_runs(corpus, project.cache(), stored.index)
+                inventory := inventory_of(corpus, project.cache(), stored.index)
             ):
                 return relocated(inventory)
     return Inventory(corpus, project.settings().sense_finder())

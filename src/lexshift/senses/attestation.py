@@ -1,91 +1,81 @@
-"""When a sense is first attested, when it took hold, and when it was last used if it was lost."""
+"""When a sense is first attested, when it took hold if it came, and when it was last used if it went."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lexshift.corpus.concordance import in_time, years_of
 from lexshift.corpus.splits import Ids
-from lexshift.corpus.wording import Use
+from lexshift.corpus.uses import Uses
 from lexshift.readers.dates import span
-from lexshift.senses.sensed import Sensed
+from lexshift.senses.senses import Sense, Senses
+from lexshift.uses.shares import documents_of
 
 _SURE = 0.9  # a sure use's least confidence
 _UNTYPICAL = 0.25  # the share of a sense's uses that are too untypical to be sure
 _WINDOWS, _FEWEST_IN_WINDOW = 20, 20
 _WITNESSES = 2  # further sure uses, from other documents, within a window of a sure one
-_ABSENT, _HOLD = 0.15, 0.5  # of a sense's highest share
-_SHOWN = 3
+_HOLD = 0.5  # of a sense's highest share
 
 
 @dataclass(frozen=True)
 class Attestation:
-    """One sense in time. Each date is a year or, where the documents have none, a period's name.
+    """One sense in time. Whether it came or went is its `Sense.fate`; this only adds the dates.
 
     Attributes
     ----------
-    first, doubtful : the earliest uses that surely have it, and earlier ones that may.
-    was_there : whether it is in use where the corpus begins, so that `first` says nothing of its age.
-    took_hold : when it reached half of its highest share; '' if it `was_there`.
-    last : its last sure use, if it was lost.
-    sure : the indices of the uses that surely have it, in the order of time.
-    early_uses : how many uses it had from its first sure one until it took hold.
+    sure, doubtful : the uses that surely have it, in the order of time, and earlier ones that may.
+    took_hold : for a sense that came, the use at which it reached half of its highest share.
+    last : for a sense that went, its last sure use.
     """
 
-    first: list[Use]
-    doubtful: list[Use]
-    was_there: bool
-    took_hold: str
-    last: Use | None
-    sure: Ids
-    early_uses: int
+    sure: Uses
+    doubtful: Uses
+    took_hold: Uses | None
+    last: Uses | None
 
 
-def date_of(sensed: Sensed, index: int) -> str:
-    year = sensed.years[index]
-    return span(int(year), int(year)) if year == year else sensed.corpus.periods[sensed.uses.periods[index]]
+def date_of(uses: Uses) -> str:
+    """The year of the first of these uses or, where its document has none, its period's name."""
+    [year] = years_of(uses.select(slice(1)))
+    return span(int(year), int(year)) if year == year else uses.corpus.periods[uses.periods[0]]
 
 
-def attestation(sensed: Sensed, sense: int) -> Attestation | None:
-    """None if no use surely has the sense.
+def attestation(senses: Senses, sense: Sense) -> Attestation | None:
+    """None if no use surely has the sense. Of groups, only the dated uses have a place in time.
 
     Among thousands of uses, a few of another sense will look like this one. So a use is sure only if a person
     said so, or if it is typical of the sense and other documents soon have such uses too.
     """
     from scipy.ndimage import uniform_filter1d
 
-    order = sensed.in_time
-    is_member, (_, confidence, typicality) = (
-        sensed.senses[order] == sense,
-        (own[order] for own in sensed.guesses),
+    order, in_groups = in_time(senses.uses, years := years_of(senses.uses)), bool(senses.corpus.group_by)
+    order = order[np.isfinite(years[order])] if in_groups else order
+    uses, given, (_, confidence, typicality) = (
+        senses.uses.select(order),
+        senses.given[order],
+        (own[order] for own in senses.guesses),
     )
-    if not is_member.any():
+    if not (is_member := (senses.numbers[order] == sense.number) & (given != 0)).any():
         return None
     window = max(_FEWEST_IN_WINDOW, len(order) // _WINDOWS)
     is_clear = (
         is_member & (confidence >= _SURE) & (typicality >= np.quantile(typicality[is_member], _UNTYPICAL))
     )
-    documents = sensed.uses.periods[order].astype(np.int64) << 32 | sensed.uses.documents[order]
-    sure = np.flatnonzero(_has_witnesses(is_clear, documents, window) | (sensed.by_person[order] == sense))
+    sure = np.flatnonzero(_has_witnesses(is_clear, documents_of(uses), window) | (is_member & (given > 0)))
     if not len(sure):
         return None
-    shares = uniform_filter1d(is_member.astype(float), window)
-    first_period = sensed.uses.periods[order[sure[0]]]
-    # The running share goes by uses, so its start may lie late if the word itself was rare at first.
-    was_there = shares[0] >= _ABSENT * shares.max() and (sensed.corpus.group_by or not first_period)
-    is_lost = shares[-1] < _ABSENT * shares.max()
-    held = max(sure[0], int((shares >= _HOLD * shares.max()).argmax()))
-    earlier = np.flatnonzero(is_member[: sure[0]])
-    doubtful = np.sort(earlier[np.argsort(-confidence[earlier], kind="stable")[:_SHOWN]])
-    return Attestation(
-        first=list(sensed.uses.select(order[sure[:_SHOWN]])),
-        doubtful=list(sensed.uses.select(order[doubtful])),
-        was_there=bool(was_there),
-        took_hold="" if was_there else date_of(sensed, order[held]),
-        last=sensed.uses[order[sure[-1]]] if is_lost else None,
-        sure=order[sure],
-        early_uses=int(is_member[sure[0] : held].sum()),
-    )
+    verb, held, last = "" if in_groups else sense.fate.verb, None, None
+    if verb == "came":
+        shares = uniform_filter1d(is_member.astype(float), window)
+        shares[(np.arange(len(uses)) < sure[0]) | (uses.periods < senses.periods.index(sense.gained))] = -1
+        held = (
+            uses.select(np.flatnonzero(is_member & (shares >= _HOLD * shares[is_member].max()))[:1]) or None
+        )
+    if verb and sense.lost and (verb == "came" or not sense.gained):
+        last = uses.select(sure[-1:])
+    return Attestation(uses.select(sure), uses.select(np.flatnonzero(is_member[: sure[0]])), held, last)
 
 
 def _has_witnesses(is_clear: NDArray[np.bool_], documents: Ids, window: int) -> NDArray[np.bool_]:

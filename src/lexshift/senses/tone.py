@@ -8,14 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from lexshift.corpus.corpus import Corpus
-from lexshift.corpus.derived import Arrays
 from lexshift.corpus.splits import Ids
 from lexshift.corpus.units import Units
 from lexshift.corpus.uses import Uses
 from lexshift.explain.timeline import Series
 from lexshift.senses.classifier import Floats
-from lexshift.senses.sensed import Sensed
 from lexshift.uses.sampling import ordinary_words
+from lexshift.uses.table import UseTable
 
 Norms = Mapping[str, float]
 """Words with their valence, on any scale on which higher is better."""
@@ -36,12 +35,12 @@ class Trend(NamedTuple):
     direction: int
 
 
-def breadth(sensed: Sensed) -> Trend:
+def breadth(table: UseTable, word: int) -> Trend:
     """A use's breadth is its mean cosine distance to the word's uses in other documents of its period."""
 
     def of_word(word: int, size: int, units: Units) -> Floats:
-        uses = sensed.corpus.uses(word).sample(size)
-        vectors, own = sensed.table.of(uses), units.of(uses)
+        uses = table.corpus.uses(word).sample(size)
+        vectors, own = table.of(uses), units.of(uses)
         values = np.full(len(uses), np.nan)
         for rows in (np.flatnonzero(uses.periods == period) for period in np.unique(uses.periods)):
             is_pair = own[rows, None] != own[rows]
@@ -51,23 +50,17 @@ def breadth(sensed: Sensed) -> Trend:
         # Each use is in the others' values too, which makes their mean vary twice as much as they suggest.
         return np.asarray(_by_period(values, uses, own) * [[1], [2], [1]])
 
-    def make() -> Arrays:
-        return {"figures": _against_ordinary(sensed, of_word, *_ORDINARY_FOR_BREADTH)}
-
-    return _trend(
-        sensed.corpus,
-        sensed.cache.get("breadth", [sensed.word, sensed.table.encoder.identity], make)["figures"],
-    )
+    return _trend(table.corpus, _against_ordinary(table.corpus, word, of_word, *_ORDINARY_FOR_BREADTH))
 
 
-def valence(sensed: Sensed, norms: Norms) -> Trend:
+def valence(corpus: Corpus, word: int, norms: Norms) -> Trend:
     """A use's valence is the sum over the ten words around it, each in deviations from the norms' mean.
 
     A word that is part of a name counts for nothing: the United Nations are not pleasantly united.
     """
-    corpus, values = sensed.corpus, np.array(list(norms.values()))
+    values = np.array(list(norms.values()))
     scores = np.array(
-        [norms.get(word, norms.get(word.partition("_")[0].lower(), np.nan)) for word in corpus.words]
+        [norms.get(own, norms.get(own.partition("_")[0].lower(), np.nan)) for own in corpus.words]
     )
     scores = np.append(np.nan_to_num((scores - values.mean()) / (values.std() or 1)), 0)
     capital_shares = np.pad(corpus.capital_share * _capitals_mark_names(corpus), ((0, 0), (0, 1)))
@@ -81,7 +74,7 @@ def valence(sensed: Sensed, norms: Norms) -> Trend:
         around[rows[is_name], columns[is_name]] = 0
         return _by_period(around.sum(axis=1), uses, units.of(uses))
 
-    return _trend(corpus, _against_ordinary(sensed, of_word, *_ORDINARY_FOR_VALENCE))
+    return _trend(corpus, _against_ordinary(corpus, word, of_word, *_ORDINARY_FOR_VALENCE))
 
 
 @cache
@@ -119,14 +112,14 @@ def _by_period(values: Floats, uses: Uses, units: Ids) -> Floats:
 
 
 def _against_ordinary(
-    sensed: Sensed, of_word: Callable[[int, int, Units], Floats], words: int, size: int
+    corpus: Corpus, word: int, of_word: Callable[[int, int, Units], Floats], words: int, size: int
 ) -> Floats:
     """The word's figures less the ordinary words' mean, whose own error is added."""
     import pandas as pd
 
-    word, units = int(sensed.uses.words[0]), Units(sensed.corpus)
+    units = Units(corpus)
     mean, error, uses = of_word(word, _USES, units)
-    others = [other for other in ordinary_words(sensed.corpus, words).tolist() if other != word]
+    others = [other for other in ordinary_words(corpus, words).tolist() if other != word]
     ordinary = pd.DataFrame(
         [of_word(other, size, units)[0] for other in others], columns=range(len(mean)), dtype=float
     )

@@ -16,16 +16,18 @@ from pydantic import BaseModel
 
 from lexshift.api.result import Result, load
 from lexshift.files import MANIFEST, temporary_prefix, unmap
-from lexshift.senses.history import TABLES, learnt_from
+from lexshift.labels.agreement import RIGHT, WRONG
 from lexshift.server.guards import inside
 from lexshift.server.studies import saved_results
+from lexshift.views.history import TABLES
 from lexshift.views.page import live_entry, live_page
+from lexshift.views.senses import source
 from lexshift.views.table_files import check_suffix, write_table
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_ROWS_A_PAGE = 50
+_ROWS_A_PAGE, _USES_A_STEP = 50, 40
 _OPEN_RESULTS = 4
 _DOWNLOADS = ", ".join(["report", "uses", "figure", *TABLES])
 
@@ -42,12 +44,14 @@ class Which(BaseModel):
     doubtful: int | None = None
     shuffled: bool = False
     seed: int = 0
+    counted: bool = False
 
 
 class Label(BaseModel):
     word: str
     use: str
     label: str
+    by: str = ""
 
 
 class Names(BaseModel):
@@ -102,11 +106,19 @@ def routes(folder: Path) -> Blueprint:
     @views.get("/first")
     def first(name: str) -> list[Any]:
         with opened(name) as result:
-            table = (history := result.history(request.args["word"])).first
-        # A label confirms a learnt sense by its name, and one of the model's by its number.
-        return _rows(
-            table.assign(confirming=table.name if history.sensed.is_learnt else table.sense.astype(str))
-        )
+            table = result.history(request.args["word"]).first
+        return _rows(table.assign(confirming=RIGHT, rejecting=WRONG))
+
+    @views.post("/read")
+    def read(name: str) -> dict[str, int]:
+        """One step of reading a word amply, so that other requests get their turn in between."""
+        word, start = request.args["word"], max(0, request.args.get("start", 0, int))
+        with opened(name) as result:
+            unread = result.accounts.unread(result.accounts.of(word))
+            result.analysis.inventory.table().of(unread.select(slice(start, start + _USES_A_STEP)))
+            if (done := min(start + _USES_A_STEP, len(unread))) == len(unread):
+                result.accounts.read_amply(word)
+        return {"done": done}
 
     @views.post("/label")
     def label(name: str) -> dict[str, str]:
@@ -122,7 +134,13 @@ def routes(folder: Path) -> Blueprint:
     @views.post("/learn")
     def learn(name: str) -> dict[str, str]:
         with opened(name) as result:
-            return {"said": learnt_from(result.learn(request.args["word"]).sensed)}
+            return {"said": source(result.learn(request.args["word"]).senses)}
+
+    @views.post("/unlearn")
+    def unlearn(name: str) -> dict[str, str]:
+        with opened(name) as result:
+            result.unlearn(request.args["word"])
+        return {"said": "The senses are the model's again. Your labels are kept."}
 
     @views.get(f"/download/<any({_DOWNLOADS}):what>.<any(html, csv, xlsx, tex, pdf, svg, png):kind>")
     def download(name: str, what: str, kind: str) -> Response:

@@ -42,9 +42,6 @@ class Lexicon:
         is_kept = is_telling(corpus, distinct)
         self._words, self._ids, self._vectors = corpus.words, distinct[is_kept], unit(sums[is_kept])
 
-    def nearest(self, word: int, centre: Vectors, count: int) -> Ids:
-        return self._unrelated(word, self._ids[np.argsort(-self._vectors @ centre)[:_CANDIDATES]], count)
-
     def names(self, found: Clustered, centres: Vectors) -> Ids:
         """For each of a word's senses, the ids of the words that name it, and then -1s."""
         cosines, names = centres @ self._vectors.T, np.full((len(centres), NAME_WORDS), -1)

@@ -1,6 +1,6 @@
 """The geometry of the report's figures: x in percent and y in pixels, so text keeps its size on a phone."""
 
-import re
+import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -12,13 +12,14 @@ import numpy as np
 from lexshift.change.run import Floats
 from lexshift.explain.explanation import Explanation
 from lexshift.explain.timeline import FEW_USES
-from lexshift.labels.shares import Part, Shares
+from lexshift.senses.senses import Name, Senses
+from lexshift.views.senses import in_period
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _LEAST_REACH = 0.3  # of the axis of leans, so that noise does not fill it
-_MOST_TICKS, _TICK_CHARS, _LEGEND_CHARS = 24, 16, 42
+_MOST_TICKS, _TICK_CHARS, _LEGEND_CHARS = 24, 16, 40
 _LEAST_LABELLED_PIXELS = 15
 
 
@@ -136,6 +137,7 @@ class Block(NamedTuple):
     """One sense in one period. `share` is written on it, if it has room."""
 
     part: int
+    colour: str
     period: int
     x: float
     width: float
@@ -148,38 +150,38 @@ class Block(NamedTuple):
 
 @dataclass(frozen=True)
 class SharesChart:
+    """`legend` has a sense's colour and its whole name, in lines that fit a phone."""
+
     periods: list[Tick]
     totals: list[Tick]
     blocks: list[Block]
-    legend: list[str]
+    legend: list[tuple[str, str]]
 
 
-def shares_chart(shares: Shares, top: int, bottom: int) -> SharesChart:
+def shares_chart(senses: Senses, top: int, bottom: int) -> SharesChart:
     """A column for each period, with its senses stacked from the bottom."""
-    slot = 100 / len(shares.periods)
-    xs, width, blocks = (
-        [round(slot * (t + 0.5), 2) for t in range(len(shares.periods))],
-        round(0.8 * slot, 2),
-        [],
-    )
-    for period, (x, total) in enumerate(zip(xs, shares.totals, strict=True)):
+    slot, totals, blocks = 100 / len(senses.periods), senses.sampled, []
+    xs, width = [round(slot * (t + 0.5), 2) for t in range(len(totals))], round(0.8 * slot, 2)
+    for period, (x, total) in enumerate(zip(xs, totals, strict=True)):
         y = float(bottom)
-        for index, part in enumerate(shares.parts):
+        for index, part in enumerate(senses.parts):
             if part.counts[period]:
                 y -= (height := (bottom - top) * part.shares[period])
                 share = f"{part.shares[period]:.0%}" * (height >= _LEAST_LABELLED_PIXELS)
-                label = f"{part.caption}. {part_in_period(shares, part, period)}"
+                label = f"{part.caption}. {in_period(senses, part, period)}"
                 box = round(x - width / 2, 2), width, round(y, 1), round(height, 1)
-                blocks.append(Block(index, period, *box, share, label, total < FEW_USES))
-    legend = [_shortened(part.caption, _LEGEND_CHARS) for part in shares.parts]
-    return SharesChart(_ticks(xs, shares.periods), _ticks(xs, list(map(str, shares.totals))), blocks, legend)
+                blocks.append(Block(index, colour(part), period, *box, share, label, total < FEW_USES))
+    legend = [
+        ("" if row else colour(part), line)
+        for part in senses.parts
+        for row, line in enumerate(textwrap.wrap(part.caption, _LEGEND_CHARS, break_on_hyphens=False))
+    ]
+    return SharesChart(_ticks(xs, senses.periods), _ticks(xs, list(map(str, totals))), blocks, legend)
 
 
-def part_in_period(shares: Shares, part: Part, period: int) -> str:
-    return (
-        f"{shares.periods[period]}: {part.counts[period]} of {shares.totals[period]}, "
-        f"{part.shares[period]:.0%} (95% interval {part.low[period]:.0%} to {part.high[period]:.0%})"
-    )
+def colour(sense: Name) -> str:
+    """Its class in the page's style. It follows the number, so a sense keeps it here and in the figures."""
+    return f"s{(sense.number - 1) % 8}" if sense.number else "none"
 
 
 def _ticks(xs: Sequence[float], labels: Sequence[str]) -> list[Tick]:
@@ -191,8 +193,7 @@ def _ticks(xs: Sequence[float], labels: Sequence[str]) -> list[Tick]:
 
 
 def _shortened(text: str, size: int) -> str:
-    """A sense's name loses its phrase, and a list whole items."""
-    return text if len(text) <= size else re.sub(r"(: “.*|, [^,:]*)$", "", text[: size - 1]) + "…"
+    return text if len(text) <= size else text[: size - 1] + "…"
 
 
 def _round_values(low: float, high: float) -> list[float]:

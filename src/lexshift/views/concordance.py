@@ -23,7 +23,7 @@ _LEAST_CONTEXT, _WIDEST_TAG, _WIDEST_MATCH = 28, 26, 24
 
 def aligned(table: "pd.DataFrame", width: int, stress: Callable[[str], str]) -> Iterator[str]:
     """A heading, and a line for each use, with the matches under each other. What does not fit is cut."""
-    names = [name for name in table if name in ("period", "sense", "predicted") or name.startswith(LABEL)]
+    names = [name for name in table if name in ("period", "sense", "aside") or name.startswith(LABEL)]
     sizes = {
         name: min(_WIDEST_TAG, _widest(table[name], name)) for name in names if (table[name] != "").any()
     }

@@ -1,7 +1,5 @@
 """What came and what went, in words, on the terminal."""
 
-from typing import Any
-
 from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
@@ -9,7 +7,7 @@ from rich.text import Text
 from lexshift.change.verdicts import is_unjudged
 from lexshift.engine.findings import Findings
 from lexshift.errors import listed, printable
-from lexshift.explain.senses import Told, verdict
+from lexshift.views.senses import Told, date, finding, headline, how_many
 
 _WORDS_IN_FULL, _LISTED_WORDS = 5, 12
 _NOT_CALLED = {"grammar": "Another part of speech or grammar", "name": "A name"}
@@ -17,18 +15,25 @@ _NOT_CALLED = {"grammar": "Another part of speech or grammar", "name": "A name"}
 
 def print_findings(result: Findings, top: int) -> None:
     """The leading called words, the first few with their sentences, and then those that were not called."""
-    console, table, inspection = Console(highlight=False), result.table, result.inspection
+    console, table, accounts = Console(highlight=False), result.table, result.accounts
     called = table.word[table.changed == 1].tolist()
     for place, word in enumerate(called[:top]):
-        finding, title = inspection.finding(word), Text(printable(word), "bold")
-        if place < _WORDS_IN_FULL or not result.settings["searched"]:
-            console.print(title + Text(printable(f" {headline(result, word)}."), "not bold"))
-            for told in finding:
+        title = Text(printable(word), "bold")
+        if not (senses := accounts.get(word)):
+            console.print(title)
+        elif place < _WORDS_IN_FULL or not result.settings["searched"]:
+            said = (
+                (printable(f" {headline(senses)}."), "not bold"),
+                (f" Read: {how_many(senses)}.", "not bold dim"),
+            )
+            console.print(title + Text.assemble(*said))
+            for told in finding(senses):
                 _print_in_full(console, told)
             console.print()
         else:
-            names = (" against " if result.corpus.group_by else " → ").join(told.name for told in finding)
-            console.print(Text.assemble(title, printable(f"  {names}{_when(result, word)}")))
+            names = (own.label if own else "…" for own in senses.turning)
+            between = " against " if result.corpus.group_by else " → "
+            console.print(Text.assemble(title, printable(f"  {between.join(names)}{date(senses)}")))
     if len(called) > top:
         console.print(f"… and {len(called) - top:,} more, which --top, --out and --report give.")
     others = {heading: table.kind == kind for kind, heading in _NOT_CALLED.items()}
@@ -42,22 +47,6 @@ def print_findings(result: Findings, top: int) -> None:
     for word, warning in zip(table.word[shown], table.warning[shown], strict=True):
         if warning:
             console.print(Text(printable(f"* {word}: {warning}.")))
-
-
-def headline(result: Findings, word: str) -> str:
-    """What follows the word in a sentence that says what became of it, and when."""
-    senses = result.analysis.inventory.get(word)
-    return verdict(senses) + _when(result, word) if senses else ""
-
-
-def _when(result: Findings, word: str) -> str:
-    row: dict[Any, Any] = next(
-        iter(result.table[result.table.word == word].dropna(axis=1).to_dict("records")), {}
-    )
-    if "stands_apart" in row:
-        return f", and {row['stands_apart']} stands apart"
-    until = f" until {row['change_until']}" if "change_until" in row else ""
-    return f", from {row['change_period']}{until}" if "change_period" in row else ""
 
 
 def _print_in_full(console: Console, told: Told) -> None:

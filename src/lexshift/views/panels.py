@@ -13,27 +13,34 @@ from lexshift.errors import InputError, listed, unknown, warn
 from lexshift.explain import timeline
 from lexshift.explain.evidence import rows_of
 from lexshift.explain.timeline import Series
-from lexshift.labels.shares import Shares
-from lexshift.senses.history import History
 from lexshift.senses.leaders import rates_by_period
+from lexshift.senses.senses import Senses
+from lexshift.views.history import History
+from lexshift.views.senses import how_many
 from lexshift.views.style import COLOURS
+from lexshift.views.summary import Summary
 
 Histories = Callable[[str], History]
 
 USUAL_PANELS = ("senses", "labels", "lean", "frequency", "similarity")
-PANELS = (*USUAL_PANELS, "leaders", "rivals", "breadth", "valence")
+PANELS = (*USUAL_PANELS, "leaders", "breadth", "valence")
 _MOST_LINES, _MOST_NAMED = len(COLOURS), 4
+_FEW_OF_NONE = 0.05
 _INTERVALS = "Bars are 95% intervals."
 
 
 @dataclass(frozen=True)
 class Panel:
-    """`lines` are by their names in the legend. `note` explains the ranges, under the figure."""
+    """`lines` are by their names in the legend. `note` explains the ranges, under the figure.
+
+    `looks` are the lines' places among the colours, if those are not in order.
+    """
 
     kind: str
     title: str
     lines: dict[str, Series]
     note: str
+    looks: Sequence[int] = ()
 
 
 def panels(result: Findings, words: Sequence[str], show: Sequence[str], history: Histories) -> list[Panel]:
@@ -50,7 +57,6 @@ def panels(result: Findings, words: Sequence[str], show: Sequence[str], history:
     if lacking := [kind for kind in show if kind not in {panel.kind for panel in drawn}]:
         remedies = {
             "leaders": "That needs a sense that came after the corpus begins.",
-            "rivals": "That needs a sense that came or went, and other words that have its meaning.",
             "valence": "That needs English text, or --norms.",
             "labels": "Label some uses, and take them back with `lexshift annotate`.",
             "lean": "That needs three periods, and a single word with five uses on both sides of a date.",
@@ -61,30 +67,19 @@ def panels(result: Findings, words: Sequence[str], show: Sequence[str], history:
 
 
 def _of_senses(result: Findings, word: str, show: Sequence[str], history: Histories) -> Iterator[Panel]:
-    inspection = result.inspection
-    if "senses" in show or (not show and (inspection.senses(word) or inspection.is_learnt(word))):
-        own = history(word)
-        source = "learnt from your labels" if own.sensed.is_learnt else "by the model"
-        yield Panel("senses", f"Senses of “{word}”, {source}", _share_lines(own.by_period), _INTERVALS)
-    if "labels" in (show or USUAL_PANELS) and (summary := inspection.summary(word)) and summary.shares.parts:
-        yield Panel("labels", f"Senses of “{word}”, as labelled", _share_lines(summary.shares), _INTERVALS)
-    if "leaders" in show and len((own := history(word)).leaders) and own.by:
-        for sense in (sense for sense, attested in own.attestations.items() if not attested.was_there):
+    if "senses" in show or (not show and result.accounts.get(word)):
+        senses = history(word).senses
+        source = "learnt from your labels" if senses.source == "learnt" else "by the model"
+        yield _of_shares("senses", f"Senses of “{word}”, {source}, in {how_many(senses)}", senses)
+    if "labels" in (show or USUAL_PANELS) and (own := Summary.of(result.accounts, word)) and own.senses.parts:
+        yield _of_shares("labels", f"Senses of “{word}”, as labelled", own.senses)
+    if "leaders" in show and len((told := history(word)).leaders) and told.by:
+        for number in (number for number, attested in told.attestations.items() if attested.took_hold):
             lines = rates_by_period(
-                own.sensed, sense, own.by, own.leading[sense].iloc[:_MOST_NAMED, 0].tolist()
+                told.senses, number, told.by, told.leading[number].index[:_MOST_NAMED].tolist()
             )
-            title = f"Who led “{word}” as {own.sensed.names[sense - 1]}: uses per million words"
+            title = f"Who led “{word}” as {told.senses.names[number].label}: uses per million words"
             yield Panel("leaders", title, lines, _INTERVALS)
-    for sense, (words, uses, shares, rivals) in history(word).rivalries.items() if "rivals" in show else ():
-        largest = [words[at] for at in np.argsort(-uses.sum(axis=1), kind="stable")]
-        shown = [words.index(own) for own in dict.fromkeys([words[0], *rivals, *largest])][: 1 + _MOST_NAMED]
-        lines = {
-            words[at]: Series(shares[at], shares[at], shares[at], uses.sum(axis=0).astype(int))
-            for at in shown
-        }
-        title = f"Words with the meaning of “{word}” as {history(word).sensed.names[sense - 1]}"
-        if len(lines) > 1:
-            yield Panel("rivals", title, lines, "The other words’ shares are estimates from samples.")
 
 
 def _of_tone(words: list[str], show: Sequence[str], history: Histories) -> Iterator[Panel]:
@@ -103,7 +98,9 @@ def _of_words(result: Findings, words: dict[str, Concordance], show: Sequence[st
     if "lean" in show and len(corpus.periods) > 2:
         chosen = np.array(list(ids.values()), np.int64)
         leans = zip(
-            ids, timeline.timelines(corpus, chosen, rows_of(corpus, result.table, chosen)[2]), strict=True
+            ids,
+            timeline.timelines(corpus, chosen, rows_of(corpus, result.ranking.table, chosen)[2]),
+            strict=True,
         )
         if lines := {f"{word}, towards {own.side}": own.lean for word, own in leans if own}:
             yield Panel(
@@ -134,12 +131,17 @@ def numbers(panels: Sequence[Panel], periods: Sequence[str]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["panel", "line", "period", "uses", "value", "low", "high"])
 
 
-def _share_lines(shares: Shares) -> dict[str, Series]:
-    if len(shares.parts) > _MOST_LINES:
-        warn(f"Only the {_MOST_LINES} commonest of {len(shares.parts)} senses are drawn.")
-    return {
-        part.caption: Series(
-            np.array(part.shares), np.array(part.low), np.array(part.high), np.array(shares.totals)
+def _of_shares(kind: str, title: str, senses: Senses) -> Panel:
+    """A sense keeps the look of its number, as on the page. A few uses of none need no line."""
+    parts = [own for own in senses.parts if own.number or max(np.nan_to_num(own.shares)) >= _FEW_OF_NONE]
+    if len(parts) > _MOST_LINES:
+        warn(f"Only the {_MOST_LINES} commonest of {len(parts)} senses are drawn.")
+        parts = sorted(parts, key=lambda own: -sum(own.counts))[:_MOST_LINES]
+    lines = {
+        own.caption: Series(
+            np.array(own.shares), np.array(own.low), np.array(own.high), np.array(senses.sampled)
         )
-        for part in shares.parts[:_MOST_LINES]
+        for own in parts
     }
+    looks = [own.number - 1 for own in parts] if senses.size <= _MOST_LINES else []
+    return Panel(kind, title, lines, _INTERVALS, looks)

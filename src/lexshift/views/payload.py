@@ -13,6 +13,7 @@ from lexshift.explain.evidence import rows_of
 from lexshift.explain.quotation import quoted
 from lexshift.explain.timeline import FEW_USES
 from lexshift.progress import progress
+from lexshift.senses.inventory import with_senses
 
 _LISTED_WORDS = 20_000
 _UNRANKED_BRIEFS = 1000
@@ -24,7 +25,9 @@ def payload(result: Findings, glosses: Mapping[str, Sequence[str]], room: int | 
 
     `glosses` has the words whose evidence is on the page in full. With no `room`, no word is quoted.
     """
-    corpus, table = result.corpus, result.table
+    corpus = result.corpus
+    # An older release may have stored other names than the page now gives the same senses.
+    table = with_senses(result.table, result.accounts.get, corpus, {*map(corpus.find, glosses)})
     in_table = {corpus.find(word): word for word in table.word}
     unranked, fewest = _unranked(result, in_table)
     solid = unranked[corpus.counts[:, unranked].max(axis=0) >= FEW_USES][: min(_UNRANKED_BRIEFS, len(table))]

@@ -74,7 +74,7 @@ def draw(result: Findings, panels: Sequence[Panel], title: str = "") -> Figure:
             look = (
                 words.index(word)
                 if panel.kind in ("lean", "similarity", "breadth", "valence") and word in words
-                else index
+                else (panel.looks or range(len(panel.lines)))[index]
             )
             handles.append(_draw_line(plot, places, line, look, panel.kind == "similarity", not are_groups))
         plot.legend(handles, _legend(panel), loc="upper left", bbox_to_anchor=(1, 1))
@@ -113,7 +113,7 @@ def _draw_line(plot: Axes, places: Any, line: Series, look: int, as_band: bool, 
 def _scale(plot: Axes, panel: Panel) -> None:
     plot.grid(axis="y", color="0.92", lw=0.6)
     peaks = [np.nanmax(line.values, initial=0) for line in panel.lines.values()]
-    if panel.kind in ("senses", "labels", "rivals"):
+    if panel.kind in ("senses", "labels"):
         plot.set(ylim=(-0.04, 1.04), ylabel="share of uses")
         plot.yaxis.set_major_formatter(PercentFormatter(1))
     elif panel.kind == "similarity":

@@ -13,7 +13,7 @@ import jinja2
 from lexshift.errors import counted
 from lexshift.explain.quotation import quoted
 from lexshift.explain.timeline import FEW_USES
-from lexshift.views import charts
+from lexshift.views import charts, senses
 
 REPORT_SCRIPTS = ("dom.js", "page.js", "ranking.js", "charts.js", "words.js")
 LIVE_SCRIPTS = (
@@ -61,7 +61,8 @@ def environment() -> jinja2.Environment:
     made.globals.update(
         timeline_chart=charts.timeline_chart,
         shares_chart=charts.shares_chart,
-        part_in_period=charts.part_in_period,
+        colour=charts.colour,
+        wording=senses,
         few_uses=FEW_USES,
     )
     return made

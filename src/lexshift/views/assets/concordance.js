@@ -5,7 +5,8 @@ const filters = one("form", concordance);
 let current = null; // the word that is open
 let listings = 0; // so that a slow answer does not replace a later one
 
-const filtered = () => ({ word: current, ...Object.fromEntries(new FormData(filters)) });
+// A sense lists exactly the uses that its shares count.
+const filtered = () => ({ word: current, ...Object.fromEntries(new FormData(filters)), ...(filters.sense.value && { counted: true }) });
 const marked = ({ left, match, right }) => [left, element("mark", {}, match), right];
 const sourceOf = (use) => [...new Set([use.document, use.date, use.period])].filter(Boolean).join(", ");
 
@@ -22,7 +23,7 @@ function openPassage(use) {
 
 function line(use) {
   const labels = Object.keys(use).filter((name) => name.startsWith("label") && use[name]);
-  const tags = [use.period, use.predicted ? `predicted: ${use.predicted}` : use.sense && `sense ${use.sense}`, ...labels.map((name) => `labelled: ${use[name]}`)];
+  const tags = [use.period, use.aside && "set aside", use.sense && `sense: ${use.sense}`, ...labels.map((name) => `labelled: ${use[name]}`)];
   const parts = [["left", use.left.slice(-120)], ["match", use.match], ["right", use.right.slice(0, 120)], ["aside", tags.filter(Boolean).join(" · ")]];
   const open = element("button", { type: "button", title: sourceOf(use), onclick: () => openPassage(use) });
   open.append(...parts.map(([className, text]) => element("span", { className }, element("bdi", {}, text.replace(/\s+/g, " ")))));
@@ -33,7 +34,7 @@ function listUses(start = 0) {
   const [turn, lines, status] = [++listings, one(".lines", concordance), one(".status", concordance)];
   if (!start) lines.replaceChildren();
   one("[name=more]", concordance).hidden = true;
-  return awaiting(status, filters.sense.value ? "Giving every use a sense, which can take minutes the first time…" : "Reading…", async () => {
+  return awaiting(status, "Reading…", async () => {
     const { total, rows } = await ask("uses", { ...filtered(), start });
     if (turn !== listings) return status.textContent;
     lines.append(...rows.map(line));

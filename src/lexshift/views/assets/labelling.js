@@ -4,10 +4,18 @@ const labelling = one("#labelling");
 const card = one(".card", labelling);
 const control = (name) => one(`[name=${name}]`, labelling);
 const round = { uses: [], at: 0, senses: [], given: [] };
+const REST_MS = 2000;
+let resting;
 let steps = Promise.resolve();
 
 /** Keys may come faster than the server answers, so each waits for the one before. */
 const inTurn = (text, work) => (steps = steps.then(() => awaiting(one(".status", labelling), text, work)));
+
+/** Once the keys rest, the charts and the history take in the new labels. */
+function followSoon(word = current) {
+  clearTimeout(resting);
+  resting = setTimeout(() => word === current && tell("", async () => void (await follow())), REST_MS);
+}
 
 function drawCard() {
   const use = round.uses[round.at];
@@ -27,6 +35,7 @@ function give(label) {
     if (!use) return drawCard();
     if (label) round.given.push({ at: round.at, ...(await send("label", { word: use.word, use: use.id, label })) });
     round.at++;
+    followSoon();
     return drawCard();
   });
 }
@@ -38,6 +47,7 @@ function undo() {
     const use = round.uses[last.at];
     await send("label", { word: use.word, use: use.id, label: last.before });
     round.at = round.given.pop().at;
+    followSoon();
     return drawCard();
   });
 }

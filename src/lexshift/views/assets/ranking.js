@@ -47,9 +47,9 @@ function cell(field, row) {
   const made = element(field.key === "word" ? "th" : "td", { className: field.kind ?? "number" });
   const value = columns[field.key]?.[row];
   if (field.key === "gloss") {
-    const [before, after] = columns.later_sense?.[row] ? [columns.earlier_sense[row], columns.later_sense[row]] : (glossOf.get(words[row]) ?? []);
+    const [before, after] = columns.later_sense?.[row] || columns.earlier_sense?.[row] ? [columns.earlier_sense[row], columns.later_sense[row]] : (glossOf.get(words[row]) ?? []);
     const between = areGroups ? " against " : " → ";
-    if (before && after) made.append(element("bdi", { className: "early" }, before), between, element("bdi", { className: "late" }, after));
+    if (before || after) made.append(element("bdi", { className: "early" }, before || "…"), between, element("bdi", { className: "late" }, after || "…"));
   } else if (value !== null) made.append(field.show(value, row));
   if (made.classList.contains("date")) made.dataset.label = areGroups ? "apart:" : "since";
   if (field.key === "word") {

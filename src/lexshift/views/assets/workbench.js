@@ -5,15 +5,24 @@ const story = one("#history");
 const live = element("article", { className: "entry live", hidden: true });
 const byColumn = () => (one("[name=by]")?.value ? { by: one("[name=by]").value } : {});
 let wanted = null; // the filters of a count that was chosen in the ranking
+let withHistory = false;
+let refreshes = 0; // so that a slow answer does not replace a later one
+const parsed = (html) => new DOMParser().parseFromString(html, "text/html").body;
 
 /** Fetch the word's evidence, which the server has escaped, and show it in place of the brief. */
-async function refresh(more = {}) {
-  const word = current;
-  const found = await ask("word", { word, ...more });
-  if (word !== current) return;
+async function refresh() {
+  const [word, turn] = [current, ++refreshes];
+  const found = await ask("word", { word, ...(withHistory && { history: true, ...byColumn() }) });
+  if (word !== current || turn !== refreshes) return found;
+  if (found.cells && rowOf.has(word)) {
+    for (const [name, cell] of Object.entries(found.cells)) if (columns[name]) columns[name][rowOf.get(word)] = cell;
+    all("[data-called]").find((own) => own.dataset.called === word)?.replaceChildren(...parsed(found.called).childNodes);
+    draw();
+  }
+  one("[name=unlearn]").hidden = !found.isLearnt;
   if (found.html) {
     const hadFocus = document.activeElement?.matches(".entry h2");
-    live.replaceChildren(...one("article", new DOMParser().parseFromString(found.html, "text/html")).childNodes);
+    live.replaceChildren(...one("article", parsed(found.html)).childNodes);
     open.hidden = true;
     (open = live).hidden = false;
     offerSaves(live);
@@ -31,7 +40,27 @@ async function refresh(more = {}) {
   }
   const field = ([number, label, name]) => element("label", {}, `${number}: ${label}`, element("input", { name: number, value: name, dir: "auto" }));
   const naming = [element("summary", {}, "Name or merge the model’s senses"), paragraph("aside", "Senses that you give one name become one."), element("div", { className: "fields" }, ...found.names.map(field))];
-  one(".names").replaceChildren(found.names.length ? element("details", {}, ...naming, element("button", {}, "Store the names")) : "");
+  if (one(".names").dataset.shown !== JSON.stringify([word, found.names])) { // or else what is being typed would go
+    one(".names").replaceChildren(found.names.length ? element("details", {}, ...naming, element("button", {}, "Store the names")) : "");
+    one(".names").dataset.shown = JSON.stringify([word, found.names]);
+  }
+  return found;
+}
+
+/** Show the word's senses as they are now, everywhere on the page. */
+const follow = () => refresh().then(() => listUses());
+
+/** Read more of the word's uses, step by step, for as long as it stays open. */
+async function readMore(word, unread) {
+  const status = one("#reading");
+  for (let done = 0; done < unread; ) {
+    if (word !== current) return;
+    status.textContent = `Reading more of its uses: ${whole(done)} of ${whole(unread)}…`;
+    const before = done;
+    done = (await send("read", {}, { word, start: done })).done;
+    if (done <= before) break; // they have been read meanwhile
+  }
+  if (unread && word === current) await follow();
 }
 
 function tell(waiting, work) {
@@ -40,9 +69,9 @@ function tell(waiting, work) {
 
 function firstUse(use) {
   const status = element("span", { className: "status", role: "status" });
-  const answer = (text, label, said) => button(text, () => awaiting(status, "Storing…", () => send("label", { word: use.word, use: use.id, label }).then(() => said)));
+  const answer = (text, label, said) => button(text, () => awaiting(status, "Storing…", () => send("label", { word: use.word, use: use.id, label, by: "check" }).then(follow).then(() => said)));
   const heading = { doubtful: "Perhaps an earlier use", sure: "An early use", last: "The last use" }[use.status];
-  const answers = [answer("It has this sense", use.confirming, "Confirmed."), answer("It has not", "none of these", "Rejected.")];
+  const answers = [answer("It has this sense", use.confirming, "Confirmed."), answer("It has not", use.rejecting, "Rejected.")];
   const quote = element("blockquote", {}, element("p", { dir: "auto" }, ...marked(use)), element("cite", { dir: "auto" }, sourceOf(use)));
   return element("div", {}, element("h4", {}, `${heading} of `, element("bdi", {}, use.name)), quote, element("div", { className: "controls" }, ...answers, status));
 }
@@ -51,6 +80,7 @@ function download(status, file, query, name = `${current} ${file}`) {
   awaiting(status, "Making the file…", async () => {
     if ((file.startsWith("leaders") || query.show === "leaders") && !query.by) throw new Error("First choose a column under “who led, by”, further up.");
     save(name, "", await (await request(`download/${file}`, query)).blob());
+    if (current !== null) await follow(); // a table or a figure reads all of the word's uses
   });
 }
 
@@ -61,6 +91,8 @@ function onWord(word) {
   card.hidden = true;
   Object.assign(round, { uses: [], senses: [], given: [] });
   all(".status, .first, .names", tools).forEach((part) => part.replaceChildren());
+  one(".names").dataset.shown = "";
+  withHistory = false;
   filters.reset();
   const chosen = wanted;
   wanted = null;
@@ -68,28 +100,33 @@ function onWord(word) {
   story.hidden = false;
   tools.classList.remove("unknown");
   tell("Gathering its evidence…", async () => {
-    await refresh().catch((error) => {
+    const { unread } = await refresh().catch((error) => {
       tools.classList.toggle("unknown", word === current); // only the message stays
       throw error;
     });
     if (chosen) showUses(chosen);
+    awaiting(one("#reading"), "", () => readMore(word, unread));
   });
 }
 
 const READING_ALL = "Giving every use a sense, which can take minutes the first time…";
-const showHistory = () => refresh({ history: true, ...byColumn() }).then(() => one(".senses", live).scrollIntoView());
+async function showHistory() {
+  withHistory = true;
+  await follow();
+  one(".senses", live)?.scrollIntoView();
+}
 one("[name=history]").onclick = () => tell(READING_ALL, showHistory);
 one("[name=first]").onclick = () =>
   tell(READING_ALL, async () => {
     one(".first").replaceChildren(...(await ask("first", { word: current })).map(firstUse));
+    await follow();
     return one(".first").children.length ? "" : "No sense has a sure first use. Label some uses below.";
   });
 one(".names").onsubmit = (event) => {
   event.preventDefault();
   tell("Storing…", async () => {
     await send("names", { word: current, names: Object.fromEntries(new FormData(event.target)) });
-    await refresh();
-    listUses();
+    await follow();
     return "The names are stored.";
   });
 };
@@ -97,7 +134,13 @@ one("[name=learn]").onclick = () =>
   inTurn(READING_ALL, async () => {
     const { said } = await send("learn", {}, { word: current });
     await showHistory();
-    listUses();
+    return said;
+  });
+one("[name=unlearn]").onclick = () =>
+  inTurn("Undoing…", async () => {
+    const { said } = await send("unlearn", {}, { word: current });
+    withHistory = false;
+    await follow();
     return said;
   });
 one("#downloads").onclick = ({ target: { dataset } }) => {

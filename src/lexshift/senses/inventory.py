@@ -1,6 +1,6 @@
-"""The senses that a result has, and finding more of them on request."""
+"""The model's samples with their senses, as a result stores them, and finding more of them on request."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from lexshift.change.meaning import judged
-from lexshift.change.verdicts import is_unjudged
+from lexshift.change.verdicts import is_unjudged, stated_split
 from lexshift.corpus.corpus import Corpus
-from lexshift.corpus.splits import Ids, Splits
+from lexshift.corpus.derived import Arrays
+from lexshift.corpus.splits import Ids, Split, Splits
 from lexshift.corpus.suggestions import id_of
-from lexshift.engine.cache import RunCache
-from lexshift.engine.jobs import RunIndex
 from lexshift.errors import InputError, counted, listed, warn
 from lexshift.files import Format
 from lexshift.migrations.senses import UNRECORDED, of_unrecorded_encoder, unrecorded_encoder
@@ -23,10 +22,11 @@ from lexshift.models.contextual import Contextual
 from lexshift.progress import note, progress
 from lexshift.readers.glosses import Glosses
 from lexshift.senses.definitions import nearest_definitions
+from lexshift.senses.senses import Senses
 from lexshift.uses.clustering import ROW
+from lexshift.uses.fates import CHANGED_KINDS
 from lexshift.uses.found import Found
 from lexshift.uses.judge import JUDGEMENT
-from lexshift.uses.senses import CHANGED_KINDS, Senses
 from lexshift.uses.table import UseTable
 from lexshift.uses.votes import best_splits
 
@@ -44,6 +44,7 @@ class Inventory:
     `found_by` is the identity of the encoder that found them, and None if there are none yet.
     `kinds` are those of the words that were judged together; any other is judged by itself.
     `definitions` has those that a dictionary suggested, for each sense of some words.
+    `splits` are those that a stored ranking states, and `readings` is the memory of `Readings`.
     """
 
     corpus: Corpus
@@ -52,32 +53,37 @@ class Inventory:
     found_by: str | None = None
     kinds: dict[int, Any] = field(default_factory=dict)
     definitions: dict[int, list[str]] = field(default_factory=dict)
-
-    @classmethod
-    def of_runs(cls, corpus: Corpus, cache: RunCache, index: RunIndex) -> Self | None:
-        """The senses of a result's first run, if its model finds any."""
-        for key in index.keys[0]:
-            if (run := cache.run(key)).clusters is not None:
-                facts = cache.facts(key)
-                model = Contextual(**contextual_parameters(facts["parameters"]))
-                found_by = facts.get("inputs", [unrecorded_encoder(model.encoder)])[0]
-                return cls(corpus, model, run.found(corpus), found_by)
-        return None
+    splits: dict[int, Split] = field(default_factory=dict)
+    readings: dict[str, Arrays] = field(default_factory=dict)
 
     def get(self, word: str) -> Senses | None:
-        """A word's senses, if they have been found. This needs no encoder."""
+        """The model's senses of a word in its sample, if they have been found. This needs no encoder."""
         if (found := self.corpus.find(word)) is None or found not in self.found.senses:
             return None
-        if found not in self.kinds:
-            self.judge(np.array([found]))
         if found not in self._described:
-            self._described[found] = Senses.of(
+            self._described[found] = Senses.of_sample(
                 self.found.senses[found],
-                self._splits[found],
-                self.kinds[found],
+                self.split_of(found),
+                self.kind_of(found),
                 self.definitions.get(found, ()),
             )
         return self._described[found]
+
+    def kind_of(self, word: int) -> Any:
+        """What the judge found, or '' if it has not read the word."""
+        if word not in self.kinds and word in self.found.senses:
+            self.judge(np.array([word]))
+        return self.kinds.get(word, "")
+
+    def split_of(self, word: int) -> Split:
+        return self.splits.get(word) or self._best_splits[word]
+
+    @property
+    def identity(self) -> str | None:
+        """That of the encoder. Where it is known already, no encoder is loaded."""
+        if not self.found_by:
+            self._prepare()
+        return self.found_by
 
     def of(self, typed: str) -> Senses:
         """The senses of any word of the corpus, which are found now if need be."""
@@ -130,15 +136,9 @@ class Inventory:
             return table
         ids = zip(map(self.corpus.find, table.word), is_unjudged(table), strict=True)
         kinds = ["unknown" if word is None or unjudged else self.kinds.get(word) for word, unjudged in ids]
-        told = [
-            self.get(word) if kind in CHANGED_KINDS else None
-            for word, kind in zip(table.word, kinds, strict=True)
-        ]
-        return table.assign(
-            kind=pd.array(kinds, "str"),
-            earlier_sense=pd.array([own and own.earlier and own.earlier.sense.label for own in told], "str"),
-            later_sense=pd.array([own and own.later and own.later.sense.label for own in told], "str"),
-        )
+        names = pd.array([None] * len(table), "str")
+        table = table.assign(kind=pd.array(kinds, "str"), earlier_sense=names, later_sense=names)
+        return with_senses(table, self.get, self.corpus, self.found.senses)
 
     def save(self, folder: Path) -> None:
         with SENSES.write(folder) as draft:
@@ -164,6 +164,8 @@ class Inventory:
         )
         found = Found.of_tables(corpus, np.load(folder / "clusters.npy"), profiles, judgements)
         kinds = zip(map(corpus.find, table.word), table.get("kind", ()), strict=False)
+        called: list[Any] = table[table.changed == 1].to_dict("records") if "changed" in table else []
+        splits = ((corpus.find(row["word"]), stated_split(corpus, row)) for row in called)
         model = Contextual.from_parameters(
             contextual_parameters(facts["parameters"]), facts["seed"], str(folder)
         )
@@ -174,6 +176,7 @@ class Inventory:
             facts.get("found_by", unrecorded_encoder(model.encoder)),
             {word: kind for word, kind in kinds if word is not None and kind in _KNOWN_KINDS},
             dict(facts.get("definitions", ())),
+            {word: split for word, split in splits if word is not None and split},
         )
 
     def _prepare(self) -> None:
@@ -192,9 +195,29 @@ class Inventory:
             self.found_by = identity
 
     @cached_property
-    def _splits(self) -> Splits:
+    def _best_splits(self) -> Splits:
         return best_splits(self.corpus)
 
     @cached_property
     def _described(self) -> dict[int, Senses]:
         return {}
+
+
+def with_senses(
+    table: "pd.DataFrame",
+    senses_of: Callable[[str], Senses | None],
+    corpus: Corpus,
+    ids: Collection[int | None],
+) -> "pd.DataFrame":
+    """The ranking in which those of these words whose meaning changed say how, by their present senses."""
+    if not ids or "later_sense" not in table:
+        return table
+    table = table.copy()
+    for at, word in table.word[table.kind.isin(CHANGED_KINDS)].items():
+        if corpus.find(word) in ids:
+            senses = senses_of(word)
+            names = [own and own.label for own in (senses.turning if senses else (None, None))]
+            kind = senses.kind if senses else table.kind[at]
+            for column, cell in zip(("kind", "earlier_sense", "later_sense"), (kind, *names), strict=True):
+                table.loc[at, column] = cell
+    return table

@@ -5,7 +5,7 @@ from dataclasses import replace
 from lexshift.encoders.choice import is_built_in
 from lexshift.encoders.folders import remembered
 from lexshift.encoders.manifest import manifests
-from lexshift.engine.inventory import Inventory
+from lexshift.senses.inventory import Inventory
 
 
 def relocated(inventory: Inventory) -> Inventory:

@@ -1,0 +1,237 @@
+"""Give each word its one `Senses`, from the model's sample, the uses read since, and what the user said."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from lexshift.corpus.concordance import Concordance
+from lexshift.corpus.derived import Arrays
+from lexshift.corpus.splits import Ids
+from lexshift.corpus.suggestions import id_of
+from lexshift.corpus.uses import Uses
+from lexshift.errors import InputError, unknown, warn
+from lexshift.files import digest
+from lexshift.labels.agreement import NONE, RIGHT, WRONG
+from lexshift.labels.examples import check_example, uses_in
+from lexshift.labels.store import Annotations, normal_label
+from lexshift.senses.classifier import Guesses
+from lexshift.senses.inventory import Inventory, with_senses
+from lexshift.senses.reading import REVISION, Lesson, Readings, ample, guessed
+from lexshift.senses.senses import Name, Senses
+from lexshift.uses.clustering import NO_SENSE
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Rows = Callable[[Uses], Ids]
+"""Chooses some of all of a word's uses."""
+
+
+def all_rows(every: Uses) -> Ids:
+    return np.arange(len(every))
+
+
+class Accounts:
+    """The senses of a result's words, with its `annotations` as they are now. `folder` keeps what is read."""
+
+    def __init__(self, inventory: Inventory, annotations: Annotations, folder: Path | None) -> None:
+        self.inventory, self.annotations, self.corpus = inventory, annotations, inventory.corpus
+        self.readings = Readings(inventory.readings, folder)
+        self._known: dict[str, Senses] = {}
+
+    @property
+    def learnt_words(self) -> list[str]:
+        return list(filter(self._lesson, self.annotations.learnt_words))
+
+    def get(self, word: str) -> Senses | None:
+        """A word's senses, if it has any yet. Only those that have still to be learnt need the encoder."""
+        if (found := self.corpus.find(word)) is None:
+            return None
+        word = self.corpus.words[found]
+        if found not in self.inventory.found.senses and not self._lesson(word):
+            return None
+        try:
+            return self.of(word)
+        except InputError as error:
+            warn(f"Your senses of {word!r} are left out, since they cannot be learnt now. {error}")
+            return None
+
+    def of(self, typed: str) -> Senses:
+        """The senses of any word, which are found now if need be. The user's replace the model's."""
+        if (word := self._single_word(typed)) not in self._known:
+            self._known[word] = self._with_labels(self._learnt(word) or self.by_model(word))
+        return self._known[word]
+
+    def read(self, typed: str, rows: Rows = all_rows) -> Senses:
+        """The senses, once these uses have been read too. From now on they count everywhere."""
+        if (senses := self.of(typed)).source == "model":
+            self._known[senses.word] = self._with_labels(self.by_model(senses.word, rows, keep=True))
+        return self._known[senses.word]
+
+    def read_amply(self, word: str) -> None:
+        """Read enough of a word that is asked about, if it has senses and the encoder is at hand."""
+        if (senses := self.get(word)) and len(self.unread(senses)):
+            try:
+                self.read(word, ample)
+            except InputError as error:
+                warn(f"No more uses of {word!r} were read. {error}")
+
+    def unread(self, senses: Senses) -> Uses:
+        """The uses that `read_amply` would add."""
+        wanted = (every := self._every(senses.word)).select(ample(every))
+        return wanted.select(senses.rows_of(wanted) < 0)
+
+    def at(self, typed: str, uses: Uses) -> Senses:
+        """The senses with these uses read, which are too few, or not random enough, to count elsewhere."""
+        senses = self.of(typed)
+        return (
+            senses
+            if senses.source == "learnt"
+            else self._with_labels(self.by_model(senses.word, among(uses)))
+        )
+
+    def by_model(self, word: str, rows: Rows | None = None, *, keep: bool = False) -> Senses:
+        """The model's senses under the user's names, with `rows` read. A sampled use keeps its sense."""
+        sample, at = self.inventory.of(word), id_of(self.corpus, word)
+        recipe = digest(REVISION, self.corpus.checksum, sample.uses.spots(), sample.numbers.tolist())
+        stored, senses = self.readings.get(at, "model", recipe), sample
+        if stored or rows:
+            every = self._every(word)
+            sampled = sample.rows_of(every)
+            done = stored["rows"] if stored else np.empty(0, np.int64)
+            if rows and len(np.setdiff1d(rows(every), done)):
+                chosen = np.unique(np.concatenate([done, np.flatnonzero(sampled >= 0), rows(every)]))
+                (found, confidence, typicality), _ = guessed(
+                    self.inventory.table(), Lesson(sample.uses, sample.numbers), every, chosen
+                )
+                numbers = np.where(sampled[chosen] < 0, found, sample.numbers[sampled[chosen]])
+                confidence = np.where(numbers == found, confidence, 1 - confidence)
+                stored = {"rows": chosen, **Guesses(numbers, confidence, typicality)._asdict()}
+                stored = self.readings.put(at, "model", recipe, stored) if keep else stored
+            if stored:
+                senses = sample.having_read(every.select(stored["rows"]), _guesses(stored))
+        return senses.named(self.names(word))
+
+    def names(self, word: str) -> dict[int, str]:
+        """The user's name for each of the model's senses, or ''."""
+        sample, is_named = self.inventory.of(word), bool(self.annotations.names_of(word))
+        ids = sample.by_id if is_named else {}
+        return {
+            number: self.annotations.name_of(word, (use for use in ids if ids[use] == number))
+            for number in sample.names
+        }
+
+    def name(self, typed: str, names: Mapping[Any, str]) -> None:
+        """Store names for the model's senses, given by their numbers. '' takes a name away."""
+        sample, numbers = self.inventory.of(typed), {}
+        for number, name in names.items():
+            if str(number).strip() not in (known := list(map(str, sample.names))):
+                raise unknown(f"sense of {sample.word!r}, number", str(number), known)
+            if name.strip().isdecimal():
+                raise InputError(f"{name!r} would pass for a sense's number. Choose a name with a letter.")
+            if normal_label(name) in (NONE, RIGHT, WRONG):
+                raise InputError(f"{name!r} is a label with a meaning of its own. Choose another name.")
+            numbers[int(number)] = " ".join(name.split())
+        named = {use: numbers[number] for use, number in sample.by_id.items() if number in numbers}
+        self.annotations.set_names(sample.word, named)
+        if self._lesson(sample.word):
+            warn(
+                f"These names are of the model's senses of {sample.word!r}, which show again after --unlearn."
+            )
+
+    def learn(self, typed: str, examples: Mapping[str, str]) -> None:
+        """From now on, learn the word's senses from its labels and `examples`: phrases with their senses."""
+        word = self._single_word(typed)
+        for phrase in filter(examples.get, examples):
+            check_example(self.corpus, word, phrase)
+        with self.annotations.editing():  # so that nothing is stored if it is refused
+            takes_away = any(
+                not examples.get(phrase, phrase) for phrase in self.annotations.examples_of(word)
+            )
+            self.annotations.set_learnt(word, examples)
+            if not (self._learnt(word) or takes_away):
+                raise InputError(
+                    f"{word!r} has no labels to learn from. Label a few uses of each sense in a sheet from "
+                    f'`lexshift uses`, or give phrases, as in --word {word} --example "NAME=some phrase".'
+                )
+
+    def unlearn(self, typed: str) -> None:
+        if (word := self._single_word(typed)) not in self.annotations.learnt_words:
+            raise InputError(f"The senses of {word!r} are not learnt, so there is nothing to undo.")
+        self.annotations.set_unlearnt(word)
+
+    def added_to(self, table: "pd.DataFrame") -> "pd.DataFrame":
+        """The ranking, with the present senses of the words that were named, learnt or read since."""
+        touched = {*map(self.corpus.find, self.annotations.named_words + self.annotations.learnt_words)}
+        return with_senses(table, self.get, self.corpus, touched | self.readings.words)
+
+    def _lesson(self, word: str) -> dict[tuple[int, int], str]:
+        """The sense of each use that teaches. With none to teach, a word has the model's senses again."""
+        if word not in self.annotations.learnt_words:
+            return {}
+        phrases = self.annotations.examples_of(word).items()
+        examples = {spot: sense for phrase, sense in phrases for spot in uses_in(self.corpus, word, phrase)}
+        taught = dict(sorted((examples | self.annotations.labelled_spots(word)).items()))
+        return taught if set(taught.values()) - {NONE} else {}
+
+    def _learnt(self, word: str) -> Senses | None:
+        """The senses are in the order of their names, so that a further label gives none another number."""
+        if not (taught := self._lesson(word)):
+            return None
+        names = {at: Name(at, own, own) for at, own in enumerate(sorted(set(taught.values()) - {NONE}), 1)}
+        numbers = {NONE: NO_SENSE} | {name.key: at for at, name in names.items()}
+        every, at = self._every(word), id_of(self.corpus, word)
+        rows = np.flatnonzero([spot in taught for spot in every.spots()])
+        lesson = Lesson(
+            every.select(rows), np.array([numbers[taught[s]] for s in every.select(rows).spots()])
+        )
+        recipe = digest(REVISION, self.corpus.checksum, self.inventory.identity, [*taught.items()])
+        if not (stored := self.readings.get(at, "learnt", recipe)):
+            guesses, held_out = guessed(self.inventory.table(), lesson, every, all_rows(every))
+            arrays = {"rows": all_rows(every), **guesses._asdict(), "held_out": np.full(len(every), -1)}
+            arrays["held_out"][rows] = held_out
+            stored = self.readings.put(at, "learnt", recipe, arrays)
+        guesses, verdict, split = _guesses(stored), self.inventory.kind_of(at), self.inventory.split_of(at)
+        unsaid = np.full(len(every), -1)
+        return Senses(
+            self.corpus, word, "learnt", every, guesses.senses, names, guesses, unsaid, verdict, split,
+            held_out=stored["held_out"],
+        )  # fmt: skip
+
+    def _with_labels(self, senses: Senses) -> Senses:
+        """A label overrules a guess if it is a name that the user gave a sense. None stands for a number."""
+        labels = self.annotations.labelled_spots(senses.word, checks=True)
+        if not labels:
+            return senses
+        meant = {normal_label(own.key): at for at, own in senses.names.items() if own.key == own.label}
+        numbers, given = senses.numbers.copy(), senses.given.copy()
+        for row, label in enumerate(map(labels.get, senses.uses.spots())):
+            if label in meant or (label == NONE and senses.source == "learnt"):
+                numbers[row] = given[row] = meant.get(label, NO_SENSE)
+            elif label in (RIGHT, WRONG, NONE):
+                given[row] = numbers[row] if label == RIGHT else NO_SENSE
+        return replace(senses, numbers=numbers, given=given)
+
+    def _every(self, word: str) -> Uses:
+        """All its uses in reading order, also those that are set aside."""
+        return Concordance.of(self.corpus, word).uses
+
+    def _single_word(self, typed: str) -> str:
+        if self.corpus.find(typed) is None and " " in Concordance.spelling(self.corpus, typed):
+            raise InputError(
+                f"Senses are found for single words, and {typed!r} is a phrase. Ask for one of its words, or "
+                "make it a target of `detect`."
+            )
+        return self.corpus.words[id_of(self.corpus, typed)]
+
+
+def among(uses: Uses) -> Rows:
+    spots = set(uses.spots())
+    return lambda every: np.flatnonzero([spot in spots for spot in every.spots()])
+
+
+def _guesses(stored: Arrays) -> Guesses:
+    return Guesses(*(stored[name] for name in Guesses._fields))
