@@ -238,12 +238,13 @@ def test_a_few_labels_give_every_use_the_users_senses(result):
 
 
 def test_one_example_phrase_finds_its_sense_and_leaves_the_rest_to_none(result):
-    command("annotate", "--word", "wall", "--example", "masonry=stone wall")
-    uses = result.uses("wall")
-    assert (uses.predicted == np.where(uses.left.str.endswith("stone "), "masonry", "none of these")).all()
+    command("annotate", "--word", "mouse", "--example", "device=banka mouse")
+    uses = result.uses("mouse")
+    assert uses.left.str.endswith("banka ").sum() < 20
+    assert (uses.predicted == np.where(uses.left.str.contains("bank"), "device", "none of these")).all()
     with pytest.raises(InputError, match="does not have the example"):
-        result.learn("wall", {"other": "wall stone"})
-    assert names(result.history("wall")) == ["masonry"]
+        result.learn("mouse", {"other": "mouse stone"})
+    assert names(result.history("mouse")) == ["device"]
 
 
 def test_the_shares_of_learnt_senses_are_counts_and_need_no_encoder_afterwards(result, monkeypatch):

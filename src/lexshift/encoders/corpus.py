@@ -71,12 +71,6 @@ class CorpusEncoder(Encoder):
         return np.hstack([topic, *places])
 
 
-def neighbour_vectors(corpus: Text, uses: Uses) -> list[Vectors]:
-    """The vectors of the word before each use, and of that after it. Where there is none, they are zeros."""
-    embedding = _stored_embedding(corpus)
-    return list(embedding["vectors"][embedding["rows"][uses.around(np.array([-1, 1])).T]])
-
-
 def _stored_embedding(corpus: Text) -> Arrays:
     return corpus.derived.get("word-vectors", _REVISION, lambda: _embedding(corpus))
 

@@ -15,7 +15,6 @@ from lexshift.errors import InputError, counted, warn
 from lexshift.files import atomic
 from lexshift.progress import foretelling, part_of, progress
 from lexshift.senses.classifier import Classifier, Guesses, views_of
-from lexshift.uses.clustering import NO_SENSE
 from lexshift.uses.shares import is_counted
 from lexshift.uses.table import UseTable
 
@@ -51,13 +50,10 @@ def guessed(table: UseTable, lesson: Lesson, every: Uses, rows: Ids) -> tuple[Gu
         for start in range(0, len(rows), _MOST_TOGETHER):
             views = views_of(table, every.select(rows[start : start + _MOST_TOGETHER]), advance)
             if not start:  # by now most of the uses that it needs are encoded
-                shows = lesson.numbers != NO_SENSE
-                known = views_of(table, lesson.uses.select(shows))
-                classifier = Classifier(known, lesson.numbers[shows], views_of(table, others))
-                held_out = np.full(len(shows), -1)
-                held_out[shows] = classifier.held_out
+                known = views_of(table, lesson.uses)
+                classifier = Classifier(known, lesson.numbers, views_of(table, others), table.encoder.cut)
             parts.append(classifier.guess(views))
-    return Guesses._make(map(np.concatenate, zip(*parts, strict=True))), held_out
+    return Guesses._make(map(np.concatenate, zip(*parts, strict=True))), classifier.held_out
 
 
 class Readings:
