@@ -2,8 +2,8 @@
 
 `make` writes them to OUT as datasets in the usage layout, which `lexshift run` takes like any other.
 `measure` also runs the default on them, and `fit` gives the curve behind the expected number of false calls.
-DATA is a folder with `brown-masc/` and `elexis-wsd/`. A SET is `english-` or `french-` with `dev` or `test`, or
-`elexis-` with a language's code. It may be followed by `:` and a strength in per cent, `:topics` or `:classes`.
+DATA is a folder with `brown-masc/` and `elexis-wsd/`. A SET is `english-` or `french-` with `dev` or `test`,
+or `elexis-` with a language's code. It may end in `:topics`, `:classes`, or a strength such as `:25`.
 
 Both contrasts of a word have the same later side, on which so many of its uses have its second sense. In the
 *held* one the earlier side has the same mix, and in the *moved* one it has only the first sense. So a model

@@ -34,6 +34,12 @@ def test_speakers_are_left_out_with_a_note(turns, write, capsys):
     assert ":" in text_of(path, format="text")
 
 
+def test_a_turn_that_was_pasted_in_with_other_accents_and_spaces_is_like_the_others(write):
+    turn = f"Tom: {ASKED}\nÉlise Roy: [inaudible 00:12:31] {TOLD}\n"
+    pasted = turn.replace("É", "E\u0301").replace(" Roy", "\xa0Roy").replace(" 00", "\xa000")
+    assert text_of(write("talk.txt", turn * 2 + pasted)) == SAID
+
+
 def test_a_transcript_in_rtf(write):
     assert text_of(write("talk.rtf", r"{\rtf1 " + rf"TOM: {ASKED}\par MARY: {TOLD}\par " * 3 + "}")) == SAID
 

@@ -1,5 +1,6 @@
 """Remove speakers' labels, and the transcriber's notes, from a text that is a series of turns."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 
@@ -10,7 +11,7 @@ from lexshift.readers import decoding
 from lexshift.readers.sources import File
 
 _PART = r"\p{Lu}[\p{L}\p{M}\d.'’-]{0,30}+"
-_NAME = rf"{_PART}(?: (?:(?:van|von|de[nrl]?|d[aiu]|la) ){{0,2}}(?:{_PART}|\d\d?)){{0,3}}"
+_NAME = rf"{_PART}(?:[ \xa0](?:(?:van|von|de[nrl]?|d[aiu]|la)\s){{0,2}}(?:{_PART}|\d\d?)){{0,3}}"
 _TIME = r"\d\d?(?::\d\d){1,2}"
 # One space before a bare time would also be that of a reference, such as John 3:16.
 _LABEL = regex.compile(
@@ -19,8 +20,8 @@ _LABEL = regex.compile(
 )
 _NOTE = regex.compile(
     r"(?<!\w)[\[(](?:(?:inaudible|unintelligible|indistinct|unclear|crosstalk|laugh(?:s|ter|ing)|coughs|sighs"
-    rf"|pause|silence|rires?|lacht|lachen|unverständlich)(?: {_TIME})?)[\])]"
-    r"|\[(?:\p{L}{1,30} )?\d\d:\d\d:\d\d\]"
+    rf"|pause|silence|rires?|lacht|lachen|unverständlich)(?:\s{_TIME})?)[\])]"
+    r"|\[(?:\p{L}{1,30}\s)?\d\d:\d\d:\d\d\]"
     r"|^Transcribed by https://otter\.ai$",
     regex.IGNORECASE,
 )
@@ -44,15 +45,20 @@ def without_speakers(head: str, blocks: Iterable[str], file: File) -> Iterable[s
 def cues_without_speakers(cues: list[str], file: File) -> list[str]:
     """A meeting's captions name the speaker in nearly every cue, also one who speaks only once."""
     labels = list(map(_LABEL.match, cues))
-    names = Counter(label[1] for label in labels if label)
+    names = Counter(_name(label) for label in labels if label)
     if names.total() < max(_FEWEST_CUES, 0.5 * len(cues)) or max(names.values()) == 1:
         return cues
     _tell(names, "Left out the speakers' labels", file)
     return [cue[label.end() :] if label else cue for cue, label in zip(cues, labels, strict=True)]
 
 
+def _name(label: regex.Match[str]) -> str:
+    """The same however its accents and spaces were saved."""
+    return unicodedata.normalize("NFKC", label[1])
+
+
 def _recurring(lines: Iterable[str]) -> Counter[str]:
-    names = Counter(label[1] for line in lines if (label := _LABEL.match(line.lstrip())))
+    names = Counter(_name(label) for line in lines if (label := _LABEL.match(line.lstrip())))
     return Counter({name: times for name, times in names.items() if times > 1})
 
 
@@ -65,7 +71,7 @@ def _said(lines: Iterable[str], speakers: Container[str]) -> Iterator[str]:
     """A word with a colon that does not recur may be part of a speech, unless it is in capitals."""
     for line in lines:
         label = _LABEL.match(line.lstrip())
-        is_turn = label and (label[1] in speakers or label[1].isupper())
+        is_turn = label and (_name(label) in speakers or label[1].isupper())
         yield _NOTE.sub(" ", line.lstrip()[label.end() :] if label and is_turn else line) + "\n"
 
 
