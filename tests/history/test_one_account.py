@@ -292,7 +292,7 @@ def test_groups_are_named(opened, capsys, corpus, other):
     print_findings(opened(corpus), 5)
     said = " ".join(capsys.readouterr().out.split())
     assert re.search(rf"all but only in IND [^%]* IND \d\d%, {other} 0%", said)
-    assert re.search(rf"more in {other} [^%]* {other} \d+%, IND \d\d%", said)
+    assert re.search(rf"commoner in {other} [^%]* {other} \d+%, IND \d\d%", said)
 
 
 def test_a_legend_cuts_no_name_and_a_sense_has_one_colour(opened):

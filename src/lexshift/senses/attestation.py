@@ -27,7 +27,7 @@ class Attestation:
     ----------
     sure, doubtful : the uses that surely have it, in the order of time, and earlier ones that may.
     took_hold : for a sense that came, the use at which it reached half of its highest share.
-    last : for a sense that went, its last sure use.
+    last : for a sense that went, its last sure use, and then the later ones that may have it.
     """
 
     sure: Uses
@@ -74,7 +74,7 @@ def attestation(senses: Senses, sense: Sense) -> Attestation | None:
             uses.select(np.flatnonzero(is_member & (shares >= _HOLD * shares[is_member].max()))[:1]) or None
         )
     if verb and sense.lost and (verb == "came" or not sense.gained):
-        last = uses.select(sure[-1:])
+        last = uses.select(sure[-1] + np.flatnonzero(is_member[sure[-1] :]))
     return Attestation(uses.select(sure), uses.select(np.flatnonzero(is_member[: sure[0]])), held, last)
 
 

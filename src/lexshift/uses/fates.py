@@ -17,7 +17,7 @@ CHANGED_KINDS = ("gained", "lost", "both", "shifted")
 
 _STRAY_SHARE, _STRAY_PART = 0.05, 0.2  # of all uses, and of the sense's share where it is in use
 _FEWEST_FOR_ONE_STRAY, _FEWEST_TO_ATTEST = 10, 3
-_LEVEL = 0.025  # one-sided
+_LEVEL, _LEVEL_IF_CALLED = 0.025, 0.1  # one-sided
 _LEAST_MOVE, _PLAIN_MOVE = 0.05, 0.1
 
 
@@ -80,8 +80,8 @@ def fates(corpus: Corpus, uses: Uses, senses: Ids, size: int, split: Split, is_c
                     return Fate("came", absent, present) if rises else Fate("went", present, absent)
                 break
         move = more.share - fewer.share
-        is_large = move >= min(_LEAST_MOVE, fewer.share)
-        if (is_called and move >= _PLAIN_MOVE) or (is_large and _chance(fewer, more, crowd) <= _LEVEL):
+        level = _LEVEL_IF_CALLED if is_called and move >= _PLAIN_MOVE else _LEVEL
+        if move >= min(_LEAST_MOVE, fewer.share) and _chance(fewer, more, crowd) <= level:
             return Fate("rose" if rises else "fell", before, after)
         return Fate("", before, after)
 

@@ -106,7 +106,7 @@ class History:
             for status, uses in (
                 ("doubtful", self._likeliest(own.doubtful)),
                 ("sure", own.sure),
-                ("last", own.last),
+                ("last", own.last and own.last.select(slice(1))),
             )
             for use in (uses.select(slice(_SHOWN)) if uses else ())
         ]
@@ -206,7 +206,7 @@ class History:
             text += f" {said}: {moved(senses, sense)}."
             shares = np.where(np.array(senses.sampled) >= FEW_USES, sense.shares, 0)
             if shares.max() >= max(before.share, after.share) + _PEAK:
-                text += f" Its highest share is {shares.max():.0%}, in {senses.periods[shares.argmax()]}."
+                text += f" It reaches {shares.max():.0%} in {senses.periods[shares.argmax()]}."
         yield text, []
         if own := self.attestations.get(sense.number):
             yield from self._in_time(sense, own)
@@ -215,18 +215,19 @@ class History:
         senses = self.senses
         yield f"Its first sure use is of {date_of(own.sure)}.", [quoted(own.sure[0])]
         if n := len(own.doubtful):
-            yield (
-                f"It was also given to {counted(n, 'earlier use')}, from {date_of(own.doubtful)} on, but not "
-                "surely. A label confirms or rejects such a use.",
-                [quoted(self._likeliest(own.doubtful)[0])],
+            text = (
+                f"It may also be the sense of {counted(n, 'earlier use')}, from {date_of(own.doubtful)} on."
             )
+            yield text, [quoted(self._likeliest(own.doubtful)[0])]
         if own.took_hold:
             text = f"It took hold in {date_of(own.took_hold)}"
             yield text + self._against_date(int(own.took_hold.periods[0])), []
         if own.last:
             text = f"It is all but gone from {sense.lost} on"
             text += "." if sense.gained else self._against_date(senses.periods.index(sense.lost))
-            yield f"{text} Its last sure use is of {date_of(own.last)}.", [quoted(own.last[0])]
+            text += f" Its last sure use is of {date_of(own.last)}."
+            later = f" It may also be the sense of {counted(len(own.last) - 1, 'later use')}."
+            yield text + later * (len(own.last) > 1), [quoted(own.last[0])]
         if own.took_hold and (table := self.leading.get(sense.number)) is not None:
             named = [
                 f"{row.Index} ({row.early_documents} early documents for {row.expected:.1f} expected)"

@@ -1,5 +1,6 @@
 """What is said of a word's senses. The terminal, the page and the history all use these words."""
 
+import re
 from typing import NamedTuple
 
 from lexshift.errors import counted
@@ -77,7 +78,7 @@ def verb(senses: Senses, sense: Sense) -> str:
     said, before, after = sense.fate
     if senses.corpus.group_by and said:
         where = _span(senses, max(before, after, key=lambda own: own.share))
-        return f"{'all but only' if said in ('came', 'went') else 'more'} in {where}"
+        return f"{'all but only' if said in ('came', 'went') else 'commoner'} in {where}"
     again = {"came": "came and went", "went": "went and came back"} if sense.gained and sense.lost else {}
     return again.get(said, said)
 
@@ -109,7 +110,7 @@ def basis(senses: Senses) -> str:
     """What the shares are counted from, and whose senses they are."""
     text = f"The shares are from reading {how_many(senses)}."
     if aside := int((~senses.is_counted).sum()):
-        text += f" They leave out {aside:,} more that are set aside, such as copies."
+        text += f" They leave out {aside:,} more in text that is set aside, such as copies."
     if none := int(senses.by_period.counts[0].sum()):
         text += f" {none:,} of those read {'has' if none == 1 else 'have'} none of these senses."
     return f"{text} {source(senses)}"
@@ -129,4 +130,6 @@ def _span(senses: Senses, span: Span) -> str:
     is_split = not set(range(chosen[0], chosen[-1])).isdisjoint(set(range(*senses.split)) - set(chosen))
     if corpus.group_by or (is_split and senses.split.stop < len(corpus.periods)):
         return f"the other {corpus.period_noun}s"
-    return f"{corpus.periods[chosen[0]]} to {corpus.periods[chosen[-1]]}"
+    return re.sub(
+        r"^(\d+)-\d+ to \d+-(\d+)$", r"\1-\2", f"{corpus.periods[chosen[0]]} to {corpus.periods[chosen[-1]]}"
+    )
