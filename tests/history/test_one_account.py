@@ -305,3 +305,39 @@ def test_a_legend_cuts_no_name_and_a_sense_has_one_colour(opened):
     for senses, panel in zip((learnt, labelled), panels(result, ["mouse"], (), result.history), strict=False):
         assert shares_chart(senses, 0, 100).legend[:2] == [("s0", "desk"), ("s1", "zoo")]
         assert list(zip(panel.looks, panel.lines, strict=True))[:2] == [(0, "desk"), (1, "zoo")]
+
+
+def test_the_error_rate_is_unknown_until_random_uses_are_labelled_and_then_counts_labels_of_none(opened):
+    label(result := opened(), {"device": "device"})
+    assert "how often they are wrong is unknown" in command("annotate", "--word", "mouse", "--learn")
+    doubtful = result.uses("mouse", doubtful=20)
+    doubtful.assign(label=np.where(truth(doubtful) == "device", "device", NONE)).to_csv(
+        "next.csv", index=False
+    )
+    assert "is unknown" in command("annotate", "next.csv")
+    assert result.history("mouse").shares.query("name == 'device'").share.iloc[-1] == pytest.approx(
+        0.5, abs=0.03
+    )
+
+    command("uses", "mouse", "--check", "40", "--out", "check.csv")
+    sheet = pd.read_csv("check.csv")
+    assert list(sheet) == ["id", "word", "left", "match", "right", "label"] and not {*sheet.id} & {
+        *doubtful.id
+    }
+    sheet["label"] = np.where(truth(sheet) == "device", "device", NONE)
+    sheet.loc[sheet.index[sheet.label == "device"][:2], "label"] = NONE  # a reader who disagrees twice
+    sheet.to_csv("check.csv", index=False)
+    said = command("annotate", "check.csv")
+    error = result.senses("mouse").error
+    assert (
+        (error.taken, error.left) == (2, 0) and error.uses >= 40 and error.low < 2 / error.uses < error.high
+    )
+    assert "2 wrongly taken, 0 wrongly left" in said and NONE in set(result.annotate()["mouse"].table.label)
+    with pytest.raises(InputError, match="draws from all"):
+        result.uses("mouse", check=5, period="1950-1959")
+
+
+def test_a_definition_that_the_encoder_cannot_read_is_refused_and_not_stored(opened):
+    with pytest.raises(InputError, match="cannot read definitions"):
+        (result := opened()).learn("mouse", definitions={"pet": "a small animal"})
+    assert result.senses("mouse").source == "model"

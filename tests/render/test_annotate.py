@@ -170,7 +170,7 @@ def test_columns_with_other_names_are_pointed_out(mice):
     ("store", "message"),
     [
         ('{\n<<<<<<< ours\n"version": 1}', "line 2, is damaged"),
-        (json.dumps({"format": "lexshift annotations", "version": 3, "new": 1}), "Upgrade lexshift"),
+        (json.dumps({"format": "lexshift annotations", "version": 4, "new": 1}), "Upgrade lexshift"),
     ],
 )
 def test_a_store_that_cannot_be_read_is_never_written_over(mice, store, message):

@@ -1,10 +1,14 @@
 """What a user gets without flags on English text, through the real encoder: in words, on each surface."""
 
+from dataclasses import replace
+
 import pytest
 from english import READING, letters
 from playwright.sync_api import expect
+from typer.testing import CliRunner
 
 import lexshift
+from lexshift.cli import app
 from lexshift.encoders.runtime import Runtime
 from lexshift.errors import InputError
 from lexshift.views.ranking import print_ranking
@@ -41,6 +45,20 @@ def test_the_senses_are_named_and_defined_and_stay_so_when_saved(result, tmp_pat
         assert (earlier.sense.definition, later.sense.definition) == (RIVER, MONEY)
         assert earlier.sense.phrase in earlier.example.sentence and "bank" in earlier.sense.phrase
         assert (earlier.example.period, later.example.period) == ("1900", "2000")
+
+
+def test_a_sense_is_given_by_its_definition_alone_and_taken_away(result, tmp_path):
+    def annotate(*arguments):
+        arguments = ["annotate", "--from", str(tmp_path / "saved"), "--word", "bank", *arguments]
+        assert CliRunner().invoke(app, arguments, catch_exceptions=False).exit_code == 0
+        return lexshift.load(tmp_path / "saved")
+
+    replace(result).save(tmp_path / "saved")
+    learnt = annotate("--definition", f"Shore={RIVER}")
+    [shore] = learnt.senses("bank").senses
+    assert shore.label == "shore" and shore.shares[0] > 0.8 and shore.shares[1] < 0.1
+    assert learnt.table.set_index("word").earlier_sense["bank"] == "shore"
+    assert annotate("--definition", f"={RIVER}").senses("bank").source == "model"
 
 
 def test_the_terminal_says_what_went_and_came_and_keeps_statistics_for_those_who_ask(result, capsys):

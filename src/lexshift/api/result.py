@@ -38,6 +38,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from gensim.models import KeyedVectors
 
+BySense = Mapping[str, str | Sequence[str]]
+
 
 class Result(Findings):
     """The ranking that `detect` returns, with all that is needed to explain it without training again.
@@ -161,6 +163,7 @@ class Result(Findings):
         shuffled: bool = False,
         rows: slice | None = None,
         counted: bool = False,
+        check: int | None = None,
         out: str | os.PathLike[str] | None = None,
         usage_layout: str | os.PathLike[str] | None = None,
         overwrite: bool = False,
@@ -178,6 +181,7 @@ class Result(Findings):
         sample, seed : draw this many random uses of each period.
         blind : for labelling: shuffled, without period, source or sense, and with an empty column `label`.
         doubtful : only so many unlabelled uses, those whose sense is the least sure.
+        check : a blind sheet of so many random uses, whose labels tell how often learnt senses are wrong.
         label : keep only the uses that you gave these labels.
         shuffled, rows : put the uses in a random order; give only these rows, with `attrs["total"]` for all.
         out, usage_layout : also write a .tsv, .csv or .xlsx file; a folder for the DURel tool.
@@ -197,12 +201,13 @@ class Result(Findings):
             sort,
             sample,
             seed,
-            blind,
+            blind or check is not None,
             doubtful,
             texts(label),
             shuffled,
             rows,
             counted,
+            check,
         )
         outputs = self.outputs(overwrite)
         if out:
@@ -277,7 +282,7 @@ class Result(Findings):
         found = summaries(self.accounts, None if gold else taken)
         for word in taken or found:
             if learn:
-                self.accounts.learn(word, {})
+                self.accounts.learn(word, {}, {})
             elif unlearn and word in annotations.learnt_words:
                 self.accounts.unlearn(word)
         if gold:
@@ -285,11 +290,13 @@ class Result(Findings):
                 write_gold(found, Path(gold))
         return {word: found[word] for word in taken or found}
 
-    def learn(self, word: str, examples: Mapping[str, str | Sequence[str]] | None = None) -> History:
-        """Learn your own senses of a word from its labels and from example phrases, and return its history.
+    def learn(
+        self, word: str, examples: BySense | None = None, definitions: BySense | None = None
+    ) -> History:
+        """Learn your own senses of a word from its labels, examples and definitions, and return its history.
 
-        `examples` has phrases of the text for each sense. From now on, these senses serve in place of the
-        model's, and follow your labels.
+        `examples` has phrases of the text for some senses, and `definitions` says what some mean. From now
+        on, these senses serve in place of the model's, and follow your labels.
 
         >>> result = lexshift.detect("early.txt", "late.txt")
         >>> result.save("learnt")
@@ -299,12 +306,14 @@ class Result(Findings):
         >>> result.learn("mouse").shares.name.unique().tolist()[:2]
         ['early', 'late']
         """
-        phrases = {phrase: sense for sense, own in (examples or {}).items() for phrase in texts(own)}
-        self.accounts.learn(word, phrases)
+        given = (examples or {}, definitions or {})
+        self.accounts.learn(
+            word, *({text: sense for sense in own for text in texts(own[sense])} for own in given)
+        )
         return self.history(word)
 
     def unlearn(self, word: str) -> None:
-        """Give a word the model's senses again. Its labels stay, and its example phrases go.
+        """Give a word the model's senses again. Its labels stay, and its examples and definitions go.
 
         >>> result = lexshift.detect("early.txt", "late.txt")
         >>> result.save("unlearnt")

@@ -38,6 +38,9 @@ def uses(
     doubtful: Annotated[
         int | None, flag.option(_WHICH, "This many unlabelled uses, whose sense is the least sure.", min=1)
     ] = None,
+    check: Annotated[
+        int | None, flag.option(_WHICH, "This many random uses to label, for the error rate.", min=1)
+    ] = None,
     sort: Annotated[
         Literal["left", "right", "date"] | None,
         flag.option(_OUTPUT, "Sort by the neighbours on a side, or by date."),
@@ -69,6 +72,7 @@ def uses(
         seed=seed,
         blind=blind,
         doubtful=doubtful,
+        check=check,
         label=label or (),
         out=out,
         usage_layout=usage_layout,
@@ -78,7 +82,7 @@ def uses(
         note(
             f"Wrote {counted(len(table), 'use')} to {listed([path for path in (out, usage_layout) if path])}"
         )
-        if out and blind:
+        if out and (blind or check):
             note(
                 f"Fill in its column `label`, then run `lexshift annotate {as_typed(out, '--from', source)}`."
             )
@@ -108,9 +112,7 @@ def annotate(
     gold: Annotated[
         Path | None, typer.Option(help="Write gold for `lexshift run` to this .tsv file.")
     ] = None,
-    word: Annotated[
-        str | None, typer.Option(help="The word that --name, --example or --unlearn is of.")
-    ] = None,
+    word: Annotated[str | None, typer.Option(help="The word that is named, taught or unlearnt.")] = None,
     name: Annotated[
         list[str] | None,
         typer.Option(
@@ -129,17 +131,24 @@ def annotate(
             metavar="NAME=PHRASE", help="A phrase that has a sense of yours, to learn from. Repeatable."
         ),
     ] = None,
+    definition: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=TEXT", help="What a sense of yours means, to learn from. Repeatable."),
+    ] = None,
     overwrite: flag.Overwrite = False,
 ) -> None:
     """Take back your own sense labels, and show what they say. Without FILE, show those taken so far."""
     from lexshift.views.senses import source as source_of
 
-    if ((name or example) and not word) or (word and not (name or example or learn or unlearn)):
+    teaches = learn or example or definition
+    if ((name or example or definition) and not word) or (word and not (name or teaches or unlearn)):
         raise InputError(
-            "--word goes with --name, --example, --learn or --unlearn, as in --word climate --name 1=weather."
+            "--word goes with --name, --example, --definition, --learn or --unlearn, as in --word climate "
+            "--name 1=weather."
         )
-    if unlearn and (learn or example):
-        raise InputError("--unlearn undoes --learn and --example. Give it without them.")
+    if unlearn and teaches:
+        raise InputError("--unlearn undoes --learn, --example and --definition. Give it without them.")
+    examples, definitions = _by_sense("--example", example or []), _by_sense("--definition", definition or [])
     result, words = open_source(source, model), [word] if word else []
     if word and unlearn:
         result.unlearn(word)
@@ -165,23 +174,25 @@ def annotate(
         note(f"Wrote {gold}. Name it under `targets`, `binary` and `graded` in a card, for `lexshift run`.")
     if unlearn:
         note(printable(f"The senses of {listed(words)} are the model's. Your labels are kept."))
-    for own in words if learn or example else ():
-        senses = result.learn(own, _examples(example or [])).senses
+    learnt = (own for own in result.accounts.learnt_words if sheet and own in words)  # they have new labels
+    for own in words if teaches else filter(result.accounts.get, learnt):
+        senses = result.learn(own, examples, definitions).senses
         found = ", ".join(f"{sense.label} {sum(sense.counts):,}" for sense in senses.parts)
         print(printable(f"{own}: {found}. {source_of(senses)}"))
         typed = as_typed(own, "--from", source)
         note(f"`lexshift senses {typed}` gives their history.")
+        note(f"To check them, label the sheet of `lexshift uses {typed} --check 30 --out check.xlsx`.")
         note(f"To learn better, label the sheet of `lexshift uses {typed} --doubtful 30 --out next.xlsx`.")
 
 
-def _examples(assignments: list[str]) -> dict[str, list[str]]:
-    examples: dict[str, list[str]] = {}
-    for text in assignments:
-        name, sign, phrase = text.partition("=")
-        if not (sign and phrase.strip()):
-            raise InputError(f"--example {text!r} is not a name and a phrase. Write 'food=food security'.")
-        examples.setdefault(name, []).append(phrase.strip())
-    return examples
+def _by_sense(option: str, assignments: list[str]) -> dict[str, list[str]]:
+    texts: dict[str, list[str]] = {}
+    for assignment in assignments:
+        name, sign, text = assignment.partition("=")
+        if not (sign and text.strip()):
+            raise InputError(f"{option} {assignment!r} is not a sense's name and a text. Write 'NAME=TEXT'.")
+        texts.setdefault(name, []).append(text.strip())
+    return texts
 
 
 def _names(assignments: list[str]) -> dict[int, str]:

@@ -9,11 +9,13 @@ import numpy as np
 from lexshift.corpus.concordance import Concordance, Order, expanded
 from lexshift.corpus.corpus import Corpus
 from lexshift.errors import InputError, unknown
+from lexshift.labels.agreement import of_senses
 from lexshift.labels.sheet import COLUMNS
 from lexshift.labels.store import LABEL, normal_label
 from lexshift.progress import note
 from lexshift.readers.document import column_key
 from lexshift.senses.accounts import Accounts
+from lexshift.senses.accuracy import checking_order
 from lexshift.uses.shares import is_counted
 
 if TYPE_CHECKING:
@@ -39,14 +41,23 @@ class Selection:
     shuffled: bool = False
     rows: slice | None = None
     counted: bool = False
+    check: int | None = None
 
     def __post_init__(self) -> None:
         if self.sort not in (None, *get_args(Order)):
             raise unknown("order", str(self.sort), get_args(Order))
         if self.sort and self.blind:
             raise InputError("A blind sample is shuffled, so it cannot be sorted. Leave out --sort.")
-        if self.seed < 0 or any(size is not None and size < 1 for size in (self.sample, self.doubtful)):
-            raise InputError("--sample and --doubtful should be 1 or more, and --seed 0 or more.")
+        if self.seed < 0 or any(
+            size is not None and size < 1 for size in (self.sample, self.doubtful, self.check)
+        ):
+            raise InputError("--sample, --doubtful and --check should be 1 or more, and --seed 0 or more.")
+        if self.check and any(
+            (self.period, self.sense, self.where, self.label, self.sample, self.doubtful, self.counted)
+        ):
+            raise InputError(
+                "--check draws from all of a word's uses. Leave out the flags that choose among them."
+            )
 
 
 def listing(accounts: Accounts, words: Sequence[str], selection: Selection) -> "pd.DataFrame":
@@ -96,6 +107,10 @@ def _note_other_lemma(corpus: Corpus, typed: str) -> None:
 
 def _selected(accounts: Accounts, concordance: Concordance, selection: Selection) -> Concordance:
     word, size = concordance.word, len(concordance)
+    if selection.check:
+        order, finder = checking_order(size), accounts.annotations.finder(word)
+        done = {use for own in of_senses(accounts.annotations.labels_of(word)).values() for use in own}
+        return concordance.select(order[[finder.ids[at] not in done for at in order]][: selection.check])
     if selection.period:
         concordance = concordance.in_periods(selection.period)
     if selection.where:

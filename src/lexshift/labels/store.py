@@ -100,10 +100,7 @@ class Annotations:
     def names_of(self, word: str) -> dict[str, str]:
         """For each use of a sense that the user has named, that name."""
         if word not in self._names:
-            own = (self._stored.names[spelling] for spelling in self._spellings(word, self._stored.names))
-            self._names[word] = self._attached(
-                word, {use: name for names in own for use, name in names.items()}
-            )
+            self._names[word] = self._attached(word, self._joined(word, self._stored.names))
         return self._names[word]
 
     def name_of(self, word: str, uses: Iterable[str]) -> str:
@@ -120,21 +117,25 @@ class Annotations:
 
     def examples_of(self, word: str) -> dict[str, str]:
         """The phrases that the user gave as examples of a word's senses, each with its sense."""
-        own = (self._stored.learnt[spelling] for spelling in self._spellings(word, self._stored.learnt))
-        return {phrase: sense for phrases in own for phrase, sense in phrases.items()}
+        return self._joined(word, self._stored.learnt)
 
-    def set_learnt(self, word: str, examples: Mapping[str, str]) -> None:
-        """From now on, learn the word's senses from its labels and examples. A sense of '' takes one away."""
+    def definitions_of(self, word: str) -> dict[str, str]:
+        return self._joined(word, self._stored.definitions)
+
+    def set_learnt(self, word: str, examples: Mapping[str, str], definitions: Mapping[str, str]) -> None:
+        """From now on, learn the word's senses from its labels and these. A sense of '' takes a text away."""
         with self.editing():
-            given = self.examples_of(word) | {phrase: normal_label(own) for phrase, own in examples.items()}
+            given = self.examples_of(word) | dict(examples), self.definitions_of(word) | dict(definitions)
             self.set_unlearnt(word)
-            self._stored.learnt[word] = {phrase: sense for phrase, sense in given.items() if sense}
+            for stored, texts in zip((self._stored.learnt, self._stored.definitions), given, strict=True):
+                stored[word] = {text: normal_label(own) for text, own in texts.items() if own.strip()}
 
     def set_unlearnt(self, word: str) -> None:
-        """The word's labels stay, and its examples go."""
+        """The word's labels stay, and its examples and definitions go."""
         with self.editing():
-            for spelling in self._spellings(word, self._stored.learnt):
-                del self._stored.learnt[spelling]
+            for stored in (self._stored.learnt, self._stored.definitions):
+                for spelling in self._spellings(word, stored):
+                    del stored[spelling]
 
     def lost(self) -> dict[str, int]:
         """For each word that has any, the number of labels that found no use."""
@@ -276,6 +277,9 @@ class Annotations:
             for use in [use for use, index in finder.find(stored).items() if index in changed]:
                 del stored[use]
         own |= {str(finder.anchor(found[use])): text for use, text in new.items() if text}
+
+    def _joined(self, word: str, stored: Mapping[str, dict[str, str]]) -> dict[str, str]:
+        return {key: text for own in self._spellings(word, stored) for key, text in stored[own].items()}
 
     def _spellings(self, word: str, stored: Iterable[str]) -> list[str]:
         """Those under which a word is stored. The text may since have been lemmatised, or its case folded."""

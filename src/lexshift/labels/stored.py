@@ -18,7 +18,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from lexshift.errors import DamagedError, InputError, LexshiftError
 from lexshift.files import MANIFEST, digest, file_digest, write_text
 
-FORMAT, VERSION = "lexshift annotations", 2
+FORMAT, VERSION = "lexshift annotations", 3
 IN_RESULT = "annotations.json"
 _LAST_WRITTEN = ".annotations.checksum"  # shows which of a result's two files has been edited since
 _TRAILING_COMMA = re.compile(r",(?=\s*\n\s*\})")  # what deleting an object's last line leaves
@@ -37,6 +37,7 @@ class Stored(BaseModel):
     names : by word and use, the name of the use's sense. A sense's number may change with the next run, so
         its name is kept with the uses that it had.
     learnt : the words whose senses are learnt from their labels, each with its example phrases, if any.
+    definitions : for such words, the texts that define senses. Version 2 has none.
     sheets : for a hash of each sheet that was taken, the name of its annotator.
     """
 
@@ -47,6 +48,7 @@ class Stored(BaseModel):
     labels: dict[str, Columns] = {}
     names: dict[str, dict[str, str]] = {}
     learnt: dict[str, dict[str, str]] = {}
+    definitions: dict[str, dict[str, str]] = {}
     sheets: dict[str, str] = {}
 
     @classmethod
@@ -79,10 +81,9 @@ class Stored(BaseModel):
         for word, columns in other.labels.items():
             for column, labels in columns.items():
                 self.labels.setdefault(word, {}).setdefault(column, {}).update(labels)
-        for word, names in other.names.items():
-            self.names.setdefault(word, {}).update(names)
-        for word, phrases in other.learnt.items():
-            self.learnt.setdefault(word, {}).update(phrases)
+        for part in ("names", "learnt", "definitions"):
+            for word, texts in getattr(other, part).items():
+                getattr(self, part).setdefault(word, {}).update(texts)
         self.sheets.update(other.sheets)
 
     @classmethod

@@ -17,6 +17,7 @@ from lexshift.files import digest
 from lexshift.labels.agreement import NONE, RIGHT, WRONG
 from lexshift.labels.examples import check_example, uses_in
 from lexshift.labels.store import Annotations, normal_label
+from lexshift.senses.accuracy import checked, error_rate
 from lexshift.senses.classifier import Guesses
 from lexshift.senses.inventory import Inventory, with_senses
 from lexshift.senses.reading import REVISION, Lesson, Readings, ample, guessed
@@ -44,14 +45,14 @@ class Accounts:
 
     @property
     def learnt_words(self) -> list[str]:
-        return list(filter(self._lesson, self.annotations.learnt_words))
+        return list(filter(self._own_senses, self.annotations.learnt_words))
 
     def get(self, word: str) -> Senses | None:
         """A word's senses, if it has any yet. Only those that have still to be learnt need the encoder."""
         if (found := self.corpus.find(word)) is None:
             return None
         word = self.corpus.words[found]
-        if found not in self.inventory.found.senses and not self._lesson(word):
+        if found not in self.inventory.found.senses and not self._own_senses(word):
             return None
         try:
             return self.of(word)
@@ -137,25 +138,29 @@ class Accounts:
             numbers[int(number)] = " ".join(name.split())
         named = {use: numbers[number] for use, number in sample.by_id.items() if number in numbers}
         self.annotations.set_names(sample.word, named)
-        if self._lesson(sample.word):
+        if self._own_senses(sample.word):
             warn(
                 f"These names are of the model's senses of {sample.word!r}, which show again after --unlearn."
             )
 
-    def learn(self, typed: str, examples: Mapping[str, str]) -> None:
-        """From now on, learn the word's senses from its labels and `examples`: phrases with their senses."""
-        word = self._single_word(typed)
+    def learn(self, typed: str, examples: Mapping[str, str], definitions: Mapping[str, str]) -> None:
+        """From now on, learn the word's senses from its labels, and from these texts with their senses."""
+        word, annotations = self._single_word(typed), self.annotations
         for phrase in filter(examples.get, examples):
             check_example(self.corpus, word, phrase)
-        with self.annotations.editing():  # so that nothing is stored if it is refused
-            takes_away = any(
-                not examples.get(phrase, phrase) for phrase in self.annotations.examples_of(word)
+        if NONE in map(normal_label, definitions.values()):
+            raise InputError(
+                f"{NONE!r} has no definition. Give that sense a name, or label some of its uses."
             )
-            self.annotations.set_learnt(word, examples)
-            if not (self._learnt(word) or takes_away):
+        with annotations.editing():  # so that nothing is stored if it is refused
+            before = annotations.examples_of(word), annotations.definitions_of(word)
+            annotations.set_learnt(word, examples, definitions)
+            has_changed = before != (annotations.examples_of(word), annotations.definitions_of(word))
+            if not (self._learnt(word) or (has_changed and any(before))):
                 raise InputError(
                     f"{word!r} has no labels to learn from. Label a few uses of each sense in a sheet from "
-                    f'`lexshift uses`, or give phrases, as in --word {word} --example "NAME=some phrase".'
+                    f'`lexshift uses`, or add --word {word} with --example "NAME=a phrase" or '
+                    '--definition "NAME=what it means".'
                 )
 
     def unlearn(self, typed: str) -> None:
@@ -168,38 +173,45 @@ class Accounts:
         touched = {*map(self.corpus.find, self.annotations.named_words + self.annotations.learnt_words)}
         return with_senses(table, self.get, self.corpus, touched | self.readings.words)
 
-    def _lesson(self, word: str) -> dict[tuple[int, int], str]:
-        """The sense of each use that teaches. With none to teach, a word has the model's senses again."""
+    def _own_senses(self, word: str) -> list[str]:
+        """In the order of their names, so that a further label gives none another number.
+
+        With none to learn, a word has the model's senses again.
+        """
         if word not in self.annotations.learnt_words:
-            return {}
+            return []
+        return sorted(
+            {*self._taught(word).values(), *self.annotations.definitions_of(word).values()} - {NONE}
+        )
+
+    def _taught(self, word: str) -> dict[tuple[int, int], str]:
         phrases = self.annotations.examples_of(word).items()
         examples = {spot: sense for phrase, sense in phrases for spot in uses_in(self.corpus, word, phrase)}
-        taught = dict(sorted((examples | self.annotations.labelled_spots(word)).items()))
-        return taught if set(taught.values()) - {NONE} else {}
+        return examples | self.annotations.labelled_spots(word)
 
     def _learnt(self, word: str) -> Senses | None:
-        """The senses are in the order of their names, so that a further label gives none another number."""
-        if not (taught := self._lesson(word)):
+        if not (names := {at: Name(at, own, own) for at, own in enumerate(self._own_senses(word), 1)}):
             return None
-        names = {at: Name(at, own, own) for at, own in enumerate(sorted(set(taught.values()) - {NONE}), 1)}
         numbers = {NONE: NO_SENSE} | {name.key: at for at, name in names.items()}
-        every, at = self._every(word), id_of(self.corpus, word)
-        rows = np.flatnonzero([spot in taught for spot in every.spots()])
-        lesson = Lesson(
-            every.select(rows), np.array([numbers[taught[s]] for s in every.select(rows).spots()])
+        every, at, texts = self._every(word), id_of(self.corpus, word), self.annotations.definitions_of(word)
+        taught, labelled = (
+            np.array([numbers[own[spot]] if spot in own else -1 for spot in every.spots()])
+            for own in (self._taught(word), self.annotations.labelled_spots(word))
         )
-        recipe = digest(REVISION, self.corpus.checksum, self.inventory.identity, [*taught.items()])
+        defined = {
+            numbers[own]: sorted(text for text in texts if texts[text] == own) for own in texts.values()
+        }
+        recipe = digest(REVISION, self.corpus.checksum, self.inventory.identity, taught.tolist(), defined)
         if not (stored := self.readings.get(at, "learnt", recipe)):
-            guesses, held_out = guessed(self.inventory.table(), lesson, every, all_rows(every))
-            arrays = {"rows": all_rows(every), **guesses._asdict(), "held_out": np.full(len(every), -1)}
-            arrays["held_out"][rows] = held_out
+            lesson = Lesson(every.select(taught >= 0), taught[taught >= 0], defined)
+            guesses, classifier = guessed(self.inventory.table(), lesson, every, all_rows(every))
+            (held_out := taught.copy())[taught >= 0] = classifier.held_out
+            arrays = {"rows": all_rows(every), **guesses._asdict(), "held_out": held_out}
             stored = self.readings.put(at, "learnt", recipe, arrays)
-        guesses, verdict, split = _guesses(stored), self.inventory.kind_of(at), self.inventory.split_of(at)
-        unsaid = np.full(len(every), -1)
-        return Senses(
-            self.corpus, word, "learnt", every, guesses.senses, names, guesses, unsaid, verdict, split,
-            held_out=stored["held_out"],
-        )  # fmt: skip
+        guesses, random = _guesses(stored), checked(labelled >= 0)
+        judged = self.inventory.kind_of(at), self.inventory.split_of(at)
+        senses = Senses(self.corpus, word, "learnt", every, guesses.senses, names, guesses, labelled, *judged)
+        return replace(senses, error=error_rate(labelled[random], stored["held_out"][random]))
 
     def _with_labels(self, senses: Senses) -> Senses:
         """A label overrules a guess if it is a name that the user gave a sense. None stands for a number."""

@@ -1,6 +1,6 @@
 """Give senses to more of a word's uses than those that show them, and keep what was read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -15,19 +15,21 @@ from lexshift.errors import InputError, counted, warn
 from lexshift.files import atomic
 from lexshift.progress import foretelling, part_of, progress
 from lexshift.senses.classifier import Classifier, Guesses, views_of
+from lexshift.senses.definitions import definition_vector
 from lexshift.uses.shares import is_counted
 from lexshift.uses.table import UseTable
 
-REVISION = 1
+REVISION = 2
 _AMPLE_USES, _FEWEST_IN_PERIOD = 1000, 30
 _OTHER_USES, _MOST_TOGETHER = 600, 20_000
 
 
 class Lesson(NamedTuple):
-    """The uses that show a word's senses, and the number of the sense of each."""
+    """The uses that show a word's senses, the number of the sense of each, and definitions by number."""
 
     uses: Uses
     numbers: Ids
+    definitions: Mapping[int, list[str]] = {}
 
 
 def ample(every: Uses) -> Ids:
@@ -39,21 +41,21 @@ def ample(every: Uses) -> Ids:
     return np.concatenate([order[every.periods[order] == period][:most] for period in periods])
 
 
-def guessed(table: UseTable, lesson: Lesson, every: Uses, rows: Ids) -> tuple[Guesses, Ids]:
-    """The guesses for some rows of all of a word's uses, and those for the lesson's when each is held out.
-
-    A use's guess does not depend on which others are read with it.
-    """
-    others, parts = every.select(_shuffled(every)[:_OTHER_USES]), []
+def guessed(table: UseTable, lesson: Lesson, every: Uses, rows: Ids) -> tuple[Guesses, Classifier]:
+    """The guesses for some rows of all of a word's uses. None depends on which others are read with it."""
+    word, others, parts = int(every.words[0]), every.select(_shuffled(every)[:_OTHER_USES]), []
+    defined = {number: definition_vector(table, word, own) for number, own in lesson.definitions.items()}
     with progress(work := f"Finding the sense of {counted(len(rows), 'use')}", 1) as advance:
         advance = part_of(foretelling(advance, work), 1 / len(rows))
         for start in range(0, len(rows), _MOST_TOGETHER):
             views = views_of(table, every.select(rows[start : start + _MOST_TOGETHER]), advance)
             if not start:  # by now most of the uses that it needs are encoded
-                known = views_of(table, lesson.uses)
-                classifier = Classifier(known, lesson.numbers, views_of(table, others), table.encoder.cut)
+                known = views_of(table, lesson.uses) if len(lesson.uses) else views.select(rows[:0])
+                classifier = Classifier(
+                    known, lesson.numbers, views_of(table, others), table.encoder.cut, defined
+                )
             parts.append(classifier.guess(views))
-    return Guesses._make(map(np.concatenate, zip(*parts, strict=True))), classifier.held_out
+    return Guesses._make(map(np.concatenate, zip(*parts, strict=True))), classifier
 
 
 class Readings:

@@ -16,6 +16,7 @@ from lexshift.corpus.where import value_key
 from lexshift.corpus.wording import Use
 from lexshift.errors import unknown
 from lexshift.labels.agreement import NONE
+from lexshift.senses.accuracy import ErrorRate
 from lexshift.senses.classifier import Guesses
 from lexshift.uses.clustering import NO_SENSE, Clustered, Profiles
 from lexshift.uses.contexts import Contexts
@@ -104,7 +105,7 @@ class Senses:
     given : the sense that a person gave each use; 0 if they only denied it one, and -1 if they said nothing.
     verdict, split : what the judge found, or '', and the two sides that it compared.
     profiles, merged : those of the model's senses, and by number the sense that each is now part of.
-    held_out : for learnt senses, the guess for each labelled use when its label is left out; otherwise -1.
+    error : how often learnt senses are wrong, if enough random uses have labels to tell.
     """
 
     corpus: Corpus
@@ -118,7 +119,7 @@ class Senses:
     verdict: Kind | Literal[""]
     split: Split
     profiles: Profiles | None = None
-    held_out: Ids | None = None
+    error: ErrorRate | None = None
     merged: Sequence[int] = ()
 
     @classmethod

@@ -45,6 +45,7 @@ class Which(BaseModel):
     shuffled: bool = False
     seed: int = 0
     counted: bool = False
+    check: int | None = None
 
 
 class Label(BaseModel):

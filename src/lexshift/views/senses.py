@@ -118,9 +118,19 @@ def basis(senses: Senses) -> str:
 
 def source(senses: Senses) -> str:
     """Whose the senses are and, if they were learnt, how far they can be trusted."""
-    if senses.held_out is None:
+    if senses.source == "model":
         return "The senses are the model's."
-    return "The senses were learnt from what you gave. How often they are wrong is unknown."
+    if not (error := senses.error):
+        return (
+            "The senses were learnt from what you gave, and how often they are wrong is unknown. To find "
+            "out, label a sample of random uses to check them."
+        )
+    return (
+        f"The senses were learnt from what you gave. Of {error.uses:,} random uses that you labelled, each "
+        f"guessed without its label, {error.rate:.0%} were wrong (95% interval {error.low:.0%} to "
+        f"{error.high:.0%}): {error.taken:,} wrongly taken, {error.left:,} wrongly left, and "
+        f"{error.confused:,} given another sense."
+    )
 
 
 def _span(senses: Senses, span: Span) -> str:

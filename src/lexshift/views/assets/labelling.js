@@ -62,6 +62,7 @@ function takeUses(which) {
 
 control("random").onclick = () => takeUses({ shuffled: true, seed: Math.floor(Math.random() * 2 ** 31) });
 control("doubtful").onclick = () => takeUses({ doubtful: 30 });
+control("check").onclick = () => takeUses({ check: 30 });
 control("blind").onchange = () => card.hidden || drawCard();
 control("unsure").onclick = () => give("?");
 control("skip").onclick = () => give("");

@@ -19,7 +19,7 @@ async function refresh() {
     all("[data-called]").find((own) => own.dataset.called === word)?.replaceChildren(...parsed(found.called).childNodes);
     draw();
   }
-  one("[name=unlearn]").hidden = !found.isLearnt;
+  one("[name=unlearn]").hidden = one("[name=check]").hidden = !found.isLearnt;
   if (found.html) {
     const hadFocus = document.activeElement?.matches(".entry h2");
     live.replaceChildren(...one("article", parsed(found.html)).childNodes);
@@ -32,7 +32,7 @@ async function refresh() {
     fitLabels();
   }
   story.hidden = one("[name=learn]").hidden = one("[name=doubtful]").hidden = !found.html;
-  round.senses = [...new Set([...round.senses, ...found.labels])];
+  round.senses = [...new Set([...round.senses, ...found.labels, ...(found.isLearnt ? [...found.senses.map(([key]) => key), "none of these"] : [])])];
   for (const [name, choices] of [["sense", found.senses], ["label", found.labels.map((label) => [label, label])]]) {
     const chosen = filters.elements[name].value;
     filters.elements[name].replaceChildren(option("any", ""), ...choices.map(([value, text]) => option(text, value)));
