@@ -12,7 +12,7 @@ import lexshift
 from lexshift.server.app import workbench
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")  # the text is tiny
-RELEASE = "fd95170"
+RELEASE, NONE = "fd95170", "none of these"
 
 
 @pytest.fixture(scope="module")
@@ -20,13 +20,16 @@ def results(tmp_path_factory):
     return unpacked(RELEASE, "results", tmp_path_factory.mktemp("old"))
 
 
-def assert_learnt(found, shown):
-    """The labels and examples are stored. The guesses are made anew, and a few may fall the other way."""
+def assert_learnt(found, shown, are_two_meanings):
+    """The labels and examples are stored. The guesses are made anew, and now reach uses that had no sense."""
     for word, old in shown.items():
-        assert found[word]["shares"]["name"] == old["shares"]["name"]
+        names, old_names = ([n for n in own["shares"]["name"] if n != NONE] for own in (found[word], old))
+        assert names == old_names
         uses, old_uses = (pd.DataFrame(own["concordance"]) for own in (found[word], old))
         assert uses.drop(columns="predicted").equals(old_uses.drop(columns="predicted"))
-        assert (uses.predicted == old_uses.predicted).mean() > 0.9
+        agrees = uses.predicted == old_uses.predicted if are_two_meanings else uses.predicted != NONE
+        assert agrees[old_uses.predicted != NONE].mean() > 0.9
+        assert (uses.predicted == NONE).mean() < (old_uses.predicted == NONE).mean() + 0.1
 
 
 @pytest.mark.parametrize("name", make_fd95170.RESULTS)
@@ -47,7 +50,8 @@ def test_a_result_keeps_its_values_senses_names_labels_and_learnt_words(results,
         widening = pd.concat([old.low - summary.low, summary.high - old.high]).dropna()
         assert widening.between(-1e-9, 0.1).all()
         assert [(n, counts) for n, _, counts in found["senses"]] == [(n, c) for n, _, c in shown["senses"]]
-        assert_learnt(make_fd95170.learnt(result), shown["learnt"])
+        # The first and the last group use the words alike, so there the two taught senses are one meaning.
+        assert_learnt(make_fd95170.learnt(result), shown["learnt"], are_two_meanings=name != "groups")
         result.save(results / name)
 
 

@@ -127,7 +127,7 @@ def test_names_merge_senses_and_follow_them_to_other_numbers(mice, command):
     plain = {use.id for use in named.itertuples() if topic_of(use)}  # an odd sentence may fit no sense
     assert len(plain) >= 160 and set(mice.uses("mouse", sense="Any").id) >= plain
     mice.name_senses("mouse", {2: ""})
-    assert set(mice.uses("mouse").sense) == {"none of these", "any", "2"}
+    assert set(mice.uses("mouse").sense) - {"none of these"} == {"any", "2"}
 
 
 @pytest.mark.filterwarnings("ignore:.*too few uses")
