@@ -36,13 +36,16 @@ def lot(text: str) -> int:
     return zlib.crc32(text.encode())
 
 
-def brown_masc(data: Path, part: str) -> Words:
-    """The words that no tuning has met: those of the part `test`, or every fourth of the part `dev`."""
+def unmet_lemmas(data: Path, part: str) -> set[str]:
+    """The lemmas of `brown-masc` that no tuning has met: all of `test`, or every fourth of `dev`."""
     gold = pd.read_csv(data / "brown-masc" / "gold.tsv", sep="\t", keep_default_na=False)
     lemmas = gold.word.str.rpartition("_")[0]
     wanted = set(lemmas[gold.part == "test"])
-    if part == "dev":
-        wanted = set(lemmas[gold.part == "dev"][::4]) - wanted
+    return set(lemmas[gold.part == "dev"][::4]) - wanted if part == "dev" else wanted
+
+
+def brown_masc(data: Path, part: str) -> Words:
+    wanted = unmet_lemmas(data, part)
     words: Words = defaultdict(list)
     for side, name in enumerate(("brown", "masc")):
         with gzip.open(data / "brown-masc" / f"{name}.conllu.gz", "rt", encoding="utf-8") as lines:

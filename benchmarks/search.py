@@ -1,11 +1,12 @@
-"""The figures of the default search in docs/senses.md: `python benchmarks/search.py PART DATA [ARGUMENT...]`.
+"""The figures of the default search in docs/judge.md: `python benchmarks/search.py PART DATA [ARGUMENT...]`.
 
-DATA is a folder with `un-debates/YEAR.jsonl.gz`, `latinise/` and `brown-masc/`. The parts are the functions
-in `PARTS`. Only `cost` and `scale` start with an empty cache of vectors.
+DATA is a folder with `un-debates/YEAR.jsonl.gz`, `latinise/`, `drama/` and `brown-masc/`. The parts are the
+functions in `PARTS`. Only `cost` and `scale` start with an empty cache of vectors.
 """
 
 import os
 import resource
+import shutil
 import sys
 import tempfile
 import time
@@ -15,6 +16,7 @@ import numpy as np
 import pandas as pd
 from chance import FIRST_SEED, SCRATCH, called, calls_of_search, debates, random_halves, texts, with_senses
 from common import hardware, show
+from labelled import unmet_lemmas
 from ruamel.yaml import YAML
 
 import lexshift
@@ -23,16 +25,27 @@ from lexshift.compare.statistics import interval, resampled_spearman
 from lexshift.corpus import Corpus
 from lexshift.datasets.card import load_card
 from lexshift.encoders.runtime import Runtime
+from lexshift.models import Contextual
+from lexshift.progress import unseen
 from lexshift.project.folders import Project
 from lexshift.project.runner import prepared_dataset
+from lexshift.uses.gauge import gauge_of
+from lexshift.uses.scan import Scan
+from lexshift.uses.table import UseTable
+from lexshift.uses.votes import best_splits
 
 KNOWN = Path(__file__).with_name("known_changes.yaml")
+CARDS = Path(__file__).parents[1] / "data"
+PLAYS = {"german": "1730-1800,1870-1930", "french": "1600-1680,1780-1920"}
 CLEARLY_MOVED, STABLE = 0.3, 0.1
 
 
 def real_text(data: Path, name: str) -> Corpus:
     if name == "sotu":
-        return prepared_dataset(Project(Path(SCRATCH.name)), load_card("sotu", None))[0].corpus
+        return prepared_dataset(Project(Path(SCRATCH.name)), load_card("sotu", CARDS))[0].corpus
+    if name in PLAYS:
+        shutil.unpack_archive(data / "drama" / f"{name}.tar.xz", folder := Path(SCRATCH.name, name))
+        return lexshift.read_corpus(folder, periods=PLAYS[name], lemmatize="auto")
     years = [*range(1960, 1967), *range(2015, 2022)]
     files = [data / "un-debates" / f"{year}.jsonl.gz" for year in years]
     return lexshift.read_corpus(*files, periods="1960-1966,2015-2021")
@@ -70,17 +83,52 @@ def planted(data: Path, *names: str) -> None:
 
 
 def known(data: Path, name: str) -> None:
-    """The first thirty calls in `sotu` or the `debates`, and what became of the known changes."""
+    """The fate of the known changes in a `real_text`, and the calls to read: the first 40, and 20 by lot."""
     result = lexshift.detect(real_text(data, name), jobs=1)
     table, words = result.table.set_index("word"), YAML(typ="safe").load(KNOWN)[name].split()
     show("words", len(table), *(f"{kind} {count}" for kind, count in table.kind.value_counts().items()))
-    for row in table[table.changed == 1].head(30).itertuples():
+    calls = table[table.changed == 1]
+    for row in pd.concat([calls[:40], calls[40:].sample(frac=1, random_state=0)[:20]]).itertuples():
         show(row.Index, row.kind, row.moved, row.earlier_sense, row.later_sense)
     turnover = {*result.appeared.word, *result.vanished.word}
     fates = table.kind.reindex(words).fillna(dict.fromkeys(turnover, "came or went")).fillna("not judged")
     show("known changes called", int(table.changed.reindex(words).sum()), "of", len(words))
     for fate, own in fates.groupby(fates):
         show(fate, " ".join(own.index))
+
+
+def steady(data: Path, name: str = "sotu") -> None:
+    """A hundred words that a search judged, as a list: as they are, and with another seed."""
+    corpus = real_text(data, name)
+    search = lexshift.detect(corpus, jobs=1).table.set_index("word").query("kind != 'unknown'")
+    words = sorted(search.sample(100, random_state=0).index)
+    listed, reseeded = (
+        lexshift.detect(corpus, targets=words, seed=seed, jobs=1).table.set_index("word").loc[words]
+        for seed in (0, 1)
+    )
+    for what, other in (("search", search.loc[words]), ("another seed", reseeded)):
+        for word in listed.index[listed.changed != other.changed]:
+            show(
+                what, word, *listed.loc[word, ["score", "chance_q"]], *other.loc[word, ["score", "chance_q"]]
+            )
+        show(what, "differs on", int((listed.changed != other.changed).sum()), "of", len(words))
+
+
+def store(data: Path, file: str) -> None:
+    """Write the vectors of `tests/uses/test_real_vectors.py`: of the development words that no tuning met."""
+    corpus = lexshift.read_corpus(*sorted((data / "brown-masc").glob("*.conllu*")), layer="lemma")
+    gold = pd.read_csv(data / "brown-masc" / "gold.tsv", sep="\t", keep_default_na=False)
+    words = gold.word[gold.word.str.rpartition("_")[0].isin(unmet_lemmas(data, "dev"))]
+    ids, arrays = np.sort(list(map(corpus.find, words))), {}
+    judge = Contextual().table(corpus)
+    for name, table in (("judge", judge), ("sifter", UseTable(corpus, judge.encoder.sifter))):
+        (scan := Scan(table, ids, best_splits(corpus), 40, 0)).look(ids, 40, unseen)
+        uses, vectors = scan.seen
+        arrays[name] = np.rint(vectors * 127).astype(np.int8)
+        arrays[f"{name}_classes"] = table.encoder.tags(uses).argmax(axis=1).astype(np.int8)
+        arrays[f"{name}_gauge"] = np.array(gauge_of(table))
+    places = {"periods": uses.periods, "documents": uses.documents}
+    np.savez_compressed(file, words=np.array(corpus.words)[uses.words], **places, **arrays)
 
 
 def _counting_pieces() -> list[int]:
@@ -120,7 +168,7 @@ def scale(data: Path, nth: str = "1", save: str = "") -> None:
         result.save(save)
 
 
-PARTS = {part.__name__: part for part in (gold, halves, planted, known, cost, scale)}
+PARTS = {part.__name__: part for part in (gold, halves, planted, known, steady, store, cost, scale)}
 
 if __name__ == "__main__":
     if len(sys.argv) < 3 or sys.argv[1] not in PARTS:

@@ -2,7 +2,9 @@
 
     python benchmarks/senses.py gold DATASET --set contextual.encoder=corpus   # a card's name, or a folder
     python benchmarks/senses.py planted DATASET
+    python benchmarks/senses.py taught FOLDER   # in the usage layout, with clusters; see `sense_sets.py`
 
+`taught` plays a user who labels as those people did; `teaching.py` has its trials.
 Runs are kept under `.lexshift/` in the current folder.
 """
 
@@ -11,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 from common import show
+from teaching import show_teaching
 
 from lexshift.change.evaluation import binary_metrics, spearman
 from lexshift.change.threshold_names import parse_threshold
@@ -84,10 +87,15 @@ def planted_senses(data: Dataset, original: Dataset) -> Gold:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("task", choices=["gold", "planted"])
+    parser.add_argument("task", choices=["gold", "planted", "taught"])
     parser.add_argument("paths", nargs="+")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
     asked = parser.parse_args()
+    if asked.task == "taught":
+        encoder = parse_assignments(asked.set).get("contextual.encoder", "auto")
+        for path in asked.paths:
+            show_teaching(Path(path), encoder)
+        return
     project, settings = Project(Path.cwd()), Settings(models=("contextual",), runs=1)
     settings = settings.updated(parse_assignments(asked.set))
     for name in asked.paths:
