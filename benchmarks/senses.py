@@ -12,6 +12,7 @@ import argparse
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from common import show
 from teaching import show_teaching
 
@@ -25,7 +26,7 @@ from lexshift.engine.settings import Settings, parse_assignments
 from lexshift.errors import InputError
 from lexshift.project.folders import Project
 from lexshift.project.runner import prepared_dataset
-from lexshift.uses.evaluation import Gold, agreements
+from lexshift.uses.evaluation import Gold, sense_metrics
 
 THRESHOLDS = ("mu-sigma", "mu", "mu+sigma", "calibrated", "confirmed", "senses", "optimal")
 
@@ -60,12 +61,11 @@ def show_scores(data: Dataset, result: Analysis) -> None:
 def show_senses(result: Analysis, gold: Gold) -> None:
     if not gold or (clusters := result.runs[0].clusters) is None:
         return
-    words = list(agreements(result.corpus, clusters, gold))
-    several = np.array([word.ari for word in words if word.has_several])
-    others = [word.is_split for word in words if not word.has_several]
-    show("ARI, several senses", with_interval(several.mean(), resampled_accuracy(several)), len(several))
-    show("others split", f"{sum(others)} of {len(others)}")
-    show("ARI, all words", float(np.mean([word.ari for word in words])))
+    words = pd.DataFrame(sense_metrics(result.corpus, clusters, {word: gold[word]}) for word in gold)
+    for name in words.columns.drop("dynamics", errors="ignore"):
+        values = words[name].dropna().to_numpy()
+        show(name, with_interval(values.mean(), resampled_accuracy(values)), f"{len(values)} words")
+    show("dynamics", sense_metrics(result.corpus, clusters, gold).get("dynamics", np.nan))
 
 
 def planted_senses(data: Dataset, original: Dataset) -> Gold:

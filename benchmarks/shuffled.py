@@ -18,7 +18,7 @@ from lexshift.corpus.read import build_corpus
 from lexshift.datasets.usage_gold import read_usage_gold
 from lexshift.engine.settings import parse_assignments
 from lexshift.readers.options import Reading
-from lexshift.uses.evaluation import agreements
+from lexshift.uses.evaluation import sense_metrics
 
 
 def main(source: Path, params: dict) -> None:
@@ -45,18 +45,7 @@ def main(source: Path, params: dict) -> None:
                 calls = found.changed.reindex(gold.binary).eq(1).to_numpy()
                 show(name, binary_metrics(calls, np.array(list(gold.binary.values()), bool)))
             if name == "real" and gold.clusters:
-                words = list(agreements(result.corpus, result.analysis.runs[0].clusters, gold.clusters))
-                several = [word.ari for word in words if word.has_several]
-                others = [word.is_split for word in words if not word.has_several]
-                show(
-                    name,
-                    "ARI",
-                    float(np.mean(several)),
-                    len(several),
-                    "others split",
-                    sum(others),
-                    len(others),
-                )
+                show(name, sense_metrics(result.corpus, result.analysis.runs[0].clusters, gold.clusters))
 
 
 if __name__ == "__main__":

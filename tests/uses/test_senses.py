@@ -136,8 +136,10 @@ def test_ari_leaves_out_noise_and_tells_the_two_kinds_of_word_apart(clustered):
     corpus, clusters = clustered("ab" * 10, "ab" * 10)
     ids = [use.id for use in corpus.uses("word")]
     agreeing = dict(zip(ids, [7, 3] * 18 + [-1] * 4, strict=True))
-    assert sense_metrics(corpus, clusters, {"word": agreeing, "absent": {}}) == {"ari": 1, "ari_several": 1}
-    assert sense_metrics(corpus, clusters, {"word": dict.fromkeys(ids, 0)}) == {"ari": 0, "share_split": 1}
+    found = sense_metrics(corpus, clusters, {"word": agreeing, "absent": {}})
+    assert found == {"ari": 1, "ari_several": 1, "bcubed": 1}
+    found = sense_metrics(corpus, clusters, {"word": dict.fromkeys(ids, 0)})
+    assert found == {"ari": 0, "share_split": 1, "bcubed": pytest.approx(2 / 3)}
 
 
 def test_distances_equal_their_definitions():

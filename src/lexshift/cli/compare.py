@@ -1,4 +1,4 @@
-"""`lexshift compare` and `lexshift answers`: what is made from the runs in MLflow."""
+"""`lexshift compare` and `lexshift answers`: tables, figures and archives of what the models found."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from lexshift.cli.options import Overwrite, option
+from lexshift.errors import InputError
 
 _F = "Which runs (each repeatable)"
 Datasets = Annotated[list[str] | None, option(_F, "Only these datasets, as in sotu,sotu-planted.")]
@@ -45,18 +46,36 @@ def compare(
 
 
 def answers(
-    model: Annotated[str, typer.Option(help="The model whose runs answer.")],
-    threshold: Annotated[str, typer.Option(help="The threshold that labels; not the oracle.")],
-    out: Annotated[Path, typer.Option(help="The folder for semeval.zip and diacr-ita.zip.", metavar="DIR")],
+    out: Annotated[Path, typer.Option(help="The folder for the archives.", metavar="DIR")],
+    usages: Annotated[
+        Path | None,
+        typer.Argument(help="A folder with SemEval-2027's LANG/usages.jsonl.", metavar="[FOLDER]"),
+    ] = None,
+    model: Annotated[str, typer.Option(help="The model whose runs answer.")] = "",
+    threshold: Annotated[str, typer.Option(help="The threshold that labels; not the oracle.")] = "",
     dataset: Datasets = None,
     param: Params = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Write the official answer archives of SemEval-2020 Task 1 and DIACR-Ita from the runs in MLflow."""
+    """Write official answers: of SemEval-2020 and DIACR-Ita from MLflow, or of SemEval-2027 for a FOLDER."""
+    from lexshift.api.submission import write_submission
     from lexshift.compare.answers import export_answers
     from lexshift.project.folders import Project
 
-    for path in export_answers(
-        Project.find(), out, model, threshold, datasets=dataset or (), params=param or (), overwrite=overwrite
-    ):
-        print(path)
+    if usages and not (model or threshold or dataset or param):
+        paths = [write_submission(usages, out, overwrite)]
+    elif model and threshold and not usages:
+        paths = export_answers(
+            Project.find(),
+            out,
+            model,
+            threshold,
+            datasets=dataset or (),
+            params=param or (),
+            overwrite=overwrite,
+        )
+    else:
+        raise InputError(
+            "Give --model and --threshold to choose tracked runs, or else only SemEval-2027's folder."
+        )
+    print(*paths, sep="\n")

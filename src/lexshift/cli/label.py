@@ -74,11 +74,18 @@ def score(
         Path, typer.Argument(help="The same for the truth: 0 and 1, or graded with high for change.")
     ],
 ) -> None:
-    """Score answers against gold: accuracy, precision, recall and F1 for labels, and Spearman if graded."""
+    """Score answers against gold: accuracy, precision, recall and F1 for labels, and Spearman if graded.
+
+    Two .jsonl files are scored as in SemEval-2027 Task 3.
+    """
     import numpy as np
 
     from lexshift.change.evaluation import binary_metrics, spearman
 
+    if gold.suffix == ".jsonl":
+        from lexshift.api.submission import score_submission
+
+        return print(json.dumps(score_submission(answers, gold)))
     truth = read_gold(gold)
     is_binary, metrics = set(truth.values()) <= {0, 1}, dict[str, float | None]()
     try:  # a table may have labels beside its graded values
@@ -97,7 +104,7 @@ def score(
             metrics["spearman"] = correlation
     if not metrics:
         raise InputError(f"Spearman is undefined: all values in {answers} or in {gold} are equal.")
-    print(json.dumps(metrics))
+    return print(json.dumps(metrics))
 
 
 def directed_scores(path: Path, distance: bool) -> Scores:

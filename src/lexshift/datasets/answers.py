@@ -32,7 +32,7 @@ def write_answers(
         archives[folder / "diacr-ita.zip"] = {"answer.txt": _lines(labels[DIACR_ITA], " ")}
     with Outputs(overwrite).writing(*archives):
         for path, files in archives.items():
-            _write_zip(path, files)
+            write_zip(path, files)
     return list(archives)
 
 
@@ -40,7 +40,7 @@ def _lines(values: Mapping[str, float], separator: str) -> str:
     return "".join(f"{word}{separator}{values[word]}\n" for word in sorted(values))
 
 
-def _write_zip(path: Path, files: dict[str, str]) -> None:
+def write_zip(path: Path, files: dict[str, str]) -> None:
     # A fixed date and system, and no compression, whose bytes would depend on the zlib at hand.
     with atomic(path) as draft, zipfile.ZipFile(draft, "w") as archive:
         for name, text in sorted(files.items()):

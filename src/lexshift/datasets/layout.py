@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lexshift.errors import InputError, listed
-from lexshift.readers.usage import part_of, usage_tops
+from lexshift.readers.usage import PARTS, part_of, usage_tops
 
 PERIODS = ("corpus1", "corpus2")
 _EXPECTED = (
@@ -42,9 +42,8 @@ class UsageLayout(Layout):
     """DWUG's layout. Its tables hold the periods, the targets and the gold, so they all count as text."""
 
     def text(self, layer: str, where: str) -> dict[str, dict[str, Path]]:
-        parts = ("uses", "judgments", "clusters", "stats")
         files = files_in(self.top).items()
-        return {"usage": {name: path for name, path in files if any(part_of(name, part) for part in parts)}}
+        return {"usage": {name: path for name, path in files if any(part_of(name, part) for part in PARTS)}}
 
 
 def find_usage_layout(folder: Path, where: str, part: str = "") -> UsageLayout:
@@ -53,7 +52,7 @@ def find_usage_layout(folder: Path, where: str, part: str = "") -> UsageLayout:
     if len(tops) > 1 and part:
         tops = [top for top in tops if part in top.split("/")] or tops
     if not tops:
-        raise InputError(f"{where} is not in the usage layout. It needs data/LEMMA/uses.csv.")
+        raise InputError(f"{where} is not in the usage layout. It needs data/LEMMA/uses.csv or usages.jsonl.")
     if len(tops) > 1:
         raise InputError(
             f"{where} holds several datasets: {listed(tops)}. "

@@ -14,8 +14,9 @@ from lexshift.corpus.corpus import Corpus
 from lexshift.errors import InputError, listed, warn
 from lexshift.readers.options import Reading
 from lexshift.readers.remarks import Remarks, quoted
+from lexshift.readers.semeval2027 import read_answers
 from lexshift.readers.sources import File, files_in
-from lexshift.readers.usage import part_of, table
+from lexshift.readers.usage import part_of, table, use_rows
 
 NOISE = -1
 """The cluster of uses that the annotators could not judge."""
@@ -69,8 +70,11 @@ def read_usage_gold(source: Path, corpus: Corpus, reading: Reading) -> UsageGold
     stated = UsageGold()
     for file in files_in(source, Remarks()):  # by name, so stats/opt/ comes first
         if found := part_of(file.name, "uses"):
-            for _, row in table(file, ["lemma"], reading):
-                lemmas.setdefault(_composed(found["folder"]), row["lemma"])
+            for _, row in use_rows(file, reading):
+                lemmas.setdefault(_composed(found["folder"] or row["lemma"]), row["lemma"])
+        elif part_of(file.name, "senses"):
+            for (lemma, use), senses in read_answers(file).items():
+                clusters.setdefault(lemma, {})[use] = senses[0]
         elif found := part_of(file.name, "judgments"):
             judgments[_composed(found["folder"])] = _judgments(file, reading)
         elif found := part_of(file.name, "clusters"):

@@ -6,6 +6,7 @@
     stats/[opt/]stats_groupings.csv lemma, and change_binary, change_graded or COMPARE
 
 The tables are tab-separated, whether they are named .csv or .tsv, and quote nothing.
+SemEval-2027 has all its uses in one `usages.jsonl`, and may have gold in a `subtask1.jsonl`.
 """
 
 import re
@@ -20,6 +21,7 @@ from lexshift.readers import decoding
 from lexshift.readers.document import Document, Mark, column_key, marked_sentence
 from lexshift.readers.options import Reading
 from lexshift.readers.remarks import Remarks, quoted
+from lexshift.readers.semeval2027 import USAGES, usage_rows
 from lexshift.readers.sources import File, files_in
 
 COLUMNS = (
@@ -28,26 +30,31 @@ COLUMNS = (
 )
 _NEEDED = ("lemma", "grouping", "identifier", "context", "indexes_target_token")
 _METADATA = ("lemma", "pos", "date", "grouping", "description")
-_PARTS = {
-    "uses": r"data/(?P<folder>[^/]+)/uses",
-    "judgments": r"data/(?P<folder>[^/]+)/judgments",
-    "clusters": r"clusters/(opt/)?(?P<folder>[^/]+)",
-    "stats": r"stats/(opt/)?stats_groupings",
+PARTS = {
+    "uses": r"data/(?P<folder>[^/]+)/uses\.[ct]sv|usages\.jsonl",
+    "judgments": r"data/(?P<folder>[^/]+)/judgments\.[ct]sv",
+    "clusters": r"clusters/(opt/)?(?P<folder>[^/]+)\.[ct]sv",
+    "stats": r"stats/(opt/)?stats_groupings\.[ct]sv",
+    "senses": r"([^./][^/]*_)?subtask1\.jsonl",
 }
 _DEEPEST_TOP = 3  # a repository's archive has its layout in REPOSITORY/SUBSET/DWUG
 
 
 def part_of(name: str, part: str) -> re.Match[str] | None:
-    """Match a file's path against one of `_PARTS`. The group `top` is the layout's own folder."""
-    return re.fullmatch(rf"(?P<top>(?:[^./][^/]*/){{0,{_DEEPEST_TOP}}}){_PARTS[part]}\.[ct]sv", name)
+    """Match a file's path against one of `PARTS`. The group `top` is the layout's own folder."""
+    return re.fullmatch(rf"(?P<top>(?:[^./][^/]*/){{0,{_DEEPEST_TOP}}})(?:{PARTS[part]})", name)
 
 
 def usage_tops(source: Path) -> list[str]:
     """The folders in a folder or zip archive that are in the usage layout, each with a final `/`, or ''."""
     names: Iterable[str] = ()
     if source.is_dir():
-        patterns = ("*/" * depth + "data/*/uses.?sv" for depth in range(_DEEPEST_TOP + 1))
+        patterns = (
+            "*/" * depth + own for depth in range(_DEEPEST_TOP + 1) for own in ("data/*/uses.?sv", USAGES)
+        )
         names = (path.relative_to(source).as_posix() for p in patterns for path in source.glob(p))
+    elif source.name == USAGES:
+        names = [USAGES]
     elif source.suffix.lower() == ".zip" and zipfile.is_zipfile(source):
         with zipfile.ZipFile(source) as archive:
             names = [name.replace("\\", "/").removeprefix("./") for name in archive.namelist()]
@@ -63,14 +70,14 @@ def usage_documents(source: Path, reading: Reading, remarks: Remarks, advance: A
     for file in files_in(source, Remarks(), advance):
         if not part_of(file.name, "uses"):
             continue
-        lines: dict[str, int] = {}
-        for line, row in table(file, _NEEDED, reading):
+        lines: dict[tuple[str, str], int] = {}
+        for line, row in use_rows(file, reading):
             place, identifier = f"{file}, line {line}", row["identifier"]
             if empty := [column for column in _NEEDED[:3] if not row[column]]:
                 raise InputError(f"{place}: the {empty[0]} is empty. Fill it in, or remove the row.")
-            if lines.setdefault(identifier, line) != line:
+            if (first := lines.setdefault((row["lemma"], identifier), line)) != line:
                 raise InputError(
-                    f"{place}: the identifier {quoted(identifier)} is also on line {lines[identifier]}. "
+                    f"{place}: the identifier {quoted(identifier)} is also on line {first}. "
                     "Give each use its own."
                 )
             n_uses += 1
@@ -94,6 +101,10 @@ def usage_documents(source: Path, reading: Reading, remarks: Remarks, advance: A
             f"{source}: {len(unusable):,} of {n_uses:,} spans mark no text of their context, so those uses "
             f"are not marked: {listed(unusable, 5)}. Write a span as start:end, in characters."
         )
+
+
+def use_rows(file: File, reading: Reading) -> Iterator[tuple[int, dict[str, str]]]:
+    return usage_rows(file, reading) if file.name.endswith(USAGES) else table(file, _NEEDED, reading)
 
 
 def table(
