@@ -5,7 +5,9 @@ import re
 import shlex
 import sys
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -28,7 +30,22 @@ class LexshiftWarning(UserWarning):
     """The result stands, but the user should know this before trusting it."""
 
 
+_given: ContextVar[list[str] | None] = ContextVar("warnings", default=None)
+
+
+@contextmanager
+def keeping_warnings() -> Iterator[list[str]]:
+    """A list to which the block's warnings are added, as they are given."""
+    token = _given.set(kept := list[str]())
+    try:
+        yield kept
+    finally:
+        _given.reset(token)
+
+
 def warn(message: str) -> None:
+    if (kept := _given.get()) is not None and message not in kept:
+        kept.append(message)
     warnings.warn(message, LexshiftWarning, stacklevel=3)
 
 

@@ -190,6 +190,11 @@ class Format:
                 raise DamagedError(f"{file} is missing or damaged. Restore it, or make it again.")
         return Manifest(manifest["version"], manifest["facts"], manifest["files"], digest(manifest))
 
+    def amend(self, folder: Path, **facts: object) -> None:
+        """Change some of a stored folder's facts, and nothing else."""
+        (manifest := self._manifest(folder))["facts"].update(facts)
+        write_json(folder / MANIFEST, {**manifest, "checksum": digest(manifest)})
+
     def is_whole(self, folder: Path) -> bool:
         try:
             self.read(folder)

@@ -88,7 +88,11 @@ def test_a_workbench_folder_keeps_its_studies_and_labels(tmp_path):
     with server, requests.Session() as web:
         web.trust_env, result = False, address + "result/results/my letters/-/"  # no proxy
         try:
-            assert web.get(address + "state").json() == shown["state"]
+            studies, [failed] = web.get(address + "studies").json(), shown["state"]["unfinished"]
+            assert [own["place"] for own in studies if own["state"] == "ready"] == shown["state"]["results"]
+            [now] = (own for own in studies if own["state"] != "ready")
+            assert all(now[key] == failed[key] for key in ("name", "study", "command"))
+            assert now["fault"]["text"] in failed["said"][-1]
             assert "cloud" in web.get(result).text
             for word, uses in shown["uses"].items():
                 found = web.get(result + "uses", params={"word": word}).json()

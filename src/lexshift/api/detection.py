@@ -19,7 +19,7 @@ from lexshift.engine.cache import resumable_cache
 from lexshift.engine.inputs import WordList, word_list
 from lexshift.engine.ranking import rank
 from lexshift.engine.settings import Settings
-from lexshift.errors import InputError
+from lexshift.errors import InputError, keeping_warnings
 from lexshift.files import digest
 from lexshift.models import Model
 from lexshift.outputs import source_hashes
@@ -144,10 +144,11 @@ def detecting(
 
     if settings.finds_senses(settings.models[0]):
         reading = by_lemma(sources, reading)
-    corpus = read_corpus(*sources, **reading)
-    read_from = corpus.sources
-    corpus, targets = with_targets(corpus, targets or ([] if is_filtered else marked_lemmas(corpus)))
-    targets = check_targets(corpus, targets)
+    with keeping_warnings() as warnings:
+        corpus = read_corpus(*sources, **reading)
+        read_from = corpus.sources
+        corpus, targets = with_targets(corpus, targets or ([] if is_filtered else marked_lemmas(corpus)))
+        targets = check_targets(corpus, targets)
     if leading or definitions:  # the text decides on the encoder, and a wrong one should waste no training
         finder = settings.sense_finder().settled(corpus)
         finder.prepare()
@@ -164,4 +165,4 @@ def detecting(
             analysis.inventory.define(
                 table.word if targets else table.word[table.kind.isin(CHANGED_KINDS)], definitions
             )
-        yield Result(analysis, threshold.name, stored_ranking=ranking, sources=read_from)
+        yield Result(analysis, threshold.name, stored_ranking=ranking, sources=read_from, warnings=warnings)

@@ -14,13 +14,15 @@ from lexshift.change.threshold_names import parse_threshold
 from lexshift.change.thresholds import Fit
 from lexshift.change.verdicts import count_unjudged
 from lexshift.corpus.concordance import Concordance, Order, Passage
+from lexshift.corpus.suggestions import id_of
 from lexshift.engine.findings import Findings
 from lexshift.engine.inputs import WordList, texts, word_list
 from lexshift.engine.listing import Selection, listing
 from lexshift.engine.ranking import rank
 from lexshift.engine.saving import labels_file, read_result, write_result
-from lexshift.errors import InputError, listed, warn
+from lexshift.errors import InputError, listed, unknown, warn
 from lexshift.labels.annotators import take_sheet
+from lexshift.labels.reviews import MARKS, Mark, Review
 from lexshift.labels.sheet import read_sheet
 from lexshift.models.space import keyed_vectors
 from lexshift.readers.glosses import read_glosses
@@ -29,6 +31,7 @@ from lexshift.readers.wordlists import read_norms
 from lexshift.senses.senses import Senses
 from lexshift.views.concordance import write_usage_layout
 from lexshift.views.history import History
+from lexshift.views.reviews import accepted
 from lexshift.views.sheets import sheet as as_sheet
 from lexshift.views.summary import Summary, summaries, write_gold
 from lexshift.views.table_files import check_suffix, write_table
@@ -48,6 +51,7 @@ class Result(Findings):
     ----------
     table : one row a word, most changed first, with the columns that `lexshift detect` writes.
     appeared, vanished : words that only the last, or only the first, period really has, with their counts.
+    accepted : the words that you reviewed as real changes, with their senses, shares and a sentence of each.
     periods : the periods' names, oldest first.
     settings : the model, the threshold, and every parameter.
     vectors : each period's aligned gensim `KeyedVectors`, from the first run.
@@ -65,6 +69,10 @@ class Result(Findings):
     @property
     def vanished(self) -> "pd.DataFrame":
         return self.ranking.vanished
+
+    @property
+    def accepted(self) -> "pd.DataFrame":
+        return accepted(self)
 
     @property
     def periods(self) -> tuple[str, ...]:
@@ -336,6 +344,32 @@ class Result(Findings):
         {'either'}
         """
         self.accounts.name(word, names)
+
+    def rename_sense(self, word: str, old: str, new: str) -> None:
+        """Rename a sense of your own, in everyone's labels. Another's name merges the two, and '' removes it.
+
+        >>> result.save("renamed")
+        >>> _ = result.label("mouse", result.uses("mouse").id[0], "beast")
+        >>> result.rename_sense("mouse", "beast", "animal")
+        >>> result.uses("mouse").label[0]
+        'animal'
+        """
+        self.accounts.annotations.rename_sense(Concordance.spelling(self.corpus, word), old, new)
+
+    def review(self, word: str, review: Mark, note: str = "", *, by: str = "") -> None:
+        """Store what you make of a word's call: a `real` change, a `topic`, a `spelling` or an `error`.
+
+        The `table` then has the columns `review` and `note`. With '' for both, the review is taken away.
+
+        >>> result.save("reviewed")
+        >>> result.review("mouse", "real", "the device")
+        >>> result.accepted[["word", "note"]].values.tolist()
+        [['mouse', 'the device']]
+        """
+        if review and review not in MARKS:
+            raise unknown("review", review, MARKS)
+        own = Review(review=review, note=note.strip(), by=by.strip(), periods=list(self.periods))
+        self.accounts.annotations.set_review(self.corpus.words[id_of(self.corpus, word)], own)
 
     def plot(
         self,

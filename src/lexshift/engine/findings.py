@@ -12,6 +12,7 @@ from lexshift.corpus.corpus import Corpus
 from lexshift.engine.analysis import Analysis
 from lexshift.engine.ranking import Ranking, rank
 from lexshift.labels.finder import Finder
+from lexshift.labels.reviews import with_reviews
 from lexshift.labels.store import Annotations
 from lexshift.labels.stored import copies_of
 from lexshift.outputs import Outputs, source_hashes
@@ -34,6 +35,7 @@ class Findings:
     annotations : the file of the user's labels, once the result is stored.
     stored_ranking : the ranking, if it need not be worked out.
     sources : the `source_hashes` of the files that it was made from, which no output may replace.
+    warnings : those that were given while it was made. They name files, so no page for others has them.
     """
 
     analysis: Analysis
@@ -43,6 +45,7 @@ class Findings:
     annotations: Path | None = None
     stored_ranking: Ranking | None = None
     sources: Sequence[str] = ()
+    warnings: Sequence[str] = ()
 
     @cached_property
     def ranking(self) -> Ranking:
@@ -57,7 +60,8 @@ class Findings:
     def table(self) -> "pd.DataFrame":
         accounts = self.accounts
         if "table" not in self._latest:
-            self._latest["table"] = accounts.added_to(self.ranking.table)
+            table = accounts.added_to(self.ranking.table)
+            self._latest["table"] = with_reviews(table, accounts.annotations.reviews, self.corpus)
         return cast("pd.DataFrame", self._latest["table"])
 
     @property

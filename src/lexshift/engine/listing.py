@@ -9,9 +9,9 @@ import numpy as np
 from lexshift.corpus.concordance import Concordance, Order, expanded
 from lexshift.corpus.corpus import Corpus
 from lexshift.errors import InputError, unknown
-from lexshift.labels.agreement import of_senses
+from lexshift.labels.agreement import disputed, of_senses
 from lexshift.labels.sheet import COLUMNS
-from lexshift.labels.store import LABEL, normal_label
+from lexshift.labels.store import LABEL, column_of, normal_label
 from lexshift.progress import note
 from lexshift.readers.document import column_key
 from lexshift.senses.accounts import Accounts
@@ -26,7 +26,11 @@ _OCCASIONAL = ("predicted", "confidence", "aside")
 
 @dataclass(frozen=True)
 class Selection:
-    """Which uses a concordance has, and in what order. The fields are the keywords of `Result.uses`."""
+    """Which uses a concordance has, and in what order. The fields are the keywords of `Result.uses`.
+
+    The workbench adds two: `by` gives a `check` the uses that this person has not labelled, so that a team
+    labels the same ones, and `disputed` keeps those on which they differ.
+    """
 
     period: Sequence[str] = ()
     sense: Sequence[str] = ()
@@ -42,6 +46,8 @@ class Selection:
     rows: slice | None = None
     counted: bool = False
     check: int | None = None
+    by: str = ""
+    disputed: bool = False
 
     def __post_init__(self) -> None:
         if self.sort not in (None, *get_args(Order)):
@@ -109,8 +115,12 @@ def _selected(accounts: Accounts, concordance: Concordance, selection: Selection
     word, size = concordance.word, len(concordance)
     if selection.check:
         order, finder = checking_order(size), accounts.annotations.finder(word)
-        done = {use for own in of_senses(accounts.annotations.labels_of(word)).values() for use in own}
+        columns = of_senses(accounts.annotations.labels_of(word))
+        done = {*columns.get(column_of(selection.by), ())} if selection.by else set().union(*columns.values())
         return concordance.select(order[[finder.ids[at] not in done for at in order]][: selection.check])
+    if selection.disputed:
+        ids = disputed(accounts.annotations.labels_of(word))
+        return concordance.select(np.array([use in ids for use in accounts.annotations.finder(word).ids]))
     if selection.period:
         concordance = concordance.in_periods(selection.period)
     if selection.where:

@@ -101,7 +101,7 @@ def _write_folder(found: Findings, folder: Path, sheet: str) -> None:
             draft.facts.update(
                 runs=len(analysis.runs), targets=analysis.targets, search=asdict(analysis.search)
             )
-            draft.facts.update(sources=found.sources)
+            draft.facts.update(sources=found.sources, warnings=found.warnings)
             draft.facts.update(method=analysis.method, scores_dictionary=analysis.scores_dictionary)
         # For people, and outside the seal, so that saving it from a spreadsheet harms nothing.
         (staging / _SHEET).write_bytes(sheet.encode())
@@ -143,6 +143,7 @@ def read_result(folder: Path, *, verify: Verify) -> Findings:
         labels_file(folder),
         ranking,
         facts.get("sources", []),
+        facts.get("warnings", []),
     )
 
 

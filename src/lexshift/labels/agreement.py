@@ -14,6 +14,8 @@ from lexshift.labels.stored import Columns
 UNDECIDED, NONE = "?", "none of these"
 RIGHT, WRONG = "right sense", "wrong sense"
 """These two check the sense that a use was given. They name no sense, so they teach none."""
+SETTLED, CHECK = "label_settled", "label_check"
+"""The columns of the labels that a team has agreed on, which outrank their own, and of the checks."""
 SHUFFLES = 9999
 _FEWEST_DOCUMENTS = 5  # in each period, for documents to be shuffled whole
 
@@ -64,17 +66,26 @@ def of_senses(columns: Columns) -> Columns:
 
 
 def majority(use: str, columns: Columns) -> str:
-    """The label that most columns give; '' for a tie."""
+    """The label that was settled on, or else that most columns give; '' for a tie."""
+    if settled := columns.get(SETTLED, {}).get(use):
+        return "" if settled == UNDECIDED else settled
     labels = (column.get(use, UNDECIDED) for column in columns.values())
     votes = Counter(label for label in labels if label not in (UNDECIDED, RIGHT, WRONG))
     (label, most), (_, second) = [*votes.most_common(2), ("", 0), ("", 0)][:2]
     return label if most > second else ""
 
 
+def disputed(columns: Columns) -> set[str]:
+    """The uses to which people gave different senses."""
+    people = [own for name, own in of_senses(columns).items() if name != SETTLED]
+    uses = {use for own in people for use in own}
+    return {use for use in uses if len({own.get(use, UNDECIDED) for own in people} - {UNDECIDED}) > 1}
+
+
 def agreements(columns: Columns, ids: Sequence[str]) -> Iterator[Agreement]:
     from sklearn.metrics import cohen_kappa_score
 
-    for first, second in combinations(sorted(columns := of_senses(columns)), 2):
+    for first, second in combinations(sorted((columns := of_senses(columns)).keys() - {SETTLED}), 2):
         pairs = [(columns[first].get(use, UNDECIDED), columns[second].get(use, UNDECIDED)) for use in ids]
         if pairs := [pair for pair in pairs if UNDECIDED not in pair]:
             with warnings.catch_warnings(action="ignore"):  # with one label throughout, kappa is NaN

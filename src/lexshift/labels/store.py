@@ -9,15 +9,17 @@ from pathlib import Path
 
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.identity import Anchor
-from lexshift.errors import InputError, listed, warn
-from lexshift.labels.agreement import RIGHT, WRONG, majority
+from lexshift.errors import InputError, listed, unknown, warn
+from lexshift.labels.agreement import NONE, RIGHT, UNDECIDED, WRONG, majority
 from lexshift.labels.examples import uses_in
 from lexshift.labels.finder import Finder, spelled
+from lexshift.labels.reviews import Review
 from lexshift.labels.stored import Columns, Stored, lock
 from lexshift.readers.document import column_key
 
 LABEL = "label"
 """The column of labels. Those of further annotators are `label_2`, `label_anna` and the like."""
+_NO_SENSES = UNDECIDED, NONE, RIGHT, WRONG
 _FEWEST_NAMED, _LEAST_NAMED_SHARE = 3, 2 / 3
 
 
@@ -25,6 +27,10 @@ def normal_label(text: str) -> str:
     """Case and spacing do not matter. Neither does the `.0` that a spreadsheet adds to a whole number."""
     label = " ".join(unicodedata.normalize("NFC", text).lower().split())
     return re.sub(r"^(-?\d+)[.,]0+$", r"\1", label)
+
+
+def column_of(annotator: str) -> str:
+    return "_".join(filter(None, [LABEL, column_key(annotator)]))
 
 
 class Annotations:
@@ -59,7 +65,7 @@ class Annotations:
 
     @property
     def is_empty(self) -> bool:
-        return not (self._stored.labels or self._stored.names or self._stored.learnt)
+        return not (self._stored.labels or self._stored.names or self._stored.learnt or self._stored.reviews)
 
     @property
     def sheets(self) -> dict[str, str]:
@@ -169,12 +175,55 @@ class Annotations:
 
     def set_label(self, word: str, use: str, label: str, by: str = "") -> str:
         """Store one label, and return the one that this annotator had given to the use. '' is none."""
-        column = "_".join(filter(None, [LABEL, column_key(by)]))
+        column = column_of(by)
         with self.editing():
+            self._stored.senses[word] = self.senses_of(word)  # a sense keeps its key when its last label goes
             ids = (self.finder(word).ids[index] for index in self.finder(word).find([use]).values())
             before = self.labels_of(word).get(column, {}).get(next(ids, ""), "")
             self.set_labels(word, column, {use: label})
+            self._stored.senses[word] = self.senses_of(word)
         return before
+
+    def senses_of(self, word: str) -> list[str]:
+        """The user's own senses of a word. Each keeps its place, so one that was removed leaves ''."""
+        placed = self._stored.senses.get(word, [])
+        texts = *self.labels_of(word).values(), self.examples_of(word), self.definitions_of(word)
+        return [*placed, *sorted({own for part in texts for own in part.values()} - {*placed, *_NO_SENSES})]
+
+    def rename_sense(self, word: str, old: str, new: str) -> None:
+        """In everyone's labels, and in the examples and definitions. A `new` of '' removes all of those."""
+        old, new = normal_label(old), normal_label(new)
+        with self.editing():
+            if not old or old not in (senses := self.senses_of(word)):
+                raise unknown(f"sense of {word!r}", old, filter(None, self.senses_of(word)))
+            if new in (RIGHT, WRONG):
+                raise InputError(f"{new!r} is a label with a meaning of its own. Choose another name.")
+            stored = self._stored
+            parts = [
+                own for name in self._spellings(word, stored.labels) for own in stored.labels[name].values()
+            ]
+            parts += [
+                own[name]
+                for own in (stored.learnt, stored.definitions)
+                for name in self._spellings(word, own)
+            ]
+            for texts in parts:
+                for key in [key for key in texts if normal_label(texts[key]) == old]:
+                    del texts[key]
+                    texts.update({key: new} if new else {})
+            senses[senses.index(old)] = "" if new in {*senses, *_NO_SENSES} - {old} else new
+            stored.senses[word] = senses
+
+    @property
+    def reviews(self) -> dict[str, Review]:
+        return {spelled(self._corpus, word): own for word, own in self._stored.reviews.items()}
+
+    def set_review(self, word: str, review: Review) -> None:
+        """One with neither a mark nor a note takes the earlier one away."""
+        with self.editing():
+            for spelling in self._spellings(word, self._stored.reviews):
+                del self._stored.reviews[spelling]
+            self._stored.reviews |= {word: review} if review.review or review.note else {}
 
     def set_labels(self, word: str, column: str, labels: Mapping[str, str]) -> None:
         with self.editing():

@@ -17,6 +17,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from lexshift.errors import DamagedError, InputError, LexshiftError
 from lexshift.files import MANIFEST, digest, file_digest, write_text
+from lexshift.labels.reviews import Review
 
 FORMAT, VERSION = "lexshift annotations", 3
 IN_RESULT = "annotations.json"
@@ -38,6 +39,8 @@ class Stored(BaseModel):
         its name is kept with the uses that it had.
     learnt : the words whose senses are learnt from their labels, each with its example phrases, if any.
     definitions : for such words, the texts that define senses. Version 2 has none.
+    senses : by word, its own senses in the order of their keys in the workbench. '' is one that was removed.
+    reviews : by word, the reader's judgement of its call. Version 2 has neither these nor `senses`.
     sheets : for a hash of each sheet that was taken, the name of its annotator.
     """
 
@@ -49,6 +52,8 @@ class Stored(BaseModel):
     names: dict[str, dict[str, str]] = {}
     learnt: dict[str, dict[str, str]] = {}
     definitions: dict[str, dict[str, str]] = {}
+    senses: dict[str, list[str]] = {}
+    reviews: dict[str, Review] = {}
     sheets: dict[str, str] = {}
 
     @classmethod
@@ -84,7 +89,8 @@ class Stored(BaseModel):
         for part in ("names", "learnt", "definitions"):
             for word, texts in getattr(other, part).items():
                 getattr(self, part).setdefault(word, {}).update(texts)
-        self.sheets.update(other.sheets)
+        for part in ("senses", "reviews", "sheets"):
+            getattr(self, part).update(getattr(other, part))
 
     @classmethod
     def _read_file(cls, path: Path) -> Self:

@@ -1,35 +1,28 @@
-"""The routes of one saved result: its page, its words and their uses, the user's labels, and downloads."""
+"""The routes that show one saved result: its page, its words and their uses, and downloads."""
 
 import io
 import json
-import sys
 import tempfile
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import lru_cache
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from flask import Blueprint, Response, abort, request, send_file
+from flask import Blueprint, Response, request, send_file
 from pydantic import BaseModel
 
-from lexshift.api.result import Result, load
-from lexshift.files import MANIFEST, temporary_prefix, unmap
-from lexshift.labels.agreement import RIGHT, WRONG
-from lexshift.server.guards import inside
-from lexshift.server.studies import saved_results
+from lexshift.files import temporary_prefix
+from lexshift.server.shelf import Shelf
 from lexshift.views.history import TABLES
 from lexshift.views.page import live_entry, live_page
-from lexshift.views.senses import source
 from lexshift.views.table_files import check_suffix, write_table
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_ROWS_A_PAGE, _USES_A_STEP = 50, 40
-_OPEN_RESULTS = 4
-_DOWNLOADS = ", ".join(["report", "uses", "figure", *TABLES])
+PREFIX = "/result/<path:name>/-"
+
+_ROWS_A_PAGE, _USES_A_STEP, _MOST_VALUES = 50, 40, 2000
+_DOWNLOADS = ", ".join(["report", "accepted", "uses", "figure", *TABLES])
 
 
 class Which(BaseModel):
@@ -41,43 +34,11 @@ class Which(BaseModel):
     label: list[str] | str = []
     where: list[str] | str = []
     sort: Literal["left", "right", "date"] | None = None
-    doubtful: int | None = None
-    shuffled: bool = False
-    seed: int = 0
     counted: bool = False
-    check: int | None = None
 
 
-class Label(BaseModel):
-    word: str
-    use: str
-    label: str
-    by: str = ""
-
-
-class Names(BaseModel):
-    word: str
-    names: dict[int, str]
-
-
-def routes(folder: Path) -> Blueprint:
-    views = Blueprint("results", __name__, url_prefix="/result/<path:name>/-")
-
-    @lru_cache(_OPEN_RESULTS)
-    def loaded(name: str, written: int) -> tuple[Result, threading.Lock]:
-        result = load(path := inside(folder, name))
-        if sys.platform == "win32":  # or else no command could save over it
-            unmap(path.resolve())
-        return result, threading.Lock()
-
-    @contextmanager
-    def opened(name: str) -> Iterator[Result]:
-        """The result as it is on disk now. One request at a time reads it."""
-        if name not in saved_results(folder):
-            abort(404, f"There is no saved result called {name}. The first page lists those that there are.")
-        result, lock = loaded(name, (folder / name / MANIFEST).stat().st_mtime_ns)
-        with lock:
-            yield result
+def routes(shelf: Shelf) -> Blueprint:
+    views, opened = Blueprint("results", __name__, url_prefix=PREFIX), shelf.opened
 
     @views.get("/")
     def page(name: str) -> str:
@@ -97,18 +58,19 @@ def routes(folder: Path) -> Blueprint:
         start = max(0, request.args.get("start", 0, int))
         with opened(name) as result:
             table = result.uses(**_which(), rows=slice(start, start + _ROWS_A_PAGE))
-        return {"total": table.attrs["total"], "rows": _rows(table)}
+        return {"total": table.attrs["total"], "rows": rows_of(table)}
 
     @views.get("/passage")
     def passage(name: str) -> dict[str, Any]:
         with opened(name) as result:
             return result.passage(request.args["word"], request.args["use"])._asdict()
 
-    @views.get("/first")
-    def first(name: str) -> list[Any]:
+    @views.get("/values")
+    def values(name: str) -> list[str]:
         with opened(name) as result:
-            table = result.history(request.args["word"]).first
-        return _rows(table.assign(confirming=RIGHT, rejecting=WRONG))
+            periods, column = range(len(result.periods)), request.args["column"]
+            found = {value for period in periods for value in result.corpus.metadata(period, column)}
+        return sorted(found - {""}, key=str.casefold)[:_MOST_VALUES]
 
     @views.post("/read")
     def read(name: str) -> dict[str, int]:
@@ -121,34 +83,13 @@ def routes(folder: Path) -> Blueprint:
                 result.accounts.read_amply(word)
         return {"done": done}
 
-    @views.post("/label")
-    def label(name: str) -> dict[str, str]:
-        with opened(name) as result:
-            return {"before": result.label(**dict(Label.model_validate(request.json)))}
-
-    @views.post("/names")
-    def names(name: str) -> dict[str, str]:
-        with opened(name) as result:
-            result.name_senses(**dict(Names.model_validate(request.json)))
-        return {}
-
-    @views.post("/learn")
-    def learn(name: str) -> dict[str, str]:
-        with opened(name) as result:
-            return {"said": source(result.learn(request.args["word"]).senses)}
-
-    @views.post("/unlearn")
-    def unlearn(name: str) -> dict[str, str]:
-        with opened(name) as result:
-            result.unlearn(request.args["word"])
-        return {"said": "The senses are the model's again. Your labels are kept."}
-
     @views.get(f"/download/<any({_DOWNLOADS}):what>.<any(html, csv, xlsx, tex, pdf, svg, png):kind>")
     def download(name: str, what: str, kind: str) -> Response:
         typed, by = request.args.get("word", ""), request.args.get("by")
         with opened(name) as result, tempfile.TemporaryDirectory(prefix=temporary_prefix()) as scratch:
             writers: dict[str, Callable[[Path], object]] = {
                 "report": result.report,
+                "accepted": lambda out: write_table(result.accepted, out),
                 "uses": lambda out: write_table(result.uses(**_which()), out),
                 "figure": lambda out: result.plot(typed, out, show=request.args.getlist("show"), by=by),
             }
@@ -169,5 +110,5 @@ def _which() -> dict[str, Any]:
     return dict(Which.model_validate({name: value for name, value in request.args.items() if value}))
 
 
-def _rows(table: "pd.DataFrame") -> list[Any]:
+def rows_of(table: "pd.DataFrame") -> list[Any]:
     return list(json.loads(table.to_json(orient="records")))

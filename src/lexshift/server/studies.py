@@ -2,28 +2,32 @@
 
 import json
 import os
-import re
+import shutil
 import subprocess
 import sys
-from contextlib import suppress
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any
 
 import psutil
 from filelock import FileLock
-from pydantic import BaseModel, ConfigDict, Field
 
-from lexshift.engine.saving import is_result
-from lexshift.errors import InputError, as_typed
-from lexshift.files import MANIFEST, write_json, write_text
+from lexshift.engine.saving import RESULT, is_result, labels_file
+from lexshift.errors import InputError
+from lexshift.files import MANIFEST, unmap, write_json, write_text
+from lexshift.labels.stored import Stored, copies_of, lock
 from lexshift.outputs import Outputs
+from lexshift.server.form import RESULTS, Study, as_file_name, said
 from lexshift.server.guards import inside
 
-RESULTS = "results"
+REMOVED = ".removed"
 
 _RUNS = Path(".lexshift", "workbench")
-_NAME = re.compile(r"\w[\w .-]{0,79}(?<!\.)")  # Windows would drop a final stop
-_LOG_BYTES, _LOG_LINES = 4000, 6
+_VERSION = 2
+_LOG_BYTES, _LOG_LINES = 20_000, 6
+_STOPPING_SECONDS = 20
 # A study has a low priority, so that pages stay quick. Windows has no sessions, so there it gets a hidden
 # console of its own, which the workbench's Ctrl-C and closing do not reach.
 if sys.platform == "win32":
@@ -33,105 +37,154 @@ else:
     _COURTESY, _APART = 10, 0
 
 
-class Study(BaseModel):
-    """What the form holds. Each field but `name` and `sources` is the flag of `detect` with that name."""
-
-    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
-
-    name: str = ""
-    sources: Annotated[list[str], Field(min_length=1)]
-    metadata: str = ""
-    periods: str = ""
-    every: str = ""
-    group_by: str = ""
-    where: str = ""
-    lemmatize: str = ""
-    targets: str = ""
-    encoder: Literal["auto", "corpus"] = "auto"
-
-    def paths(self, folder: Path) -> list[Path]:
-        return [inside(folder, name) for name in self.sources]
-
-    def reading(self, folder: Path) -> dict[str, Any]:
-        """The reading options that were filled in."""
-        options = self.model_dump(include={"metadata", "periods", "every", "group_by", "where", "lemmatize"})
-        sheet = {"metadata": str(inside(folder, self.metadata))} if self.metadata else {}
-        return {name: value for name, value in options.items() if value} | sheet
-
-    def arguments(self, folder: Path) -> list[str]:
-        """Those of `lexshift`, in `folder`. No value can pass for a flag."""
-        name = self.name or "study"
-        if not _NAME.fullmatch(name):
-            raise InputError(
-                f"{name!r} cannot name a folder. Use letters, digits, spaces, dashes and inner stops."
-            )
-        flags = self.reading(folder) | ({"metadata": self.metadata} if self.metadata else {})
-        flags |= {"targets": f"{RESULTS}/{name}.words.txt"} if self.targets else {}
-        flags |= {} if self.encoder == "auto" else {"encoder": self.encoder}
-        flags |= {"title": name, "save": f"{RESULTS}/{name}"}
-        sources = (f"./{Path(os.path.relpath(path, folder)).as_posix()}" for path in self.paths(folder))
-        return ["detect", *sources, *(f"--{flag.replace('_', '-')}={value}" for flag, value in flags.items())]
-
-    def command(self, folder: Path) -> str:
-        return as_typed("lexshift", *self.arguments(folder))
-
-
-def start(folder: Path, study: Study) -> None:
-    arguments, name = study.arguments(folder), study.name or "study"
-    (runs := inside(folder, str(_RUNS))).mkdir(parents=True, exist_ok=True)
-    with FileLock(runs / "lock"):
-        if inside(folder, f"{RESULTS}/{name}").exists() or _process(runs / f"{name}.json"):
-            raise InputError(f"There is a study called {name!r} already. Choose another name.")
-        if study.targets:
-            _write_words(inside(folder, f"{RESULTS}/{name}.words.txt"), study.targets + "\n")
-        with (runs / f"{name}.log").open("wb") as log:
-            process = psutil.Popen(
-                [sys.executable, "-P", "-m", "lexshift", *arguments],  # -P: no upload can pass for a module
-                cwd=folder,
-                env=os.environ | {"LEXSHIFT_LOG_SECONDS": "1"},
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=log,
-                start_new_session=True,
-                creationflags=_APART,
-            )
-        with suppress(psutil.Error, OSError):
-            process.nice(_COURTESY)
-        facts = {
-            "version": 1,
-            "study": study.model_dump(),
-            "pid": process.pid,
-            "since": process.create_time(),
-        }
-        write_json(runs / f"{name}.json", facts | {"command": study.command(folder)})
-
-
-def stop(folder: Path, name: str) -> None:
-    if _NAME.fullmatch(name) and (process := _process(folder / _RUNS / f"{name}.json")):
-        # Windows ends a process at once, without the chance to end its workers.
-        for own in [process, *(process.children(recursive=True) if psutil.WINDOWS else ())]:
-            with suppress(psutil.NoSuchProcess):
-                own.terminate()
-
-
-def unfinished(folder: Path) -> list[dict[str, Any]]:
-    """The studies that are running, or that ended without a result, each with the last that it said."""
-    found = []
-    for file in sorted((folder / _RUNS).glob("*.json")):
-        is_running = bool(_process(file))
-        if is_running or not is_result(folder / RESULTS / file.stem):
-            said = file.with_suffix(".log").read_bytes()[-_LOG_BYTES:].decode(errors="replace").splitlines()
-            facts = json.loads(file.read_bytes())
-            found.append({"name": file.stem, "isRunning": is_running, "said": said[-_LOG_LINES:]})
-            found[-1] |= {"study": facts["study"], "command": facts["command"]}
-    return found
-
-
 def saved_results(folder: Path) -> list[str]:
     """Those in the folder, or one level further down."""
     manifests = (file for depth in ("[!.]*", "[!.]*/[!.]*") for file in folder.glob(f"{depth}/{MANIFEST}"))
     own = (file.parent for file in manifests if file.resolve().is_relative_to(folder))
     return sorted(path.relative_to(folder).as_posix() for path in own if is_result(path))
+
+
+class Studies:
+    """Those of a folder. Each is known by its `place`, the path of its result, whether it has one or not."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def listed(self) -> list[dict[str, Any]]:
+        """Each with its `state`: running, ready, stopped, failed, or cut off by something else."""
+        with self._locked():
+            places = (f"{RESULTS}/{file.stem}" for file in (self._folder / _RUNS).glob("*.json"))
+            return list(map(self._described, sorted({*places, *saved_results(self._folder)})))
+
+    def start(self, study: Study, *, replace: bool = False, labels_of: str = "") -> None:
+        """`labels_of` is the place of another study, whose labels and reviews this one begins with."""
+        arguments, place = study.arguments(self._folder), f"{RESULTS}/{as_file_name(study.title)}"
+        result, _, words, record, log = self._files(place)
+        with self._locked():
+            if _process(record):
+                raise InputError(f"{study.title!r} is running already. Stop it, or choose another name.")
+            if result.exists() and not replace:
+                raise InputError(f"There is a study called {study.title!r} already. Choose another name.")
+            if targets := study.flags.get("targets"):
+                _write_words(words, f"{targets}\n")
+            if labels_of in set(saved_results(self._folder)) - {place}:
+                _take_labels(self._folder / labels_of, result)
+            with log.open("wb") as stream:
+                process = psutil.Popen(
+                    [sys.executable, "-P", "-m", "lexshift", *arguments],  # -P: no upload passes for a module
+                    cwd=self._folder,
+                    env=os.environ | {"LEXSHIFT_LOG_SECONDS": "1"},
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.DEVNULL,
+                    stderr=stream,
+                    start_new_session=True,
+                    creationflags=_APART,
+                )
+            with suppress(psutil.Error, OSError):
+                process.nice(_COURTESY)
+            facts = {"study": study.model_dump(), "pid": process.pid, "since": process.create_time()}
+            write_json(record, {"version": _VERSION, **facts, "former": _written(result)})
+
+    def stop(self, place: str) -> None:
+        if not (process := _process(record := self._files(place)[3])):
+            return
+        write_json(record, _read(record) | {"stopped": True})
+        with suppress(psutil.NoSuchProcess):
+            # Windows ends a process at once, without the chance to end its workers.
+            family = [process, *(process.children(recursive=True) if psutil.WINDOWS else ())]
+            for own in family:
+                own.terminate()
+            for own in psutil.wait_procs(family, _STOPPING_SECONDS)[1]:
+                own.kill()
+
+    def rename(self, place: str, name: str) -> None:
+        old = self._files(self._known(place))
+        new = self._files((Path(place).parent / as_file_name(name)).as_posix())
+        with self._locked():
+            if _process(old[3]):
+                raise InputError("A study cannot be renamed while it runs. Wait for it, or stop it.")
+            pairs = [(source, target) for source, target in zip(old, new, strict=True) if source != target]
+            if any(to.exists() and not (own.exists() and own.samefile(to)) for own, to in pairs):
+                raise InputError(f"There is a study called {name!r} already. Choose another name.")
+            self._move(pairs)
+            if is_result(new[0]):
+                RESULT.amend(new[0], title=name.strip())
+            if facts := _read(new[3]):
+                write_json(new[3], facts | {"study": facts["study"] | {"name": name.strip()}})
+
+    def remove(self, place: str) -> None:
+        """Its files are only moved, since people's labels are among them."""
+        self.stop(self._known(place))
+        with self._locked():
+            shelter = set_aside(self._folder, Path(place).name)
+            self._move([(own, shelter / own.name) for own in self._files(place)])
+
+    def _described(self, place: str) -> dict[str, Any]:
+        result, _, _, record, log = self._files(place)
+        is_running = _process(record)  # asked first, so that a study which ends meanwhile has its result
+        found = {"place": place, "name": result.name, "state": "ready", "hasResult": is_result(result)}
+        if not (facts := _read(record)):
+            return found
+        study, lines = Study.model_validate(facts["study"]), []
+        found |= {"name": study.title, "study": study.model_dump()}
+        with suppress(InputError):  # a link among its texts may since lead out of the folder
+            found["command"] = study.command(self._folder)
+        if not is_running and _written(result) not in ("", facts.get("former")):
+            return found
+        with suppress(FileNotFoundError):
+            lines = log.read_bytes()[-_LOG_BYTES:].decode(errors="replace").splitlines()
+        found["said"] = [said(line, self._folder)["text"] for line in lines[-_LOG_LINES:]]
+        if not is_running and (errors := [line for line in lines if line.startswith("Error: ")]):
+            return found | {
+                "state": "failed",
+                "fault": said(errors[-1].removeprefix("Error: "), self._folder),
+            }
+        return found | {
+            "state": "running" if is_running else "stopped" if facts.get("stopped") else "cut off"
+        }
+
+    def _files(self, place: str) -> list[Path]:
+        """Its result, the labels beside that, its list of words, its record and its messages."""
+        result = inside(self._folder, place)
+        # A result that was saved elsewhere has no record, whatever its name.
+        runs = (
+            self._folder / _RUNS if result.parent == self._folder / RESULTS else self._folder / _RUNS / "none"
+        )
+        beside = (result.with_name(f"{result.name}.{suffix}") for suffix in ("annotations.json", "words.txt"))
+        return [result, *beside, runs / f"{result.name}.json", runs / f"{result.name}.log"]
+
+    def _known(self, place: str) -> str:
+        if place not in (own["place"] for own in self.listed()):
+            raise InputError(f"There is no study called {place}. It may have been renamed or removed.")
+        return place
+
+    def _move(self, pairs: list[tuple[Path, Path]]) -> None:
+        for source, target in pairs:
+            if source.exists():
+                unmap(source)
+                source.rename(target)
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        (runs := inside(self._folder, str(_RUNS))).mkdir(parents=True, exist_ok=True)
+        with FileLock(runs / "lock"):
+            yield
+
+
+def set_aside(folder: Path, name: str) -> Path:
+    """A new folder for what is removed."""
+    (removed := inside(folder, REMOVED)).mkdir(exist_ok=True)
+    return Path(tempfile.mkdtemp(prefix=f"{name} ", dir=removed))
+
+
+def _take_labels(source: Path, result: Path) -> None:
+    """Put them beside the coming result, where `detect` finds them. Any that are there already stay."""
+    theirs, own = labels_file(source), labels_file(result)
+    if not any(file.exists() for file in copies_of(own)):
+        with lock(theirs), tempfile.TemporaryDirectory() as scratch:
+            Stored.read(theirs).write(draft := Path(scratch, "labels.json"))
+            result.parent.mkdir(exist_ok=True)
+            shutil.copy(draft, copies_of(own)[-1])
 
 
 def _write_words(file: Path, words: str) -> None:
@@ -147,11 +200,21 @@ def _write_words(file: Path, words: str) -> None:
         ) from None
 
 
-def _process(file: Path) -> psutil.Process | None:
+def _written(result: Path) -> str:
+    """What tells a result from the one that it replaced, or '' if there is none."""
+    return str((result / "table.json").stat().st_mtime_ns) if (result / "table.json").exists() else ""
+
+
+def _read(record: Path) -> dict[str, Any]:
+    with suppress(FileNotFoundError):
+        return dict(json.loads(record.read_bytes()))
+    return {}
+
+
+def _process(record: Path) -> psutil.Process | None:
     """A study's process, if it is still running. Its number alone may since have passed to another."""
-    with suppress(OSError, psutil.Error):
-        facts = json.loads(file.read_bytes())
-        process = psutil.Process(facts["pid"])
+    with suppress(KeyError, psutil.Error):
+        process = psutil.Process((facts := _read(record))["pid"])
         if abs(process.create_time() - facts["since"]) < 1 and process.status() != psutil.STATUS_ZOMBIE:
             return process
     return None

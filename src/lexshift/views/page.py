@@ -16,12 +16,14 @@ from lexshift.engine.findings import Findings
 from lexshift.engine.registry import built_in
 from lexshift.explain.quotation import Example, quoted
 from lexshift.files import write_text
-from lexshift.labels.agreement import UNDECIDED, of_senses
+from lexshift.labels.agreement import disputed
 from lexshift.models.base import Scorer
 from lexshift.progress import progress
 from lexshift.uses.fates import CHANGED_KINDS
-from lexshift.views import charts
+from lexshift.uses.shares import is_counted
+from lexshift.views import charts, reviews
 from lexshift.views.citation import references, release_year
+from lexshift.views.fields import in_form
 from lexshift.views.history import History
 from lexshift.views.payload import payload
 from lexshift.views.summary import Summary
@@ -32,7 +34,7 @@ MOST_BYTES = 7_900_000
 """What an e-mail can carry. The words' sentences are made fewer and shorter to stay within it."""
 _LEADING, _TARGETS, _NEWCOMERS = 100, 300, 12  # words that are shown in full
 _PERIODS_AT_FULL_SIZE = 8
-_FINDINGS = 8
+_FINDINGS, _SENTENCES = 8, 3  # the calls on the overview, and in the workbench the sentences of a sense
 _CITED_SETTINGS = ("dim", "window", "epochs", "min_count", "measure", "encoder")
 _PAYLOAD = "<payload>"  # no text of the corpus can look like this, since that is escaped
 
@@ -91,7 +93,9 @@ def write_page(
     with progress("Gathering evidence for the report", None):
         shown = list(dict.fromkeys([*leading, *with_senses[: len(leading)], *chosen, *newcomers]))
         entries = _entries(found, shown, words, histories)
-        page = _render(found, entries, title=title or found.title, leading=leading, chosen=chosen)
+        page = _render(
+            found, entries, title=title or found.title, leading=leading, chosen=chosen, notes=found.notes
+        )
     data = payload(
         found, {word: entry.view.gloss for word, entry in entries.items()}, MOST_BYTES - len(page.encode())
     )
@@ -100,43 +104,51 @@ def write_page(
 
 def live_page(found: Findings, home: str) -> str:
     """The same page for the workbench, which fetches each word as it is opened. `home` links to its first."""
-    table = found.ranking.table
-    called = table.word[(table.changed == 1) & ("moved" in table)][:_FINDINGS].tolist()
-    entries = _entries(found, called, (), {})
+    notes = (in_form(note)[0] for note in (*found.warnings, *found.notes))
+    leading = found.ranking.table.word[:_FINDINGS].tolist()
     page = _render(
-        found, entries, home, title=found.title, leading=table.word[:_FINDINGS].tolist(), chosen=[]
+        found, {}, home, title=found.title, leading=leading, chosen=[], notes=[*filter(None, notes)]
     )
-    return page.replace(
-        _PAYLOAD, payload(found, {word: own.view.gloss for word, own in entries.items()}, None)
-    )
+    return page.replace(_PAYLOAD, payload(found, dict.fromkeys(leading, ()), None))
+
+
+def live_reviews(found: Findings) -> str:
+    return str(_macros().reviewed(reviews.tally(found), reviews.accepted(found)))
 
 
 def live_entry(found: Findings, typed: str, history: History | None) -> dict[str, Any]:
-    """A word's evidence as `html`, which a phrase lacks, and all else on the page that follows its senses."""
-    word = Concordance.spelling(found.corpus, typed)
-    labels = {
-        label
-        for own in of_senses(found.accounts.annotations.labels_of(word)).values()
-        for label in own.values()
-    }
-    parts: dict[str, Any] = {"html": "", "senses": [], "names": [], "labels": sorted(labels - {UNDECIDED})}
-    if found.corpus.find(word) is None:
-        return parts
-    if not history and word in found.accounts.learnt_words:
-        history = History(found.accounts.read(word), found.analysis.inventory)
+    """A word's or a phrase's evidence as `html`, and all else on the page that follows its senses."""
+    corpus, accounts, word = found.corpus, found.accounts, Concordance.spelling(found.corpus, typed)
+    parts: dict[str, Any] = {"senses": [], "names": [], "own": accounts.annotations.senses_of(word)}
+    parts["disputes"] = len(disputed(accounts.annotations.labels_of(word)))
+    if corpus.find(word) is None:
+        uses = Concordance.of(corpus, word).uses
+        counts = np.bincount(uses.periods[is_counted(uses)], minlength=len(corpus.periods))
+        rows = list(zip(corpus.periods, counts.tolist(), 1e6 * counts / corpus.sizes, strict=True))
+        return parts | {"isPhrase": True, "html": _macros().phrase(word, rows, Summary.of(accounts, word))}
+    if not history and word in accounts.learnt_words:
+        history = History(accounts.read(word), found.analysis.inventory)
     [entry] = _entries(found, [word], (), {word: history} if history else {}).values()
-    macros: Any = environment().get_template("entry.html").module
     if senses := entry.view.senses:
         accounts, sample = found.accounts, found.analysis.inventory.get(word)
         parts["senses"] = [(own.key, own.caption) for own in senses.parts]
         parts |= {"isLearnt": senses.source == "learnt", "unread": len(accounts.unread(senses))}
+        parts["total"] = senses.total
         if sample and senses.source == "model":
             parts["names"] = [(at, sample.names[at].label, name) for at, name in accounts.names(word).items()]
         if entry.view.row.get("kind") in CHANGED_KINDS:
             earlier, later = (own and own.label for own in senses.turning)
             parts["cells"] = {"kind": senses.kind, "earlier_sense": earlier, "later_sense": later}
-            parts["called"] = macros.called_word(entry.view.word, senses)
-    return parts | {"html": macros.entry(word, entry)}
+            parts["called"] = _macros().called_word(entry.view.word, senses)
+    review = accounts.annotations.reviews.get(word)
+    return parts | {
+        "html": _macros().entry(word, entry, _SENTENCES),
+        "review": review and review.model_dump(),
+    }
+
+
+def _macros() -> Any:
+    return environment().get_template("entry.html").module
 
 
 def _entries(
@@ -156,6 +168,7 @@ def _render(found: Findings, entries: dict[str, Entry], home: str = "", **parts:
     corpus, analysis, ranking, settings = found.corpus, found.analysis, found.ranking, found.settings
     scored = ranking.table[ranking.table.score.notna()]
     background = np.empty(0) if settings["searched"] else ranking.background
+    called = scored.word[(scored.changed == 1) & ("moved" in scored)][:_FINDINGS]
     return rendered(
         "page.html",
         LIVE_SCRIPTS if home else REPORT_SCRIPTS,
@@ -164,7 +177,8 @@ def _render(found: Findings, entries: dict[str, Entry], home: str = "", **parts:
         entries=entries,
         corpus=corpus,
         ranking=ranking,
-        notes=found.notes,
+        tally=reviews.tally(found),
+        accepted=reviews.accepted(found),
         settings=settings,
         periods=corpus.periods,
         sizes=corpus.sizes.tolist(),
@@ -174,14 +188,13 @@ def _render(found: Findings, entries: dict[str, Entry], home: str = "", **parts:
         n_changed=int(scored.changed.sum()),
         shuffled=_shuffled(corpus),
         by_senses="moved" in scored,
-        called=[
-            word for word in scored.word[scored.changed == 1] if word in entries and entries[word].view.senses
-        ][:_FINDINGS],
+        called={word: senses for word in called if (senses := found.accounts.get(word))},
         tests_chance="chance_q" in scored,
         across_splits=ranking.across_splits,
         has_vectors=bool(analysis.spaces),
         reads_uses=any(run.clusters is not None for run in analysis.runs),
-        has_senses=any(entry.view.senses for entry in entries.values()),
+        has_senses=bool(analysis.inventory.found.senses)
+        or any(entry.view.senses for entry in entries.values()),
         encoder=analysis.inventory.model.encoder,
         histogram=charts.histogram(scored, background, ranking.cuts, height=130) if len(scored) else None,
         model=analysis.method or built_in().get(settings["model"], Scorer).description,

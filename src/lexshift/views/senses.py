@@ -32,13 +32,14 @@ _KINDS_IN_GROUPS = {  # groups have no order in time
 
 
 class Told(NamedTuple):
-    """One half of a finding: what became of a sense, its name, its shares, and a sentence that has it."""
+    """One half of a finding: what became of a sense, its name, its shares, and sentences that have it."""
 
     verb: str
     name: str
     shares: str
     definition: str
     example: Example
+    more: list[Example]
 
 
 def headline(senses: Senses) -> str:
@@ -63,14 +64,16 @@ def date(senses: Senses) -> str:
     return f", from {periods[start]}" + (f" until {periods[stop]}" if stop < len(periods) else "")
 
 
-def finding(senses: Senses) -> list[Told]:
-    """The sense that went or fell, and the one that came or rose."""
-    return [
-        Told(
-            verb(senses, own), own.label, moved(senses, own), own.definition, quoted(use, _QUOTED_CHARACTERS)
-        )
-        for own, _, _, use in filter(None, (senses.earlier, senses.later))
-    ]
+def finding(senses: Senses, sentences: int = 1) -> list[Told]:
+    """The sense that went or fell, and the one that came or rose, each with so many sentences."""
+    halves = []
+    for own, _, _, use in filter(None, (senses.earlier, senses.later)):
+        periods = max(own.fate[1:], key=lambda span: span.share).periods
+        others = senses.examples(own.number, periods, sentences) if sentences > 1 else []
+        more = [quoted(other, _QUOTED_CHARACTERS) for other in others if other != use][: sentences - 1]
+        said = verb(senses, own), own.label, moved(senses, own), own.definition
+        halves.append(Told(*said, quoted(use, _QUOTED_CHARACTERS), more))
+    return halves
 
 
 def verb(senses: Senses, sense: Sense) -> str:

@@ -13,6 +13,7 @@ from lexshift.datasets.usage_gold import gold_of_senses
 from lexshift.errors import InputError, counted, listed, printable, warn
 from lexshift.files import write_text
 from lexshift.labels.agreement import NONE, UNDECIDED, Agreement, agreements, difference, majority, of_senses
+from lexshift.labels.store import LABEL
 from lexshift.senses.accounts import Accounts, among
 from lexshift.senses.classifier import Guesses
 from lexshift.senses.senses import Name, Sense, Senses
@@ -113,7 +114,8 @@ class Summary:
             yield f"The shares {verdict} (p = {max(self.p, 1e-4):.2g}, by shuffling {shuffled})."
         for first, second, uses, same, kappa in self.agreement:
             beyond = f" (Cohen’s kappa {kappa:.2f})" if np.isfinite(kappa) else ""
-            yield f"{first} and {second} agree on {same:.0%} of {counted(uses, 'use')}{beyond}."
+            pair = f"{_annotator(first)} and {_annotator(second)}"
+            yield f"{pair} agree on {same:.0%} of {counted(uses, 'use')}{beyond}."
         if np.isfinite(self.ari):
             yield (
                 f"Against the model’s senses, on {counted(self.compared, 'use')}, the adjusted Rand index is "
@@ -167,6 +169,15 @@ def write_gold(summaries: Mapping[str, Summary], path: Path) -> None:
     if lacking:
         warn(f"{reason}, so these words have none: {listed(lacking)}.")
     write_text(path, sheet(pd.DataFrame(rows, columns=["word", "binary", "graded"]), for_spreadsheets=False))
+
+
+def _annotator(column: str) -> str:
+    """A person's name, or else that of their column."""
+    return (
+        name.capitalize()
+        if (name := column.removeprefix(f"{LABEL}_")).isalpha() and name != column
+        else column
+    )
 
 
 def _models(accounts: Accounts, word: str, uses: Uses) -> list[int]:

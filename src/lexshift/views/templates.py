@@ -14,18 +14,12 @@ from lexshift.errors import counted
 from lexshift.explain.quotation import quoted
 from lexshift.explain.timeline import FEW_USES
 from lexshift.views import charts, senses
+from lexshift.views.fields import FIELDS
 
 REPORT_SCRIPTS = ("dom.js", "page.js", "ranking.js", "charts.js", "words.js")
 LIVE_SCRIPTS = (
-    "dom.js",
-    "server.js",
-    "page.js",
-    "ranking.js",
-    "charts.js",
-    "concordance.js",
-    "labelling.js",
-    "workbench.js",
-    "words.js",
+    *("dom.js", "server.js", "page.js", "ranking.js", "charts.js", "concordance.js", "labelling.js"),
+    *("own-senses.js", "history.js", "reviewing.js", "workbench.js", "words.js"),
 )
 
 
@@ -40,8 +34,11 @@ def rendered(template: str, scripts: Sequence[str], **values: Any) -> str:
 
 
 def home_page(folder: str, most_upload_bytes: int) -> str:
-    scripts = "dom.js", "server.js", "home.js"
-    return rendered("home.html", scripts, folder=folder, most_upload_bytes=most_upload_bytes)
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    scripts = "dom.js", "server.js", "form.js", "periods.js", "uploads.js", "studies.js", "home.js"
+    known = {"fields": FIELDS, "languages": sorted(SUPPORTED_LANGUAGES)}
+    return rendered("home.html", scripts, folder=folder, most_upload_bytes=most_upload_bytes, **known)
 
 
 @cache

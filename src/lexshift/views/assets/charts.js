@@ -5,6 +5,7 @@ const LOOKS = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-dasharr
 /** Hide all but every second label, or third, and so on, until those that stay have room. */
 function fitLabels() {
   for (const group of all(":is(.overview, .entry):not([hidden]) .ticks")) {
+    if (!group.getClientRects().length) continue; // its view is not open
     const boxes = [...group.children].map((label) => label.getBoundingClientRect());
     const inside = [...boxes.keys()].filter((index) => boxes[index].left >= 0 && boxes[index].right <= document.documentElement.clientWidth);
     const every = (step) => inside.filter((_, place) => place % step === 0);
@@ -42,9 +43,11 @@ function chartAsSvg(chart, heading, key) {
   const { width, height } = chart.getBoundingClientRect();
   const lines = key.match(new RegExp(`\\S.{0,${Math.floor(width / 6.5)}}(?=\\s|$)`, "g")) ?? [];
   const sheet = make("svg", { width: width + 48, height: height + 60 + 17 * lines.length });
+  const { color, backgroundColor } = getComputedStyle(document.documentElement);
+  sheet.setAttribute("fill", color);
   const label = make("text", { x: 24, y: 26, "font-family": "sans-serif", "font-size": 16 });
   label.textContent = heading;
-  sheet.append(make("rect", { width: "100%", height: "100%", fill: "white" }), label, make("svg", { x: 24, y: 44, width, overflow: "visible" }, copy));
+  sheet.append(make("rect", { width: "100%", height: "100%", fill: backgroundColor }), label, make("svg", { x: 24, y: 44, width, overflow: "visible" }, copy));
   lines.forEach((line, index) => {
     sheet.appendChild(make("text", { x: 24, y: height + 62 + 17 * index, "font-family": "sans-serif", "font-size": 12 })).textContent = line;
   });

@@ -1,137 +1,122 @@
-// The workbench's first page: choose texts, see how they will be read, and run a study.
+// The workbench's first page: whenever the form changes, show what follows from it.
 
-const form = one("#study");
-const status = one("#status");
-const POLL_MILLISECONDS = 1000;
-let sources = [];
-let previews = 0; // so that a slow answer does not replace a later one
+const TYPING_MILLISECONDS = 400;
+let place = ""; // where the form's study would be kept
+let typing;
 
-const study = () => ({ ...Object.fromEntries(new FormData(form)), sources });
-const inUrl = (path) => path.split("/").map(encodeURIComponent).join("/");
-const commandLine = (command) => element("details", {}, element("summary", {}, "The command that does the same"), element("pre", {}, command));
+const isReplacing = () => studies.some((own) => own.place === place && own.hasResult);
 
-function fill({ sources: chosen = sources, ...fields }) {
-  sources = chosen;
-  for (const [name, value] of Object.entries(fields)) form.elements[name].value = value;
-  const drop = (name) => Object.assign(button("×", () => fill({ sources: sources.filter((other) => other !== name) })), { ariaLabel: `Leave out ${name}` });
-  one("#chosen").replaceChildren(...(sources.length ? sources.flatMap((name) => [element("bdi", {}, name), " ", drop(name), " "]) : ["nothing yet."]));
-  sessionStorage.study = JSON.stringify(study());
-  return preview();
+function drawRunButton() {
+  one("#replacing").hidden = !isReplacing();
+  one(".main").textContent = isReplacing() ? "Run, and replace" : "Run";
 }
 
-function overTime(periods) {
-  const most = Math.max(...periods.map(({ documents }) => documents));
-  const bars = periods.map(({ name, documents, tokens }) => {
-    const bar = element("div", { title: `${name}: ${counted(documents, "document")}, ${counted(tokens, "word")}` }, element("i", {}));
-    bar.firstChild.style.height = `${(100 * documents) / most}%`;
-    return bar;
+/** `changed` names the fields that have new values. */
+function update(changed) {
+  sessionStorage.draft = JSON.stringify({ study, proposed, from });
+  if (changed.includes("sources")) [census, passages] = [{}, {}];
+  drawForm();
+  one("#status").replaceChildren();
+  if (!study.sources.length) {
+    for (const part of ["#texts", "#preview", "#words"]) awaiting(one(`${part}-status`), "", () => "");
+    return one("#found").replaceChildren();
+  }
+  awaiting(one("#status"), "", async (isLatest) => {
+    const found = await send("command", study);
+    if (isLatest()) [one("#command").textContent, place] = [found.command, found.place];
+    drawRunButton();
   });
-  const names = (periods.length <= 8 ? periods : [periods[0], periods.at(-1)]).map(({ name, documents }) => element("bdi", {}, `${name} (${whole(documents)})`));
-  return element("figure", {}, element("figcaption", {}, "Documents"), element("div", { className: "bars" }, ...bars), element("div", { className: `aside ends ${periods.length <= 8 ? "all" : ""}` }, ...names));
+  if (changed.some((name) => !["name", "targets"].includes(name))) takeCensus();
+}
+
+function takeCensus() {
+  for (const part of ["#preview", "#words"]) one(part).replaceChildren();
+  awaiting(one("#preview-status"), "Waiting for the texts…", () => new Promise(() => {}));
+  return awaiting(one("#texts-status"), "Looking through the texts…", async (isLatest) => {
+    const found = await send("census", study);
+    if (!isLatest()) return;
+    census = found;
+    // Each proposal may change what is found, so they are taken one at a time. A field that the user emptied stays so.
+    const isOpen = (name) => !(name in study) && !(name === "periods" && comparison());
+    const name = ["metadata", "date_column", "periods"].find((own) => found.proposal?.[own] && isOpen(own));
+    if (name) {
+      study[name] = found.proposal[name];
+      proposed.push(name);
+      return update([name]);
+    }
+    drawForm();
+    drawCensus();
+    if (found.faults.some(({ stops }) => stops)) awaiting(one("#preview-status"), "", () => "First mend what is named under “The texts”.");
+    else preview().then(checkWords);
+  });
+}
+
+function drawCensus() {
+  const { years = [], undated = 0, formats = [], language, columns = [], faults, unread } = census;
+  const [dated, span] = [documentsIn([-Infinity, Infinity]), years.length && spanName([years[0][0], years.at(-1)[0]])];
+  const sentences = [
+    `Found ${counted(dated + undated, "document")}${language ? `, seemingly in ${languageName(language)}` : ""}.`,
+    !dated ? "None has a date." : undated ? `${whole(dated)} are from ${span}, and ${whole(undated)} ${undated > 1 ? "have" : "has"} no date.` : `They are from ${span}.`,
+    `Read as ${formats.map(([format, files]) => `${format} (${counted(files, "file")})`).join(", ")}.`,
+    `Their columns are ${columns.filter(({ size }) => size).map(({ name }) => name).join(", ")}.`,
+  ];
+  const [stopping, passed] = [true, false].map((stops) => faults.filter((own) => own.stops === stops).map((own) => remark(own)));
+  const summary = element("summary", {}, `Passed over, as they hold no text: ${counted(unread - stopping.length, "file")}`);
+  one("#found").replaceChildren(dated + undated ? paragraph("", sentences.join(" ")) : "", ...stopping, passed.length ? element("details", { open: passed.length < 4 }, summary, ...passed) : "");
 }
 
 function preview() {
-  const turn = ++previews;
-  one("#preview").replaceChildren();
-  return awaiting(status, "Reading a sample of the texts…", async () => {
-    if (!sources.length) return "Choose texts above, and you will see here how they are read.";
-    const found = await send("preview", study());
-    if (turn !== previews) return status.textContent;
-    const formats = Object.entries(found.findings.Format ?? {}).map(([format, files]) => `${format} (${counted(files, "file")})`);
-    const examples = found.periods.flatMap(({ examples }) => examples.slice(0, 1)).slice(0, 2);
+  return awaiting(one("#preview-status"), "Reading a sample of the texts…", async (isLatest) => {
+    const { fault, remarks = [], periods = [], share, ...found } = await send("preview", study);
+    if (!isLatest()) return;
+    passages = { ...passages, ...found.passages };
+    drawFilters();
+    const sizes = periods.slice(0, 12).map(({ name, tokens }) => `${name} (${counted(tokens, "word")})`);
+    const examples = [...new Set([periods[0], periods.at(-1)])].flatMap((own) => own?.examples.slice(-1) ?? []);
     one("#preview").replaceChildren(
-      paragraph("", `Read as ${formats.join(", ") || "nothing"}.`, found.share < 1 ? " The counts are of a sample." : ""),
-      found.periods.length ? overTime(found.periods) : "",
+      fault ? remark({ ...fault, stops: true }) : paragraph("", `${share < 1 ? "A sample has" : "To be compared"}: ${sizes.join(", ")}${periods.length > 12 ? " and more" : ""}.`),
       ...examples.map(([source, text]) => element("blockquote", {}, element("p", { dir: "auto" }, text.slice(0, 300)), element("cite", { dir: "auto" }, source))),
-      element("ul", { className: "aside" }, ...found.remarks.map((remark) => element("li", {}, remark))),
-      commandLine(found.command),
+      remarks.length ? element("details", { open: remarks.length < 4 }, element("summary", {}, `Left out, or in doubt: ${counted(remarks.length, "note")}`), ...remarks.map((own) => remark(own))) : "",
     );
-    if (found.problem) throw new Error(found.problem);
   });
 }
 
-/** Each upload gets a new folder, so that nothing is replaced. The files' names there are given to `then`. */
-async function upload(input, then) {
-  const files = [...input.files];
-  let chosen;
-  await awaiting(status, "Uploading…", async () => {
-    const large = files.find(({ size }) => size > form.dataset.mostBytes);
-    if (large) throw new Error(`${large.name} is too large to upload. Copy it into the folder that is named below, and choose it here.`);
-    const { folder } = await send("uploads");
-    const names = files.map((file) => `${folder}/${file.webkitRelativePath || file.name}`);
-    for (const [index, body] of files.entries()) {
-      status.textContent = `Uploading file ${index + 1} of ${files.length}…`;
-      await request(inUrl(names[index]), {}, { method: "PUT", body });
-    }
-    chosen = then(names, folder);
-  });
-  input.value = "";
-  if (chosen) await fill(chosen);
-}
-
-function drawStudies({ results, unfinished }) {
-  const running = ({ name, isRunning, said, study, command }) =>
-    element(
-      "section",
-      {},
-      element("h3", {}, element("bdi", {}, name), isRunning ? " is running " : " ended without a result "),
-      element("pre", { className: "said" }, said.join("\n") || "Starting…"),
-      paragraph("aside", isRunning ? "You may close this tab: the study goes on." : "What it had read is kept. Mend what it names, if anything, and run it again."),
-      isRunning ? button("Stop", () => send("stop", {}, { name }).then(drawStudies)) : button("Put it in the form", () => fill(study)),
-      commandLine(command),
-    );
-  const isDone = (name) => !unfinished.some((own) => `results/${own.name}` === name);
-  const links = results.filter(isDone).map((name) => element("li", {}, element("a", { href: `result/${inUrl(name)}/-/`, dir: "auto" }, name.replace(/^results\//, ""))));
-  const shape = JSON.stringify([results, unfinished.map(({ name, isRunning }) => [name, isRunning])]);
-  if (shape === one("#studies").dataset.shape) {
-    // Only the progress is new, so the buttons keep their focus.
-    all(".said").forEach((log, index) => (log.textContent = unfinished[index].said.join("\n") || "Starting…"));
-    return;
-  }
-  one("#studies").dataset.shape = shape;
-  const sections = unfinished.map(running);
-  if (links.length) sections.push(element("section", {}, element("h3", {}, "Ready to read"), element("ul", {}, ...links)));
-  one("#studies").replaceChildren(...(sections.length ? sections : [paragraph("", "There are none yet. Start one below.")]));
-}
-
-async function poll() {
-  await awaiting(one("#studies-status"), "", async () => {
-    drawStudies(await ask("state"));
-    setTimeout(poll, POLL_MILLISECONDS);
+function checkWords() {
+  return awaiting(one("#words-status"), study.targets?.trim() ? "Looking for these words…" : "", async (isLatest) => {
+    const found = study.targets?.trim() ? await send("words", study) : [];
+    const line = ({ word, uses, fault }) => {
+      const isLacking = fault || uses.filter(([, count]) => count).length < 2;
+      return element("li", { className: isLacking ? "warning" : "" }, fault ?? `${word}: ${uses.map(([period, count]) => `${whole(count)} in ${period}`).join(", ")}`);
+    };
+    if (isLatest()) one("#words").replaceChildren(...found.map(line));
   });
 }
 
-// A few files are each a period, or have dates. Many can only be texts with dates, and are given as their folder.
-one("#files").onchange = ({ target }) => upload(target, (names, folder) => ({ sources: [...sources, ...(names.length > 12 ? [folder] : names)] }));
-one("#folder").onchange = ({ target }) => upload(target, (names) => ({ sources: [...sources, names[0].split("/").slice(0, 3).join("/")] }));
-one("#sheet").onchange = ({ target }) => upload(target, ([metadata]) => ({ metadata }));
-one("#here").onchange = ({ target }) => {
-  if (target.value) fill({ sources: [...new Set([...sources, target.value])] });
-  target.value = "";
+form.onchange = ({ target: { name, type, checked, value } }) => {
+  if (name === "compare") compareBy(value);
+  else if (name && !["name", "targets"].includes(name)) set({ [name]: type !== "checkbox" || checked ? value : "" });
 };
-one("#example").onclick = async () => {
-  let example;
-  await awaiting(status, "Copying the example…", async () => void (example = await send("example")));
-  form.reset();
-  if (example) fill(example);
+form.oninput = ({ target: { name, value } }) => {
+  if (["name", "targets"].includes(name)) set({ [name]: value });
+  if (name !== "targets") return;
+  clearTimeout(typing);
+  typing = setTimeout(checkWords, TYPING_MILLISECONDS);
 };
-form.onchange = ({ target }) => {
-  sessionStorage.study = JSON.stringify(study());
-  if (target.name && target.name !== "name") preview();
+form.onkeydown = (event) => {
+  if (event.key !== "Enter" || !event.target.matches("input:not([name=name], [type=file])")) return;
+  event.preventDefault(); // it ends the typing, and does not start the study
+  event.target.blur();
 };
 form.onsubmit = (event) => {
   event.preventDefault();
-  previews++;
-  awaiting(status, "Starting…", async () => {
-    if (!sources.length) throw new Error("Choose some texts first, or use the example.");
-    drawStudies(await send("start", study()));
+  awaiting(one("#status"), "Starting…", async () => {
+    const labels = !one("#inherit").hidden && one("#inherit input").checked ? from.place : "";
+    drawAfterAct(await send("start", study, { labels, ...(isReplacing() && { replace: true }) }));
     scrollTo(0, 0);
     return "The study has started, and is at the top of this page.";
   });
 };
-ask("files").then((names) => {
-  one("#here").append(...names.map((name) => option(name)));
-  one("#names").append(...names.filter((name) => !name.endsWith("/")).map((name) => option(name)));
-});
-fill(JSON.parse(sessionStorage.study ?? "{}"));
+for (const own of all(".language")) Object.assign(own, { value: own.value, text: languageName(own.value) });
+ask("files").then((names) => ((here = names), drawForm()));
+update(["sources"]);
 poll();

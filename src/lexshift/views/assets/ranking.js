@@ -21,7 +21,8 @@ const FIELDS = [
   { key: `count_${periods.length}`, heading: `Uses\n${periods.at(-1)}`, show: whole, falling: true, kind: "number wide" },
   { key: "stands_apart", heading: "Stands apart", show: String, kind: "text date", order: alphabetical },
   { key: "change_period", heading: "Since", show: String, kind: "text date", order: (a, b) => periods.indexOf(a) - periods.indexOf(b) },
-].filter(({ key }) => key === "gloss" || key === "rank" || has(key));
+  { key: "review", heading: "Review", show: String, kind: "text review", order: alphabetical },
+].filter(({ key }) => key === "gloss" || key === "rank" || (isLive && key === "review") || has(key));
 
 /** All that the table shows follows from this, so that it can be kept in the browser's history. */
 const view = { key: "rank", falling: false, query: "", onlyChanged: false, limit: FIRST_ROWS };
@@ -52,6 +53,7 @@ function cell(field, row) {
     if (before || after) made.append(element("bdi", { className: "early" }, before || "…"), between, element("bdi", { className: "late" }, after || "…"));
   } else if (value !== null) made.append(field.show(value, row));
   if (made.classList.contains("date")) made.dataset.label = areGroups ? "apart:" : "since";
+  if (field.key === "review") made.title = columns.note[row];
   if (field.key === "word") {
     made.scope = "row";
     const mark = (sign, className, title) => made.append(element("span", { className, role: "img", ariaLabel: title, title }, sign));
@@ -94,14 +96,16 @@ function change(changes) {
   remember();
 }
 
-/** The rows that the table lists, with the columns of `lexshift detect`. Text never becomes a formula. */
+/** The rows that the table lists, with their rank and the columns of `lexshift detect`, but for the periods' names. Text never becomes a formula. */
 function tableAsCsv() {
   const cell = (value) => {
     if (typeof value !== "string") return value ?? "";
     return `"${(/^(\s*[=+\-@]|[\t\r])/.test(value) ? `'${value}` : value).replaceAll('"', '""')}"`;
   };
-  const rows = matchingRows().filter(passesFilter).map((row) => Object.values(data.columns).map((values) => values[row]));
-  return `\ufeff${[Object.keys(data.columns), ...rows].map((cells) => `${cells.map(cell).join(",")}\n`).join("")}`;
+  const keys = [...new Set(["rank", ...Object.keys(data.columns), ...["review", "note"].filter(has)])];
+  const headings = keys.map((key) => key.replace(/^count_(\d+)$/, (_, number) => `uses in ${periods[number - 1]}`));
+  const rows = matchingRows().filter(passesFilter).map((row) => keys.map((key) => columns[key][row]));
+  return `\ufeff${[headings, ...rows].map((cells) => `${cells.map(cell).join(",")}\n`).join("")}`;
 }
 
 for (const { key, heading, show, kind, falling } of FIELDS) {

@@ -21,6 +21,8 @@ const FACTS = [
   ["change_until", "The earlier use is back in", String],
   ["stands_apart", "The group that stands apart", String],
   ["tag", "Part of speech", String],
+  ["review", "A reader’s review", String],
+  ["note", "Their note", String],
 ];
 
 function end([period, count, neighbours, quotes], index) {
@@ -60,7 +62,6 @@ function unranked([reason, first, last, total]) {
 }
 
 function absent(word) {
-  if (globalThis.onWord) return { head: [] }; // the server knows every word and phrase
   const start = folded(word).slice(0, Math.max(3, word.length - 2));
   const alike = [...foldedOf.keys()].filter((other) => foldedOf.get(other).startsWith(start)).sort((a, b) => a.length - b.length);
   const verdict = data.fewest > 1 ? `The texts do not have this word, or have it fewer than ${data.fewest} times.` : "The texts do not have this word.";
@@ -71,7 +72,7 @@ function absent(word) {
 function brief(word) {
   const { head, foot = [] } = rowOf.has(word) ? ranked(rowOf.get(word)) : unrankedOf.has(word) ? unranked(unrankedOf.get(word)) : absent(word);
   const ends = element("div", { className: "pair" }, ...(briefOf.get(word) ?? []).map(end));
-  if (unrankedOf.has(word) && !briefOf.has(word) && !globalThis.onWord) head.push(paragraph("aside", "This page does not quote it. The command ", element("code", {}, "lexshift uses"), " lists all of its sentences."));
+  if (unrankedOf.has(word) && !briefOf.has(word)) head.push(paragraph("aside", "This page does not quote it. The command ", element("code", {}, "lexshift uses"), " lists all of its sentences."));
   one(".brief").replaceChildren(element("h2", { tabIndex: -1 }, element("bdi", {}, word)), ...head, ends, ...foot);
   return one(".brief");
 }
@@ -87,12 +88,18 @@ function offerTurns(word) {
   }
 }
 
-function inAddress() {
+function decoded(text) {
   try {
-    return decodeURIComponent(location.hash.slice(1));
+    return decodeURIComponent(text);
   } catch {
-    return location.hash.slice(1);
+    return text;
   }
+}
+
+/** The word or section in the address. The workbench adds one of the word's views, and the filters of that. */
+function inAddress() {
+  const [, word, view, query] = location.hash.match(/^#(.+)\/(\w+)(?:\?(.*))?$/) ?? [];
+  return isLive && VIEWS.includes(view) ? [decoded(word), view, query ?? ""] : [decoded(location.hash.slice(1)), "answer", ""];
 }
 
 let open = null;
@@ -108,12 +115,13 @@ function remember() {
 }
 
 function route() {
-  const section = location.hash.startsWith("#/") ? document.getElementById(inAddress()) : null;
-  const word = !location.hash || location.hash.startsWith("#/") ? null : meant(inAddress());
-  const wasOpen = open;
-  if (open) open.hidden = true;
-  else if (word !== null) left = { y: scrollY, focus: document.activeElement };
-  open = word === null ? null : (entryOf.get(word) ?? brief(word));
+  const [typed, ...within] = inAddress();
+  const section = location.hash.startsWith("#/") ? document.getElementById(typed) : null;
+  const word = !location.hash || location.hash.startsWith("#/") ? null : meant(typed);
+  const [wasOpen, isSameWord] = [open, isLive && word === current];
+  if (!open && word !== null) left = { y: scrollY, focus: document.activeElement };
+  open = isLive ? liveView(word, ...within) : word === null ? null : (entryOf.get(word) ?? brief(word));
+  if (wasOpen && wasOpen !== open) wasOpen.hidden = true;
   one(".overview").hidden = Boolean(open);
   one(".turn").hidden = !open;
   document.title = open ? `${word} · ${title}` : title;
@@ -121,10 +129,9 @@ function route() {
     offerTurns(word);
     open.hidden = false;
     one("h2", open).style.setProperty("--letters", word.length);
-    one("h2", open).focus({ preventScroll: true });
+    if (!isSameWord) one("h2", open).focus({ preventScroll: true });
   } else if (wasOpen) left.focus?.focus({ preventScroll: true });
   fitLabels();
-  globalThis.onWord?.(word);
 
   const y = history.state?.y ?? (open ? 0 : wasOpen && left.y ? left.y : null);
   if (y !== null) scrollTo(0, y);

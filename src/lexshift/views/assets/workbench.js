@@ -1,154 +1,133 @@
-// What the server adds to a word's view: its full evidence, its history, names for its senses, and downloads.
+// A word in the workbench: its views, each with an address, and the evidence that the server gathers for them.
 
+const live = one(".live");
 const tools = one("#tools");
-const story = one("#history");
-const live = element("article", { className: "entry live", hidden: true });
-const byColumn = () => (one("[name=by]")?.value ? { by: one("[name=by]").value } : {});
-let wanted = null; // the filters of a count that was chosen in the ranking
-let withHistory = false;
+const VIEWS = all("[data-to]", tools).map((own) => own.dataset.to);
+const REST_MILLISECONDS = 1500;
+const FEW_USES = 1500; // the history of a word with more is told only on request, since it reads them all
+let shown = null; // the view that is open
+let gathering = Promise.resolve();
 let refreshes = 0; // so that a slow answer does not replace a later one
+let resting;
+
 const parsed = (html) => new DOMParser().parseFromString(html, "text/html").body;
 
-/** Fetch the word's evidence, which the server has escaped, and show it in place of the brief. */
+function viewAddress(word, view, query = {}) {
+  const given = String(new URLSearchParams(Object.entries(query).filter(([, value]) => value)));
+  return address(word) + (view === "answer" ? "" : `/${view}`) + (given && `?${given}`);
+}
+
+/** The heading stands above the views' own parts, and the rest of the evidence below them. */
+function surround(head, body = []) {
+  const hadFocus = document.activeElement?.matches(".live h2");
+  for (const part of [...live.children]) if (!part.matches("#tools, #reading")) part.remove();
+  tools.before(...head);
+  live.append(...body);
+  one("h2", live).style.setProperty("--letters", current.length);
+  if (hadFocus) one("h2", live).focus({ preventScroll: true });
+  drawView();
+}
+
+function drawView() {
+  for (const part of all("[data-view]", live)) part.hidden = !part.dataset.view.split(" ").includes(shown);
+  for (const link of all("[data-to]", tools)) {
+    Object.assign(link, { href: viewAddress(current, link.dataset.to), hidden: known.isPhrase && ["history", "statistics", "review"].includes(link.dataset.to) });
+    link.setAttribute("aria-current", link.dataset.to === shown && "page");
+  }
+  for (const part of all(".of-word", tools)) part.hidden = Boolean(known.isPhrase);
+  fitLabels();
+}
+
+/** Fetch the word's evidence, which the server has escaped, and show it everywhere on the page. */
 async function refresh() {
+  clearTimeout(resting);
   const [word, turn] = [current, ++refreshes];
   const found = await ask("word", { word, ...(withHistory && { history: true, ...byColumn() }) });
-  if (word !== current || turn !== refreshes) return found;
+  if (word !== current || turn !== refreshes) return;
+  known = found;
   if (found.cells && rowOf.has(word)) {
     for (const [name, cell] of Object.entries(found.cells)) if (columns[name]) columns[name][rowOf.get(word)] = cell;
     all("[data-called]").find((own) => own.dataset.called === word)?.replaceChildren(...parsed(found.called).childNodes);
     draw();
   }
-  one("[name=unlearn]").hidden = one("[name=check]").hidden = !found.isLearnt;
-  if (found.html) {
-    const hadFocus = document.activeElement?.matches(".entry h2");
-    live.replaceChildren(...one("article", parsed(found.html)).childNodes);
-    open.hidden = true;
-    (open = live).hidden = false;
-    offerSaves(live);
-    all(".period header .aside", live).forEach((count) => count.replaceChildren(button(count.textContent, () => showUses({ period: count.previousSibling.textContent }))));
-    all(".timeline circle", live).forEach((point) => Object.assign(point, { tabIndex: 0, role: "button" }));
-    if (hadFocus) one("h2", live).focus({ preventScroll: true });
-    fitLabels();
-  }
-  story.hidden = one("[name=learn]").hidden = one("[name=doubtful]").hidden = !found.html;
-  round.senses = [...new Set([...round.senses, ...found.labels, ...(found.isLearnt ? [...found.senses.map(([key]) => key), "none of these"] : [])])];
-  for (const [name, choices] of [["sense", found.senses], ["label", found.labels.map((label) => [label, label])]]) {
-    const chosen = filters.elements[name].value;
-    filters.elements[name].replaceChildren(option("any", ""), ...choices.map(([value, text]) => option(text, value)));
-    filters.elements[name].value = choices.some(([value]) => value === chosen) ? chosen : "";
-  }
-  const field = ([number, label, name]) => element("label", {}, `${number}: ${label}`, element("input", { name: number, value: name, dir: "auto" }));
-  const naming = [element("summary", {}, "Name or merge the model’s senses"), paragraph("aside", "Senses that you give one name become one."), element("div", { className: "fields" }, ...found.names.map(field))];
-  if (one(".names").dataset.shown !== JSON.stringify([word, found.names])) { // or else what is being typed would go
-    one(".names").replaceChildren(found.names.length ? element("details", {}, ...naming, element("button", {}, "Store the names")) : "");
-    one(".names").dataset.shown = JSON.stringify([word, found.names]);
-  }
-  return found;
+  const [head, ...body] = one("article", parsed(found.html)).children;
+  const figures = element("div", {}, ...(rowOf.has(word) ? ranked(rowOf.get(word)).foot : []));
+  figures.dataset.view = "statistics";
+  surround([head], [figures, ...body]);
+  offerSaves(live);
+  for (const count of all("[data-uses]", live)) count.replaceChildren(element("a", { href: viewAddress(word, "sentences", { period: count.dataset.uses }) }, count.textContent));
+  all(".timeline circle", live).forEach((point) => Object.assign(point, { tabIndex: 0, role: "button" }));
+  one("[name=history]").hidden = withHistory;
+  drawOwnSenses();
 }
 
-/** Show the word's senses as they are now, everywhere on the page. */
-const follow = () => refresh().then(() => listUses());
+/** Once the keys rest, the charts and the history take in the new labels. */
+function followSoon(word = current) {
+  clearTimeout(resting);
+  resting = setTimeout(() => word === current && awaiting(one("#word-status"), "", refresh), REST_MILLISECONDS);
+}
 
-/** Read more of the word's uses, step by step, for as long as it stays open. */
-async function readMore(word, unread) {
-  const status = one("#reading");
-  for (let done = 0; done < unread; ) {
-    if (word !== current) return;
-    status.textContent = `Reading more of its uses: ${whole(done)} of ${whole(unread)}…`;
-    const before = done;
-    done = (await send("read", {}, { word, start: done })).done;
-    if (done <= before) break; // they have been read meanwhile
+/** Read more of the word's uses, step by step, for as long as it stays open and is not being reviewed. */
+function readMore(word, unread) {
+  return awaiting(one("#reading"), "", async (isLatest) => {
+    for (let done = 0, before = -1; before < done && done < unread; ) {
+      if (!isLatest() || word !== current || shown === "review") return;
+      one("#reading").textContent = `Reading more of its uses, so these figures may still move: ${whole(done)} of ${whole(unread)}…`;
+      [before, { done }] = [done, await send("read", {}, { word, start: done })];
+    }
+    if (!unread || word !== current) return;
+    await refresh();
+    if (shown === "sentences") listUses();
+  });
+}
+
+/** words.js calls this whenever the address changes, with null for the overview. It returns what to show. */
+function liveView(word, view, query) {
+  one("dialog").close();
+  const isNew = word !== current;
+  [current, shown] = [word, view];
+  if (isNew) {
+    [known, chosen, withHistory] = [{ senses: [], own: [] }, {}, false];
+    endRound();
+    awaitEvidence();
+    all(".first, .lines, #reading, :is(#history, #own, #downloads) .status", live).forEach((part) => part.replaceChildren());
   }
-  if (unread && word === current) await follow();
-}
-
-function tell(waiting, work) {
-  return awaiting(one(".status", story), waiting, work);
-}
-
-function firstUse(use) {
-  const status = element("span", { className: "status", role: "status" });
-  const answer = (text, label, said) => button(text, () => awaiting(status, "Storing…", () => send("label", { word: use.word, use: use.id, label, by: "check" }).then(follow).then(() => said)));
-  const heading = { doubtful: "Perhaps an earlier use", sure: "An early use", last: "The last use" }[use.status];
-  const answers = [answer("It has this sense", use.confirming, "Confirmed."), answer("It has not", use.rejecting, "Rejected.")];
-  const quote = element("blockquote", {}, element("p", { dir: "auto" }, ...marked(use)), element("cite", { dir: "auto" }, sourceOf(use)));
-  return element("div", {}, element("h4", {}, `${heading} of `, element("bdi", {}, use.name)), quote, element("div", { className: "controls" }, ...answers, status));
+  if (word === null) return null;
+  if (view === "sentences") chosen = Object.fromEntries(new URLSearchParams(query));
+  if (isNew) {
+    surround([element("h2", { tabIndex: -1 }, element("bdi", {}, word))]);
+    tools.classList.add("unknown");
+    gathering = awaiting(one("#word-status"), "Gathering its evidence…", async () => {
+      await Promise.all([refresh(), myColumn || !who.value.trim() || myName().catch(() => {})]);
+      if (word !== current) return;
+      tools.classList.remove("unknown");
+      beginReview();
+    });
+  } else drawView();
+  gathering.then(async () => {
+    if (word !== current || view !== shown || !known.html) return;
+    if (view === "sentences") listUses();
+    await readMore(word, known.unread ?? 0);
+    if (word === current && shown === "history" && !withHistory && known.total <= FEW_USES) showHistory();
+  });
+  return live;
 }
 
 function download(status, file, query, name = `${current} ${file}`) {
   awaiting(status, "Making the file…", async () => {
-    if ((file.startsWith("leaders") || query.show === "leaders") && !query.by) throw new Error("First choose a column under “who led, by”, further up.");
+    if ((file.startsWith("leaders") || query.show === "leaders") && !query.by) throw new Error("First choose a column under “History”, at “who led, by”.");
     save(name, "", await (await request(`download/${file}`, query)).blob());
-    if (current !== null) await follow(); // a table or a figure reads all of the word's uses
+    if (current !== null) await refresh(); // a table or a figure reads all of the word's uses
+    return `Saved as “${name}”, among your browser’s downloads.`;
   });
 }
 
-/** words.js calls this whenever a word opens, or null for the overview. */
-function onWord(word) {
-  tools.hidden = word === null;
-  if ((current = word) === null) return;
-  card.hidden = true;
-  Object.assign(round, { uses: [], senses: [], given: [] });
-  all(".status, .first, .names", tools).forEach((part) => part.replaceChildren());
-  one(".names").dataset.shown = "";
-  withHistory = false;
-  filters.reset();
-  const chosen = wanted;
-  wanted = null;
-  if (!chosen) listUses();
-  story.hidden = false;
-  tools.classList.remove("unknown");
-  tell("Gathering its evidence…", async () => {
-    const { unread } = await refresh().catch((error) => {
-      tools.classList.toggle("unknown", word === current); // only the message stays
-      throw error;
-    });
-    if (chosen) showUses(chosen);
-    awaiting(one("#reading"), "", () => readMore(word, unread));
-  });
-}
-
-const READING_ALL = "Giving every use a sense, which can take minutes the first time…";
-async function showHistory() {
-  withHistory = true;
-  await follow();
-  one(".senses", live)?.scrollIntoView();
-}
-one("[name=history]").onclick = () => tell(READING_ALL, showHistory);
-one("[name=first]").onclick = () =>
-  tell(READING_ALL, async () => {
-    one(".first").replaceChildren(...(await ask("first", { word: current })).map(firstUse));
-    await follow();
-    return one(".first").children.length ? "" : "No sense has a sure first use. Label some uses below.";
-  });
-one(".names").onsubmit = (event) => {
-  event.preventDefault();
-  tell("Storing…", async () => {
-    await send("names", { word: current, names: Object.fromEntries(new FormData(event.target)) });
-    await follow();
-    return "The names are stored.";
-  });
-};
-one("[name=learn]").onclick = () =>
-  inTurn(READING_ALL, async () => {
-    const { said } = await send("learn", {}, { word: current });
-    await showHistory();
-    return said;
-  });
-one("[name=unlearn]").onclick = () =>
-  inTurn("Undoing…", async () => {
-    const { said } = await send("unlearn", {}, { word: current });
-    withHistory = false;
-    await follow();
-    return said;
-  });
 one("#downloads").onclick = ({ target: { dataset } }) => {
   const [status, table, show] = [one("#downloads .status"), one("[name=table]").value, one("[name=show]").value];
   if (dataset.table) download(status, `${table}.${dataset.table}`, { ...filtered(), ...byColumn() });
   if (dataset.figure) download(status, `figure.${dataset.figure}`, { word: current, ...byColumn(), ...(show && { show }) });
 };
-one("#offline").onclick = () => download(one("#offline + .status"), "report.html", {}, "report.html");
+for (const own of all("[data-download]")) own.onclick = () => download(one(".status", own.parentElement), own.dataset.download, {}, own.dataset.download);
 
 onPart = (block) => {
   const part = all(".part", block.closest(".senses"))[block.dataset.part];
@@ -160,7 +139,6 @@ for (const type of ["click", "keydown"]) {
   });
 }
 for (const field of FIELDS.filter(({ key }) => key.startsWith("count_"))) {
-  const onclick = () => (wanted = { period: periods[field.key.slice("count_".length) - 1] });
-  field.show = (count, row) => element("a", { href: address(words[row]), onclick }, whole(count));
+  const period = periods[field.key.slice("count_".length) - 1];
+  field.show = (count, row) => element("a", { href: viewAddress(words[row], "sentences", { period }) }, whole(count));
 }
-tools.before(live);

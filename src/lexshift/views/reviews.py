@@ -1,0 +1,44 @@
+"""What a reader's reviews come to: how many of the calls were real, and those as a table for an article."""
+
+from typing import TYPE_CHECKING
+
+from lexshift.engine.findings import Findings
+from lexshift.errors import counted
+from lexshift.views.senses import finding, headline
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_OF_A_SENSE = ("sense", "shares", "example", "source")
+
+
+def tally(found: Findings) -> str:
+    """A sentence on the calls that have been reviewed, or '' if none has."""
+    calls = found.table[found.table.changed == 1]
+    marks = [mark for mark in calls.get("review", ()) if mark]
+    if not marks:
+        return ""
+    real = marks.count("real")
+    others = [f"{mark}: {marks.count(mark):,}" for mark in sorted(set(marks) - {"real"})]
+    return (
+        f"Of {counted(len(calls), 'call')}, {len(marks):,} {'has' if len(marks) == 1 else 'have'} been "
+        f"reviewed, and {real:,} of those ({real / len(marks):.0%}) {'is' if real == 1 else 'are'} real"
+        + (f" ({', '.join(others)})." if others else ".")
+    )
+
+
+def accepted(found: Findings) -> "pd.DataFrame":
+    """A row for each word that was marked as a real change, with the senses that fell and rose."""
+    import pandas as pd
+
+    table, rows = found.table, []
+    for row in table[table.review == "real"].to_dict("records") if "review" in table else ():
+        rows.append(cells := {"word": row["word"], "note": row["note"]})
+        if senses := found.accounts.get(row["word"]):
+            cells["change"] = headline(senses)
+            sides = (side for side in ("earlier", "later") if getattr(senses, side))
+            for side, told in zip(sides, finding(senses), strict=True):
+                own = told.name, told.shares, told.example.text, told.example.source
+                cells |= {f"{side}_{name}": cell for name, cell in zip(_OF_A_SENSE, own, strict=True)}
+    of_senses = (f"{side}_{name}" for side in ("earlier", "later") for name in _OF_A_SENSE)
+    return pd.DataFrame(rows, columns=["word", "change", *of_senses, "note"]).fillna("").astype("str")
