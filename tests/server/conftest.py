@@ -30,7 +30,6 @@ def tab(browser):
     """Opens an address. An error in a script or the server, or a request to another one, fails the test."""
     context, trouble = browser.new_context(), []
 
-    context.set_default_timeout(9000)  # TEMP
     def tab(address):
         page, origin = context.new_page(), "http://" + urlsplit(address).netloc
         for event in ("pageerror", "dialog"):

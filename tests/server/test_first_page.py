@@ -94,18 +94,16 @@ def archive(**members):
 def test_each_file_that_cannot_be_read_is_named_and_can_be_left_out(serve, tab):
     page = tab(serve().address)
     faulty = {
-        **{
-            "empty.txt": "",
-            "scan.pdf": scan(),
-            "cut.zip": archive(a="text " * 99)[:90],
-            "cut.txt.gz": b"\x1f\x8b\x08",
-        },
-        **{
-            "open.xml": "<TEI><text><p>one",
-            "lines.jsonl": '{"text": "a"}\n{"text"',
-            "plain.rtf": "no such thing",
-        },
-        **{"zero.txt": b"some text\0\0\0 more" * 9, "book.xlsx": "a,b", "short.conllu": "1\tword\n"},
+        "cut.zip": archive(a="text " * 99)[:90],
+        "empty.txt": "",
+        "scan.pdf": scan(),
+        "cut.txt.gz": b"\x1f\x8b\x08",
+        "open.xml": "<TEI><text><p>one",
+        "lines.jsonl": '{"text": "a"}\n{"text"',
+        "plain.rtf": "no such thing",
+        "zero.txt": b"some text\0\0\0 more" * 9,
+        "book.xlsx": "a,b",
+        "short.conllu": "1\tword\n",
     }
     upload(page, faulty | {"good.csv": speeches().to_csv(index=False)})
     for name in faulty:
@@ -174,6 +172,7 @@ def test_a_study_takes_any_name_and_is_varied_renamed_and_removed_with_its_label
     press(first, "Open in the form")
     expect(page.get_by_role("button", name="Run, and replace")).to_be_visible()
     press(page, "Add a filter")
+    page.get_by_label("Column", exact=True).select_option("country")
     page.get_by_label("Value").select_option("FRA")
     press(run(page, "varied"), "Rename")
     page.keyboard.type("हिन्दी\n")

@@ -39,11 +39,13 @@ def routes(folder: Path) -> Blueprint:
         with lock, warnings.catch_warnings(action="ignore"):
             yield Study.model_validate(request.json)
 
+    def files_of(study: Study) -> Iterator[Path]:
+        paths = [*study.paths(folder), *map(Path, filter(None, [study.reading(folder).get("metadata")]))]
+        return (file for path in paths for file in (path, *path.rglob("*")))
+
     def state(study: Study, fields: Any) -> tuple[str, int]:
         """These fields of the form, and what tells whether any file has changed since they were read."""
-        paths = [*study.paths(folder), *map(Path, filter(None, [study.reading(folder).get("metadata")]))]
-        files = (file for path in paths for file in (path, *path.rglob("*")))
-        stamps = tuple(file.stat().st_mtime_ns for file in files if file.exists())
+        stamps = tuple(file.stat().st_mtime_ns for file in files_of(study) if file.exists())
         return study.model_dump_json(include={"sources", *fields}), hash(stamps)
 
     @lru_cache(2)
@@ -65,8 +67,9 @@ def routes(folder: Path) -> Blueprint:
             try:
                 found = census_of(*state(study, _OF_FILES))
                 years = found.years(reading_options(study.reading(folder)).where)
-            except InputError as error:
-                return {"faults": [said(error, folder) | {"stops": True}]}
+            except InputError as error:  # as when an archive is too damaged for its files to be listed
+                file = next((str(own) for own in files_of(study) if str(error).startswith(f"{own} ")), "")
+                return {"faults": [said(error, folder) | {"stops": True, "file": named(file)}]}
         faults = [
             said(error, folder)
             | {"file": named(place) if Path(place).exists() else ""}
