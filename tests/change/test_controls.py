@@ -136,6 +136,18 @@ def test_one_authors_way_of_writing_is_no_change_unless_the_text_is_taken_as_it_
         assert "mouse" not in warnings_of(result) and len(warnings_of(result)) < len(result.table) / 5
 
 
+def test_the_scanned_pages_of_a_book_have_one_vote(early, late, tmp_path):
+    alto = '<alto xmlns="http://www.loc.gov/standards/alto/ns-v4#"><TextBlock><TextLine>{}</TextLine></TextBlock></alto>'
+    for year, pages in ((1900, early), (2000, late)):
+        for number, text in enumerate(pages.text):
+            (book := tmp_path / str(year) / f"book {number // 4}").mkdir(parents=True, exist_ok=True)
+            words = "".join(f'<String CONTENT="{word}"/>' for word in text.split())
+            (book / f"page {number}.xml").write_text(alto.format(words))
+    result = lexshift.detect(tmp_path / "1900", tmp_path / "2000", **QUICK)
+    assert len(set(Units(result.corpus).of(result.corpus.uses("mouse")))) == 20
+    assert "a folder has one vote" in " ".join(result.notes) and "mouse" in called(result.table)
+
+
 def test_authors_that_are_too_few_to_vote_keep_their_documents_votes(early, late):
     text = [
         own.assign(author=[f"{name} {number // 9}" for number in range(40)])

@@ -112,6 +112,13 @@ def test_an_address_without_a_scheduler_is_refused(corpus, tmp_path, monkeypatch
             train(jobs_of(small_plan(corpus, "tri")), RunCache(tmp_path), scheduler=address)
 
 
+@pytest.mark.parametrize("address", ["tcp://node.invalid:8786", "localhost.invalid:8786"])
+def test_a_scheduler_on_another_machine_needs_tls(corpus, tmp_path, monkeypatch, address):
+    monkeypatch.setattr(distributed, "Client", lambda *_, **__: pytest.fail("it was contacted"))
+    with pytest.raises(InputError, match="has no TLS"):
+        train(jobs_of(small_plan(corpus, "tri")), RunCache(tmp_path), scheduler=address)
+
+
 def test_a_lost_scheduler_is_one_message(corpus, tmp_path, monkeypatch):
     monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 3)
     no_dashboard = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
@@ -172,7 +179,7 @@ for other in (address, address.replace("tls", "tcp")):
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="no openssl")
 def test_the_manuals_recipe_admits_only_those_who_have_its_key(tmp_path):
-    manual = (Path(__file__).parents[2] / "docs/performance.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs/experiments.md").read_text("utf-8")
     recipe = re.search(r"#!/bin/bash.*?(?=```)", manual, re.DOTALL)[0].replace("8786", str(free_port()))
     (tmp_path / ".venv/bin").mkdir(parents=True)
     (tmp_path / ".venv/bin/activate").write_text(

@@ -10,7 +10,7 @@ from lexshift.corpus.derived import once_a_corpus
 from lexshift.corpus.text import Text
 from lexshift.corpus.where import value_key
 from lexshift.readers.dates import year_of
-from lexshift.readers.document import DATE_NAMES, column_key
+from lexshift.readers.document import DATE_NAMES, SCANNED_BOOK, column_key
 
 Ids = NDArray[np.int64]
 
@@ -41,7 +41,8 @@ def kinds_of(corpus: Text) -> dict[str, Column]:
     columns = {
         name: _in_order(list(own[0]), np.array(own[1])) for name, own in zip(names, found, strict=True)
     }
-    return {name: own for name, own in columns.items() if name in asked or _sorts_documents(corpus, own)}
+    kept = (*asked, SCANNED_BOOK)  # a book's path may look like a date
+    return {name: own for name, own in columns.items() if name in kept or _sorts_documents(corpus, own)}
 
 
 def _in_order(written: list[str], codes: Ids) -> Column:

@@ -13,6 +13,7 @@ from lexshift.corpus.columns import FEWEST_OF_A_KIND, MANY_VALUES, Column, Ids, 
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.derived import once_a_corpus
 from lexshift.corpus.splits import Split
+from lexshift.readers.document import SCANNED_BOOK
 from lexshift.readers.remarks import quoted
 
 Floats = NDArray[np.float64]
@@ -69,6 +70,9 @@ def control_of(corpus: Corpus) -> Control:
         else:
             said = ""
         notes.append((found.description, said))
+    if is_wanted and not unit and (books := columns.get(SCANNED_BOOK)) and len(books.values) > MANY_VALUES:
+        unit = SCANNED_BOOK
+        notes.append(("Scanned pages lie in folders, as in books.", "So a folder has one vote in the test."))
     return Control(tuple(strata), unit, tuple(notes))
 
 

@@ -1,5 +1,6 @@
 """Jobs on a Dask cluster. Workers read the corpus and write the cache through a shared file system."""
 
+import re
 from collections.abc import Sequence
 from concurrent.futures import CancelledError
 from dataclasses import fields
@@ -22,6 +23,7 @@ from lexshift.progress import Advance, note, redirected, unseen
 
 _CONNECT_SECONDS = 15
 _PASSAGES_A_TASK = 1024
+_PRIVATE_ADDRESS = re.compile(r"(tls|wss|inproc)://|(\w+://)?(localhost|127(\.\d+){3}|\[::1\]):\d+$")
 
 
 def train_on_cluster(jobs: Sequence[Job], cache: RunCache, scheduler: str, advance: Advance) -> None:
@@ -32,6 +34,12 @@ def train_on_cluster(jobs: Sequence[Job], cache: RunCache, scheduler: str, advan
         from distributed.comm import CommClosedError
     except ImportError:
         raise InputError("--scheduler needs Dask. Install lexshift with its extra `dask`.") from None
+    if not _PRIVATE_ADDRESS.match(scheduler):
+        raise InputError(
+            f"The Dask scheduler at {scheduler} is on another machine and has no TLS, so anyone who reaches "
+            "it could run code on your workers and read your text. Start it with a key, as "
+            "docs/experiments.md shows, and give its tls:// address."
+        )
     try:
         client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -34,7 +34,7 @@ def blocks(file: File, reading: Reading | None = None) -> Iterator[str]:
     """
     line, replaced, first, encoding = 1, 0, "", ""
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
-    for codec, block in _decoded(file, reading.encoding if reading else None):
+    for codec, block in _decoded(file, reading):
         if reading and codec not in (encoding, "ascii"):
             file.remarks.found("Encoding", encoding := codec)
         # Files that were joined keep their byte-order marks inside, and DOS ended files with Ctrl-Z.
@@ -93,16 +93,16 @@ def whole(text: Iterable[str], place: object) -> str:
     return joined.getvalue()
 
 
-def _decoded(file: File, named: str | None) -> Iterator[tuple[str, str]]:
+def _decoded(file: File, reading: Reading | None) -> Iterator[tuple[str, str]]:
     """Yield pairs of encoding and text. The encoding is chosen at the first chunk that is not plain ASCII."""
-    chunks, declared = file.chunks(), None
+    chunks, named, declared = file.chunks(), reading.encoding if reading else None, None
     for number, chunk in enumerate(chunks):
         declared = declared if number else _declared(chunk)
         if not named and chunk.isascii() and b"\0" not in chunk and _SHIFT not in chunk:
             yield "ascii", chunk.decode()
             continue
         sample = [chunk, *islice(chunks, _SAMPLE_CHUNKS - 1)]
-        encoding = _encoding_of(re.sub(_EMPTY_CELL.encode(), b"", b"".join(sample)), file, named, declared)
+        encoding = _encoding_of(re.sub(_EMPTY_CELL.encode(), b"", b"".join(sample)), file, reading, declared)
         if encoding is None and number == 0:
             raise NotTextError(file, "is not text", _CONVERT)
         encoding = encoding or "utf-8"  # Text that turns binary is damaged, and `blocks` finds the line.
@@ -125,9 +125,9 @@ def _declared(start: bytes) -> str | None:
     return None if name.startswith("utf") else "cp1252" if name in ("iso8859-1", "ascii") else name
 
 
-def _encoding_of(sample: bytes, file: File, named: str | None, declared: str | None) -> str | None:
+def _encoding_of(sample: bytes, file: File, reading: Reading | None, declared: str | None) -> str | None:
     """The name of the sample's encoding, or None if the sample is not text."""
-    text = sample.decode(errors="lexshift")
+    text, named = sample.decode(errors="lexshift"), reading.encoding if reading else None
     faults = text.count(_BAD) + text.count("\0") + sample.count(_SHIFT)
     # UTF-8 with a few bad bytes stays UTF-8, so that the message can give the line of the first.
     if not named and faults <= len(text) - text.count(_BAD) - len(text.encode("ascii", "ignore")):
@@ -140,5 +140,6 @@ def _encoding_of(sample: bytes, file: File, named: str | None, declared: str | N
         return guess
     if guess and not (named or declared):
         remark = f"Not UTF-8, so read as {guess.replace('cp125', 'Windows-125')}"
-        file.remarks.add(f"{remark} (if that is wrong, save as UTF-8 or use --encoding)", file.name)
+        remedy = "save as UTF-8 or use --encoding" if reading else "save as UTF-8"
+        file.remarks.add(f"{remark} (if that is wrong, {remedy})", file.name)
     return named or declared or guess

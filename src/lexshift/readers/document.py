@@ -12,6 +12,9 @@ from lexshift.errors import InputError
 from lexshift.readers import dates
 from lexshift.readers.words import UNSPACED_LETTER, is_unsegmented, without_tags, word_spans, words_in
 
+SCANNED_BOOK = "scanned_book"
+"""The column that names the folder of a file of scanned pages."""
+
 DATE_NAMES = (
     *("year", "date", "datetime", "timestamp", "published", "publicationyear", "publicationdate", "pubyear"),
     *("pubdate", "datepublished", "publishedat", "createdat", "created", "createdutc", "time", "decade"),

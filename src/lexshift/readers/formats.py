@@ -15,7 +15,7 @@ from lexshift.readers import chat, dates, decoding, exports, pdf, rows, scans, s
 from lexshift.readers.annotated import annotated_documents, no_lemmas
 from lexshift.readers.conllu import conllu_sentences
 from lexshift.readers.detection import FORMAT_OF_SUFFIX, format_of
-from lexshift.readers.document import Batch, Document, Tokens, cited, column_key, date_key
+from lexshift.readers.document import SCANNED_BOOK, Batch, Document, Tokens, cited, column_key, date_key
 from lexshift.readers.metadata import Sheet
 from lexshift.readers.names import NameDate, Names, folder_columns
 from lexshift.readers.options import Reading
@@ -235,7 +235,9 @@ class Reader:
         if kind == "subtitles":
             return self._of_prose(file, {}, [subtitle_text(blocks, file)])
         if kind in scans.READERS:
-            return self._of_prose(file, {}, scans.READERS[kind](blocks, file))
+            book = PurePosixPath(self._paths.get(file.place, file.name)).parent
+            cells = {SCANNED_BOOK: str(book)} if book.name and not _YEAR_AS_TITLE.fullmatch(book.name) else {}
+            return self._of_prose(file, cells, scans.READERS[kind](blocks, file))
         if kind == "tei":
             return tei.tei_documents(blocks, head, file, prose)
         if kind == "jsonl":
