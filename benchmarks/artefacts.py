@@ -1,4 +1,4 @@
-"""The figures of docs/artefacts.md: `python benchmarks/artefacts.py PART DATA [MODEL]`.
+"""The figures of docs/measurements.md: `python benchmarks/artefacts.py PART DATA [MODEL]`.
 
 DATA is a folder with `un-debates/YEAR.jsonl.gz`, `drama/` and `latinise/`.
 The parts are the functions in `PARTS`.

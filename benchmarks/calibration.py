@@ -1,4 +1,4 @@
-"""The figures of docs/calibration.md, on corpora and seeds that `calibrated` was not developed on.
+"""The figures of docs/measurements.md, on corpora and seeds that `calibrated` was not developed on.
 
 python benchmarks/calibration.py targets UN_DEBATES   # planted sets in real periods
 python benchmarks/calibration.py search UN_DEBATES    # random halves, with and without planted words

@@ -1,4 +1,4 @@
-"""The figures of docs/chance.md, under `twec`: `python benchmarks/chance.py PART DATA [MODEL]`.
+"""The figures of docs/measurements.md, under `twec`: `python benchmarks/chance.py PART DATA [MODEL]`.
 
 Another MODEL applies to `confound` and `clerical`.
 DATA is a folder with `un-debates/YEAR.jsonl.gz` and `latinise/`. The parts are the functions in `PARTS`.
@@ -196,7 +196,7 @@ def dates(data: Path) -> None:
 
 
 def targets(data: Path) -> None:
-    """The 30 planted sets of docs/calibration.md."""
+    """The 30 planted sets of docs/measurements.md."""
     corpora = real_periods(data / "un-debates").values()
     settings = Settings(models=("tri", "dwe"), thresholds=("mu-sigma", "calibrated", "confirmed"), runs=1)
     calls = pd.concat(trial(corpus, plantings(SHARES, SETS), settings, 1, search=None) for corpus in corpora)

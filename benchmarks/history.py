@@ -1,4 +1,4 @@
-"""The figures of docs/history.md: `python benchmarks/history.py PART DATA`.
+"""The figures of docs/measurements.md: `python benchmarks/history.py PART DATA`.
 
 DATA is a folder with `un-debates/YEAR.jsonl.gz`. The parts are the functions in `PARTS`. `security` and
 `cost` take, in place of DATA, a saved search of all the debates by decade.

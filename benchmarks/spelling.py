@@ -1,4 +1,4 @@
-"""The figures of docs/spelling.md: `python benchmarks/spelling.py PART DATA [FIRST_SEED]`.
+"""The figures of docs/measurements.md: `python benchmarks/spelling.py PART DATA [FIRST_SEED]`.
 
 DATA is a folder with `un-debates/YEAR.jsonl.gz` and `drama/LANGUAGE.tar.xz`. The parts are in `PARTS`.
 """

@@ -48,7 +48,7 @@ def main(folder: str, result: str, *words: str) -> None:
                         *(seconds("uses", word=word, **own) for own in pages),
                     )
         finally:
-            session.post(f"{address}stop", params={"name": "meanwhile"})
+            session.post(f"{address}stop", params={"place": "results/meanwhile"})
             server.terminate()
 
 

@@ -2,8 +2,28 @@
 
     python scripts/tuning/tune.py english --data DATA --work WORK
 
-DATA holds the files that docs/encoders.md lists. WORK takes the checkpoints, from which the same command goes
-on after a kill, the finished NAME.npz, and the store mlflow.db unless MLFLOW_TRACKING_URI names another.
+WORK takes the checkpoints, from which the same command goes on after a kill, the finished NAME.npz, and the
+store mlflow.db unless MLFLOW_TRACKING_URI names another. settings.yaml has the settings. To ship the result,
+copy NAME.npz to src/lexshift/encoders/tunings/, and renew tests/encoders/stored_vectors.json. Processors
+round differently, so the shipped bytes will not be repeated.
+
+It needs PyTorch, Debian's wordnet-base and wordnet-sense-index, and these files in DATA:
+
+    semcor/semcor-3.0.tar.gz           SemCor 3.0, with its three folders of tagfiles
+    senses-en/semcor-masc-noad.tar.gz  the folders semcor and masc of GitHub's
+                                       google-research-datasets/word_sense_disambigation_corpora at 894bf25
+    am2ico/am2ico.tar.gz               the .tsv files of cambridgeltl/AM2iCo at 2003865, a folder a language
+    brown-masc/gold.tsv                the words to hold out: `word`, such as able_adj, and `part`
+
+Each sentence is passed once, and all of its labelled words learn from it. A use is drawn to the definition of
+its WordNet sense and away from its lemma's other senses, as in GlossReader (Rachinskiy and Arefyev 2021), and
+one curve for all words must tell from two uses' cosine whether they have the same sense. Some words are shown
+as their lemmas or misspelt. In some places another word is shown, which must then lie far from its own
+senses, so that a new sense stands out. A word that nobody has labelled is drawn to the teacher's vector, and
+a word of another language to that of its English partner. So tune careful-english first.
+
+Each encoder's cut is about the lowest that splits a third of the words that have one sense: the held-out
+words for the fast ones, those of sotu-planted for careful-english, and those of nordiachange-1 for careful.
 """
 
 import argparse
