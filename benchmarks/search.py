@@ -41,8 +41,11 @@ CLEARLY_MOVED, STABLE = 0.3, 0.1
 
 
 def real_text(data: Path, name: str) -> Corpus:
-    if name == "sotu":
-        return prepared_dataset(Project(Path(SCRATCH.name)), load_card("sotu", CARDS))[0].corpus
+    if name in ("sotu", "sotu-lemmas"):
+        card = load_card("sotu", CARDS)
+        reading = card.reading.model_copy(update={"lemmatize": "en"}) if "-" in name else card.reading
+        project = Project(Path(SCRATCH.name))
+        return prepared_dataset(project, card.model_copy(update={"reading": reading}))[0].corpus
     if name in PLAYS:
         shutil.unpack_archive(data / "drama" / f"{name}.tar.xz", folder := Path(SCRATCH.name, name))
         return lexshift.read_corpus(folder, periods=PLAYS[name], lemmatize="auto")
@@ -85,7 +88,9 @@ def planted(data: Path, *names: str) -> None:
 def known(data: Path, name: str) -> None:
     """The fate of the known changes in a `real_text`, and the calls to read: the first 40, and 20 by lot."""
     result = lexshift.detect(real_text(data, name), jobs=1)
-    table, words = result.table.set_index("word"), YAML(typ="safe").load(KNOWN)[name].split()
+    table, corpus = result.table.set_index("word"), result.corpus
+    ids = {word: corpus.find(word) for word in YAML(typ="safe").load(KNOWN)[name.partition("-")[0]].split()}
+    words = [word if own is None else corpus.words[own] for word, own in ids.items()]
     show("words", len(table), *(f"{kind} {count}" for kind, count in table.kind.value_counts().items()))
     calls = table[table.changed == 1]
     for row in pd.concat([calls[:40], calls[40:].sample(frac=1, random_state=0)[:20]]).itertuples():

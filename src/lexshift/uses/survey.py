@@ -33,7 +33,8 @@ _ROUND_WORDS, _ROUND_LEADS = 45, 5
 _LEAST_YIELD, _MOST_ROUNDS = 0.15, 12
 _SIGNIFICANT, _AMPLE_UNITS = 0.05, 20
 _PERIODS_A_SAMPLE, _MOST_SAMPLES = 4, 3
-_FIXED_WORDS = 40  # judging so many costs about as much as the gauge and the lexicon
+# For the progress shown: judging so many words costs as much as the gauge and the lexicon, and as a search.
+_FIXED_WORDS, _SEARCH_WORDS = 40, 1_000
 _SIFTING, _DESCRIBING = 0.25, 0.05  # of the other work
 
 
@@ -70,7 +71,7 @@ class Surveyor:
         with redirected(unseen):
             splits = best_splits(corpus)
         advance = foretelling(advance, f"Reading the uses of {counted(len(ids), 'word')}")
-        fixed = _FIXED_WORDS / (_FIXED_WORDS + min(len(ids), 2 * FEW_WORDS))
+        fixed = _FIXED_WORDS / (_FIXED_WORDS + min(len(ids), _SEARCH_WORDS))
         gauging, naming, advance = (part_of(advance, share) for share in (fixed / 2, fixed / 2, 1 - fixed))
         gauge = gauge_of(self.table, gauging)
         judge = sifter = Judge(Scan(self.table, ids, splits, most, self.seed), gauge)
