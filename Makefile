@@ -2,7 +2,7 @@ PYTHON ?= python3
 UV := $(shell command -v uv || echo .tools/bin/uv)
 ACTIVATE := . .venv/bin/activate &&
 
-.PHONY: setup encoders repro test lint installed
+.PHONY: setup encoders repro test test-slow lint installed
 
 # --inexact leaves in place what `make encoders` has installed.
 setup: $(UV)
@@ -17,8 +17,12 @@ encoders: setup
 repro: setup
 	$(ACTIVATE) dvc repro
 
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 test: setup
-	$(ACTIVATE) OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+	$(ACTIVATE) $(PYTEST) -m "not slow"
+
+test-slow: setup
+	$(ACTIVATE) $(PYTEST) -m slow
 
 lint: setup
 	$(ACTIVATE) ruff check . && ruff format --check . && mypy

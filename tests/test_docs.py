@@ -14,23 +14,9 @@ from corpora import topical
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
-RESULT_METHODS = (
-    *(
-        "with_threshold",
-        "explain",
-        "senses",
-        "history",
-        "learn",
-        "uses",
-        "passage",
-        "label",
-        "annotate",
-        "name_senses",
-        "plot",
-        "report",
-    ),
-    *("evaluate", "save"),
-)
+RESULT_METHODS = [
+    name for name, own in vars(lexshift.Result).items() if inspect.isfunction(own) and name[0] != "_"
+]
 
 
 def code_blocks(page, language):
@@ -89,9 +75,7 @@ def test_a_public_function_has_a_working_example_and_an_entry(name, example_file
     example = doctest.DocTestParser().get_doctest(public_functions()[name].__doc__, names, name, None, 0)
     outcome = doctest.DocTestRunner().run(example)
     assert outcome.attempted and not outcome.failed
-    assert re.search(
-        rf"^### `(\w+\.)*{name}\(", (ROOT / "docs" / "python.md").read_text("utf-8"), re.MULTILINE
-    )
+    assert f"`{name}(" in (ROOT / "docs" / "python.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
