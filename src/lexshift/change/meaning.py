@@ -17,7 +17,7 @@ from lexshift.uses.judge import Judgement
 from lexshift.uses.survey import FEW_WORDS
 from lexshift.uses.votes import best_splits
 
-_EVEN_ODDS, _SLOPE = 0.145, 11.6  # of the curve from `moved` to the odds that a word is a moved one
+_EVEN_ODDS, _SLOPE = 0.108, 6.1  # of the curve from `moved` to the odds that a word is a moved one
 _ILLEGIBLE = f"{CANNOT_TELL}: the encoder cannot read this text"
 _TOO_FEW = f"{CANNOT_TELL}: too few documents use it"
 
