@@ -104,7 +104,7 @@ def _in_p5(name: str) -> str:
 def items(element: Element, file: File, in_sentence: bool = False) -> Iterator[Item]:
     """What one element adds to the text."""
     name = name_of(element)
-    if name in _NOT_TEXT:
+    if name in _NOT_TEXT or (name == "head" and _is_part_of_play(element.getparent())):
         return
     inside = _inside(element, file, in_sentence or name == "s")
     if name in _TURNS:
@@ -139,6 +139,11 @@ def items(element: Element, file: File, in_sentence: bool = False) -> Iterator[I
             LINE_END if name == "l" else " " if name in _WHOLE_WORDS or _is_note_mark(element, name) else ""
         )
         yield from chain([edge], inside, [edge])
+
+
+def _is_part_of_play(division: Element | None) -> bool:
+    """An act or a scene, whose heading only numbers it. Editors word those differently in each century."""
+    return division is not None and division.get("type", "").lower() in ("act", "scene")
 
 
 def _inside(element: Element, file: File, in_sentence: bool) -> Iterator[Item]:

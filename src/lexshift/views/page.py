@@ -185,6 +185,7 @@ def _render(found: Findings, entries: dict[str, Entry], home: str = "", **parts:
         documents=[len(corpus.document_starts(period)) for period in range(len(corpus.periods))],
         n_scored=len(scored),
         n_unjudged=count_unjudged(ranking.table),
+        n_glanced=int((scored.kind.eq("unknown") & scored.moved.isna()).sum()) if "moved" in scored else 0,
         n_changed=int(scored.changed.sum()),
         shuffled=_shuffled(corpus),
         by_senses="moved" in scored,

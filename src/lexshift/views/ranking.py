@@ -69,7 +69,7 @@ def _table(result: Findings, rows: int) -> Table:
     columns = {  # column: its heading, and its format
         "similarity": ("similarity", "{:.2f}"),
         "score": ("score", "{:.3g}"),
-        "moved": ("moved", "{:.0%}"),
+        "moved": ("moved", "{:.2f}"),
         "chance_q": ("chance q", "{:.2g}"),
         "changed_share": ("runs agreeing", "{:.0%}"),
         **counts,

@@ -36,8 +36,8 @@ def accepted(found: Findings) -> "pd.DataFrame":
         rows.append(cells := {"word": row["word"], "note": row["note"]})
         if senses := found.accounts.get(row["word"]):
             cells["change"] = headline(senses)
-            sides = (side for side in ("earlier", "later") if getattr(senses, side))
-            for side, told in zip(sides, finding(senses), strict=True):
+            for told in finding(senses):
+                side = "later" if told.is_later else "earlier"
                 own = told.name, told.shares, told.example.text, told.example.source
                 cells |= {f"{side}_{name}": cell for name, cell in zip(_OF_A_SENSE, own, strict=True)}
     of_senses = (f"{side}_{name}" for side in ("earlier", "later") for name in _OF_A_SENSE)

@@ -34,6 +34,7 @@ _KINDS_IN_GROUPS = {  # groups have no order in time
 class Told(NamedTuple):
     """One half of a finding: what became of a sense, its name, its shares, and sentences that have it."""
 
+    is_later: bool
     verb: str
     name: str
     shares: str
@@ -67,12 +68,13 @@ def date(senses: Senses) -> str:
 def finding(senses: Senses, sentences: int = 1) -> list[Told]:
     """The sense that went or fell, and the one that came or rose, each with so many sentences."""
     halves = []
-    for own, _, _, use in filter(None, (senses.earlier, senses.later)):
+    for half in filter(None, (senses.earlier, senses.later)):
+        own, use = half.sense, half.example
         periods = max(own.fate[1:], key=lambda span: span.share).periods
         others = senses.examples(own.number, periods, sentences) if sentences > 1 else []
         more = [quoted(other, _QUOTED_CHARACTERS) for other in others if other != use][: sentences - 1]
         said = verb(senses, own), own.label, moved(senses, own), own.definition
-        halves.append(Told(*said, quoted(use, _QUOTED_CHARACTERS), more))
+        halves.append(Told(half is senses.later, *said, quoted(use, _QUOTED_CHARACTERS), more))
     return halves
 
 

@@ -6,14 +6,13 @@ const MORE_ROWS = 100;
 const ranking = one(".ranking");
 const search = one("[type=search]");
 const onlyChanged = one("[type=checkbox]");
-const percent = (share) => `${Math.round(100 * share)}%`;
 const alphabetical = new Intl.Collator("en").compare;
 const FIELDS = [
   { key: "rank", heading: "Rank", show: whole },
   { key: "word", heading: "Word", show: link, kind: "text", order: alphabetical },
   { key: "gloss", heading: areGroups ? "One group against another" : "Earlier → later", kind: "gloss" },
   { key: "kind", heading: "Kind", show: String, kind: "text wide", order: alphabetical },
-  { key: "moved", heading: "Uses that\nmoved", show: percent, falling: true },
+  { key: "moved", heading: "Size of\nchange", show: decimal, falling: true },
   { key: "score", heading: "Score", show: decimal, falling: true, kind: "number statistic" },
   { key: "chance_q", heading: "Chance\nq", show: chance, kind: "number wide statistic" },
   { key: "similarity", heading: "Similarity", show: decimal, kind: "number wide statistic" },

@@ -3,13 +3,13 @@
 const briefOf = new Map(data.briefs);
 const OF_RUNS = [
   ["score_std", "Its spread over the runs", decimal],
-  ["changed_share", `Runs that call it ${CHANGED}`, percent],
+  ["changed_share", `Runs that call it ${CHANGED}`, (share) => `${Math.round(100 * share)}%`],
 ];
 const FACTS = [
   ["kind", "Kind", String],
   ["earlier_sense", areGroups ? "The others’ sense" : "The sense that fell", String],
   ["later_sense", areGroups ? "Its own sense" : "The sense that rose", String],
-  ["moved", "Uses that took another meaning, as estimated", percent],
+  ["moved", "Size of the change, from 0 to 1", decimal],
   ["score", "Score", decimal],
   ...(data.runs > 1 ? OF_RUNS : []),
   ["chance_p", "Chance p", chance],
