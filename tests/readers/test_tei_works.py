@@ -149,6 +149,13 @@ def test_where_reaches_passages_and_a_play_stays_one_document(where, kept, plays
     assert corpus.document_counts.max() == 1
 
 
+def test_the_headings_of_acts_and_scenes_are_no_words(read, write, sentences):
+    body = '<div type="act"><head>Act one</head><div type="scene"><head>Ninth scene</head>{}</div></div>'
+    body = body.format("<p>We sail.</p><lg><head>A song</head><l>Row on.</l></lg>")
+    files = [write(f"{year}.xml", play(events(print=year), body=body)) for year in (1772, 1891)]
+    assert sentences(read(*files, as_is=True), 0) == ["we sail", "a song", "row on"]
+
+
 def test_a_play_without_such_a_passage_is_left_out(plays, read, write, capsys):
     write("plays/c.xml", play(events(print=1799), body="<p>Only prose.</p>"))
     assert read(plays, every=100, where="form=verse").periods == ("1772", "1891")
