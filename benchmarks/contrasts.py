@@ -117,7 +117,7 @@ def judged(data: Path, out: Path, name: str) -> pd.DataFrame:
     for folder in make(data, out, name):
         gold = pd.read_csv(folder / "stats" / "stats_groupings.csv", sep="\t", index_col="lemma")
         table = lexshift.detect(folder, jobs=1).table.query("kind != 'unknown'")
-        held = chances_of_holding(table.moved.to_numpy())
+        held = chances_of_holding(table.moved.to_numpy(), table.changed.eq(1).to_numpy())
         tables.append(table.assign(held=held).set_index("word").reindex(gold.index).join(gold))
     return pd.concat(tables).fillna({"changed": 0, "score": 0})
 

@@ -1,4 +1,4 @@
-"""The figures of the default search in docs/measurements.md: `python benchmarks/search.py PART DATA [ARGUMENT...]`.
+"""The figures of the default search: `python benchmarks/search.py PART DATA [ARGUMENT...]`.
 
 DATA is a folder with `un-debates/YEAR.jsonl.gz`, `latinise/`, `drama/` and `brown-masc/`. The parts are the
 functions in `PARTS`. Only `cost` and `scale` start with an empty cache of vectors.

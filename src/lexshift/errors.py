@@ -43,9 +43,14 @@ def keeping_warnings() -> Iterator[list[str]]:
         _given.reset(token)
 
 
-def warn(message: str) -> None:
+def keep(message: str) -> None:
+    """Add this to the list of `keeping_warnings`, without giving it as a warning."""
     if (kept := _given.get()) is not None and message not in kept:
         kept.append(message)
+
+
+def warn(message: str) -> None:
+    keep(message)
     warnings.warn(message, LexshiftWarning, stacklevel=3)
 
 

@@ -45,7 +45,9 @@ def test_reprints_with_misread_letters_count_once_and_stay_in_the_concordance(ea
     assert called(result.table) == {"mouse"} and "Copies count once" in " ".join(result.notes)
     as_it_is = lexshift.detect(*text, as_is=True, **QUICK)
     assert as_it_is.corpus.sizes[1] > 1.5 * once.sizes[1]
-    assert result.uses("bread").drop(columns="sense").equals(as_it_is.uses("bread").drop(columns="sense"))
+    uses = result.uses("bread")
+    assert (uses.pop("aside") == "").sum() == result.corpus.counts[:, result.corpus.find("bread")].sum()
+    assert uses.drop(columns="sense").equals(as_it_is.uses("bread").drop(columns="sense"))
 
 
 def test_doubled_documents_hide_no_change(early, late):
@@ -126,7 +128,11 @@ def test_a_control_takes_nothing_from_the_concordance(early, late, control, tmp_
     assert result.table.count_1[0] < whole.table.count_1[0]
     result.save(tmp_path / "saved")
     for opened in (result, lexshift.load(tmp_path / "saved")):
-        assert opened.uses(["mouse", "bala bama"]).equals(whole.uses(["mouse", "bala bama"]))
+        assert (
+            opened.uses(["mouse", "bala bama"])
+            .drop(columns="aside")
+            .equals(whole.uses(["mouse", "bala bama"]))
+        )
         assert len(opened.uses("mouse", where="genre=sea")) == len(whole.uses("mouse", where="genre=sea"))
 
 

@@ -58,7 +58,9 @@ def test_a_word_of_many_periods_is_the_same_everywhere(text, tmp_path, visit, ca
     tables = [
         pd.read_csv(project.path / "out.tsv", sep="\t", dtype=as_text),
         pd.read_csv(project.path / "saved" / "ranking.tsv", sep="\t", dtype=as_text),
-        pd.read_csv(saving.value.path(), dtype=as_text),
+        pd.read_csv(saving.value.path(), dtype=as_text, index_col="rank")
+        .reset_index(drop=True)
+        .rename(columns={f"uses in {name}": f"count_{at}" for at, name in enumerate(result.periods, 1)}),
         pd.read_csv(io.StringIO(logged.artifact_text("scores.tsv")), sep="\t", dtype=as_text),
         pd.DataFrame(words["data"], columns=words["columns"]),
         lexshift.load(project.path / "saved").table,

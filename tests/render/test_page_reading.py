@@ -170,7 +170,8 @@ def test_the_table_is_saved_and_the_method_can_be_cited(result, report, visit):
     with page.expect_download() as saving:
         page.get_by_role("button", name="Save the table").click()
     saved = pd.read_csv(saving.value.path())
-    assert list(saved) == list(result.table)
+    counts = {f"count_{number}": f"uses in {name}" for number, name in enumerate(result.periods, 1)}
+    assert list(saved) == ["rank", *result.table.rename(columns=counts)]
     assert list(saved.word) == [word.replace("=", "'=") for word in result.table.word]
     assert np.allclose(saved.score, result.table.score, rtol=1e-5, equal_nan=True)
     expect(page.locator("h1")).to_have_text("Annals")

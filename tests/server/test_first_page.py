@@ -151,6 +151,19 @@ def test_periods_are_proposed_and_drawn_on_the_chart_and_filters_and_words_come_
     expect(command).not_to_contain_text("--periods")
 
 
+def test_the_years_of_periods_are_typed_one_after_the_other(serve, tab):
+    page = tab(serve().address)
+    upload(page, {"dated.csv": speeches()[:80].assign(year=range(1900, 1980)).to_csv(index=False)})
+    expect(page.locator("#found")).to_contain_text("dated by the column year (80)")
+    page.get_by_label("Period 1 from").focus()
+    page.keyboard.press("ControlOrMeta+a")
+    for year in ("1955", "1960", "1961", "1970"):
+        page.keyboard.type(year)
+        page.keyboard.press("Tab")
+    expect(page.locator("#command")).to_contain_text("--periods=1955-1960,1961-1970")
+    is_ready_to_run(page)
+
+
 def test_the_example_leaves_nothing_behind(serve, tab):
     page = tab(serve().address)
     press(page, "Use the example")

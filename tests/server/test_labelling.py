@@ -94,6 +94,10 @@ def test_two_people_label_the_same_uses_blind_and_settle_where_they_differ(serve
     expect(anna.card.locator(".choices button")).to_have_text(["1 zebra", "2 ape", "0 none of these"])
     expect(anna.card.locator("cite")).to_have_text("anna: ape · ben: zebra")
     assert anna.type("2") == second and stored(server, "ben")[second] == "zebra"
+    expect(anna.page.get_by_role("button", name="Settle the")).to_be_hidden()
+    ben.page.reload()
+    ben.begin("Label random uses")
+    assert ben.sentence == third
     assert len(lexshift.load(server.folder / "results/mice").uses("mouse", label="ape")) == 2
 
 
@@ -123,6 +127,7 @@ def test_senses_are_learnt_drawn_doubted_and_unlearnt(serve, tab):
     (anna := Annotator(page, "Anna")).label_truly(10)
     page.get_by_role("button", name="Learn from the labels").click()
     expect(page.locator("#own .status")).to_contain_text("The senses were learnt from")
+    expect(page.locator("#own .status")).to_contain_text("Of 10 random uses that you labelled")
     anna.begin("Label the doubtful uses")
     expect(anna.card).to_contain_text("The guess is: ")
     labelled = server.labels("label_anna")
@@ -173,6 +178,8 @@ def test_reviews_are_in_the_ranking_the_tables_and_the_offline_page_and_survive_
     assert "uses in 1900" in ranking
     assert accepted[["word", "note"]].to_numpy().tolist() == [[marked[0], f"'={MARKUP}"]]
     assert "bank" in accepted.later_example[0].lower() and "bank" not in accepted.earlier_example[0].lower()
+    assert accepted.counted_from[0].startswith("all ")
+    assert "U+" not in (latex := saved("words as .tex")) and latex.count(r"$\rightarrow$") == 2
     offline = saved("Save as a page to send")
     assert "(50%) is real" in offline and "fetch(" not in offline and MARKUP not in offline
 

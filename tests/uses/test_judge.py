@@ -135,6 +135,6 @@ def test_a_called_word_has_senses_that_show_its_move_however_coarse_the_cut(corp
 
 
 def test_the_share_of_changed_words_is_learnt_from_the_words():
-    among_steady = chances_of_holding(np.array([0.25, *[0] * 99]))[0]
-    among_moved = chances_of_holding(np.array([0.25, *[0.6] * 99]))[0]
+    among_steady = chances_of_holding(np.array([0.25, *[0] * 99]), np.arange(100) < 1)[0]
+    among_moved = chances_of_holding(np.array([0.25, *[0.6] * 99]), np.ones(100, bool))[0]
     assert among_moved < 0.05 and among_steady > 0.8

@@ -49,11 +49,11 @@ class Meanings(NamedTuple):
         if called.any() and self.is_calibrated:
             # The glances count, or the words that they chose would pass for a fair sample.
             is_tested = np.isfinite(self.moved) & (self.is_glanced | (self.kinds != "unknown"))
-            false = round(float(chances_of_holding(self.moved[is_tested])[called[is_tested]].sum()))
+            holding = chances_of_holding(self.moved[is_tested], called[is_tested])
+            false = round(float(holding[called[is_tested]].sum()))
             notes.append(
                 f"False calls to expect: {f'about {false:,}' if false else 'under one'} of {called.sum():,}, "
-                "to judge by words whose senses people have labelled. Between distant periods there are "
-                "more, mostly among the lowest scores, so read the sentences."
+                "to judge by words whose senses people have labelled. Most are among the lowest scores."
             )
         if glanced := int(self.is_glanced.sum()):
             notes.append(
@@ -90,14 +90,11 @@ def judged(corpus: Corpus, found: Found, ids: Ids) -> Meanings:
     return Meanings(moved, kinds.astype(str), chance, is_glanced, not is_former.any())
 
 
-def chances_of_holding(moved: Floats) -> Floats:
-    """For each word, the chance that it kept its senses, given how far all of these words moved.
+def chances_of_holding(moved: Floats, called: Mask) -> Floats:
+    """For each word, the chance that it kept its senses, given how far it moved.
 
-    The contrasts give the odds for a text in which half of the words changed. The true share of such words
-    is estimated from the words themselves (Saerens, Latinne and Decaestecker 2002).
+    The contrasts give the odds for a text in which half of the words changed. Here, the share of the words
+    that were called stands for the share that changed. So a call among few needs more to be believed.
     """
-    ratios, share = np.exp(_SLOPE * (moved - _EVEN_ODDS)), 0.5
-    for _ in range(100):
-        changed = share * ratios / (share * ratios + 1 - share)
-        share = (changed.sum() + 1) / (len(moved) + 2)
-    return np.asarray(1 - changed)
+    odds = (called.sum() + 1) / ((~called).sum() + 1) * np.exp(_SLOPE * (moved - _EVEN_ODDS))
+    return np.asarray(1 / (1 + odds))

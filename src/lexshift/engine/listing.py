@@ -82,11 +82,9 @@ def listing(accounts: Accounts, words: Sequence[str], selection: Selection) -> "
         _note_other_lemma(corpus, word)
     chosen = [_selected(accounts, own, selection) for own in found.values()]
     total = sum(map(len, chosen))
-    order = (
-        np.random.default_rng(selection.seed).permutation(total)
-        if selection.blind or selection.shuffled
-        else np.arange(total)
-    )
+    # A check keeps its own random order, so that any start of it is a random sample, and the same for all.
+    is_shuffled = (selection.blind or selection.shuffled) and not selection.check
+    order = np.random.default_rng(selection.seed).permutation(total) if is_shuffled else np.arange(total)
     order = order[selection.rows or slice(None)]
     starts, kept, tables = np.cumsum([0, *map(len, chosen)]), np.sort(order), []
     for own, start in zip(chosen, starts, strict=False):

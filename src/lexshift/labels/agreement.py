@@ -76,9 +76,9 @@ def majority(use: str, columns: Columns) -> str:
 
 
 def disputed(columns: Columns) -> set[str]:
-    """The uses to which people gave different senses."""
+    """The uses to which people gave different senses, and which they have not yet settled."""
     people = [own for name, own in of_senses(columns).items() if name != SETTLED]
-    uses = {use for own in people for use in own}
+    uses = {use for own in people for use in own} - columns.get(SETTLED, {}).keys()
     return {use for use in uses if len({own.get(use, UNDECIDED) for own in people} - {UNDECIDED}) > 1}
 
 

@@ -70,8 +70,9 @@ class Stored(BaseModel):
 
     def write(self, path: Path) -> None:
         """The caller holds the `lock`."""
-        content = self.model_dump() | {"version": VERSION}
-        text = json.dumps(content, indent=1, ensure_ascii=False, sort_keys=True) + "\n"
+        content = json.loads(json.dumps(self.model_dump() | {"version": VERSION}, sort_keys=True))
+        # The format comes first, since a reader of texts knows the file by its start.
+        text = json.dumps({"format": content["format"]} | content, indent=1, ensure_ascii=False) + "\n"
         files = sorted(copies_of(path), key=Path.exists, reverse=True)
         for file in files:
             is_new = not file.exists()

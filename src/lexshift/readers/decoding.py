@@ -13,6 +13,7 @@ from lexshift.readers.sources import File, NotTextError
 
 _SAMPLE_CHUNKS = 16
 _CONVERT = "Convert it to plain text or a table, or unpack it if it is an archive."
+_TAR_MARK = slice(257, 262)
 _EMPTY_CELL = r"(?<![^\t\n])\0(?![^\t\r\n])"
 """Some databases write a zero byte for a missing value."""
 _DECLARED = re.compile(
@@ -103,6 +104,8 @@ def _decoded(file: File, reading: Reading | None) -> Iterator[tuple[str, str]]:
             continue
         sample = [chunk, *islice(chunks, _SAMPLE_CHUNKS - 1)]
         encoding = _encoding_of(re.sub(_EMPTY_CELL.encode(), b"", b"".join(sample)), file, reading, declared)
+        if number == 0 and chunk[_TAR_MARK] == b"ustar" and b"\0" in chunk:
+            raise NotTextError(file, "is a tar archive", "Unpack it, or pack its files as a zip archive.")
         if encoding is None and number == 0:
             raise NotTextError(file, "is not text", _CONVERT)
         encoding = encoding or "utf-8"  # Text that turns binary is damaged, and `blocks` finds the line.

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from lexshift.errors import warn
+from lexshift.errors import keep, listed, warn
 from lexshift.progress import note
 
 _EXAMPLES = 10
@@ -34,8 +34,16 @@ class Remarks:
         self._settled.add(remark)
         self.add(remark, subject, about_dates)
 
+    @property
+    def dating(self) -> str:
+        """A sentence on where the documents' dates came from, or ''."""
+        origins = [f"{origin} ({count:,})" for origin, count in self.findings["Dates"].most_common()]
+        return f"The documents are dated by {listed(origins)}." if origins else ""
+
     def warn(self) -> None:
         """Give one warning or note for each remark, with its first few subjects."""
+        if self.uses_dates and len(self.findings["Dates"]) > 1:
+            keep(self.dating)
         for remark, count in self._counts.items():
             more = f" and {count - _EXAMPLES:,} more" if count > _EXAMPLES else ""
             say = note if remark in self._settled else warn

@@ -104,7 +104,7 @@ def _in_p5(name: str) -> str:
 def items(element: Element, file: File, in_sentence: bool = False) -> Iterator[Item]:
     """What one element adds to the text."""
     name = name_of(element)
-    if name in _NOT_TEXT or (name == "head" and _is_part_of_play(element.getparent())):
+    if name in _NOT_TEXT or (name in ("head", "trailer") and _is_part_of_play(element.getparent())):
         return
     inside = _inside(element, file, in_sentence or name == "s")
     if name in _TURNS:
@@ -142,7 +142,7 @@ def items(element: Element, file: File, in_sentence: bool = False) -> Iterator[I
 
 
 def _is_part_of_play(division: Element | None) -> bool:
-    """An act or a scene, whose heading only numbers it. Editors word those differently in each century."""
+    """An act or a scene, whose heading and closing line only number it, in the editor's words."""
     return division is not None and division.get("type", "").lower() in ("act", "scene")
 
 

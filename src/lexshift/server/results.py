@@ -14,6 +14,7 @@ from lexshift.files import temporary_prefix
 from lexshift.server.shelf import Shelf
 from lexshift.views.history import TABLES
 from lexshift.views.page import live_entry, live_page
+from lexshift.views.reviews import accepted_for_print
 from lexshift.views.table_files import check_suffix, write_table
 
 if TYPE_CHECKING:
@@ -89,7 +90,9 @@ def routes(shelf: Shelf) -> Blueprint:
         with opened(name) as result, tempfile.TemporaryDirectory(prefix=temporary_prefix()) as scratch:
             writers: dict[str, Callable[[Path], object]] = {
                 "report": result.report,
-                "accepted": lambda out: write_table(result.accepted, out),
+                "accepted": lambda out: write_table(
+                    accepted_for_print(result) if kind == "tex" else result.accepted, out
+                ),
                 "uses": lambda out: write_table(result.uses(**_which()), out),
                 "figure": lambda out: result.plot(typed, out, show=request.args.getlist("show"), by=by),
             }

@@ -2,6 +2,7 @@
 
 import json
 import os
+import secrets
 import shutil
 import subprocess
 import sys
@@ -16,7 +17,7 @@ from filelock import FileLock
 
 from lexshift.engine.saving import RESULT, is_result, labels_file
 from lexshift.errors import InputError
-from lexshift.files import MANIFEST, unmap, write_json, write_text
+from lexshift.files import MANIFEST, temporary_prefix, unmap, write_json, write_text
 from lexshift.labels.stored import Stored, copies_of, lock
 from lexshift.outputs import Outputs
 from lexshift.server.form import RESULTS, Study, as_file_name, said
@@ -173,15 +174,15 @@ class Studies:
 
 def set_aside(folder: Path, name: str) -> Path:
     """A new folder for what is removed."""
-    (removed := inside(folder, REMOVED)).mkdir(exist_ok=True)
-    return Path(tempfile.mkdtemp(prefix=f"{name} ", dir=removed))
+    (shelter := inside(folder, REMOVED) / f"{name} {secrets.token_hex(4)}").mkdir(parents=True)
+    return shelter
 
 
 def _take_labels(source: Path, result: Path) -> None:
     """Put them beside the coming result, where `detect` finds them. Any that are there already stay."""
     theirs, own = labels_file(source), labels_file(result)
     if not any(file.exists() for file in copies_of(own)):
-        with lock(theirs), tempfile.TemporaryDirectory() as scratch:
+        with lock(theirs), tempfile.TemporaryDirectory(prefix=temporary_prefix()) as scratch:
             Stored.read(theirs).write(draft := Path(scratch, "labels.json"))
             result.parent.mkdir(exist_ok=True)
             shutil.copy(draft, copies_of(own)[-1])

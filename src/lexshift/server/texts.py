@@ -94,6 +94,7 @@ def routes(folder: Path) -> Blueprint:
         return {
             "undated": years.pop(None, 0),
             "years": sorted(years.items()),
+            "dating": found.remarks.dating,
             "language": found.language,
             "formats": list(found.remarks.findings["Format"].items()),
             "faults": sorted(faults, key=lambda own: not own["stops"])[:_MOST_FAULTS],

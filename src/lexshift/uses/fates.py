@@ -10,8 +10,9 @@ from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.splits import Ids, Split
 from lexshift.corpus.uses import Uses
 from lexshift.uses.clustering import Clustered
-from lexshift.uses.shares import shares_of
+from lexshift.uses.shares import documents_of, shares_of
 
+Floats = NDArray[np.float64]
 Kind = Literal["gained", "lost", "both", "shifted", "same", "grammar", "name", "unknown"]
 CHANGED_KINDS = ("gained", "lost", "both", "shifted")
 
@@ -54,16 +55,19 @@ def fates(corpus: Corpus, uses: Uses, senses: Ids, size: int, split: Split, is_c
     # So many uses say no more than an independent one. A side with all or none of a sense cannot show that.
     is_mixed = (by_side.counts > 0) & (by_side.counts < by_side.totals)
     crowding = np.where(is_mixed, by_side.totals / np.maximum(by_side.worth, 1), 1).max(axis=1)
+    # However alike the other side's documents are within, a side says at least as much as it has documents.
+    documents = [len(np.unique(documents_of(uses)[sides[uses.periods] == side])) for side in (0, 1)]
+    crowding = np.minimum(crowding[:, None], np.maximum(by_side.totals / np.maximum(documents, 1), 1))
     first, second = (periods[(sides == side) & (totals > 0)].tolist() for side in (0, 1))
     is_date = split.stop == len(periods) and not corpus.group_by
 
-    def fate(own: Ids, crowd: float) -> Fate:
+    def fate(own: Ids, crowds: Floats) -> Fate:
         def span(chosen: list[int]) -> Span:
             return Span(chosen, int(own[chosen].sum()), int(totals[chosen].sum()))
 
         before, after = span(first), span(second)
         rises = after.share > before.share
-        fewer, more = (before, after) if rises else (after, before)
+        fewer, more, crowd = (before, after, crowds) if rises else (after, before, crowds[::-1])
         if not fewer.total:
             return Fate("", before, after)
         # A sense may take a while to come or to go, so it need only be absent from some date outwards.
@@ -103,14 +107,14 @@ def change_of(found: Clustered, split: Split) -> Kind:
     return kind_of(found.corpus, split, own[1:])
 
 
-def _chance(fewer: Span, more: Span, crowding: float) -> float:
-    """Fisher's one-sided p, for as many independent uses as these are worth."""
+def _chance(fewer: Span, more: Span, crowding: Floats) -> float:
+    """Fisher's one-sided p, for as many independent uses as each of the two is worth."""
     table = [[own.uses, own.total - own.uses] for own in (fewer, more)]
-    cells = np.rint(np.array(table) / crowding).astype(np.int64)
+    cells = np.rint(np.array(table) / crowding[:, None]).astype(np.int64)
     return float(hypergeometric_cdf(cells[0, 0], cells.sum(), cells[:, 0].sum(), cells[0].sum()))
 
 
-def hypergeometric_cdf(counts: Ids, total: Ids, marked: Ids, drawn: Ids) -> NDArray[np.float64]:
+def hypergeometric_cdf(counts: Ids, total: Ids, marked: Ids, drawn: Ids) -> Floats:
     """It equals `scipy.stats.hypergeom.cdf`, whose import would add a second to a question about a word."""
     from scipy.special import gammaln
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 TABLES = ("shares", "first", "leaders", "tone")
 
 _NAMED, _SHOWN, _PEAK = 3, 3, 0.1
+_PLAIN_GAP_YEARS, _PLAIN_GAP_SHARE = 10, 0.15
 _OUR_COLUMNS = (
     "word",
     "sense",
@@ -162,6 +164,9 @@ class History:
         dates = (document_years(corpus.whole, period) for period in range(len(corpus.periods)))
         years = [int(year) for own in dates for year in own if year == year]
         begins = [f"The corpus begins in {span(y, y)}, and shows nothing earlier." for y in sorted(years)[:1]]
+        for last, next_ in pairwise(sorted(set(years))):
+            if next_ - last > max(_PLAIN_GAP_YEARS, _PLAIN_GAP_SHARE * (max(years) - min(years))):
+                begins.append(f"It has no text of {span(last + 1, next_ - 1)}, when a change may have begun.")
         return [
             *(Said("", text) for text in begins),
             *(
@@ -215,12 +220,11 @@ class History:
         senses = self.senses
         yield f"Its first sure use is of {date_of(own.sure)}.", [quoted(own.sure[0])]
         if n := len(own.doubtful):
-            text = (
-                f"It may also be the sense of {counted(n, 'earlier use')}, from {date_of(own.doubtful)} on."
-            )
+            earlier = f"{counted(n, 'earlier use')}, from {date_of(own.doubtful)} on"
+            text = f"It may also be the sense of {earlier}." + " This is among the likeliest." * (n > 1)
             yield text, [quoted(self._likeliest(own.doubtful)[0])]
         if own.took_hold:
-            text = f"It took hold in {date_of(own.took_hold)}"
+            text = f"It had taken hold by {date_of(own.took_hold)}"
             yield text + self._against_date(int(own.took_hold.periods[0])), []
         if own.last:
             text = f"It is all but gone from {sense.lost} on"

@@ -26,9 +26,11 @@ _COMMANDS = {
     "|": r"\textbar{}",
     "`": r"\textasciigrave{}",
     "±": r"$\pm$",
+    "→": r"$\rightarrow$",
+    "…": r"\dots{}",
 }
 _MATHS = str.maketrans({"μ": r"\mu ", "σ": r"\sigma ", "−": "-"})
-_SET_BY_PDFLATEX = re.compile(r"(?![ĦħĸĿŀŉŦŧ])[ -~¡-ž–—‘’“”]")
+_SET_BY_PDFLATEX = re.compile(r"(?![ĦħĸĿŀŉŦŧ])[ -~¡-ž–—‘’“”„‚→…]")
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[a4paper,margin=2cm]{geometry}
 \usepackage[T1]{fontenc}

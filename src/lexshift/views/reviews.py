@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from lexshift.engine.findings import Findings
 from lexshift.errors import counted
-from lexshift.views.senses import finding, headline
+from lexshift.views.senses import finding, headline, how_many
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,10 +35,30 @@ def accepted(found: Findings) -> "pd.DataFrame":
     for row in table[table.review == "real"].to_dict("records") if "review" in table else ():
         rows.append(cells := {"word": row["word"], "note": row["note"]})
         if senses := found.accounts.get(row["word"]):
-            cells["change"] = headline(senses)
+            cells |= {"change": headline(senses), "counted_from": how_many(senses)}
             for told in finding(senses):
                 side = "later" if told.is_later else "earlier"
                 own = told.name, told.shares, told.example.text, told.example.source
                 cells |= {f"{side}_{name}": cell for name, cell in zip(_OF_A_SENSE, own, strict=True)}
     of_senses = (f"{side}_{name}" for side in ("earlier", "later") for name in _OF_A_SENSE)
-    return pd.DataFrame(rows, columns=["word", "change", *of_senses, "note"]).fillna("").astype("str")
+    return (
+        pd.DataFrame(rows, columns=["word", "change", *of_senses, "counted_from", "note"])
+        .fillna("")
+        .astype("str")
+    )
+
+
+def accepted_for_print(found: Findings) -> "pd.DataFrame":
+    """`accepted` with a row for each sense, which fits the width of a page."""
+    import pandas as pd
+
+    rows = [
+        (row["word"], name, f"{shares}, from {row['counted_from']}", f"{example} ({source})")
+        if name
+        else (row["word"], row["change"], "", "")
+        for row in accepted(found).to_dict("records")
+        for side in ("earlier", "later")
+        for name, shares, example, source in [[row[f"{side}_{part}"] for part in _OF_A_SENSE]]
+        if name or (side == "later" and not row["earlier_sense"])
+    ]
+    return pd.DataFrame(rows, columns=["word", "sense", "share of the uses", "example"], dtype="str")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from lexshift.errors import counted
 from lexshift.explain.quotation import Example, quoted
+from lexshift.senses.accuracy import FEWEST_CHECKED
 from lexshift.senses.senses import Sense, Senses
 from lexshift.uses.fates import CHANGED_KINDS, Span
 
@@ -128,7 +129,7 @@ def source(senses: Senses) -> str:
     if not (error := senses.error):
         return (
             "The senses were learnt from what you gave, and how often they are wrong is unknown. To find "
-            "out, label a sample of random uses to check them."
+            f"out, label at least {FEWEST_CHECKED} random uses to check them."
         )
     return (
         f"The senses were learnt from what you gave. Of {error.uses:,} random uses that you labelled, each "

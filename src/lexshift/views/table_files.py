@@ -17,6 +17,7 @@ SUFFIXES = (".tsv", ".csv", ".xlsx", ".tex")
 
 _BREAKS = re.compile("[\0-\x1f\x85\u2028\u2029\ufffe\uffff]")
 _MOST_ROWS, _MOST_CHARS = 1_048_575, 32_767  # what a workbook holds, under its header and in a cell
+_WRAPPED_CHARS, _COLUMN_SHARE, _WRAPPED_SHARE = 24, 0.26, 0.7  # in LaTeX; the shares are of a line
 _WIDTHS = {"left": 60, "right": 60, "match": 16, "document": 30}
 
 
@@ -111,8 +112,12 @@ def _latex(table: "pd.DataFrame") -> str:
     cells = cells.mask(
         (cells == cells.shift()).cummin(axis=1) & cells.columns.isin(["word", "sense", "name", "measure"]), ""
     )
+    # Columns of long text share what the others leave of the line, the longest getting the most.
+    lengths = cells.map(len).max().fillna(0)
+    weights = lengths[lengths > _WRAPPED_CHARS] ** 0.5
+    widths = weights / weights.sum() * min(_WRAPPED_SHARE, _COLUMN_SHARE * len(weights))
     formats = [
-        "r" if column.dtype.kind in "if" else "p{.26\\linewidth}" if cells[name].str.len().max() > 30 else "l"
+        "r" if column.dtype.kind in "if" else f"p{{{widths[name]:.2f}\\linewidth}}" if name in widths else "l"
         for name, column in table.items()
     ]
     head, *rows = (

@@ -14,12 +14,15 @@ function drawRunButton() {
 /** `changed` names the fields that have new values. */
 function update(changed) {
   sessionStorage.draft = JSON.stringify({ study, proposed, from });
-  if (changed.includes("sources")) [census, passages] = [{}, {}];
+  if (changed.includes("sources")) {
+    [census, passages] = [{}, {}];
+    one("#found").replaceChildren();
+  }
   drawForm();
   one("#status").replaceChildren();
   if (!study.sources.length) {
     for (const part of ["#texts", "#preview", "#words"]) awaiting(one(`${part}-status`), "", () => "");
-    return one("#found").replaceChildren();
+    return;
   }
   awaiting(one("#status"), "", async (isLatest) => {
     const found = await send("command", study);
@@ -52,11 +55,12 @@ function takeCensus() {
 }
 
 function drawCensus() {
-  const { years = [], undated = 0, formats = [], language, columns = [], faults, unread } = census;
+  const { years = [], undated = 0, formats = [], dating, language, columns = [], faults, unread } = census;
   const [dated, span] = [documentsIn([-Infinity, Infinity]), years.length && spanName([years[0][0], years.at(-1)[0]])];
   const sentences = [
     `Found ${counted(dated + undated, "document")}${language ? `, seemingly in ${languageName(language)}` : ""}.`,
     !dated ? "None has a date." : undated ? `${whole(dated)} are from ${span}, and ${whole(undated)} ${undated > 1 ? "have" : "has"} no date.` : `They are from ${span}.`,
+    dating,
     `Read as ${formats.map(([format, files]) => `${format} (${counted(files, "file")})`).join(", ")}.`,
     `Their columns are ${columns.filter(({ size }) => size).map(({ name }) => name).join(", ")}.`,
   ];

@@ -19,6 +19,7 @@ async function exclusively(part, status, text, work) {
 /** What a key press should do, of `acts`. One that is held down, or typed into a field, does nothing. */
 function onKeys(part, acts) {
   addEventListener("keydown", (event) => {
+    if (part.offsetParent && (event.key === "Escape" || (event.key === "Enter" && event.target === who))) event.target.blur();
     if (!part.offsetParent || event.target.matches("input, select") || event.ctrlKey || event.metaKey || event.altKey) return;
     const act = acts(event.key);
     if (act) event.preventDefault();
@@ -104,6 +105,7 @@ for (const kind of ["random", "doubtful", "disputed"]) {
     step("Choosing uses…", async () => {
       const [word, by] = [current, await myName()];
       const [uses] = await Promise.all([ask(`round/${kind}`, { word, by }), refresh()]);
+      one(".status", ownSenses).replaceChildren();
       if (word === current) round = { kind, uses, at: 0, given: [], by: kind === "disputed" ? "settled" : by };
       return drawCard();
     });

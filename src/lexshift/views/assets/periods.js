@@ -13,7 +13,8 @@ function spans() {
   return (study.periods ?? "").split(/[,;]/).map(years).filter((own) => own.length).map((own) => [own[0], own.at(-1)]);
 }
 
-const setSpans = (own) => set({ periods: own.sort((a, b) => a[0] - b[0]).map(spanName).join(",") });
+const setSpans = (own) => set({ periods: own.map(spanName).join(",") });
+const byYear = (a, b) => a[0] - b[0];
 
 function compareBy(kind) {
   const length = census.years?.length ? census.years.at(-1)[0] - census.years[0][0] : 0;
@@ -28,28 +29,38 @@ function drawComparison() {
   for (const radio of form.elements.compare) Object.assign(radio, { checked: radio.value === kind, disabled: radio.value !== kind && !isPossible[radio.value] });
   for (const part of all("[data-compare]")) part.hidden = part.dataset.compare !== kind;
   const chosen = spans();
-  const row = (span, index) => {
+  const row = (_, index) => {
     const end = (side, text) => {
-      const onchange = ({ target }) => target.value && setSpans(chosen.with(index, span.with(side, Math.round(target.value))));
-      return element("label", {}, text, element("input", { type: "number", value: span[side], ariaLabel: `Period ${index + 1} ${text}`, onchange }));
+      const onchange = ({ target }) => target.value && setSpans(spans().with(index, spans()[index].with(side, Math.round(target.value))));
+      return element("label", {}, text, element("input", { type: "number", ariaLabel: `Period ${index + 1} ${text}`, onchange }));
     };
-    const remove = Object.assign(button("×", () => setSpans(chosen.toSpliced(index, 1))), { ariaLabel: `Remove period ${index + 1}`, hidden: chosen.length < 3 });
-    return element("div", { className: "controls" }, element("b", {}, `Period ${index + 1}`), end(0, "from"), end(1, "to"), counted(documentsIn(span), "document"), remove);
+    const remove = Object.assign(button("×", () => setSpans(spans().toSpliced(index, 1))), { ariaLabel: `Remove period ${index + 1}`, hidden: chosen.length < 3 });
+    return element("div", { className: "controls" }, element("b", {}, `Period ${index + 1}`), end(0, "from"), end(1, "to"), element("span", {}), remove);
   };
-  const divide = () => {
-    const [longest] = chosen.toSorted((a, b) => b[1] - b[0] - (a[1] - a[0]));
-    const free = years.map(([year]) => year).filter((year) => !chosen.some(([first, last]) => first <= year && year <= last));
-    const stop = chosen.find(([first]) => first > free[0])?.[0] ?? Infinity;
-    mark(free.length ? [free[0], free.findLast((year) => year < stop)] : [Math.ceil((longest[0] + longest[1]) / 2), longest[1]]);
-  };
-  redraw(one("#periods"), ...chosen.map(row), element("p", {}, button("Add a period", divide)));
+  // The rows stay in place and in their order, or else a year that is being typed would be lost.
+  const part = one("#periods");
+  if (part.children.length !== chosen.length + 1) redraw(part, ...chosen.map(row), element("p", {}, button("Add a period", addPeriod)));
+  chosen.forEach((span, index) => {
+    const own = part.children[index];
+    one("span", own).textContent = counted(documentsIn(span), "document");
+    all("input", own).forEach((input, side) => input.drawn === span[side] || (input.value = input.drawn = span[side]));
+  });
   drawYears();
+}
+
+/** Of the first years that no period has, or else of the later half of the longest. */
+function addPeriod() {
+  const chosen = spans().sort(byYear);
+  const [longest] = chosen.toSorted((a, b) => b[1] - b[0] - (a[1] - a[0]));
+  const free = census.years.map(([year]) => year).filter((year) => !chosen.some(([first, last]) => first <= year && year <= last));
+  const stop = chosen.find(([first]) => first > free[0])?.[0] ?? Infinity;
+  mark(free.length ? [free[0], free.findLast((year) => year < stop)] : [Math.ceil((longest[0] + longest[1]) / 2), longest[1]]);
 }
 
 /** Make these years a period, and cut back or remove those that it overlaps. */
 function mark([first, last]) {
   const others = spans().flatMap(([from, to]) => (to < first || from > last ? [[from, to]] : from < first ? [[from, first - 1]] : to > last ? [[last + 1, to]] : []));
-  setSpans([...others, [first, last]]);
+  setSpans([...others, [first, last]].sort(byYear));
 }
 
 function drawYears() {

@@ -42,7 +42,7 @@ function storeReview(word, mark) {
   const own = { review: mark, note: note.value, by: who.value.trim() };
   return (storing = storing.catch(() => {}).then(async () => {
     const { html } = await send("review", { word, ...own });
-    one("#reviewed").replaceChildren(...parsed(html).childNodes);
+    one("#reviewed")?.replaceChildren(...parsed(html).childNodes);
     if (rowOf.has(word)) [columns.review[rowOf.get(word)], columns.note[rowOf.get(word)]] = [own.review, own.note];
     if (word === current) known.review = own;
     draw();
@@ -72,7 +72,7 @@ const turn = (by) => () => review(calls[calls.indexOf(current) + by]);
 for (const mark of marks) mark.onclick = onceOnly(() => giveMark(mark.value));
 one("[name=previous]", reviewing).onclick = turn(-1);
 one("[name=next]", reviewing).onclick = turn(1);
-note.onchange = () => reviewed === null || awaiting(one(".status", reviewing), "Storing…", () => storeReview(reviewed, known.review?.review ?? "").then(() => "The note is stored."));
+note.oninput = () => reviewed === null || awaiting(one(".status", reviewing), "", () => storeReview(reviewed, known.review?.review ?? "").then(() => "The note is stored."));
 one("form", reviewing).onsubmit = (event) => {
   event.preventDefault();
   reviewing.focus();

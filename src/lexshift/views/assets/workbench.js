@@ -67,18 +67,32 @@ function followSoon(word = current) {
   resting = setTimeout(() => word === current && awaiting(one("#word-status"), "", refresh), REST_MILLISECONDS);
 }
 
-/** Read more of the word's uses, step by step, for as long as it stays open and is not being reviewed. */
+/** Read more of a word's uses, step by step, for as long as `goesOn` says so. It tells whether all were read. */
+async function readInSteps(word, unread, goesOn) {
+  for (let done = 0, before = -1; before < done && done < unread; ) {
+    if (!goesOn(`${whole(done)} of ${whole(unread)}`)) return false;
+    [before, { done }] = [done, await send("read", {}, { word, start: done })];
+  }
+  return true;
+}
+
+/** For as long as the word stays open and is not being reviewed. */
 function readMore(word, unread) {
   return awaiting(one("#reading"), "", async (isLatest) => {
-    for (let done = 0, before = -1; before < done && done < unread; ) {
-      if (!isLatest() || word !== current || shown === "review") return;
-      one("#reading").textContent = `Reading more of its uses, so these figures may still move: ${whole(done)} of ${whole(unread)}…`;
-      [before, { done }] = [done, await send("read", {}, { word, start: done })];
-    }
-    if (!unread || word !== current) return;
+    const goesOn = (progress) => isLatest() && word === current && shown !== "review" && (one("#reading").textContent = `Reading more of its uses, so these figures may still move: ${progress}…`);
+    if (!unread || !(await readInSteps(word, unread, goesOn)) || word !== current) return;
     await refresh();
     if (shown === "sentences") listUses();
   });
+}
+
+/** So that a table for an article does not depend on which of its words happen to have been opened. */
+async function readAccepted(status) {
+  const accepted = words.filter((_, row) => columns.review[row] === "real");
+  for (const [index, word] of accepted.entries()) {
+    const { unread = 0 } = await ask("word", { word });
+    await readInSteps(word, unread, (progress) => (status.textContent = `Reading more uses of word ${index + 1} of ${accepted.length}, “${word}”: ${progress}…`));
+  }
 }
 
 /** words.js calls this whenever the address changes, with null for the overview. It returns what to show. */
@@ -116,6 +130,7 @@ function liveView(word, view, query) {
 function download(status, file, query, name = `${current} ${file}`) {
   awaiting(status, "Making the file…", async () => {
     if ((file.startsWith("leaders") || query.show === "leaders") && !query.by) throw new Error("First choose a column under “History”, at “who led, by”.");
+    if (file.startsWith("accepted")) await readAccepted(status);
     save(name, "", await (await request(`download/${file}`, query)).blob());
     if (current !== null) await refresh(); // a table or a figure reads all of the word's uses
     return `Saved as “${name}”, among your browser’s downloads.`;
@@ -127,7 +142,7 @@ one("#downloads").onclick = ({ target: { dataset } }) => {
   if (dataset.table) download(status, `${table}.${dataset.table}`, { ...filtered(), ...byColumn() });
   if (dataset.figure) download(status, `figure.${dataset.figure}`, { word: current, ...byColumn(), ...(show && { show }) });
 };
-for (const own of all("[data-download]")) own.onclick = () => download(one(".status", own.parentElement), own.dataset.download, {}, own.dataset.download);
+for (const own of all("[data-download]")) own.onclick = () => download(one(".status", own.parentElement), own.dataset.download, {}, `${one("h1").textContent} ${own.dataset.download}`);
 
 onPart = (block) => {
   const part = all(".part", block.closest(".senses"))[block.dataset.part];
