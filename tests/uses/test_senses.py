@@ -3,9 +3,11 @@
 import itertools
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import binomtest, hypergeom
 
+import lexshift
 from corpora import corpus_of
 from lexshift.change.thresholds import Scored, SenseRule
 from lexshift.corpus.splits import Split
@@ -13,7 +15,7 @@ from lexshift.senses.senses import Senses
 from lexshift.uses.clustering import Clustered
 from lexshift.uses.distances import distance
 from lexshift.uses.evaluation import sense_metrics
-from lexshift.uses.fates import change_of, hypergeometric_cdf
+from lexshift.uses.fates import change_of, fates, hypergeometric_cdf
 from lexshift.uses.grouping import cluster
 from lexshift.uses.sampling import ordinary_words, sample_uses
 from lexshift.uses.shares import with_intervals
@@ -194,3 +196,14 @@ def test_a_sense_came_or_went_only_if_it_is_all_but_absent_in_the_share_shown(
     senses = senses_of(*clustered(*("".join(np.where(order < n, "b", "a")) for n in percents)), split)
     [fate] = (sense.fate for sense in senses.senses if "bb" in sense.label)
     assert (fate.verb, round(100 * fate.before.share), round(100 * fate.after.share)) == (verb, *shown)
+
+
+def test_a_few_long_documents_of_one_period_do_not_discount_the_others_scattered_uses():
+    """As with `Mark` in German plays: single early uses, and later plays that have one sense throughout."""
+    sizes = {1800: [1] * 21, 1900: [40, 40, 40, 40, 20, 20, 20, 20, 10, 10]}
+    rows = [(year, f"{FILLER}. " + "A word. " * size) for year in sizes for size in sizes[year]]
+    corpus = lexshift.read_corpus(
+        pd.DataFrame(rows, columns=["year", "text"]), periods="1800,1900", as_is=True
+    )
+    senses = np.repeat([2] + [1] * 20 + [2, 2, 2, 1, 2, 2, 1, 1, 2, 1], [*sizes[1800], *sizes[1900]])
+    assert fates(corpus, corpus.uses("word"), senses, 3, Split(1, 2), True)[2].verb == "came"
