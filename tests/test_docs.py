@@ -32,6 +32,7 @@ def run_as_typed(page, folder):
     return done
 
 
+@pytest.mark.slow
 def test_the_history_of_environment_runs_as_typed(tmp_path):
     run_as_typed("walkthrough-history.md", tmp_path)
     nature = pd.read_csv(tmp_path / "environment.csv").query("line == 'nature'").set_index("period").value
@@ -39,6 +40,7 @@ def test_the_history_of_environment_runs_as_typed(tmp_path):
     assert "nature" in (tmp_path / "environment.tex").read_text()
 
 
+@pytest.mark.slow
 def test_the_walkthrough_runs_as_typed(tmp_path):
     done = run_as_typed("walkthrough.md", tmp_path)
     assert "What came and what went" in (tmp_path / "changes.html").read_text("utf-8")
@@ -86,3 +88,10 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
+
+
+def test_the_manual_stays_short():
+    assert (
+        sum(len(page.read_text("utf-8").split()) for page in PAGES if page.name != "CONTRIBUTING.md")
+        <= 20_000
+    )

@@ -74,6 +74,7 @@ def test_a_cluster_stores_the_bytes_of_a_local_run(dask, corpus, tmp_path, monke
 
 
 @pytest.mark.filterwarnings("ignore::lexshift.LexshiftWarning")
+@pytest.mark.slow
 def test_a_scan_is_spread_over_the_workers_and_finds_the_same_senses(dask, tmp_path, monkeypatch):
     text = lexshift.read_corpus(letters(), **READING)
     [jobs] = plan(text, (), Settings(), "contextual")

@@ -16,6 +16,8 @@ from lexshift.engine.cache import resumable_cache
 from lexshift.engine.jobs import plan
 from lexshift.engine.settings import Settings
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def temporary(tmp_path, monkeypatch):

@@ -9,6 +9,8 @@ from pipeline.projects import new_project, stages_run
 from scipy.stats import spearmanr
 from standins import BENCHMARKS, stand_in, write_all
 
+pytestmark = pytest.mark.slow
+
 SENTENCES = 800
 
 

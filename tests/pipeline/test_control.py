@@ -2,8 +2,11 @@
 
 import json
 
+import pytest
 from pipeline.projects import new_project
 from standins import write_all
+
+pytestmark = pytest.mark.slow
 
 REAL, CONTROL = "semeval-english", "semeval-english-shuffled"
 

@@ -12,7 +12,10 @@ from standins import write_semeval_folder
 
 from lexshift.files import Format
 
-pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")  # the texts are tiny
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning"),  # the texts are tiny
+]
 RUNS = 5
 
 

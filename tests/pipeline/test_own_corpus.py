@@ -12,7 +12,10 @@ from lexshift.errors import InputError
 from lexshift.project.corpora import _params_listing
 from lexshift.project.tracking.query import finished_runs
 
-pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")  # the texts are tiny
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning"),  # the texts are tiny
+]
 
 
 def write_texts(folder, seed):

@@ -15,7 +15,10 @@ from corpora import CHANGED, TARGETS, topical
 from lexshift.errors import InputError
 from lexshift.models import TRI, check_model
 
-pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")  # the texts are tiny
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning"),  # the texts are tiny
+]
 CONTRIBUTING = (Path(__file__).parents[2] / "CONTRIBUTING.md").read_text("utf-8")
 MODEL, THRESHOLD = re.findall(r"```python\n(.*?)```", CONTRIBUTING, re.DOTALL)[:2]
 (PYPROJECT,) = re.findall(r"```toml\n(.*?)```", CONTRIBUTING, re.DOTALL)

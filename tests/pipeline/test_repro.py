@@ -18,6 +18,8 @@ from lexshift.project.stored import stored_result
 from lexshift.project.tracking.query import finished_runs
 from lexshift.project.tracking.store import open_store
 
+pytestmark = pytest.mark.slow
+
 MANUAL = Path(__file__).parents[2] / "docs/experiments.md"
 
 

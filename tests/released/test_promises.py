@@ -19,7 +19,10 @@ from lexshift.migrations.runs import FIRST_REVISIONS
 from lexshift.project.evaluate import EVALUATION_REVISION
 from lexshift.project.stored import stored_result
 
-pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")  # the text is tiny
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning"),  # the text is tiny
+]
 FIRST, SECOND = "98c6456", "f082d4a"
 
 
