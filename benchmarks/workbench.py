@@ -10,6 +10,8 @@ import time
 import requests
 from common import hardware, show
 
+LOOKING_SECONDS = 5
+
 
 def main(folder: str, result: str, *words: str) -> None:
     command = [sys.executable, "-m", "lexshift", "serve", folder, "--no-browser"]
@@ -25,7 +27,9 @@ def main(folder: str, result: str, *words: str) -> None:
             return time.perf_counter() - start
 
         try:
-            show(hardware(), "the overview, with loading the result", seconds(""))
+            session.get(f"{address}studies")  # as the first page does, whereupon the newest result is loaded
+            time.sleep(LOOKING_SECONDS)
+            show(hardware())
             show(
                 "a search runs",
                 "word",
@@ -39,6 +43,7 @@ def main(folder: str, result: str, *words: str) -> None:
                     study = {"name": "meanwhile", "sources": ["un-debates"], "every": "10"}
                     session.post(f"{address}start", json=study).raise_for_status()
                     time.sleep(5)
+                show(is_searching, "the overview", seconds(""))
                 for word in words:
                     pages = ({}, {"sort": "date"}, {"sort": "right", "start": 1000})
                     show(

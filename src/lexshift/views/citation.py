@@ -20,6 +20,7 @@ def release_year() -> int:
     return int(_citation()["date-released"].year)
 
 
+@cache
 def _citation() -> Any:
     return YAML(typ="safe", pure=True).load(template_folder() / "CITATION.cff")
 
