@@ -1,6 +1,7 @@
 """The works to cite for a result, from CITATION.cff."""
 
 from collections.abc import Collection
+from functools import cache
 from typing import Any
 
 from ruamel.yaml import YAML
