@@ -244,8 +244,6 @@ def test_english_gets_its_senses_without_pytorch_or_telemetry(corpus, tmp_path):
     script = """
 import os, sys
 import lexshift
-
-pytestmark = pytest.mark.slow
 early, late = (text.split("|") for text in sys.argv[1:])
 result = lexshift.detect(early, late, targets=["bank", "dog", "stove"], model="contextual",
                          threshold="mu", runs=1, encoder="english")

@@ -189,7 +189,9 @@ def test_a_study_takes_any_name_and_is_varied_renamed_and_removed_with_its_label
     page.get_by_label("Value").select_option("FRA")
     press(run(page, "varied"), "Rename")
     page.keyboard.type("हिन्दी\n")
-    expect(study(page, "हिन्दी").locator("pre")).to_contain_text("--where=country=FRA")
+    command = study(page, "हिन्दी").locator("pre")
+    expect(command).to_contain_text("--save=results/हिन्दी")  # the heading has the name while it is typed
+    expect(command).to_contain_text("--where=country=FRA")
     renamed = lexshift.load(server.folder / "results/हिन्दी")
     assert (renamed.title, renamed.accepted.note.tolist()) == ("हिन्दी", ["kept"])
     press(first, "Remove")

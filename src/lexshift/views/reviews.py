@@ -41,11 +41,8 @@ def accepted(found: Findings) -> "pd.DataFrame":
                 own = told.name, told.shares, told.example.text, told.example.source
                 cells |= {f"{side}_{name}": cell for name, cell in zip(_OF_A_SENSE, own, strict=True)}
     of_senses = (f"{side}_{name}" for side in ("earlier", "later") for name in _OF_A_SENSE)
-    return (
-        pd.DataFrame(rows, columns=["word", "change", *of_senses, "counted_from", "note"])
-        .fillna("")
-        .astype("str")
-    )
+    columns = ["word", "change", *of_senses, "counted_from", "note"]
+    return pd.DataFrame(rows, columns=columns, dtype=object).fillna("").astype("str")
 
 
 def accepted_for_print(found: Findings) -> "pd.DataFrame":
