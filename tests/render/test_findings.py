@@ -93,7 +93,7 @@ def test_a_large_search_judges_few_words_and_the_others_on_request_and_encodes_n
     result, tmp_path, monkeypatch, capsys
 ):
     monkeypatch.setenv("LEXSHIFT_CACHE", str(tmp_path))
-    for name, value in {"FEW_WORDS": 10, "_ROUND_WORDS": 3, "_ROUND_LEADS": 1}.items():
+    for name, value in {"FEW_WORDS": 10, "_ROUND_WORDS": 4}.items():
         monkeypatch.setattr(f"lexshift.uses.survey.{name}", value)
     monkeypatch.setattr("lexshift.engine.jobs.FEW_WORDS", 10)
     found = lexshift.detect(letters(), dim=20, jobs=1, **READING)

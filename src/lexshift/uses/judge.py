@@ -25,6 +25,7 @@ ENOUGH = 0.25
 _OF_NEW_SENSE, _OF_DRIFT, _OF_TOPICAL_DRIFT = 0.075, 1.5, 6
 _TWO_SENSES = 0.37  # how widely the uses of a word with two senses are spread, as a part of a new sense
 _FIRST_USES = 40  # a side
+_CLEAR_P = 1e-4  # so small a p outlasts the correction for a search's thousands of words
 
 Judgements = NDArray[np.void]
 """A table of the type `JUDGEMENT`, with a row for each word."""
@@ -81,8 +82,12 @@ class Judge:
         self._sizes |= dict.fromkeys(ids.tolist(), size)
 
     def _is_in_doubt(self, word: int) -> bool:
-        low, _, high = self.shares(self.moves(word))
-        return low < ENOUGH < high
+        """Whether the change may be large enough, and its size or its test is not yet clear."""
+        low, _, high = self.shares(moves := self.moves(word))
+        return high > ENOUGH and (low < ENOUGH or self._p(moves) > _CLEAR_P)
+
+    def _p(self, moves: Moves) -> float:
+        return p_of_uses(self.scan.units, moves.uses, moves.vectors)
 
     def _judgement(self, word: int) -> Judgement:
         moves = self.moves(word)
@@ -92,4 +97,4 @@ class Judge:
         finding: Finding = "meaning" if moved >= ENOUGH else "same"
         if moved < ENOUGH <= self.share(moves, moves.in_all.distance - moves.in_meaning.distance):
             finding = "name" if moves.is_of_names else "grammar"
-        return Judgement(word, moved, p_of_uses(self.scan.units, moves.uses, moves.vectors), finding)
+        return Judgement(word, moved, self._p(moves), finding)

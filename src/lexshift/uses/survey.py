@@ -29,8 +29,7 @@ Floats = NDArray[np.float64]
 FEW_WORDS = 200  # all of so few are judged
 
 _GLANCE_USES, _CLOSER_USES, _CLOSER_SHARE = 8, 25, 0.3  # a side, and the share of the words that get more
-_ROUND_WORDS, _ROUND_LEADS = 45, 5
-_LEAST_YIELD, _MOST_ROUNDS = 0.15, 12
+_ROUND_WORDS, _LEAST_YIELD, _MOST_ROUNDS = 50, 0.15, 12
 _SIGNIFICANT, _AMPLE_UNITS = 0.05, 20
 _PERIODS_A_SAMPLE, _MOST_SAMPLES = 4, 3
 # For the progress shown: judging so many words costs as much as the gauge and the lexicon, and as a search.
@@ -132,14 +131,18 @@ def _sifted(sifter: Judge, ids: Ids, advance: Advance) -> dict[int, float]:
 def _judged_in_rounds(
     judge: Judge, targets: Ids, ranked: Sequence[int], leads: Sequence[int], advance: Advance
 ) -> list[Judgement]:
-    """Go down the sifter's ranking and the witness's, for as long as the rounds still find changes."""
+    """Go down the sifter's ranking and the witness's, each round down the one that last found more.
+
+    The sifter sees near senses better, and the witness a sense that only a part of the uses have.
+    """
     found, waiting, rounds = judge.judge(targets, unseen), set(ranked), _MOST_ROUNDS
-    queues = [(_each_once(ranked, waiting), _ROUND_WORDS), (_each_once(leads, waiting), _ROUND_LEADS)]
-    while rounds and (words := [word for queue, size in queues for word in islice(queue, size)]):
-        found += (new := judge.judge(np.array(words), part_of(advance, 1 / _MOST_ROUNDS)))
-        rounds -= 1
-        if np.mean([own.moved >= ENOUGH and own.p <= _SIGNIFICANT for own in new]) < _LEAST_YIELD:
-            break
+    yields = {_each_once(queue, waiting): np.inf for queue in (ranked, leads)}
+    while rounds and yields[queue := max(yields, key=yields.__getitem__)] >= _LEAST_YIELD:
+        yields[queue] = 0
+        if words := list(islice(queue, _ROUND_WORDS)):
+            found += (new := judge.judge(np.array(words), part_of(advance, 1 / _MOST_ROUNDS)))
+            yields[queue] = float(np.mean([own.moved >= ENOUGH and own.p <= _SIGNIFICANT for own in new]))
+            rounds -= 1
     advance(rounds / _MOST_ROUNDS)
     return found
 
