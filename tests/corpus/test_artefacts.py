@@ -187,7 +187,7 @@ def test_a_word_that_is_rare_and_then_common_is_in_a_list():
     assert result.appeared.word.tolist() == ["modem"]
 
 
-def test_the_summary_counts_the_words_that_could_not_be_judged(early, late, capsys):
+def test_the_summary_counts_the_words_that_could_not_be_judged(early, late, capsys, tmp_path):
     rare = early.assign(text=early.text.mask(early.index == 0, early.text + " Bala once bama."))
     with pytest.warns(lexshift.LexshiftWarning, match="nowhere"):
         result = lexshift.detect(
@@ -196,6 +196,11 @@ def test_the_summary_counts_the_words_that_could_not_be_judged(early, late, caps
     print_ranking(result, 5, with_words=False)
     assert "2 of the 3 could not be judged" in capsys.readouterr().err
     assert "1 of 3 words changed, 2 could not be judged" in repr(result)
+    assert [(own.rank, own.ranked) for own in map(result.explain, ["mouse", "once"])] == [(1, 1), (None, 1)]
+    result.report(tmp_path / "page.html")
+    page = " ".join((tmp_path / "page.html").read_text("utf-8").split())
+    assert "Of 3 chosen words" in page and "2 of them could not be judged" in page
+    assert "We scored 1 chosen word " in page and "lexshift gave 1 warning" in page
 
 
 def test_a_star_stands_for_any_letters(early, late):

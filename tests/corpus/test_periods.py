@@ -124,6 +124,11 @@ def test_two_digit_years_are_refused(read):
         read(dated("3/4/61", "3/4/12"), every=10)
 
 
+def test_one_two_digit_year_is_left_out_like_any_unusable_date(read):
+    with pytest.warns(LexshiftWarning, match=r"Left out 1 document.*row 2.*'3/4/61'.*century"):
+        assert list(read(dated("1960", "3/4/61", "2012"), every=10).periods) == ["1960", "2012"]
+
+
 @pytest.mark.parametrize(
     "written",
     [

@@ -121,7 +121,7 @@ def test_targets_of_any_model_make_a_page_even_if_some_are_missing(tmp_path, vis
     assert sorted(listed(page)) == sorted(targets)
     assert page.locator("[data-word]").count() == 4
     page.get_by_role("link", name="absent").click()
-    expect(page.locator(".entry:visible")).to_contain_text("It has no score.")
+    expect(page.locator(".entry:visible")).to_contain_text("It could not be judged, and has no rank.")
 
 
 def test_the_same_result_gives_the_same_bytes(result, report, tmp_path):

@@ -160,7 +160,7 @@ def test_reviews_are_in_the_ranking_the_tables_and_the_offline_page_and_survive_
         expect(page.locator(".live .finding blockquote")).to_have_count(6)
         marked.append(page.locator(".live h2").text_content())
         page.keyboard.type(keys)
-    expect(bar).to_contain_text("That was the last")
+    expect(bar).to_contain_text("Every call has a mark")
     page.get_by_role("link", name="← Ranking").click()
     expect(page.locator("#reviewed")).to_contain_text("2 have been reviewed, and 1 of those (50%) is real")
     expect(page.locator("td.review:not(:empty)")).to_have_text(["real", "topic"])
@@ -182,7 +182,36 @@ def test_reviews_are_in_the_ranking_the_tables_and_the_offline_page_and_survive_
     assert "U+" not in (latex := saved("words as .tex")) and latex.count(r"$\rightarrow$") == 2
     offline = saved("Save as a page to send")
     assert "(50%) is real" in offline and "fetch(" not in offline and MARKUP not in offline
+    assert accepted.compared[0] == "1900, 2000" and "share in 1900 and 2000" in latex
 
     lexshift.detect(table, periods="1890-1910,2000", as_is=True, seed=1).save(folder)
     again = lexshift.load(folder).table.set_index("word").loc[marked]
     assert again.review.tolist() == ["real", "topic"] and again.note.iloc[1] == "(reviewed for 1900, 2000)"
+
+
+def test_no_review_replaces_another_persons(serve, tab):
+    server = serve()
+    result = lexshift.detect(server.folder / "speeches.csv", periods="1900,2000", as_is=True)
+    result.save(folder := server.folder / "results/team")
+    result.review("mouse", "topic", "only computers", by="First")
+    page = tab(server.address + "result/results/team/-/")
+    page.get_by_role("button", name="Go through the calls").click()
+    page.get_by_label("Your name").fill("Second")
+    page.keyboard.press("Enter")
+    expect(bar := page.locator("#reviewing")).to_contain_text("First marked it as topic.")
+
+    def marked(name, said):
+        expect(bar).to_have_attribute("aria-busy", "false")
+        bar.locator(f"button[value='{name}']").click()
+        expect(bar).to_contain_text(said)
+        found = lexshift.load(folder)
+        return *found.table.set_index("word").loc["mouse", ["review", "note"]], len(found.accepted)
+
+    assert marked("real", "is marked as real") == (
+        "disputed",
+        "First: topic, only computers; Second: real",
+        0,
+    )
+    assert marked("", "is taken away") == ("topic", "only computers", 0)
+    result.review("mouse", "real", by="first")
+    assert marked("real", "is marked as real") == ("real", "", 1)

@@ -359,7 +359,8 @@ class Result(Findings):
     def review(self, word: str, review: Mark, note: str = "", *, by: str = "") -> None:
         """Store what you make of a word's call: a `real` change, a `topic`, a `spelling` or an `error`.
 
-        The `table` then has the columns `review` and `note`. With '' for both, the review is taken away.
+        The `table` then has the columns `review` and `note`. With '' for both, your review is taken away.
+        A call that two people, named by `by`, marked differently is `disputed`, and is not accepted.
 
         >>> result.save("reviewed")
         >>> result.review("mouse", "real", "the device")

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from lexshift.corpus.read import source_labels
-from lexshift.corpus.where import Condition, all_hold
+from lexshift.corpus.where import Condition, all_hold, value_key
 from lexshift.errors import InputError
 from lexshift.progress import Advance, unseen
 from lexshift.readers import dates
@@ -75,9 +75,10 @@ class Census(Reader):
     def values(self) -> dict[str, Counter[str]]:
         """By the key of each column, how many documents have each of its values."""
         counts = defaultdict[str, Counter[str]](Counter, {key: Counter() for key in self.headings})
+        spellings: dict[tuple[str, str], str] = {}  # a filter ignores case, so the list does too
         for _, cells in self.rows:
             for key in filter(cells.get, cells):
-                counts[key][cells[key]] += 1
+                counts[key][spellings.setdefault((key, value_key(cells[key])), cells[key])] += 1
         return counts
 
     def years(self, where: Sequence[str]) -> Counter[int | None]:

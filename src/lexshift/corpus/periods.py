@@ -194,12 +194,9 @@ class Sorter:
         return self._groups.setdefault(value_key(value), " ".join(value.split()))
 
     def _undated(self, document: Document) -> str | None:
-        if dates.has_short_year(document.date):
-            raise InputError(
-                f"{document.name}: the date {quoted(document.date)} does not say its century. "
-                "Write years with four digits."
-            )
         written = f": {quoted(document.date)}" if document.date else ""
+        if dates.has_short_year(document.date):
+            written += ", which does not say its century; write years with four digits"
         if is_other_calendar(document.date[:100]):
             written += ", which seems to be of another calendar; give its Gregorian year"
         if document.doubt and not written:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lexshift.change.verdicts import stated_split
+from lexshift.change.verdicts import count_unjudged, stated_split
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.splits import DICTIONARY_MIN_COUNT, Ids, Split
 from lexshift.explain.explanation import Analogy, Explanation, Neighbour, Usage
@@ -30,7 +30,7 @@ def explain_all(
 ) -> list[Explanation]:
     """The evidence for any words of the corpus, whether or not they are in the ranking `table`."""
     ranks, rows, splits = rows_of(corpus, table, ids)
-    evidence, ranked = _Evidence(corpus, spaces, ids, splits), int(table.score.notna().sum())
+    evidence, ranked = _Evidence(corpus, spaces, ids, splits), len(table) - count_unjudged(table)
     has_many = len(corpus.periods) > 2
     leans = list(timelines(corpus, ids, splits)) if has_many else [None] * len(ids)
     explanations = []

@@ -85,7 +85,7 @@ class Explanation:
     def verdict(self) -> str:
         row, changed = self.row, "different" if self.in_groups else "changed"
         if self.rank is None:
-            return "It has no score." if row else "It is not in the ranking."
+            return "It could not be judged, and has no rank." if row else "It is not in the ranking."
         if row.get("kind") == "unknown" and not self.warning.startswith(CANNOT_TELL.capitalize()):
             return "The search only glanced at it, and gave no verdict. It has now been read by itself."
         figures = f"score {row['score']:.3g}"

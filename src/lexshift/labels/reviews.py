@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 Mark = Literal["real", "topic", "spelling", "error", ""]
 MARKS: tuple[Mark, ...] = get_args(Mark)[:-1]
+DISPUTED = "disputed"
 
 
 class Review(BaseModel):
@@ -25,17 +26,28 @@ class Review(BaseModel):
     periods: list[str] = []
 
 
-def with_reviews(table: "pd.DataFrame", reviews: Mapping[str, Review], corpus: Corpus) -> "pd.DataFrame":
+Reviews = dict[str, Review]
+"""One word's reviews, by the `column_key` of each reviewer's name."""
+
+
+def with_reviews(table: "pd.DataFrame", reviews: Mapping[str, Reviews], corpus: Corpus) -> "pd.DataFrame":
     """The ranking with the columns `review` and `note`, once any word has either."""
     import pandas as pd
 
     if not reviews:
         return table
-    cells = {}
-    for word, own in reviews.items():
-        is_stale = own.periods and own.periods != list(corpus.periods)
-        stale = f" (reviewed for {', '.join(own.periods)})" if is_stale else ""
-        cells[corpus.find(word)] = own.review, (own.note + stale).strip()
+    cells = {corpus.find(word): review_cells(own, corpus) for word, own in reviews.items()}
     cells.pop(None, None)
     rows = [cells.get(corpus.find(word), ("", "")) for word in table.word]
     return table.join(pd.DataFrame(rows, table.index, ["review", "note"], "str"))
+
+
+def review_cells(reviews: Reviews, corpus: Corpus) -> tuple[str, str]:
+    """The mark on which the reviewers agree, or `DISPUTED`; and their notes, which then give each mark."""
+    marks, notes = {own.review for own in reviews.values()} - {""}, []
+    for own in reviews.values():
+        is_stale = own.periods and own.periods != list(corpus.periods)
+        said = ", ".join(filter(None, [own.review * (len(marks) > 1), own.note]))
+        said = f"{said} (reviewed for {', '.join(own.periods)})".strip() if is_stale else said
+        notes.append(f"{own.by}: {said}" if said and own.by and len(reviews) > 1 else said)
+    return DISPUTED if len(marks) > 1 else "".join(marks), "; ".join(filter(None, notes))

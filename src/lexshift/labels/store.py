@@ -13,7 +13,7 @@ from lexshift.errors import InputError, listed, unknown, warn
 from lexshift.labels.agreement import NONE, RIGHT, UNDECIDED, WRONG, majority
 from lexshift.labels.examples import uses_in
 from lexshift.labels.finder import Finder, spelled
-from lexshift.labels.reviews import Review
+from lexshift.labels.reviews import Review, Reviews
 from lexshift.labels.stored import Columns, Stored, lock
 from lexshift.readers.document import column_key
 
@@ -215,15 +215,21 @@ class Annotations:
             stored.senses[word] = senses
 
     @property
-    def reviews(self) -> dict[str, Review]:
+    def reviews(self) -> dict[str, Reviews]:
         return {spelled(self._corpus, word): own for word, own in self._stored.reviews.items()}
 
     def set_review(self, word: str, review: Review) -> None:
-        """One with neither a mark nor a note takes the earlier one away."""
+        """One with neither a mark nor a note takes the person's earlier one away.
+
+        Other people's stay. A review without a name is anybody's, so the next one replaces it.
+        """
         with self.editing():
-            for spelling in self._spellings(word, self._stored.reviews):
-                del self._stored.reviews[spelling]
-            self._stored.reviews |= {word: review} if review.review or review.note else {}
+            person, kept = column_key(review.by), Reviews()
+            for spelling in list(self._spellings(word, self._stored.reviews)):
+                kept |= self._stored.reviews.pop(spelling)
+            kept = {other: own for other, own in kept.items() if other not in (person, "")}
+            kept |= {person: review} if review.review or review.note else {}
+            self._stored.reviews |= {word: dict(sorted(kept.items()))} if kept else {}
 
     def set_labels(self, word: str, column: str, labels: Mapping[str, str]) -> None:
         with self.editing():

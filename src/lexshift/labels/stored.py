@@ -17,7 +17,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from lexshift.errors import DamagedError, InputError, LexshiftError
 from lexshift.files import MANIFEST, digest, file_digest, write_text
-from lexshift.labels.reviews import Review
+from lexshift.labels.reviews import Reviews
 
 FORMAT, VERSION = "lexshift annotations", 3
 IN_RESULT = "annotations.json"
@@ -40,7 +40,7 @@ class Stored(BaseModel):
     learnt : the words whose senses are learnt from their labels, each with its example phrases, if any.
     definitions : for such words, the texts that define senses. Version 2 has none.
     senses : by word, its own senses in the order of their keys in the workbench. '' is one that was removed.
-    reviews : by word, the reader's judgement of its call. Version 2 has neither these nor `senses`.
+    reviews : by word, each reader's judgement of its call. Version 2 has neither these nor `senses`.
     sheets : for a hash of each sheet that was taken, the name of its annotator.
     """
 
@@ -53,7 +53,7 @@ class Stored(BaseModel):
     learnt: dict[str, dict[str, str]] = {}
     definitions: dict[str, dict[str, str]] = {}
     senses: dict[str, list[str]] = {}
-    reviews: dict[str, Review] = {}
+    reviews: dict[str, Reviews] = {}
     sheets: dict[str, str] = {}
 
     @classmethod
@@ -87,10 +87,10 @@ class Stored(BaseModel):
         for word, columns in other.labels.items():
             for column, labels in columns.items():
                 self.labels.setdefault(word, {}).setdefault(column, {}).update(labels)
-        for part in ("names", "learnt", "definitions"):
+        for part in ("names", "learnt", "definitions", "reviews"):
             for word, texts in getattr(other, part).items():
                 getattr(self, part).setdefault(word, {}).update(texts)
-        for part in ("senses", "reviews", "sheets"):
+        for part in ("senses", "sheets"):
             getattr(self, part).update(getattr(other, part))
 
     @classmethod

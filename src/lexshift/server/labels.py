@@ -101,9 +101,9 @@ def routes(shelf: Shelf) -> Blueprint:
         return {"said": "The senses are the model's again. Your labels are kept."}
 
     @labels.post("/review")
-    def review(name: str) -> dict[str, str]:
+    def review(name: str) -> dict[str, Any]:
         with shelf.opened(name) as result:
-            result.review(**dict(Review.model_validate(request.json)))
-            return {"html": live_reviews(result)}
+            result.review(**dict(own := Review.model_validate(request.json)))
+            return live_reviews(result, own.word)
 
     return labels

@@ -16,6 +16,7 @@ from lexshift.corpus.census import TABLE_SUFFIXES, Census, proposed_periods
 from lexshift.corpus.concordance import Concordance
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.preview import preview
+from lexshift.corpus.splits import DICTIONARY_MIN_COUNT
 from lexshift.errors import InputError
 from lexshift.readers.dates import span
 from lexshift.readers.options import reading_options
@@ -130,7 +131,9 @@ def routes(folder: Path) -> Blueprint:
                     try:
                         periods = Concordance.of(corpus, word).uses.periods
                         uses = [(own, int((periods == at).sum())) for at, own in enumerate(corpus.periods)]
-                        found.append({"word": word, "uses": uses})
+                        counts = sorted(count for _, count in uses)
+                        is_rare = not forms and sum(counts[:-1]) < DICTIONARY_MIN_COUNT
+                        found.append({"word": word, "uses": uses, "isRare": is_rare})
                     except InputError as error:
                         found.append({"word": word, "fault": said(error, folder)["text"]})
         return found

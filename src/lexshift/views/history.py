@@ -220,7 +220,10 @@ class History:
         senses = self.senses
         yield f"Its first sure use is of {date_of(own.sure)}.", [quoted(own.sure[0])]
         if n := len(own.doubtful):
-            earlier = f"{counted(n, 'earlier use')}, from {date_of(own.doubtful)} on"
+            since = date_of(own.doubtful)
+            earlier = f"{counted(n, 'earlier use')}, from {since} on"
+            if since == date_of(own.sure):
+                earlier = f"{counted(n, 'other use')} of that date"
             text = f"It may also be the sense of {earlier}." + " This is among the likeliest." * (n > 1)
             yield text, [quoted(self._likeliest(own.doubtful)[0])]
         if own.took_hold:

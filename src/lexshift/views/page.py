@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexshift.change.verdicts import count_unjudged, is_glanced
+from lexshift.change.verdicts import count_unjudged, is_glanced, is_unjudged
 from lexshift.corpus.concordance import Concordance
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.imbalance import control_of
@@ -14,9 +14,11 @@ from lexshift.corpus.suggestions import id_of
 from lexshift.corpus.units import Units
 from lexshift.engine.findings import Findings
 from lexshift.engine.registry import built_in
+from lexshift.errors import counted
 from lexshift.explain.quotation import Example, quoted
 from lexshift.files import write_text
 from lexshift.labels.agreement import disputed
+from lexshift.labels.reviews import Reviews, review_cells
 from lexshift.models.base import Scorer
 from lexshift.progress import progress
 from lexshift.uses.fates import CHANGED_KINDS
@@ -93,8 +95,9 @@ def write_page(
     with progress("Gathering evidence for the report", None):
         shown = list(dict.fromkeys([*leading, *with_senses[: len(leading)], *chosen, *newcomers]))
         entries = _entries(found, shown, words, histories)
+        notes = [*found.notes, *_of_warnings(len(found.warnings))]
         page = _render(
-            found, entries, title=title or found.title, leading=leading, chosen=chosen, notes=found.notes
+            found, entries, title=title or found.title, leading=leading, chosen=chosen, notes=notes
         )
     data = payload(
         found, {word: entry.view.gloss for word, entry in entries.items()}, MOST_BYTES - len(page.encode())
@@ -112,8 +115,18 @@ def live_page(found: Findings, home: str) -> str:
     return page.replace(_PAYLOAD, payload(found, dict.fromkeys(leading, ()), None))
 
 
-def live_reviews(found: Findings) -> str:
-    return str(_macros().reviewed(reviews.tally(found), reviews.accepted(found)))
+def live_reviews(found: Findings, word: str) -> dict[str, Any]:
+    """All on the page that follows from a review of the word."""
+    own = _reviews_of(found, word)
+    return {
+        "html": str(_macros().reviewed(reviews.tally(found), reviews.accepted(found))),
+        "cells": review_cells(own, found.corpus),
+        "reviews": [review.model_dump() for review in own.values()],
+    }
+
+
+def _reviews_of(found: Findings, typed: str) -> Reviews:
+    return found.accounts.annotations.reviews.get(Concordance.spelling(found.corpus, typed), {})
 
 
 def live_entry(found: Findings, typed: str, history: History | None) -> dict[str, Any]:
@@ -140,11 +153,15 @@ def live_entry(found: Findings, typed: str, history: History | None) -> dict[str
             earlier, later = (own and own.label for own in senses.turning)
             parts["cells"] = {"kind": senses.kind, "earlier_sense": earlier, "later_sense": later}
             parts["called"] = _macros().called_word(entry.view.word, senses)
-    review = accounts.annotations.reviews.get(word)
     return parts | {
         "html": _macros().entry(word, entry, _SENTENCES),
-        "review": review and review.model_dump(),
+        "reviews": [review.model_dump() for review in _reviews_of(found, word).values()],
     }
+
+
+def _of_warnings(count: int) -> list[str]:
+    said = f"lexshift gave {counted(count, 'warning')} about the texts or the words. Warnings can name files"
+    return [f"{said}, so they are not on this page; ask whoever made it."] if count else []
 
 
 def _macros() -> Any:
@@ -166,7 +183,7 @@ def _entries(
 def _render(found: Findings, entries: dict[str, Entry], home: str = "", **parts: Any) -> str:
     """The page, but for its payload."""
     corpus, analysis, ranking, settings = found.corpus, found.analysis, found.ranking, found.settings
-    scored = ranking.table[ranking.table.score.notna()]
+    scored = ranking.table[~is_unjudged(ranking.table)]
     background = np.empty(0) if settings["searched"] else ranking.background
     called = scored.word[(scored.changed == 1) & ("moved" in scored)][:_FINDINGS]
     return rendered(

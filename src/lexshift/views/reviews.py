@@ -33,15 +33,18 @@ def accepted(found: Findings) -> "pd.DataFrame":
 
     table, rows = found.table, []
     for row in table[table.review == "real"].to_dict("records") if "review" in table else ():
-        rows.append(cells := {"word": row["word"], "note": row["note"]})
+        rows.append(
+            cells := {"word": row["word"], "compared": ", ".join(found.corpus.periods), "note": row["note"]}
+        )
         if senses := found.accounts.get(row["word"]):
-            cells |= {"change": headline(senses), "counted_from": how_many(senses)}
+            whose = ", in senses learnt from a reader" * (senses.source == "learnt")
+            cells |= {"change": headline(senses), "counted_from": how_many(senses) + whose}
             for told in finding(senses):
                 side = "later" if told.is_later else "earlier"
                 own = told.name, told.shares, told.example.text, told.example.source
                 cells |= {f"{side}_{name}": cell for name, cell in zip(_OF_A_SENSE, own, strict=True)}
     of_senses = (f"{side}_{name}" for side in ("earlier", "later") for name in _OF_A_SENSE)
-    columns = ["word", "change", *of_senses, "counted_from", "note"]
+    columns = ["word", "compared", "change", *of_senses, "counted_from", "note"]
     return pd.DataFrame(rows, columns=columns, dtype=object).fillna("").astype("str")
 
 
@@ -58,4 +61,6 @@ def accepted_for_print(found: Findings) -> "pd.DataFrame":
         for name, shares, example, source in [[row[f"{side}_{part}"] for part in _OF_A_SENSE]]
         if name or (side == "later" and not row["earlier_sense"])
     ]
-    return pd.DataFrame(rows, columns=["word", "sense", "share of the uses", "example"], dtype="str")
+    periods = found.corpus.periods  # among more, each share names its own
+    shares = f"share in {' and '.join(periods)}" if len(periods) == 2 else "share of the uses"
+    return pd.DataFrame(rows, columns=["word", "sense", shares, "example"], dtype="str")

@@ -88,9 +88,9 @@ function preview() {
 function checkWords() {
   return awaiting(one("#words-status"), study.targets?.trim() ? "Looking for these words…" : "", async (isLatest) => {
     const found = study.targets?.trim() ? await send("words", study) : [];
-    const line = ({ word, uses, fault }) => {
-      const isLacking = fault || uses.filter(([, count]) => count).length < 2;
-      return element("li", { className: isLacking ? "warning" : "" }, fault ?? `${word}: ${uses.map(([period, count]) => `${whole(count)} in ${period}`).join(", ")}`);
+    const line = ({ word, uses, isRare, fault }) => {
+      const isLacking = fault || isRare || uses.filter(([, count]) => count).length < 2;
+      return element("li", { className: isLacking ? "warning" : "" }, fault ?? `${word}: ${uses.map(([period, count]) => `${whole(count)} in ${period}`).join(", ")}${isRare ? "; too few for a verdict" : ""}`);
     };
     if (isLatest()) one("#words").replaceChildren(...found.map(line));
   });

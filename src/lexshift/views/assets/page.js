@@ -6,7 +6,7 @@ const CHANGED = areGroups ? "different" : "changed";
 
 const columns = { ...data.columns };
 const words = columns.word;
-columns.rank = words.map((_, row) => (columns.score[row] === null ? null : row + 1));
+columns.rank = words.map((_, row) => (columns.score[row] === null || columns.warning?.[row]?.startsWith("cannot tell") ? null : row + 1));
 const isLive = Boolean(one(".live"));
 for (const key of isLive ? ["review", "note"] : []) columns[key] ??= words.map(() => "");
 const has = (key) => columns[key]?.some((value) => value !== null && value !== "");

@@ -8,13 +8,15 @@ const isReviewed = (word) => columns.review[rowOf.get(word)];
 const review = (word) => word !== undefined && (location.hash = viewAddress(word, "review"));
 let reviewed = null; // the word whose evidence has been in view long enough to be marked
 let storing = Promise.resolve();
+const isMine = ({ by }) => !by || plain(by) === plain(who.value.trim());
+const myReview = () => known.reviews?.find(isMine);
 
 function drawReview() {
   const at = calls.indexOf(current);
   const done = `${whole(calls.filter(isReviewed).length)} reviewed.`;
-  const by = known.review?.by ? ` This one by ${known.review.by}.` : "";
+  const by = (known.reviews ?? []).filter((own) => own.review && !isMine(own)).map((own) => ` ${own.by} marked it as ${own.review}.`).join("");
   one(".progress", reviewing).textContent = (at < 0 ? `This word was not called. Of the calls, ${done}` : `Call ${whole(at + 1)} of ${whole(calls.length)}; ${done}`) + by;
-  for (const mark of marks) mark.setAttribute("aria-pressed", Boolean(mark.value) && mark.value === known.review?.review);
+  for (const mark of marks) mark.setAttribute("aria-pressed", Boolean(mark.value) && mark.value === myReview()?.review);
 }
 
 function allowMarks(word) {
@@ -26,7 +28,7 @@ function allowMarks(word) {
 }
 
 function beginReview() {
-  note.value = known.review?.note ?? "";
+  note.value = myReview()?.note ?? "";
   drawReview();
   allowMarks(current);
 }
@@ -41,10 +43,10 @@ function awaitEvidence() {
 function storeReview(word, mark) {
   const own = { review: mark, note: note.value, by: who.value.trim() };
   return (storing = storing.catch(() => {}).then(async () => {
-    const { html } = await send("review", { word, ...own });
+    const { html, cells, reviews } = await send("review", { word, ...own });
     one("#reviewed")?.replaceChildren(...parsed(html).childNodes);
-    if (rowOf.has(word)) [columns.review[rowOf.get(word)], columns.note[rowOf.get(word)]] = [own.review, own.note];
-    if (word === current) known.review = own;
+    if (rowOf.has(word)) [columns.review[rowOf.get(word)], columns.note[rowOf.get(word)]] = cells;
+    if (word === current) known.reviews = reviews;
     draw();
     drawReview();
   }));
@@ -60,19 +62,20 @@ function giveMark(mark) {
     try {
       await storeReview(word, mark);
       const at = calls.indexOf(word);
-      next = mark && at >= 0 ? [...calls.slice(at + 1), ...calls.slice(0, at)].find((other) => !isReviewed(other)) : undefined;
+      next = mark && at >= 0 ? [...calls.slice(at + 1), ...calls.slice(0, at)].find((other) => !isReviewed(other)) ?? calls[at + 1] : undefined;
     } finally {
       if (word === current) next === undefined ? allowMarks(word) : review(next);
     }
-    return !mark ? `The mark of “${word}” is taken away.` : `“${word}” is marked as ${mark}.${calls.every(isReviewed) ? " That was the last: the ranking’s page has the accepted ones." : ""}`;
+    return !mark ? `The mark of “${word}” is taken away.` : `“${word}” is marked as ${mark}.${calls.every(isReviewed) ? " Every call has a mark: the ranking’s page has the accepted ones." : ""}`;
   });
 }
 
+who.addEventListener("change", () => reviewed === null || beginReview());
 const turn = (by) => () => review(calls[calls.indexOf(current) + by]);
 for (const mark of marks) mark.onclick = onceOnly(() => giveMark(mark.value));
 one("[name=previous]", reviewing).onclick = turn(-1);
 one("[name=next]", reviewing).onclick = turn(1);
-note.oninput = () => reviewed === null || awaiting(one(".status", reviewing), "", () => storeReview(reviewed, known.review?.review ?? "").then(() => "The note is stored."));
+note.oninput = () => reviewed === null || awaiting(one(".status", reviewing), "", () => storeReview(reviewed, myReview()?.review ?? "").then(() => "The note is stored."));
 one("form", reviewing).onsubmit = (event) => {
   event.preventDefault();
   reviewing.focus();

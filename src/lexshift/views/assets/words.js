@@ -48,7 +48,7 @@ function ranked(row) {
   ];
   return {
     head: [
-      paragraph("lead", rank ? `Rank ${whole(rank)}, ${call}.` : "It has no score."),
+      paragraph("lead", rank ? `Rank ${whole(rank)}, ${call}.` : "It could not be judged, and has no rank."),
       columns.warning?.[row] ? paragraph("warning", columns.warning[row].replace(/^./, (first) => first.toUpperCase()), ".") : "",
     ],
     foot: [element("h3", {}, "In figures"), element("dl", { className: "facts" }, ...facts.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]))],
