@@ -92,6 +92,18 @@ def test_a_phrase_has_no_punctuation_in_it_and_is_written_as_it_mostly_is():
     assert phrases(text, text) == ("clear guidance", ["clear guidance"])
 
 
+def test_a_proper_name_names_no_sense(tmp_path):
+    means = {"railway": AXES[0] + 0.3 * AXES[9], "paddington": AXES[0]}
+    means |= {f"w{n}": AXES[10 + n // 2] + 0.9 * AXES[50 + n % 2] for n in range(60)}
+    text = [" ".join(["train"] * 10 + list(means)).replace("padd", "Padd") + "."]
+    corpus = lexshift.read_corpus(text, text, as_is=True)
+    vectors, _, _ = uses_of((AXES[0], 0.3, (10, 10)))
+    found = Clustered(corpus, cluster(corpus.uses("train"), vectors, CUT))
+    lexicon = Lexicon(corpus, np.array(list(map(corpus.find, means))), np.array(list(means.values())))
+    [names] = lexicon.names(found, centres(vectors, found.senses))
+    assert [corpus.words[word] for word in names if word >= 0] == ["railway"]
+
+
 def test_a_naming_word_is_near_its_sense_and_not_as_near_another(tmp_path):
     means = {
         "railway": AXES[0] + 0.3 * AXES[9],

@@ -1,7 +1,7 @@
 """The judge and the search, with vectors that are made to order."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
@@ -99,6 +99,15 @@ def test_each_kind_of_change_is_told_from_several_steady_senses(corpus, listed):
     assert abs(listed[0].judgements[corpus.find("w0")].moved) < 0.02
 
 
+def test_a_word_that_is_called_on_the_strength_of_its_list_says_so(corpus, listed):
+    found, word = listed[0], corpus.find("shifted")
+    ids = np.array([word, *map(corpus.find, ("gained", "lost"))])
+    for p, alone in ((0.04, "shifted"), (0.12, "same")):
+        own = replace(found, judgements=found.judgements | {word: found.judgements[word]._replace(p=p)})
+        assert [kinds(corpus, own, words)["shifted"] for words in (ids, ids[:1])] == ["shifted", alone]
+        assert ("called only because" in judged(corpus, own, ids).chance.warnings[0]) == (alone == "same")
+
+
 def test_only_a_word_in_doubt_gets_the_largest_sample(corpus, listed):
     sizes = {word: len(listed[0].senses[corpus.find(word)].rows) for word in ("gained", "w0", "close")}
     assert sizes == {"gained": 80, "w0": 80, "close": 200}
@@ -109,8 +118,8 @@ def test_a_search_judges_as_a_list_does_and_what_it_only_glanced_at_is_unknown(c
     for word in map(corpus.find, ("gained", "lost", "shifted", "close", "unseen")):
         assert found.judgements[word] == listed[0].judgements[word]
     meanings = judged(corpus, found, ids)
-    assert (meanings.kinds == "unknown").sum() == meanings.is_glanced.sum() == len(WORDS) - 46
-    assert f"{len(WORDS) - 46} of the words got only a glance" in meanings.notes(meanings.has_changed)[-1]
+    assert (meanings.kinds == "unknown").sum() == meanings.is_glanced.sum() == len(WORDS) - 51
+    assert f"{len(WORDS) - 51} of the words got only a glance" in meanings.notes(meanings.has_changed)[-1]
     # The correction counts every word of the search, and not only those that were chosen.
     of_all = np.where(meanings.is_glanced, chance_test(corpus, ids).p, meanings.chance.p)
     expected = np.where(meanings.is_glanced, np.nan, false_discovery_control(of_all))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexshift.change.chance import CANNOT_TELL, Chance, beyond_chance, chance_test
+from lexshift.change.chance import CANNOT_TELL, FIRST_LEVEL, Chance, beyond_chance, chance_test
 from lexshift.change.cuts import Mask
 from lexshift.change.run import Floats, Ids
 from lexshift.corpus.corpus import Corpus
@@ -20,6 +20,7 @@ from lexshift.uses.votes import best_splits
 _EVEN_ODDS, _SLOPE = 0.108, 6.1  # of the curve from `moved` to the odds that a word is a moved one
 _ILLEGIBLE = f"{CANNOT_TELL}: the encoder cannot read this text"
 _TOO_FEW = f"{CANNOT_TELL}: too few documents use it"
+_AMONG_MANY = f"its p is above {FIRST_LEVEL}, so it is called only because many of these words changed"
 
 
 class Meanings(NamedTuple):
@@ -87,6 +88,8 @@ def judged(corpus: Corpus, found: Found, ids: Ids) -> Meanings:
         kinds[at] = change_of(found.senses[int(ids[at])], splits[ids[at]])
     kinds[np.isnan(p) | chance.is_artefact] = "unknown"
     kinds[~is_read] = ""
+    warnings[np.isin(kinds, CHANGED_KINDS) & (p > FIRST_LEVEL) & (warnings == "")] = _AMONG_MANY
+    chance = replace(chance, warnings=warnings.astype(str))
     return Meanings(moved, kinds.astype(str), chance, is_glanced, not is_former.any())
 
 

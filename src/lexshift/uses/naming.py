@@ -13,6 +13,7 @@ from lexshift.corpus.splits import Ids
 from lexshift.corpus.text import Text
 from lexshift.corpus.uses import Uses
 from lexshift.encoders.base import Vectors, unit
+from lexshift.uses.classes import capitals_mark_names
 from lexshift.uses.clustering import NAME_WORDS, Clustered, Profiles, profile_type
 from lexshift.uses.contexts import is_presentable
 
@@ -39,7 +40,10 @@ class Lexicon:
     def __init__(self, corpus: Corpus, ids: Ids, vectors: Vectors) -> None:
         distinct, rows = np.unique(ids, return_inverse=True)
         np.add.at(sums := np.zeros((len(distinct), vectors.shape[1]), np.float32), rows, vectors)
-        is_kept = is_telling(corpus, distinct)
+        counts = corpus.counts[:, distinct]
+        is_capitalised = 2 * (corpus.capital_share[:, distinct] * counts).sum(axis=0) > counts.sum(axis=0)
+        # A proper name lies near the sentences that have it, and would pass for their meaning.
+        is_kept = is_telling(corpus, distinct) & ~(is_capitalised & capitals_mark_names(corpus))
         self._words, self._ids, self._vectors = corpus.words, distinct[is_kept], unit(sums[is_kept])
 
     def names(self, found: Clustered, centres: Vectors) -> Ids:
