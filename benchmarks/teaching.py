@@ -15,7 +15,7 @@ import lexshift
 from lexshift.datasets.usage_gold import NOISE, read_usage_gold
 from lexshift.models import Contextual
 from lexshift.readers.options import Reading
-from lexshift.senses.accuracy import checked, checking_order, error_rate
+from lexshift.senses.accuracy import checking_order, error_rate
 from lexshift.senses.classifier import Classifier, Views, views_of
 from lexshift.senses.definitions import definition_vector
 from lexshift.uses.table import UseTable
@@ -57,7 +57,7 @@ def all_senses(word: Word) -> Iterator[dict]:
 def one_sense(word: Word) -> Iterator[dict]:
     """Five labels of one sense, two rounds of doubtful uses, and then a check on random ones.
 
-    The shares' control counts the labels themselves. The interval's control takes them for random ones.
+    The control counts the labels themselves.
     """
     for sense, draw in ((sense, draw) for sense in word.senses for draw in range(DRAWS)):
         truth, rows, found = (
@@ -66,19 +66,18 @@ def one_sense(word: Word) -> Iterator[dict]:
             {},
         )
         for rounds in range(3):
-            senses, confidence, _ = (taught := word.taught(rows, truth[rows])).guess(word.views)
+            senses, confidence, _ = word.taught(rows, truth[rows]).guess(word.views)
             senses[rows], confidence[rows], labelled = truth[rows], np.inf, rows
             found[f"within ten points, {rounds} rounds"] = abs(senses.mean() - truth.mean()) <= 0.1
             rows = np.append(rows, np.argsort(confidence, kind="stable")[:DOUBTFUL])
         found["control"] = abs(truth[labelled].mean() - truth.mean()) <= 0.1
-        stated = error_rate(truth[labelled], taught.held_out)
-        found["interval's control"] = stated.low <= np.mean(senses != truth) <= stated.high
 
         order = checking_order(len(truth))
         rows = np.union1d(labelled, order[~np.isin(order, labelled)][:CHECKED])
         if len(others := np.setdiff1d(order, rows)) >= CHECKED:
-            taught, sample = word.taught(rows, truth[rows]), checked(np.isin(np.arange(len(truth)), rows))
-            stated = error_rate(truth[sample], taught.held_out[rows.searchsorted(sample)])
+            taught, (labels, held_out) = word.taught(rows, truth[rows]), np.full((2, len(truth)), -1)
+            labels[rows], held_out[rows] = truth[rows], taught.held_out
+            stated = error_rate(labels, held_out)
             true = np.sum(taught.guess(word.views).senses[others] != truth[others]) / len(truth)
             found |= {
                 "interval holds": stated.low <= true <= stated.high,

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from english import READING, letters
-from scipy.stats import binomtest
+from scipy.stats import binomtest, hypergeom
 
 import lexshift
 from lexshift.encoders.base import unit
@@ -105,18 +105,35 @@ def test_the_real_encoder_finds_a_sense_from_its_definition():
         definition_vector(Contextual(encoder="corpus").table(corpus), corpus.find("bank"), ["a firm"])
 
 
-@pytest.mark.parametrize("wrong", [(0, 0, 0), (3, 2, 1), (10, 10, 10)])
-def test_the_error_rate_counts_uses_wrongly_taken_and_left_and_has_an_exact_interval(wrong):
+def error_of_thirty(wrong, others):
+    labels, held_out = np.full((2, 30 + others), -1)
     pairs = np.repeat([(0, 1), (1, 0), (1, 2), (0, 0)], [*wrong, 30 - sum(wrong)], axis=0)
-    rate, *ends, taken, left, confused, uses = error_rate(*pairs.T)
-    assert (rate, (taken, left, confused), uses) == (sum(wrong) / 30, wrong, 30)
-    assert ends == pytest.approx(binomtest(sum(wrong), 30).proportion_ci(method="exact"))
+    sample = checking_order(len(labels))[:30]
+    labels[sample], held_out[sample] = pairs.T
+    return error_rate(labels, held_out)
+
+
+@pytest.mark.parametrize("others", [0, 1, 20, 150])
+@pytest.mark.parametrize("wrong", [(0, 0, 0), (1, 0, 0), (3, 2, 1), (10, 10, 10)])
+def test_the_error_rate_counts_uses_wrongly_taken_and_left_and_has_an_exact_interval(wrong, others):
+    rate, low, high, taken, left, confused, uses = error_of_thirty(wrong, others)
+    assert ((taken, left, confused), uses) == (wrong, 30)
+    assert rate * (30 + others) == pytest.approx(sum(wrong) / 30 * others)
+    # These are the numbers of errors among the others that Fisher's test does not refute.
+    draws = [hypergeom(30 + others, sum(wrong) + count, 30) for count in range(others + 1)]
+    fitting = np.flatnonzero([min(own.cdf(sum(wrong)), own.sf(sum(wrong) - 1)) > 0.025 for own in draws])
+    assert [low, high] == pytest.approx(fitting[[0, -1]] / (30 + others))
+
+
+def test_the_error_of_a_common_word_has_the_binomial_interval():
+    error = error_of_thirty((3, 2, 1), 200_000)
+    assert (error.low, error.high) == pytest.approx(binomtest(6, 30).proportion_ci(), abs=0.001)
 
 
 def test_only_labels_on_the_offered_sample_count_as_random():
     order, is_labelled = checking_order(500), np.zeros(500, bool)
     is_labelled[order[100:400:10]] = True  # chosen for their doubt
-    assert len(checked(is_labelled)) == 0 and error_rate(NO_ROWS, NO_ROWS) is None
+    assert len(checked(is_labelled)) == 0 and error_rate(is_labelled - 1, np.zeros(500)) is None
     is_labelled[sample := np.delete(order[:30], [0, 11, 12])] = True  # three were skipped
     assert checked(is_labelled).tolist() == sample.tolist()
     assert len(checked(np.ones(500, bool))) == 500

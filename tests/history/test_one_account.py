@@ -332,7 +332,8 @@ def test_the_error_rate_is_unknown_until_random_uses_are_labelled_and_then_count
     assert (
         (error.taken, error.left) == (2, 0) and error.uses >= 40 and error.low < 2 / error.uses < error.high
     )
-    assert "2 wrongly taken, 0 wrongly left" in said and NONE in set(result.annotate()["mouse"].table.label)
+    assert "2 would have been wrongly taken, 0 wrongly left" in said
+    assert NONE in set(result.annotate()["mouse"].table.label)
     with pytest.raises(InputError, match="draws from all"):
         result.uses("mouse", check=5, period="1950-1959")
 

@@ -17,7 +17,7 @@ from lexshift.files import digest
 from lexshift.labels.agreement import NONE, RIGHT, WRONG
 from lexshift.labels.examples import check_example, uses_in
 from lexshift.labels.store import Annotations, normal_label
-from lexshift.senses.accuracy import checked, error_rate
+from lexshift.senses.accuracy import error_rate
 from lexshift.senses.classifier import Guesses
 from lexshift.senses.inventory import Inventory, with_senses
 from lexshift.senses.reading import REVISION, Lesson, Readings, ample, guessed
@@ -208,10 +208,10 @@ class Accounts:
             (held_out := taught.copy())[taught >= 0] = classifier.held_out
             arrays = {"rows": all_rows(every), **guesses._asdict(), "held_out": held_out}
             stored = self.readings.put(at, "learnt", recipe, arrays)
-        guesses, random = _guesses(stored), checked(labelled >= 0)
+        guesses = _guesses(stored)
         judged = self.inventory.kind_of(at), self.inventory.split_of(at)
         senses = Senses(self.corpus, word, "learnt", every, guesses.senses, names, guesses, labelled, *judged)
-        return replace(senses, error=error_rate(labelled[random], stored["held_out"][random]))
+        return replace(senses, error=error_rate(labelled, stored["held_out"]))
 
     def _with_labels(self, senses: Senses) -> Senses:
         """A label overrules a guess if it is a name that the user gave a sense. None stands for a number."""

@@ -19,10 +19,10 @@ _TAIL = 0.025
 
 
 class ErrorRate(NamedTuple):
-    """The share of the checked `uses` that were guessed wrongly, with Clopper and Pearson's 95% interval.
+    """The share of all a word's uses that have the wrong sense, with its 95% interval.
 
-    Of those, `taken` have none of the senses and got one, `left` have one and got none, and `confused` got
-    another sense than theirs.
+    Of the `uses` that were checked, `taken` have none of the senses and were guessed to have one, `left` have
+    one and got none, and `confused` got another sense than theirs.
     """
 
     rate: float
@@ -47,14 +47,22 @@ def checked(is_labelled: NDArray[np.bool_]) -> Ids:
     return order[:end][labelled[:end]]
 
 
-def error_rate(truth: Ids, guessed: Ids) -> ErrorRate | None:
-    """From the `checked` uses' labels, and guesses that have not seen them. With too few, it is unknown."""
-    from scipy.special import betaincinv
+def error_rate(labels: Ids, held_out: Ids) -> ErrorRate | None:
+    """With too few `checked` uses it is unknown. Both arrays have an item for every use.
 
-    if (uses := len(truth)) < FEWEST_CHECKED:
+    `labels` is -1 where there is none, and `held_out` has guesses that have not seen the use's own label.
+    A labelled use has its label, so only the others can be wrong. The interval is Thatcher's, for how many
+    of them are: it is to a further sample what Clopper and Pearson's is to an endless one.
+    """
+    from scipy.stats import betabinom
+
+    sample, others = checked(labels >= 0), int((labels < 0).sum())
+    if (uses := len(sample)) < FEWEST_CHECKED:
         return None
+    truth, guessed = labels[sample], held_out[sample]
     wrong = int((is_wrong := truth != guessed).sum())
     taken, left = (int((is_wrong & (own == NO_SENSE)).sum()) for own in (truth, guessed))
-    low = float(betaincinv(wrong, uses - wrong + 1, _TAIL)) if wrong else 0
-    high = float(betaincinv(wrong + 1, uses - wrong, 1 - _TAIL)) if wrong < uses else 1
-    return ErrorRate(wrong / uses, low, high, taken, left, wrong - taken - left, uses)
+    fewest = float(betabinom.ppf(_TAIL, others, wrong, uses - wrong + 1)) if wrong else 0
+    most = float(betabinom.ppf(1 - _TAIL, others, wrong + 1, uses - wrong)) if wrong < uses else others
+    rate, low, high = (count / len(labels) for count in (wrong / uses * others, fewest, most))
+    return ErrorRate(rate, low, high, taken, left, wrong - taken - left, uses)

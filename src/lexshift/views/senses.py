@@ -133,9 +133,9 @@ def source(senses: Senses) -> str:
         )
     return (
         f"The senses were learnt from what you gave. Of {error.uses:,} random uses that you labelled, each "
-        f"guessed without its label, {error.rate:.0%} were wrong (95% interval {error.low:.0%} to "
-        f"{error.high:.0%}): {error.taken:,} wrongly taken, {error.left:,} wrongly left, and "
-        f"{error.confused:,} given another sense."
+        f"guessed without its label, {error.taken:,} would have been wrongly taken, {error.left:,} wrongly "
+        f"left, and {error.confused:,} given another sense. Your labels stand, so about {error.rate:.0%} of "
+        f"all the uses are wrong (95% interval {error.low:.0%} to {error.high:.0%})."
     )
 
 
