@@ -143,6 +143,23 @@ def test_a_called_word_has_senses_that_show_its_move_however_coarse_the_cut(corp
     assert found.clusters["sense"].max() == 2
 
 
+@dataclass(frozen=True)
+class Narrow(Made):
+    """The two groups of `held` are distinct, but far nearer to each other than two senses are."""
+
+    def encode(self, uses, advance=unseen):
+        vectors = super().encode(uses)
+        vectors[uses.words == uses.corpus.find("held"), 0] += 2.2
+        return vectors
+
+
+@pytest.mark.parametrize(("encoder", "senses"), [(Made(), 2), (Narrow(), 1)])
+def test_a_word_whose_uses_all_lie_close_together_has_one_sense(corpus, encoder, senses):
+    table, words = UseTable(corpus, encoder), np.array([corpus.find("held")])
+    found = Surveyor(table, table, 100, Made.cut, "moved", 0).survey(words, NO_WORDS, (), unseen)
+    assert found.clusters["sense"].max() == senses
+
+
 def test_the_share_of_changed_words_is_learnt_from_the_words():
     among_steady = chances_of_holding(np.array([0.25, *[0] * 99]), np.arange(100) < 1)[0]
     among_moved = chances_of_holding(np.array([0.25, *[0.6] * 99]), np.ones(100, bool))[0]

@@ -13,7 +13,7 @@ from lexshift.uses.moves import Moves
 _FEWEST_USES, _LEAST_SHARE = 3, 0.05
 _MOST_GROUPS, _USES_A_GROUP = 8, 5
 _LUCKY_USES = 2
-_EVEN_SHARES = 0.8  # two groups that halve a word, and move together, are senses at this part of the cut
+_EVEN_SHARES = 0.6  # two groups that halve a word, and move together, are senses at this part of the cut
 _LEAST_COHESION = 0.05
 _DOCUMENTS_TO_JUDGE = 5  # with fewer, a period's documents are its files, and say nothing of who is speaking
 _MOST_OF_ONE_DOCUMENT = 0.8

@@ -67,9 +67,15 @@ class Judge:
         """A distance among these uses, as a share of them. It is about 0 for a word that only drifted."""
         new_sense, drift = max(self.gauge.new_sense, 1e-6), self.gauge.drift
         of_drift = _OF_TOPICAL_DRIFT if self.scan.table.encoder.follows_topics else _OF_DRIFT
-        # Uses that all lie close together have one sense, however neatly their topics part the periods.
-        beyond = (distance - drift) * min(1, moves.spread / (_TWO_SENSES * new_sense))
+        beyond = (distance - drift) * self.breadth(moves)
         return beyond / (abs(beyond) + _OF_NEW_SENSE * new_sense + of_drift * drift)
+
+    def breadth(self, moves: Moves) -> float:
+        """How much the distances among these uses count, from 0 to 1.
+
+        Uses that all lie close together have one sense, however neatly their topics part them.
+        """
+        return min(1, moves.spread / (_TWO_SENSES * max(self.gauge.new_sense, 1e-6)))
 
     def shares(self, moves: Moves) -> tuple[float, float, float]:
         """The share that took another meaning, with one standard error less and with one more."""
