@@ -50,23 +50,26 @@ def use_workbench(address):
         assert answer.ok, (path, answer.text)
         return answer
 
-    assert "Upload" in ask("").text
-    source = ask("uploads", "POST").json()["folder"] + "/speeches.csv"
-    ask(source, "PUT", data=Path("speeches.csv").read_bytes())
-    study = {"name": "my study", "sources": [source], "periods": PERIODS, "targets": "world\nnation"}
-    assert not ask("preview", "POST", json=study).json()["problem"]
-    state = ask("start", "POST", json=study | {"encoder": "corpus"}).json()
-    while any(own["isRunning"] for own in state["unfinished"]):
+    assert "lexshift" in ask("").text
+    upload = f"uploads/{ask('uploads', 'POST').json()['number']}"
+    ask(f"{upload}/speeches.csv", "PUT", data=Path("speeches.csv").read_bytes())
+    sources = ask(upload, "POST").json()
+    study = {"name": "my study", "sources": sources, "periods": PERIODS, "targets": "world\nnation"}
+    assert not ask("preview", "POST", json=study).json()["fault"]
+    studies = ask("start", "POST", json=study | {"encoder": "corpus"}).json()
+    while any(own["state"] == "running" for own in studies):
         time.sleep(1)
-        state = ask("state").json()
-    assert state["results"] == ["results/my study", "search"], state
+        studies = ask("studies").json()
+    states = {own["place"]: own["state"] for own in studies}
+    assert states == {"results/my study": "ready", "search": "ready"}, studies
 
     result, word = "result/search/-/", {"word": "world"}
     assert "world" in ask(result).text
     assert ask(result + "word", params=word | {"history": 1}).json()
     for use in ask(result + "uses", params=word).json()["rows"][:6]:
         ask(result + "label", "POST", json=word | {"use": use["id"], "label": "earth"})
-    assert "learnt from 6 uses" in ask(result + "learn", "POST", params=word).json()["said"]
+    assert "were learnt" in ask(result + "learn", "POST", params=word).json()["said"]
+    assert ask(result + "uses", params=word | {"sense": "earth"}).json()["total"] > 6
     assert ask(result + "download/figure.pdf", params=word).content.startswith(b"%PDF")
     assert ask(result + "download/uses.xlsx", params=word).content.startswith(b"PK")
 
