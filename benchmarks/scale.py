@@ -58,7 +58,7 @@ def run_model(folder: Path, name: str, flags: dict[str, int]) -> float:
         corpus = Corpus(folder, scratch=Path(scratch), verify=False)
         targets = [corpus.words[word] for word in np.argsort(-corpus.counts.min(axis=0))[200:2200:50]]
         flags = {} if name in ("tri", "dwe") else flags  # DWE's sweeps do not read the text, so they all stay
-        settings = Settings(models=(name,), runs=1).with_flags(flags)
+        settings = Settings(models=(name,), runs=1).with_flags(flags, {})
         return seconds(label, corpus, targets, settings, name, Path(scratch, "runs"))
 
 
