@@ -13,6 +13,8 @@ from lexshift.errors import counted
 
 Advance = Callable[[float], None]
 
+PROVISIONAL = "Provisional: "
+
 _LOG_INTERVAL_SECONDS = float(os.environ.get("LEXSHIFT_LOG_SECONDS", 20))  # the workbench wants more lines
 _SECONDS_TO_FORETELL = 5
 _console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -21,6 +23,11 @@ _listener: ContextVar[Advance | None] = ContextVar("listener", default=None)
 
 def note(message: str) -> None:
     _console.print(message)
+
+
+def provisionally(finding: str) -> None:
+    """Tell what unfinished work has found. The workbench keeps the latest such note in view."""
+    note(PROVISIONAL + finding)
 
 
 def unseen(amount: float) -> None:

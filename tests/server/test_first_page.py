@@ -4,6 +4,7 @@ import io
 import re
 import shlex
 import zipfile
+from pathlib import Path
 
 import psutil
 import pytest
@@ -13,6 +14,7 @@ from render.speeches import speeches
 from server.serving import MARKUP
 
 import lexshift
+from lexshift.progress import PROVISIONAL
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexshift.LexshiftWarning")
 
@@ -219,3 +221,20 @@ def test_the_list_is_true_after_a_stop_a_kill_a_lost_connection_and_a_cut_upload
     page.unroute("**/studies*")
     expect(study(page, "study was cut off")).to_be_visible()
     expect(page.locator("#studies-status")).to_be_empty()
+
+
+def test_a_running_studys_latest_findings_stay_in_view_above_its_progress(serve, tab):
+    page = tab((server := serve()).address)
+    page.get_by_label("Or choose what is here").select_option("speeches.csv")
+    is_ready_to_run(page)
+    press(page, "Run")
+    expect(running := study(page, "study is running")).to_be_visible()
+    [process] = psutil.Process(server.process.pid).children()
+    process.suspend()  # so few words are judged at once, so the lines of a long search are added here
+    try:
+        [log] = Path(process.cwd(), ".lexshift", "workbench").glob("*.log")
+        with log.open("a") as stream:
+            stream.write(f"\n{PROVISIONAL}mouse.\n{PROVISIONAL}web, mouse.\n" + "Reading: 50%\n" * 20)
+        expect(running.locator(".said")).to_have_text(f"{PROVISIONAL}web, mouse." + " Reading: 50%" * 6)
+    finally:
+        process.kill()

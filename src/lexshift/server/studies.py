@@ -20,6 +20,7 @@ from lexshift.errors import InputError
 from lexshift.files import MANIFEST, temporary_prefix, unmap, write_json, write_text
 from lexshift.labels.stored import Stored, copies_of, lock
 from lexshift.outputs import Outputs
+from lexshift.progress import PROVISIONAL
 from lexshift.server.form import RESULTS, Study, as_file_name, said
 from lexshift.server.guards import inside
 
@@ -134,7 +135,7 @@ class Studies:
             return found
         with suppress(FileNotFoundError):
             lines = log.read_bytes()[-_LOG_BYTES:].decode(errors="replace").splitlines()
-        found["said"] = [said(line, self._folder)["text"] for line in lines[-_LOG_LINES:]]
+        found["said"] = [said(line, self._folder)["text"] for line in _latest(lines)]
         if not is_running and (errors := [line for line in lines if line.startswith("Error: ")]):
             return found | {
                 "state": "failed",
@@ -176,6 +177,12 @@ def set_aside(folder: Path, name: str) -> Path:
     """A new folder for what is removed."""
     (shelter := inside(folder, REMOVED) / f"{name} {secrets.token_hex(4)}").mkdir(parents=True)
     return shelter
+
+
+def _latest(lines: list[str]) -> list[str]:
+    """The last lines of a study's log, after what it has found so far."""
+    findings = [line for line in lines if line.startswith(PROVISIONAL)]
+    return findings[-1:] + [line for line in lines if line not in findings][-_LOG_LINES:]
 
 
 def _take_labels(source: Path, result: Path) -> None:

@@ -41,6 +41,11 @@ class Judgement(NamedTuple):
     p: float
     finding: Finding
 
+    @property
+    def is_clear_change(self) -> bool:
+        """Whether it is all but sure to be a call, whatever is found for the other words."""
+        return self.finding == "meaning" and self.p <= _CLEAR_P
+
 
 class Judge:
     """Judges words on the samples that `scan` draws for them."""

@@ -7,11 +7,12 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
+from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.order import word_hashes
 from lexshift.corpus.splits import Ids
 from lexshift.encoders.base import Vectors
-from lexshift.errors import counted
-from lexshift.progress import Advance, foretelling, part_of, redirected, unseen
+from lexshift.errors import counted, listed
+from lexshift.progress import Advance, foretelling, part_of, provisionally, redirected, unseen
 from lexshift.uses.clustering import ROW, Clusters, Profiles
 from lexshift.uses.distances import Distance, cosine, distance
 from lexshift.uses.gauge import gauge_of
@@ -34,7 +35,7 @@ _SIGNIFICANT, _AMPLE_UNITS = 0.05, 20
 _PERIODS_A_SAMPLE, _MOST_SAMPLES = 4, 3
 # For the progress shown: judging so many words costs as much as the gauge and the lexicon, and as a search.
 _FIXED_WORDS, _SEARCH_WORDS = 40, 1_000
-_SIFTING, _DESCRIBING = 0.25, 0.05  # of the other work
+_LEADING, _SIFTING, _DESCRIBING = 0.06, 0.25, 0.05  # of the other work
 
 
 @dataclass(frozen=True)
@@ -75,11 +76,15 @@ class Surveyor:
         gauge = gauge_of(self.table, gauging)
         judge = sifter = Judge(Scan(self.table, ids, splits, most, self.seed), gauge)
         if len(others) > FEW_WORDS and self.table.encoder.is_costly:
+            # The rounds would come to these words anyway, and the user need not wait for the glances.
+            leading = np.array(list(islice(_each_once(leads, set(others.tolist())), _ROUND_WORDS)), np.int64)
+            _tell_of(corpus, early := judge.judge(leading, part_of(advance, _LEADING)))
             sifter = Judge(Scan(self.sifter, others, splits, _CLOSER_USES, self.seed), gauge_of(self.sifter))
             glances = _sifted(sifter, others, part_of(advance, _SIFTING))
-            found = _judged_in_rounds(
-                judge, targets, list(glances), leads, part_of(advance, 1 - _SIFTING - _DESCRIBING)
-            )
+            found, judging = judge.judge(targets, unseen), 1 - _LEADING - _SIFTING - _DESCRIBING
+            for new in _rounds(judge, list(glances), leads, part_of(advance, judging)):
+                found += new
+                _tell_of(corpus, [*early, *found])
         else:
             found = judge.judge(ids, part_of(advance, 1 - _DESCRIBING))
 
@@ -128,23 +133,29 @@ def _sifted(sifter: Judge, ids: Ids, advance: Advance) -> dict[int, float]:
     return dict(zip(ids[order].tolist(), shares[order].tolist(), strict=True))
 
 
-def _judged_in_rounds(
-    judge: Judge, targets: Ids, ranked: Sequence[int], leads: Sequence[int], advance: Advance
-) -> list[Judgement]:
+def _rounds(
+    judge: Judge, ranked: Sequence[int], leads: Sequence[int], advance: Advance
+) -> Iterator[list[Judgement]]:
     """Go down the sifter's ranking and the witness's, each round down the one that last found more.
 
     The sifter sees near senses better, and the witness a sense that only a part of the uses have.
     """
-    found, waiting, rounds = judge.judge(targets, unseen), set(ranked), _MOST_ROUNDS
+    waiting, rounds = set(ranked), _MOST_ROUNDS
     yields = {_each_once(queue, waiting): np.inf for queue in (ranked, leads)}
     while rounds and yields[queue := max(yields, key=yields.__getitem__)] >= _LEAST_YIELD:
         yields[queue] = 0
         if words := list(islice(queue, _ROUND_WORDS)):
-            found += (new := judge.judge(np.array(words), part_of(advance, 1 / _MOST_ROUNDS)))
+            yield (new := judge.judge(np.array(words), part_of(advance, 1 / _MOST_ROUNDS)))
             yields[queue] = float(np.mean([own.moved >= ENOUGH and own.p <= _SIGNIFICANT for own in new]))
             rounds -= 1
     advance(rounds / _MOST_ROUNDS)
-    return found
+
+
+def _tell_of(corpus: Corpus, found: Sequence[Judgement]) -> None:
+    """Name the words that have clearly changed so far, the most changed first."""
+    if moved := {own.word: own.moved for own in found if own.is_clear_change}:
+        names = [corpus.words[word] for word in sorted(moved, key=moved.__getitem__, reverse=True)]
+        provisionally(f"the clearest changes so far are {listed(names)}.")
 
 
 def _each_once(words: Sequence[int], waiting: set[int]) -> Iterator[int]:
