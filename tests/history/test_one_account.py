@@ -14,6 +14,7 @@ import pytest
 from history.test_history import command, speeches
 
 import lexshift
+from lexshift.cli.uses import annotate
 from lexshift.errors import InputError
 from lexshift.views.charts import shares_chart
 from lexshift.views.findings import print_findings
@@ -65,6 +66,14 @@ def number_of(result, topic):
 
 def plain(page):
     return " ".join(html.unescape(re.sub(r"<[^>]+>", "", page)).split())
+
+
+def saved_sheet(result):
+    return pd.read_csv(result.annotations.with_name("ranking.tsv"), sep="\t", dtype=str)
+
+
+def told(table):
+    return table[["word", "kind", "earlier_sense", "later_sense"]].fillna("").values.tolist()
 
 
 def assert_one_account(result, capsys):
@@ -150,7 +159,10 @@ def test_whatever_is_done_all_places_show_the_same_names_and_counts(opened, caps
         "history",
     ]
     for step in [*lots.sample(steps, len(steps)), "label", "learn", *lots.sample(steps, len(steps))]:
-        if step == "name":
+        if step in ("name", "merge") and result.senses("mouse").source == "learnt":
+            with pytest.raises(InputError, match="are your own"):
+                result.name_senses("mouse", {1: "pet"})
+        elif step == "name":
             result.name_senses("mouse", {lots.choice(numbers): lots.choice(["Device", "pet <b>", ""])})
         elif step == "merge":
             result.name_senses("mouse", dict.fromkeys(numbers, "either"))
@@ -166,11 +178,9 @@ def test_whatever_is_done_all_places_show_the_same_names_and_counts(opened, caps
         elif step == "unlearn" and result.senses("mouse").source == "learnt":
             result.unlearn("mouse")
         elif step == "save":
-            before = result.table
+            before = told(result.table)
             result.save(lots.choice(["result", "result", "elsewhere"]))
-            sheet = pd.read_csv(result.annotations.with_name("ranking.tsv"), sep="\t", dtype=str)
-            columns = ["word", "kind", "earlier_sense", "later_sense"]
-            assert sheet[columns].fillna("").values.tolist() == before[columns].fillna("").values.tolist()
+            assert told(saved_sheet(result)) == before
             if result.annotations.parent.name == "elsewhere":
                 assert assert_one_account(lexshift.load("elsewhere"), capsys) == assert_one_account(
                     result, capsys
@@ -183,7 +193,41 @@ def test_whatever_is_done_all_places_show_the_same_names_and_counts(opened, caps
             assert assert_one_account(result, capsys) == before
         elif step == "explain":
             assert result.explain("mouse").senses.by_id == result.senses("mouse").by_id
+        assert told(saved_sheet(result)) == told(result.table)
         (assert_one_history if step == "history" else assert_one_account)(result, capsys)
+
+
+def test_the_saved_sheet_follows_neither_another_threshold_nor_overwrites_an_edit(opened):
+    before = (sheet := (result := opened()).annotations.with_name("ranking.tsv")).read_text()
+    result.with_threshold("fixed:0.999").review("mouse", "real")
+    assert sheet.read_text() == before
+    result.review("mouse", "topic")
+    assert saved_sheet(result).set_index("word").review["mouse"] == "topic"
+    sheet.write_text(edited := sheet.read_text() + "my note\n")
+    result.review("mouse", "real")
+    assert sheet.read_text() == edited
+
+
+def test_examples_outlast_unlearning_and_their_own_uses_have_their_sense(opened):
+    uses = (result := opened()).uses("mouse")
+    label(result, {"animal": "animal", "device": "device"}, each=40)
+    # The example goes against all that the labels teach.
+    use = uses[(truth(uses) == "animal") & (result.uses("mouse").label == "")].iloc[0]
+    phrase = " ".join([*use.left.split()[-2:], "mouse", *use.right.split()[:2]])
+    shares = result.learn("mouse", {"device": phrase}).shares
+    assert result.uses("mouse").set_index("id").sense[use.id] == "device"
+    result.unlearn("mouse")
+    result = lexshift.load("result")
+    assert result.senses("mouse").source == "model"
+    assert result.learn("mouse").shares.equals(shares)
+    with pytest.warns(lexshift.LexshiftWarning, match="was of the sense 'device', and is now of 'animal'"):
+        result.learn("mouse", {"animal": phrase})
+
+
+def test_labels_that_correct_the_models_senses_are_counted(opened):
+    (result := opened()).name_senses("mouse", {number_of(result, "bank"): "device"})
+    result.label("mouse", result.uses("mouse", sense=number_of(result, "farm")).id[0], "device")
+    assert "the model's, and your labels correct 1 use." in " ".join(str(result.explain("mouse")).split())
 
 
 def test_the_report_has_the_names_of_the_ranking_and_of_the_heading(opened):
@@ -332,7 +376,7 @@ def test_the_error_rate_is_unknown_until_random_uses_are_labelled_and_then_count
     assert (
         (error.taken, error.left) == (2, 0) and error.uses >= 40 and error.low < 2 / error.uses < error.high
     )
-    assert "2 would have been wrongly taken, 0 wrongly left" in said
+    assert "2 of those uses are wrongly taken into a sense, 0 wrongly left in none" in said
     assert NONE in set(result.annotate()["mouse"].table.label)
     with pytest.raises(InputError, match="draws from all"):
         result.uses("mouse", check=5, period="1950-1959")
@@ -342,3 +386,19 @@ def test_a_definition_that_the_encoder_cannot_read_is_refused_and_not_stored(ope
     with pytest.raises(InputError, match="cannot read definitions"):
         (result := opened()).learn("mouse", definitions={"pet": "a small animal"})
     assert result.senses("mouse").source == "model"
+
+
+def test_a_sense_that_came_for_a_time_is_not_said_to_have_cost_another():
+    table = speeches()
+    again = table[table.year < 1960].assign(
+        year=lambda own: own.year + 40, text=lambda own: own.text[::-1].values
+    )
+    result = lexshift.detect(pd.concat([table, again]), periods="1950s,1980s,1990s", as_is=True, **SMALL)
+    said = " ".join(str(result.explain("mouse")).split())
+    assert "It gained a sense for a time, from 1980-1989 until 1990-1999." in said and "came and went" in said
+
+
+def test_two_names_for_one_sense_are_refused(opened):
+    opened()
+    with pytest.raises(InputError, match="calls sense 2 'a' and 'b'"):
+        annotate("result", word="mouse", name=["2=a", "1,2=b"])

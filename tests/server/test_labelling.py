@@ -127,7 +127,9 @@ def test_senses_are_learnt_drawn_doubted_and_unlearnt(serve, tab):
     (anna := Annotator(page, "Anna")).label_truly(10)
     page.get_by_role("button", name="Learn from the labels").click()
     expect(page.locator("#own .status")).to_contain_text("The senses were learnt from")
-    expect(page.locator("#own .status")).to_contain_text("Of 10 random uses that you labelled")
+    expect(page.locator("#own .status")).to_contain_text(
+        "10 of your labels, from all sheets, are on a random"
+    )
     anna.begin("Label the doubtful uses")
     expect(anna.card).to_contain_text("The guess is: ")
     labelled = server.labels("label_anna")

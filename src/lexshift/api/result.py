@@ -1,11 +1,11 @@
 """The public `Result`. Its data is `Findings`, and each method only calls the function that does the work."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields, replace
-from functools import cached_property, partial
+from functools import cached_property, partial, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from lexshift.engine.findings import Findings
 from lexshift.engine.inputs import WordList, texts, word_list
 from lexshift.engine.listing import Selection, listing
 from lexshift.engine.ranking import rank
-from lexshift.engine.saving import labels_file, read_result, write_result
+from lexshift.engine.saving import labels_file, read_result, renew_sheet, write_result
 from lexshift.errors import InputError, listed, unknown, warn
 from lexshift.labels.annotators import take_sheet
 from lexshift.labels.reviews import MARKS, Mark, Review
@@ -42,6 +42,22 @@ if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
 BySense = Mapping[str, str | Sequence[str]]
+_Arguments = ParamSpec("_Arguments")
+_Answer = TypeVar("_Answer")
+
+
+def _renewing_sheet(
+    method: Callable[Concatenate["Result", _Arguments], _Answer],
+) -> Callable[Concatenate["Result", _Arguments], _Answer]:
+    """For a method that can change the `table`, which a saved result also has as `ranking.tsv`."""
+
+    @wraps(method)
+    def renewing(self: "Result", /, *arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> _Answer:
+        answer = method(self, *arguments, **keywords)
+        renew_sheet(self, as_sheet)
+        return answer
+
+    return renewing
 
 
 class Result(Findings):
@@ -101,6 +117,7 @@ class Result(Findings):
         analysis.check(rule)
         return replace(self, analysis=analysis, threshold=rule.name, stored_ranking=rank(analysis, rule))
 
+    @_renewing_sheet
     def explain(self, word: str, *, senses: bool = False) -> WordView:
         """Return the evidence for any word of the corpus: neighbours, example sentences and timeline.
 
@@ -130,6 +147,7 @@ class Result(Findings):
             self.analysis.inventory.define([sample.word], definitions)
         return self.accounts.of(sample.word)
 
+    @_renewing_sheet
     def history(
         self,
         word: str,
@@ -237,6 +255,7 @@ class Result(Findings):
         """
         return self.accounts.annotations.finder(Concordance.spelling(self.corpus, word)).passage(use)
 
+    @_renewing_sheet
     def label(self, word: str, use: str, label: str, *, by: str = "") -> str:
         """Store your label for the use with this `id`, and return the one that it had. '' is no label.
 
@@ -247,6 +266,7 @@ class Result(Findings):
         """
         return self.accounts.annotations.set_label(Concordance.spelling(self.corpus, word), use, label, by)
 
+    @_renewing_sheet
     def annotate(
         self,
         sheet: str | os.PathLike[str] | None = None,
@@ -320,8 +340,9 @@ class Result(Findings):
         )
         return self.history(word)
 
+    @_renewing_sheet
     def unlearn(self, word: str) -> None:
-        """Give a word the model's senses again. Its labels stay, and its examples and definitions go.
+        """Give a word the model's senses again. Its labels, examples and definitions stay, for `learn`.
 
         >>> result = lexshift.detect("early.txt", "late.txt")
         >>> result.save("unlearnt")
@@ -332,6 +353,7 @@ class Result(Findings):
         """
         self.accounts.unlearn(word)
 
+    @_renewing_sheet
     def name_senses(self, word: str, names: Mapping[int, str]) -> None:
         """Give names to a word's senses, by their numbers. Senses with one name are shown as one.
 
@@ -345,6 +367,7 @@ class Result(Findings):
         """
         self.accounts.name(word, names)
 
+    @_renewing_sheet
     def rename_sense(self, word: str, old: str, new: str) -> None:
         """Rename a sense of your own, in everyone's labels. Another's name merges the two, and '' removes it.
 
@@ -356,6 +379,7 @@ class Result(Findings):
         """
         self.accounts.annotations.rename_sense(Concordance.spelling(self.corpus, word), old, new)
 
+    @_renewing_sheet
     def review(self, word: str, review: Mark, note: str = "", *, by: str = "") -> None:
         """Store what you make of a word's call: a `real` change, a `topic`, a `spelling` or an `error`.
 
@@ -399,6 +423,7 @@ class Result(Findings):
             history = partial(self.history, by=by, norms=norms)
             write_plot(self, texts(words), Path(out), texts(show), title, history)
 
+    @_renewing_sheet
     def report(
         self,
         path: str | os.PathLike[str],

@@ -123,7 +123,7 @@ def annotate(
         bool, typer.Option("--learn", help="Learn these senses from the labels, and give one to every use.")
     ] = False,
     unlearn: Annotated[
-        bool, typer.Option("--unlearn", help="Go back to the model's senses. The labels stay.")
+        bool, typer.Option("--unlearn", help="Go back to the model's senses. All that you gave stays.")
     ] = False,
     example: Annotated[
         list[str] | None,
@@ -141,7 +141,9 @@ def annotate(
     from lexshift.views.senses import source as source_of
 
     teaches = learn or example or definition
-    if ((name or example or definition) and not word) or (word and not (name or teaches or unlearn)):
+    if (name or example or definition) and not word:
+        raise InputError("Say which word's senses these are, as in --word climate --name 1=weather.")
+    if word and not (name or teaches or unlearn):
         raise InputError(
             "--word goes with --name, --example, --definition, --learn or --unlearn, as in --word climate "
             "--name 1=weather."
@@ -154,7 +156,8 @@ def annotate(
         result.unlearn(word)
     if word and name:
         result.name_senses(word, _names(name))
-        note(f"Named the senses of {printable(word)}, in {result.annotations}.")
+        now = [f"{own.number}={own.label}" for own in result.senses(word).names.values()]
+        note(printable(f"Named the senses of {word}, in {result.annotations}: {'; '.join(now)}."))
     if sheet or gold or not word:
         named = [column for column in (columns or "").split(",") if column.strip()]
         summaries = result.annotate(
@@ -173,12 +176,23 @@ def annotate(
     if gold:
         note(f"Wrote {gold}. Name it under `targets`, `binary` and `graded` in a card, for `lexshift run`.")
     if unlearn:
-        note(printable(f"The senses of {listed(words)} are the model's. Your labels are kept."))
+        note(
+            printable(
+                f"The senses of {listed(words)} are the model's. All that you gave is kept for --learn."
+            )
+        )
     learnt = (own for own in result.accounts.learnt_words if sheet and own in words)  # they have new labels
     for own in words if teaches else filter(result.accounts.get, learnt):
         senses = result.learn(own, examples, definitions).senses
         found = ", ".join(f"{sense.label} {sum(sense.counts):,}" for sense in senses.parts)
         print(printable(f"{own}: {found}. {source_of(senses)}"))
+        stored = result.accounts.annotations
+        for option, texts in (
+            ("example", stored.examples_of(own)),
+            ("definition", stored.definitions_of(own)),
+        ):
+            for text, sense in texts.items():
+                note(printable(f"It has the {option} {sense}={text}"))
         typed = as_typed(own, "--from", source)
         note(f"`lexshift senses {typed}` gives their history.")
         note(f"To check them, label the sheet of `lexshift uses {typed} --check 30 --out check.xlsx`.")
@@ -201,5 +215,7 @@ def _names(assignments: list[str]) -> dict[int, str]:
         numbers, sign, name = text.partition("=")
         if not sign or not all(number.strip().isdecimal() for number in numbers.split(",")):
             raise InputError(f"--name {text!r} is not numbers and a name. Write 1=weather, or 2,3=mood.")
-        names |= dict.fromkeys(map(int, numbers.split(",")), name)
+        for number in map(int, numbers.split(",")):
+            if names.setdefault(number, name) != name:
+                raise InputError(f"--name calls sense {number} {names[number]!r} and {name!r}. Keep one.")
     return names

@@ -64,6 +64,11 @@ class Findings:
             self._latest["table"] = with_reviews(table, accounts.annotations.reviews, self.corpus)
         return cast("pd.DataFrame", self._latest["table"])
 
+    def has_new_table(self) -> bool:
+        """Whether the `table` differs from what it was when this was last asked."""
+        former, self._last_table = self._last_table, self.table
+        return former is None or not former.equals(self._last_table)
+
     @property
     def corpus(self) -> Corpus:
         return self.analysis.corpus
@@ -113,6 +118,10 @@ class Findings:
     @cached_property
     def _latest(self) -> dict[str, Any]:
         return {}
+
+    @cached_property
+    def _last_table(self) -> "pd.DataFrame | None":
+        return None
 
     @cached_property
     def _finders(self) -> dict[str, Finder]:

@@ -48,11 +48,7 @@ def check_free(folder: Path, as_sheet: "AsSheet", overwrite: bool) -> None:
     if folder.exists() and (folder.is_file() or any(folder.iterdir())) and not is_result(folder):
         raise InputError(f"{folder} exists and is not a saved result. Save to a new or an empty folder.")
     Stored.read(labels_file(folder))  # a damaged file should be found before any training
-    if (sheet := folder / _SHEET).is_file() and not overwrite:
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            stored = as_sheet(_as_table(json.loads((folder / "table.json").read_bytes()))).encode()
-            if sheet.read_bytes() == stored or file_digest(sheet) == (folder / _SHEET_DIGEST).read_text():
-                return
+    if (sheet := folder / _SHEET).is_file() and not overwrite and _is_edited(sheet, as_sheet):
         raise InputError(f"{sheet} has been edited. Rename it to keep it, or add --overwrite to replace it.")
 
 
@@ -71,14 +67,44 @@ def write_result(found: Findings, folder: Path, as_sheet: "AsSheet", overwrite: 
         labels = {word: own.labels_of(word) for word in own.labelled_words}
         remedy = f"Save to another folder, or add --overwrite to replace those of {folder}."
         Annotations(path, found.corpus).refuse_contradictions(labels, found.annotations, remedy)
-    _write_folder(found, folder, sheet := as_sheet(found.ranking.table))
+    _write_folder(found, folder, as_sheet(found.ranking.table))
     if not own.is_empty or any(file.exists() for file in copies_of(path)):
         (annotations := Annotations(path, found.corpus)).take_in(own)
         annotations.report_lost()
     # Only now is it known which of the names, labels and readings that were in the folder still hold.
-    if (present := as_sheet(replace(found, annotations=path, stored_ranking=found.ranking).table)) != sheet:
-        write_text(folder / _SHEET_DIGEST, sha256(present.encode()).hexdigest())
-        write_text(folder / _SHEET, present)
+    renew_sheet(replace(found, annotations=path, stored_ranking=found.ranking), as_sheet)
+
+
+def renew_sheet(found: Findings, as_sheet: "AsSheet") -> None:
+    """Give a saved result's sheet the present senses and reviews, unless the user has edited it."""
+    if not found.annotations or not (sheet := found.annotations.with_name(_SHEET)).is_file():
+        return
+    if not found.has_new_table():
+        return
+    with suppress(OSError):  # a spreadsheet has it open, or the folder is only for reading
+        present = as_sheet(found.table)
+        # Under another threshold, a result has the folder's labels but not its ranking.
+        if present.encode() == sheet.read_bytes() or as_sheet(found.ranking.table) != as_sheet(
+            _saved_table(sheet.parent)
+        ):
+            return
+        with lock(found.annotations):
+            if not _is_edited(sheet, as_sheet):
+                write_text(sheet, present)
+                write_text(sheet.with_name(_SHEET_DIGEST), sha256(present.encode()).hexdigest())
+
+
+def _is_edited(sheet: Path, as_sheet: "AsSheet") -> bool:
+    with suppress(OSError):
+        if file_digest(sheet) == sheet.with_name(_SHEET_DIGEST).read_text():
+            return False
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        return sheet.read_bytes() != as_sheet(_saved_table(sheet.parent)).encode()
+    return True
+
+
+def _saved_table(folder: Path) -> "pd.DataFrame":
+    return _as_table(json.loads((folder / "table.json").read_bytes()))
 
 
 def _write_folder(found: Findings, folder: Path, sheet: str) -> None:

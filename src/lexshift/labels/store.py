@@ -118,7 +118,9 @@ class Annotations:
 
     @property
     def learnt_words(self) -> list[str]:
-        words = (spelled(self._corpus, word) for word in self._stored.learnt)
+        words = (
+            spelled(self._corpus, word) for word in self._stored.learnt if not self._stored.unlearnt.get(word)
+        )
         return [word for word in dict.fromkeys(words) if self._corpus.find(word) is not None]
 
     def examples_of(self, word: str) -> dict[str, str]:
@@ -132,16 +134,16 @@ class Annotations:
         """From now on, learn the word's senses from its labels and these. A sense of '' takes a text away."""
         with self.editing():
             given = self.examples_of(word) | dict(examples), self.definitions_of(word) | dict(definitions)
-            self.set_unlearnt(word)
+            self._stored.unlearnt |= dict.fromkeys(self._spellings(word, self._stored.unlearnt), False)
             for stored, texts in zip((self._stored.learnt, self._stored.definitions), given, strict=True):
+                for spelling in self._spellings(word, stored):
+                    del stored[spelling]
                 stored[word] = {text: normal_label(own) for text, own in texts.items() if own.strip()}
 
     def set_unlearnt(self, word: str) -> None:
-        """The word's labels stay, and its examples and definitions go."""
+        """The word's labels, examples and definitions stay, for when it is learnt again."""
         with self.editing():
-            for stored in (self._stored.learnt, self._stored.definitions):
-                for spelling in self._spellings(word, stored):
-                    del stored[spelling]
+            self._stored.unlearnt |= dict.fromkeys(self._spellings(word, self._stored.learnt), True)
 
     def lost(self) -> dict[str, int]:
         """For each word that has any, the number of labels that found no use."""

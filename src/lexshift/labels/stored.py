@@ -39,6 +39,7 @@ class Stored(BaseModel):
         its name is kept with the uses that it had.
     learnt : the words whose senses are learnt from their labels, each with its example phrases, if any.
     definitions : for such words, the texts that define senses. Version 2 has none.
+    unlearnt : for such words, whether the learning is undone for now. Version 2 has none.
     senses : by word, its own senses in the order of their keys in the workbench. '' is one that was removed.
     reviews : by word, each reader's judgement of its call. Version 2 has neither these nor `senses`.
     sheets : for a hash of each sheet that was taken, the name of its annotator.
@@ -52,6 +53,7 @@ class Stored(BaseModel):
     names: dict[str, dict[str, str]] = {}
     learnt: dict[str, dict[str, str]] = {}
     definitions: dict[str, dict[str, str]] = {}
+    unlearnt: dict[str, bool] = {}
     senses: dict[str, list[str]] = {}
     reviews: dict[str, Reviews] = {}
     sheets: dict[str, str] = {}
@@ -90,7 +92,7 @@ class Stored(BaseModel):
         for part in ("names", "learnt", "definitions", "reviews"):
             for word, texts in getattr(other, part).items():
                 getattr(self, part).setdefault(word, {}).update(texts)
-        for part in ("senses", "sheets"):
+        for part in ("unlearnt", "senses", "sheets"):
             getattr(self, part).update(getattr(other, part))
 
     @classmethod

@@ -128,6 +128,11 @@ class Accounts:
     def name(self, typed: str, names: Mapping[Any, str]) -> None:
         """Store names for the model's senses, given by their numbers. '' takes a name away."""
         sample, numbers = self.inventory.of(typed), {}
+        if self._own_senses(sample.word):  # the user would mean the numbers that are now shown
+            raise InputError(
+                f"The senses of {sample.word!r} are your own, and have their names. Rename or merge them in "
+                "the workbench, or use --unlearn first to name the model's."
+            )
         for number, name in names.items():
             if str(number).strip() not in (known := list(map(str, sample.names))):
                 raise unknown(f"sense of {sample.word!r}, number", str(number), known)
@@ -138,10 +143,6 @@ class Accounts:
             numbers[int(number)] = " ".join(name.split())
         named = {use: numbers[number] for use, number in sample.by_id.items() if number in numbers}
         self.annotations.set_names(sample.word, named)
-        if self._own_senses(sample.word):
-            warn(
-                f"These names are of the model's senses of {sample.word!r}, which show again after --unlearn."
-            )
 
     def learn(self, typed: str, examples: Mapping[str, str], definitions: Mapping[str, str]) -> None:
         """From now on, learn the word's senses from its labels, and from these texts with their senses."""
@@ -154,6 +155,9 @@ class Accounts:
             )
         with annotations.editing():  # so that nothing is stored if it is refused
             before = annotations.examples_of(word), annotations.definitions_of(word)
+            for text, sense in (*examples.items(), *definitions.items()):
+                if sense and (former := (before[0] | before[1]).get(text)) not in (None, normal_label(sense)):
+                    warn(f"{text!r} was of the sense {former!r}, and is now of {normal_label(sense)!r}.")
             annotations.set_learnt(word, examples, definitions)
             has_changed = before != (annotations.examples_of(word), annotations.definitions_of(word))
             if not (self._learnt(word) or (has_changed and any(before))):
@@ -210,7 +214,8 @@ class Accounts:
             stored = self.readings.put(at, "learnt", recipe, arrays)
         guesses = _guesses(stored)
         judged = self.inventory.kind_of(at), self.inventory.split_of(at)
-        senses = Senses(self.corpus, word, "learnt", every, guesses.senses, names, guesses, labelled, *judged)
+        found = np.where(taught >= 0, taught, guesses.senses)  # an example's own uses are not guessed at
+        senses = Senses(self.corpus, word, "learnt", every, found, names, guesses, labelled, *judged)
         return replace(senses, error=error_rate(labelled, stored["held_out"]))
 
     def _with_labels(self, senses: Senses) -> Senses:

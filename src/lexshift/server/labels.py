@@ -73,8 +73,10 @@ def routes(shelf: Shelf) -> Blueprint:
     @labels.post("/label")
     def label(name: str) -> dict[str, Any]:
         with shelf.opened(name) as result:
-            before = result.label(**dict(asked := Label.model_validate(request.json)))
+            asked = Label.model_validate(request.json)
             word = Concordance.spelling(result.corpus, asked.word)
+            # `Result.label` would learn the word again for the saved sheet, which can wait for its view.
+            before = result.accounts.annotations.set_label(word, asked.use, asked.label, asked.by)
             return {"before": before, "own": result.accounts.annotations.senses_of(word)}
 
     @labels.post("/names")

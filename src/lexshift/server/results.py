@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING, Any, Literal
 from flask import Blueprint, Response, request, send_file
 from pydantic import BaseModel
 
+from lexshift.engine.saving import renew_sheet
 from lexshift.files import temporary_prefix
 from lexshift.server.shelf import Shelf
 from lexshift.views.history import TABLES
 from lexshift.views.page import live_entry, live_page
 from lexshift.views.reviews import accepted_for_print
+from lexshift.views.sheets import sheet
 from lexshift.views.table_files import check_suffix, write_table
 
 if TYPE_CHECKING:
@@ -50,9 +52,9 @@ def routes(shelf: Shelf) -> Blueprint:
     def word(name: str) -> dict[str, Any]:
         with opened(name) as result:
             typed, by = request.args["word"], request.args.get("by")
-            return live_entry(
-                result, typed, result.history(typed, by=by) if "history" in request.args else None
-            )
+            history = result.history(typed, by=by) if "history" in request.args else None
+            renew_sheet(result, sheet)
+            return live_entry(result, typed, history)
 
     @views.get("/uses")
     def uses(name: str) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from lexshift.errors import LexshiftError
 from lexshift.files import MANIFEST, unmap
 from lexshift.server.guards import inside
 from lexshift.server.studies import saved_results
-from lexshift.views.page import live_page
+from lexshift.views.page import live_entry, live_page
 
 _OPEN_RESULTS = 4
 
@@ -40,6 +40,7 @@ class Shelf:
         def prepare(name: str) -> None:
             with suppress(LexshiftError, OSError), self.opened(name) as result:  # a request will say why
                 live_page(result, "/")
+                live_entry(result, result.table.word[0], None)  # the first of any word's views is the slowest
 
         with suppress(OSError, ValueError):  # there is none, or it is being replaced
             if (

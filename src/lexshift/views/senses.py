@@ -14,6 +14,8 @@ _KINDS = {
     "gained": "gained a sense",
     "lost": "lost a sense",
     "both": "gained a sense and lost one",
+    "came": "gained a sense for a time",
+    "went": "lost a sense for a time",
     "shifted": "kept its senses, but in other shares",
     "unshown": "changed, but these senses do not show how",
     "same": "shows no change of meaning that is large and sure enough to call",
@@ -49,7 +51,10 @@ def headline(senses: Senses) -> str:
     in_groups = senses.corpus.group_by
     if not senses.verdict:
         return ""
-    kind = "unshown" if senses.kind == "shifted" and not any(senses.turning) else senses.kind
+    kind: str = "unshown" if senses.kind == "shifted" and not any(senses.turning) else senses.kind
+    turns = {senses.fates[number].verb for number in senses.names} & {"came", "went"}
+    if kind == "both" and len(turns) == 1:  # one sense came and went again, or the reverse
+        [kind] = turns
     text = (_KINDS_IN_GROUPS if in_groups else _KINDS)[kind]
     if kind == "same" and any(senses.fates[number].verb for number in senses.names):
         return f"{text}, though the shares of its senses {'differ' if in_groups else 'moved'}"
@@ -125,17 +130,21 @@ def basis(senses: Senses) -> str:
 def source(senses: Senses) -> str:
     """Whose the senses are and, if they were learnt, how far they can be trusted."""
     if senses.source == "model":
-        return "The senses are the model's."
+        corrected = int((senses.numbers != senses.guesses.senses).sum())
+        return "The senses are the model's" + (
+            f", and your labels correct {counted(corrected, 'use')}." if corrected else "."
+        )
     if not (error := senses.error):
         return (
             "The senses were learnt from what you gave, and how often they are wrong is unknown. To find "
             f"out, label at least {FEWEST_CHECKED} random uses to check them."
         )
     return (
-        f"The senses were learnt from what you gave. Of {error.uses:,} random uses that you labelled, each "
-        f"guessed without its label, {error.taken:,} would have been wrongly taken, {error.left:,} wrongly "
-        f"left, and {error.confused:,} given another sense. Your labels stand, so about {error.rate:.0%} of "
-        f"all the uses are wrong (95% interval {error.low:.0%} to {error.high:.0%})."
+        f"The senses were learnt from what you gave. {error.uses:,} of your labels, from all sheets, are on "
+        f"a random sample. Guessed without their labels, {error.taken:,} of those uses are wrongly taken "
+        f"into a sense, {error.left:,} wrongly left in none, and {error.confused:,} put in another. Only "
+        f"uses without a label can be wrong, so about {error.rate:.0%} of all the uses are (95% interval "
+        f"{error.low:.0%} to {error.high:.0%})."
     )
 
 

@@ -55,10 +55,10 @@ class Summary:
     @classmethod
     def of(cls, accounts: Accounts, word: str) -> Self | None:
         """None if the word has no labels."""
-        from sklearn.metrics import adjusted_rand_score
-
         if not (columns := accounts.annotations.labels_of(word)):
             return None
+        from sklearn.metrics import adjusted_rand_score  # a second, which most words' views are spared
+
         finder, corpus = accounts.annotations.finder(word), accounts.corpus
         ids = {use for column in of_senses(columns).values() for use in column}
         found = {at: majority(use, columns) for at, use in enumerate(finder.ids) if use in ids}
@@ -108,6 +108,7 @@ class Summary:
     @property
     def findings(self) -> Iterator[str]:
         """All but the shares, as sentences."""
+        yield "The shares hold for the periods only if these uses are random, as doubtful ones are not."
         if np.isfinite(self.p):
             verdict = "differ beyond chance" if self.p <= 0.05 else "do not differ beyond chance"
             shuffled = "whole documents" if self.by_document else "single uses, as the documents are too few"
