@@ -50,7 +50,7 @@ def use_workbench(address):
         assert answer.ok, (path, answer.text)
         return answer
 
-    assert "lexshift" in ask("").text
+    assert "Upload" in ask("").text
     upload = f"uploads/{ask('uploads', 'POST').json()['number']}"
     ask(f"{upload}/speeches.csv", "PUT", data=Path("speeches.csv").read_bytes())
     sources = ask(upload, "POST").json()

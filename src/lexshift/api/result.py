@@ -76,7 +76,7 @@ class Result(Findings):
     @classmethod
     def of(cls, found: Findings) -> Self:
         """Give the public methods to findings."""
-        return cls(**{field.name: getattr(found, field.name) for field in fields(found)})
+        return cls(**{field.name: getattr(found, field.name) for field in fields(found) if field.init})
 
     @property
     def appeared(self) -> "pd.DataFrame":

@@ -1,7 +1,7 @@
 """The data of a result. `lexshift.Result` adds the public methods, which only call functions of this."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
@@ -36,6 +36,7 @@ class Findings:
     stored_ranking : the ranking, if it need not be worked out.
     sources : the `source_hashes` of the files that it was made from, which no output may replace.
     warnings : those that were given while it was made. They name files, so no page for others has them.
+    sheet_table : the `table` that the saved sheet was last checked against, which takes a while.
     """
 
     analysis: Analysis
@@ -46,6 +47,7 @@ class Findings:
     stored_ranking: Ranking | None = None
     sources: Sequence[str] = ()
     warnings: Sequence[str] = ()
+    sheet_table: "pd.DataFrame | None" = field(default=None, init=False)
 
     @cached_property
     def ranking(self) -> Ranking:
@@ -63,11 +65,6 @@ class Findings:
             table = accounts.added_to(self.ranking.table)
             self._latest["table"] = with_reviews(table, accounts.annotations.reviews, self.corpus)
         return cast("pd.DataFrame", self._latest["table"])
-
-    def has_new_table(self) -> bool:
-        """Whether the `table` differs from what it was when this was last asked."""
-        former, self._last_table = self._last_table, self.table
-        return former is None or not former.equals(self._last_table)
 
     @property
     def corpus(self) -> Corpus:
@@ -118,10 +115,6 @@ class Findings:
     @cached_property
     def _latest(self) -> dict[str, Any]:
         return {}
-
-    @cached_property
-    def _last_table(self) -> "pd.DataFrame | None":
-        return None
 
     @cached_property
     def _finders(self) -> dict[str, Finder]:

@@ -79,19 +79,17 @@ def renew_sheet(found: Findings, as_sheet: "AsSheet") -> None:
     """Give a saved result's sheet the present senses and reviews, unless the user has edited it."""
     if not found.annotations or not (sheet := found.annotations.with_name(_SHEET)).is_file():
         return
-    if not found.has_new_table():
+    if (table := found.table).equals(found.sheet_table):
         return
     with suppress(OSError):  # a spreadsheet has it open, or the folder is only for reading
-        present = as_sheet(found.table)
-        # Under another threshold, a result has the folder's labels but not its ranking.
-        if present.encode() == sheet.read_bytes() or as_sheet(found.ranking.table) != as_sheet(
-            _saved_table(sheet.parent)
-        ):
-            return
-        with lock(found.annotations):
-            if not _is_edited(sheet, as_sheet):
-                write_text(sheet, present)
-                write_text(sheet.with_name(_SHEET_DIGEST), sha256(present.encode()).hexdigest())
+        if (present := as_sheet(table)).encode() != sheet.read_bytes():
+            # Under another threshold, a result has the folder's labels but not its ranking.
+            is_own = as_sheet(found.ranking.table) == as_sheet(_saved_table(sheet.parent))
+            with lock(found.annotations):
+                if is_own and not _is_edited(sheet, as_sheet):
+                    write_text(sheet, present)
+                    write_text(sheet.with_name(_SHEET_DIGEST), sha256(present.encode()).hexdigest())
+        found.sheet_table = table
 
 
 def _is_edited(sheet: Path, as_sheet: "AsSheet") -> bool:

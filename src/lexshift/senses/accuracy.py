@@ -54,11 +54,11 @@ def error_rate(labels: Ids, held_out: Ids) -> ErrorRate | None:
     A labelled use has its label, so only the others can be wrong. The interval is Thatcher's, for how many
     of them are: it is to a further sample what Clopper and Pearson's is to an endless one.
     """
-    from scipy.stats import betabinom
-
     sample, others = checked(labels >= 0), int((labels < 0).sum())
     if (uses := len(sample)) < FEWEST_CHECKED:
         return None
+    from scipy.stats import betabinom  # which takes a second
+
     truth, guessed = labels[sample], held_out[sample]
     wrong = int((is_wrong := truth != guessed).sum())
     taken, left = (int((is_wrong & (own == NO_SENSE)).sum()) for own in (truth, guessed))
