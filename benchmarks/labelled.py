@@ -2,20 +2,19 @@
 
 import gzip
 import re
-import struct
 import tarfile
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import citations
 import pandas as pd
-import simplemma
+from citations import Citation
 
-LITTRE = Path("/usr/share/stardict/dic/XMLittre")  # from Debian's package stardict-xmlittre
 _CLASSES = ("NOUN", "VERB", "ADJ", "ADV")
-_CITATION = re.compile(r'<span foreground="#0000CD">([^<]+)</span>')
+_AMPLE = 10  # citations of one sense
 
 
 class Labelled(NamedTuple):
@@ -66,22 +65,34 @@ def elexis(data: Path, language: str) -> Words:
 
 
 def littre(_: Path, part: str) -> Words:
-    """The citations under each numbered sense of Littré's French dictionary, which no tuning has met.
+    """The French citations of the lemmas that no tuning has met. A third, by lot, are the part `dev`."""
+    return _cited(unmet_citations(citations.littre()), part)
 
-    A third of the words, by lot, are the part `dev`.
-    """
-    entries, words = gzip.decompress(LITTRE.with_suffix(".dict.dz").read_bytes()), defaultdict(list)
-    index = re.findall(rb"([^\0]+)\0(.{8})", LITTRE.with_suffix(".idx").read_bytes(), re.DOTALL)
-    for (start, size), heading in {struct.unpack(">II", at): own.decode() for own, at in index}.items():
-        lemma = heading.partition(".")[0].lower()
-        if (lot(lemma) % 3 == 0) != (part == "dev"):
-            continue
-        for number, sense in enumerate(re.split(r"<b>\d+°</b>", entries[start : start + size].decode())[1:]):
-            # An indented line begins a figure of speech or a phrase, and an empty one the word's history.
-            for text in _CITATION.findall(re.split(r"\n\s", sense)[0]):
-                forms = (own for own in re.finditer(r"\w+", text) if own[0][:2].lower() == lemma[:2])
-                if form := next((f for f in forms if simplemma.lemmatize(f[0].lower(), "fr") == lemma), None):
-                    words[lemma, ""].append(Labelled(f"{heading} {number}", None, text, *form.span()))
+
+def lewis_short(data: Path, part: str) -> Words:
+    """The same for Latin."""
+    return _cited(unmet_citations(citations.lewis_short(data)), part)
+
+
+def is_unmet(lemma: str) -> bool:
+    """True for the fifth of the lemmas of ELEXIS and of the dictionaries whose labels no tuning may meet."""
+    return lot(lemma.lower()) % 5 == 0
+
+
+def unmet_citations(cited: Iterable[Citation]) -> list[Citation]:
+    """Those of the unmet lemmas, and of all that have enough in two senses for a matched contrast."""
+    senses = defaultdict(Counter)
+    for citation in (cited := list(cited)):
+        senses[citation.lemma][citation.sense] += 1
+    ample = {lemma for lemma, own in senses.items() if sum(n >= _AMPLE for n in own.values()) > 1}
+    return [citation for citation in cited if citation.lemma in ample or is_unmet(citation.lemma)]
+
+
+def _cited(cited: list[Citation], part: str) -> Words:
+    words: Words = defaultdict(list)
+    for own in cited:
+        if (lot(own.lemma) % 3 == 0) == (part == "dev"):
+            words[own.lemma, ""].append(Labelled(" ".join(own.sense), None, own.text, own.start, own.end))
     return words
 
 

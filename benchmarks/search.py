@@ -31,7 +31,6 @@ from lexshift.project.folders import Project
 from lexshift.project.runner import prepared_dataset
 from lexshift.uses.gauge import gauge_of
 from lexshift.uses.scan import Scan
-from lexshift.uses.table import UseTable
 from lexshift.uses.votes import best_splits
 
 KNOWN = Path(__file__).with_name("known_changes.yaml")
@@ -124,14 +123,14 @@ def store(data: Path, file: str) -> None:
     corpus = lexshift.read_corpus(*sorted((data / "brown-masc").glob("*.conllu*")), layer="lemma")
     gold = pd.read_csv(data / "brown-masc" / "gold.tsv", sep="\t", keep_default_na=False)
     words = gold.word[gold.word.str.rpartition("_")[0].isin(unmet_lemmas(data, "dev"))]
-    ids, arrays = np.sort(list(map(corpus.find, words))), {}
-    judge = Contextual().table(corpus)
-    for name, table in (("judge", judge), ("sifter", UseTable(corpus, judge.encoder.sifter))):
-        (scan := Scan(table, ids, best_splits(corpus), 40, 0)).look(ids, 40, unseen)
-        uses, vectors = scan.seen
-        arrays[name] = np.rint(vectors * 127).astype(np.int8)
-        arrays[f"{name}_classes"] = table.encoder.tags(uses).argmax(axis=1).astype(np.int8)
-        arrays[f"{name}_gauge"] = np.array(gauge_of(table))
+    ids, table = np.sort(list(map(corpus.find, words))), Contextual().table(corpus)
+    (scan := Scan(table, ids, best_splits(corpus), 40, 0)).look(ids, 40, unseen)
+    uses, vectors = scan.seen
+    arrays = {
+        "judge": np.rint(vectors * 127).astype(np.int8),
+        "judge_classes": table.encoder.tags(uses).argmax(axis=1).astype(np.int8),
+        "judge_gauge": np.array(gauge_of(table)),
+    }
     places = {"periods": uses.periods, "documents": uses.documents}
     np.savez_compressed(file, words=np.array(corpus.words)[uses.words], **places, **arrays)
 

@@ -1,37 +1,40 @@
-"""A vector for each of WordNet's senses, for its uses to aim at."""
+"""A vector for each sense, for its uses to aim at."""
 
 import numpy as np
 import torch
+from inventory import Inventory
 from network import Network
 from scipy.sparse import csr_array
+from sklearn.linear_model import Ridge
 from torch import Tensor
 from torch.nn.functional import normalize
 from wordnet import WordNet
 
 from lexshift.progress import progress
 
-_BATCH, _LONGEST = 128, 32  # definitions, and the pieces of each
-_FIELDS = 45
+_BATCH, _LONGEST = 64, 28  # definitions, and the pieces of each
+_FIELDS = 45  # of WordNet; the senses of other dictionaries share one more
+_BRIDGE = 6000  # definitions
 
 
-@torch.no_grad()
-def described(wordnet: WordNet, network: Network) -> Tensor:
-    """Three vectors for each sense: of its words and definition, of broader senses, and of related ones."""
-    synsets = wordnet.synsets
-    texts = [f"{', '.join(own.words[:3])}: {own.definition}".replace("_", " ") for own in synsets]
-    pieces = [[*own.ids[:-1][:_LONGEST], own.ids[-1]] for own in network.tokeniser.encode_batch(texts)]
-    order = np.argsort([len(own) for own in pieces], kind="stable")
-    own = np.zeros((len(synsets), network.config["hidden_size"]), np.float32)
-    with progress("Encoding the definitions", len(order)) as advance:
-        for some in np.array_split(order, len(order) // _BATCH + 1):
-            lengths = [len(pieces[sense]) for sense in some]
-            states = network([pieces[sense] for sense in some], torch.arange(sum(lengths)))
-            own[some] = torch.stack([part.mean(dim=0) for part in states.split(lengths)])
-            advance(len(some))
-    own = _centred(own)
-    up, across = (_links([getattr(s, kind) for s in synsets]) for kind in ("broader", "related"))
-    broader = _centred(up @ (own + 0.7 * (up @ (own + 0.7 * (up @ own)))))
-    return torch.from_numpy(np.stack([own, broader, across @ own], axis=1)).half()
+def described(inventory: Inventory, wordnet: WordNet, english: Network, multilingual: Network) -> Tensor:
+    """Three vectors for each sense: of its definition, of broader senses, and of related ones.
+
+    Only WordNet has links, so other senses have their definition's three times. Definitions in other
+    languages are mapped to the English ones' space, by a regression on some that both networks have read.
+    """
+    texts = np.array([sense.definition for sense in inventory.senses], object)
+    is_english = np.array([sense.is_english for sense in inventory.senses])
+    own = np.zeros((len(texts), english.config["hidden_size"]), np.float32)
+    own[is_english] = _centred(_read(texts[is_english], english))
+    bridge = np.random.default_rng(0).permutation(np.flatnonzero(is_english))[:_BRIDGE]
+    mapping = Ridge().fit(_centred(_read(texts[bridge], multilingual)), own[bridge])
+    own[~is_english] = _centred(mapping.predict(_centred(_read(texts[~is_english], multilingual))))
+    linked, parts = own[: len(wordnet.synsets)], np.stack([own] * 3, axis=1)
+    up, across = (_links([getattr(s, kind) for s in wordnet.synsets]) for kind in ("broader", "related"))
+    parts[: len(linked), 1] = _centred(up @ (linked + 0.7 * (up @ (linked + 0.7 * (up @ linked)))))
+    parts[: len(linked), 2] = across @ linked
+    return torch.from_numpy(parts).half()
 
 
 class Definitions(torch.nn.Module):
@@ -39,14 +42,29 @@ class Definitions(torch.nn.Module):
 
     def __init__(self, parts: Tensor, wordnet: WordNet) -> None:
         super().__init__()
-        self._parts, self._fields = parts, torch.tensor([synset.field for synset in wordnet.synsets])
+        fields = [synset.field for synset in wordnet.synsets]
+        self._parts, self._fields = parts, torch.tensor(fields + [_FIELDS] * (len(parts) - len(fields)))
         self.shares = torch.nn.Parameter(torch.tensor([1.0, 0.5, 0.4]))
         self.change = torch.nn.Parameter(torch.zeros(parts.shape[2], parts.shape[2]))
-        self.fields = torch.nn.Parameter(torch.zeros(_FIELDS, parts.shape[2]))
+        self.fields = torch.nn.Parameter(torch.zeros(_FIELDS + 1, parts.shape[2]))
 
     def forward(self, senses: Tensor) -> Tensor:
         vectors = self.shares @ self._parts[senses].float()
         return normalize(vectors + vectors @ self.change + self.fields[self._fields[senses]])
+
+
+@torch.no_grad()
+def _read(texts: np.ndarray, network: Network) -> np.ndarray:
+    pieces = [[*own.ids[:-1][:_LONGEST], own.ids[-1]] for own in network.tokeniser.encode_batch(list(texts))]
+    order = np.argsort([len(own) for own in pieces], kind="stable")
+    vectors = np.zeros((len(texts), network.config["hidden_size"]), np.float32)
+    with progress("Encoding definitions", len(order)) as advance:
+        for some in np.array_split(order, len(order) // _BATCH + 1):
+            lengths = [len(pieces[sense]) for sense in some]
+            states = network([pieces[sense] for sense in some], torch.arange(sum(lengths)))
+            vectors[some] = torch.stack([part.mean(dim=0) for part in states.split(lengths)])
+            advance(len(some))
+    return vectors
 
 
 def _links(rows: list[list[int]]) -> csr_array:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 from huggingface_hub import snapshot_download
@@ -16,7 +17,7 @@ from lexshift.encoders import families
 from lexshift.encoders.manifest import CONFIG, TOKENISER, WEIGHTS
 from lexshift.encoders.passages import Passage
 from lexshift.encoders.pieces import Framing, windows
-from lexshift.encoders.tuning import DOWN, UP, tuned_weights
+from lexshift.encoders.tuning import DOWN, UP, read_tuning, tuned_weights, write_tuning
 from lexshift.progress import progress
 
 _SENTENCES_A_BATCH = 32
@@ -24,17 +25,38 @@ _WHOLE_SENTENCE = 64  # pieces to each side of a word
 _WORDS = "embeddings.word_embeddings.weight"
 
 
+def base_folder(base: str, commit: str) -> Path:
+    return Path(snapshot_download(base, revision=commit, allow_patterns=[CONFIG, TOKENISER, WEIGHTS]))
+
+
+class _Asking(NamedTuple):
+    """The rows of each text's wanted pieces, and of all its pieces, both padded to one length."""
+
+    queries: Tensor
+    is_asked: Tensor
+    keys: Tensor
+    biases: Tensor
+
+
 class Network:
     """The first `depth` layers of a base, as the file `tuning` changes them if one is given.
 
+    Only the wanted pieces go on above the first `context_depth`; see `lexshift.encoders.graph`.
     `numbers` is the type that it computes in. What is being tuned is kept in `changes`, as float32.
     """
 
     def __init__(
-        self, base: str, commit: str, depth: int, numbers: str = "float32", tuning: Path | None = None
+        self,
+        base: str,
+        commit: str,
+        depth: int,
+        context_depth: int,
+        numbers: str = "float32",
+        tuning: Path | None = None,
     ) -> None:
-        folder = Path(snapshot_download(base, revision=commit, allow_patterns=[CONFIG, TOKENISER, WEIGHTS]))
-        self.config, self.depth = json.loads((folder / CONFIG).read_text()), depth
+        folder = base_folder(base, commit)
+        self.config, self._depth = json.loads((folder / CONFIG).read_text()), depth
+        self._context_depth = context_depth
         self.tokeniser = Tokenizer.from_file(str(folder / TOKENISER))
         self.tokeniser.no_padding()
         self.tokeniser.no_truncation()
@@ -47,37 +69,45 @@ class Network:
         self._weights = {name: torch.from_numpy(own).to(self._type) for name, own in arrays.items()}
         self.changes: dict[str, Tensor] = {}
 
-    def thaw(self, frozen: int, rank: int | None) -> None:
-        """Let the layers above the first `frozen` change: wholly, or by matrices of this rank (LoRA)."""
-        starts = tuple(f"encoder.layer.{layer}." for layer in range(frozen, self.depth))
+    def thaw(self, frozen: int, rank: int | None, start: Path | None = None) -> None:
+        """Let the layers above the first `frozen` change: wholly, or by matrices of this rank (LoRA).
+
+        The changes begin as those of the tuning `start`, if one is given.
+        """
+        starts = tuple(f"encoder.layer.{layer}." for layer in range(frozen, self._depth))
         for name, weight in self._weights.items():
             if name.startswith(starts) and rank and weight.ndim == 2:
                 self.changes[name + DOWN] = torch.randn(rank, weight.shape[1]) / weight.shape[1] ** 0.5
                 self.changes[name + UP] = torch.zeros(rank, weight.shape[0])
             elif name.startswith(starts):
                 self.changes[name] = torch.zeros(weight.shape)
-        for change in self.changes.values():
+        former = read_tuning(start) if start else {}
+        for name, change in self.changes.items():
+            if name in former:
+                change.copy_(torch.from_numpy(former[name]))
             change.requires_grad_()
+
+    def write(self, file: Path, head: dict[str, Tensor]) -> None:
+        parts = ({name: own.detach().numpy() for name, own in part.items()} for part in (self.changes, head))
+        write_tuning(file, *parts)
 
     def __call__(self, texts: list[list[int]], wanted: Tensor) -> Tensor:
         """The wanted pieces' states after the last layer.
 
-        The texts lie end to end, and `wanted` counts through all of them.
+        The texts lie end to end, and `wanted` counts through all of them, text by text.
         """
         lengths = [len(text) for text in texts]
         states = self._words[[piece for text in texts for piece in text]]
         states = states + torch.cat([self._places[:length] for length in lengths])
         states = self._normal(states.to(self._type), "embeddings")
         runs = [(length, len(list(own)), self._biases(length)) for length, own in groupby(lengths)]
-        for layer in range(self.depth):
-            name = f"encoder.layer.{layer}"
-            attended = self._attention(states, runs, f"{name}.attention.self")
-            if layer == self.depth - 1:
-                states, attended = states[wanted], attended[wanted]
-            added = self._linear(attended, f"{name}.attention.output.dense")
-            states = self._normal(states + added, f"{name}.attention.output")
-            wide = functional.gelu(self._linear(states, f"{name}.intermediate.dense"))
-            states = self._normal(states + self._linear(wide, f"{name}.output.dense"), f"{name}.output")
+        names = [f"encoder.layer.{layer}" for layer in range(self._depth)]
+        for name in names[: self._context_depth]:
+            states = self._passed_on(self._attention(states, runs, f"{name}.attention.self"), states, name)
+        context, states, asking = states, states[wanted], self._asking(lengths, wanted)
+        for name in names[self._context_depth :]:
+            attended = self._attention_to(context, states, asking, f"{name}.attention.self")
+            states = self._passed_on(attended, states, name)
         return states.float()
 
     def words(self, passages: Sequence[Passage], reach: int = _WHOLE_SENTENCE) -> Tensor:
@@ -120,6 +150,44 @@ class Network:
             mixed = functional.scaled_dot_product_attention(*own, biases)
             attended.append(mixed.transpose(1, 2).flatten(2).flatten(0, 1))
         return torch.cat(attended).to(self._type)
+
+    def _asking(self, lengths: list[int], wanted: Tensor) -> _Asking:
+        sizes, places = torch.tensor(lengths), torch.arange(max(lengths))
+        starts = sizes.cumsum(0) - sizes
+        texts = torch.searchsorted(starts, wanted, right=True) - 1
+        is_asked = torch.arange((counts := texts.bincount(minlength=len(sizes))).max()) < counts[:, None]
+        queries = torch.zeros(is_asked.shape, dtype=torch.long).masked_scatter(
+            is_asked, torch.arange(len(wanted))
+        )
+        biases = torch.where(is_piece := places < sizes[:, None], 0, -torch.inf)[:, None, None]
+        if self._distances is not None:
+            biases = biases + self._biases(len(places))[0][:, (wanted - starts[texts])[queries]].transpose(
+                0, 1
+            )
+        return _Asking(queries, is_asked, (starts[:, None] + places) * is_piece, biases)
+
+    def _attention_to(self, context: Tensor, states: Tensor, asking: _Asking, name: str) -> Tensor:
+        parts = (
+            ("query", states, asking.queries),
+            ("key", context, asking.keys),
+            ("value", context, asking.keys),
+        )
+        heads = self.config["num_attention_heads"]
+        padded = (
+            functional.embedding(rows, self._linear(own, f"{name}.{part}").float())
+            .unflatten(2, (heads, -1))
+            .transpose(1, 2)
+            for part, own, rows in parts
+        )
+        mixed = functional.scaled_dot_product_attention(*padded, asking.biases)
+        return mixed.transpose(1, 2).flatten(2)[asking.is_asked].to(self._type)
+
+    def _passed_on(self, attended: Tensor, states: Tensor, name: str) -> Tensor:
+        """The part of a layer that follows attention."""
+        added = self._linear(attended, f"{name}.attention.output.dense")
+        states = self._normal(states + added, f"{name}.attention.output")
+        wide = functional.gelu(self._linear(states, f"{name}.intermediate.dense"))
+        return self._normal(states + self._linear(wide, f"{name}.output.dense"), f"{name}.output")
 
     def _biases(self, length: int) -> Tensor | None:
         if self._distances is None:

@@ -5,12 +5,13 @@ import re
 import tarfile
 from bisect import bisect
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import simplemma
+from inventory import WORDNET, Inventory
 from wordnet import WordNet
 
 _TOKEN = re.compile(r"<(wf|punc)([^>]*)>([^<]*)<")
@@ -22,9 +23,9 @@ _ONE_SENSE_WEIGHT = 0.3
 
 
 class Word(NamedTuple):
-    """`sense` is WordNet's. `coarse` is the Oxford dictionary's: its entry, a full stop and a number.
+    """`sense` is a number of the inventory, and one of the senses of `dictionary`.
 
-    `taught` is a row of the teacher's vectors.
+    `coarse` is the Oxford dictionary's sense: its entry, a full stop and a number.
     """
 
     form: str
@@ -32,18 +33,19 @@ class Word(NamedTuple):
     tag: str = ""
     sense: int | None = None
     coarse: str = ""
-    taught: int | None = None
+    dictionary: str = WORDNET
 
     @property
     def is_labelled(self) -> bool:
         return self.sense is not None or bool(self.coarse)
 
     @property
-    def label(self) -> tuple[str, int | str]:
-        return self.lemma, self.coarse if self.sense is None else self.sense
+    def label(self) -> tuple[str, str, int | str]:
+        return self.dictionary, self.lemma, self.coarse if self.sense is None else self.sense
 
 
 Sentence = list[Word]
+Item = TypeVar("Item")
 
 
 def semcor(archive: Path, wordnet: WordNet) -> Iterator[Sentence]:
@@ -99,30 +101,32 @@ def in_parts(words: Sentence) -> list[Sentence]:
 
 def without(sentence: Sentence, lemmas: set[str]) -> Sentence:
     """The sentence with no label on these lemmas, their forms, or the phrases that hold them."""
-    return [Word(word.form, word.lemma) if is_among(word, lemmas) else word for word in sentence]
+    return [w._replace(tag="", sense=None, coarse="") if is_among(w, lemmas) else w for w in sentence]
 
 
 def is_among(word: Word, lemmas: set[str]) -> bool:
     return not lemmas.isdisjoint([word.form.lower(), *re.split("[_ -]", word.lemma)])
 
 
-def sense_weights(sentences: list[Sentence], wordnet: WordNet) -> dict[tuple, float]:
+def sense_weights(sentences: list[Sentence], inventory: Inventory) -> dict[tuple, float]:
     """What one use of a lemma's sense teaches: less if it is common, and little if it is the only one."""
     labelled = [word for words in sentences for word in words if word.is_labelled]
     counts = Counter(word.label for word in labelled)
     names = {word.label for word in labelled if word.tag == "NAME"}
     return {
-        (lemma, sense): count**-0.5
-        * (1 if len(wordnet.senses.get(lemma, ())) > 1 else _ONE_SENSE_WEIGHT)
-        * (_ONE_SENSE_WEIGHT if (lemma, sense) in names else 1)
-        for (lemma, sense), count in counts.items()
+        label: count**-0.5
+        * (1 if len(inventory.of.get(label[:2], ())) > 1 else _ONE_SENSE_WEIGHT)
+        * (_ONE_SENSE_WEIGHT if label in names else 1)
+        for label, count in counts.items()
     }
 
 
-def some(sentences: list[Sentence], words: int, chance: random.Random) -> list[Sentence]:
-    """Random sentences, up to so many words."""
-    shuffled = chance.sample(sentences, len(sentences))
-    return shuffled[: bisect(list(accumulate(map(len, shuffled))), words)]
+def some(
+    items: Sequence[Item], words: int, chance: random.Random, size: Callable[[Item], int] = len
+) -> list[Item]:
+    """Random sentences, or other items of this size, up to so many words."""
+    shuffled = chance.sample(items, len(items))
+    return shuffled[: bisect(list(accumulate(map(size, shuffled))), words)]
 
 
 def richest(sentences: list[Sentence], weights: dict[tuple, float], words: int) -> list[Sentence]:

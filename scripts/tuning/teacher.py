@@ -1,81 +1,104 @@
-"""Sentences that nobody has labelled, whose words a finished encoder gives vectors to aim at.
-
-They are AM2iCo's, from Wikipedia. Where an English word and a word of another language have one meaning, the
-other word aims at the English word's vector, which is how the senses of English carry over.
-"""
+"""Tune the teacher: a network too large to ship, which learns from all the labelled uses."""
 
 import random
-import re
-import tarfile
-from collections.abc import Iterator
+import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
-import simplemma
+import citations
+import cited
+import elexis
+import oxford
+import sentences
 import torch
+from definitions import Definitions, described
+from inventory import WORDNET, Inventory
+from labelled import unmet_lemmas
+from lesson import Lesson
 from network import Network
-from noise import written
-from sentences import QUOTES, Sentence, Word, is_among
-from torch import Tensor
-from torch.nn.functional import normalize
+from noise import passages_of
+from pair_sets import SETS
+from sentences import Sentence
+from training import kept, report, train
+from wordnet import WordNet
 
-from lexshift.encoders.base import TAGS
-from lexshift.encoders.passages import Passage
-
-_MARKED = re.compile(r"(.*)<word>(.*)</word>(.*)")
-_REACH, _CHARACTERS = 12, 80  # to each side of the marked word
-_LETTERS_UNSPACED = 20  # of Chinese and Japanese, to each side
-
-Taught = tuple[list[Sentence], list[Sentence], Tensor]
-"""English sentences, those of other languages, and the vectors whose rows their words name."""
+DIMENSIONS = 128
+_HEAD_SENTENCES = 900
 
 
-def taught(archive: Path, teacher: Network, left_out: set[str], size: int) -> Taught:
-    """So many English sentences and their partners. Those whose marked word is no name come first."""
-    pairs = list(dict(_pairs(archive)).items())
-    random.Random(0).shuffle(pairs)
-    pairs = sorted(pairs, key=lambda pair: (pair[1] is None, pair[0][1][:1].isupper()))[:size]
-    english = [
-        [Word(form, _lemma(form)) for form in (*before, word, *after)] for (before, word, after), _ in pairs
+def tune(name: str, data: Path, work: Path, settings: SimpleNamespace) -> None:
+    lesson, network, met = prepared(data, work, settings)
+    train(lesson, network, len(lesson.batches), settings, work / f"{name}-layers.pt")
+    network.write(work / f"{name}.npz", head(lesson, network, met[:_HEAD_SENTENCES], settings))
+
+
+def prepared(data: Path, work: Path, settings: SimpleNamespace) -> tuple[Lesson, Network, list[Sentence]]:
+    wordnet = WordNet(Path(settings.wordnet))
+    inventory, chance = Inventory(wordnet), random.Random(settings.seed)
+    groups = _labelled(data, wordnet, inventory, settings.words)
+    if settings.only_english:
+        groups = [own for own in groups if own[0][0].dictionary in (WORDNET, "wiktionary")]
+    met = [sentence for group in chance.sample(groups, len(groups)) for sentence in group]
+    report({"sentences": len(met), "uses": sum(word.is_labelled for words in met for word in words)})
+    readers = (Network(**own, numbers=settings.numbers) for own in settings.definitions_by)
+    vectors = kept(work / "definitions.pt", lambda: described(inventory, wordnet, *readers))
+    torch.manual_seed(settings.seed)
+    network = Network(**settings.network, numbers=settings.numbers)
+    network.thaw(settings.frozen, settings.rank)
+    return Lesson(network, met, inventory, Definitions(vectors, wordnet), settings), network, met
+
+
+def reported_lemmas(data: Path) -> set[str]:
+    """The lemmas that no label may name, so that the benchmarks stay tests."""
+    lists = [*data.glob("semeval-gold/*/targets.txt"), data / "diacr-ita-gold/targets.txt"]
+    lemmas = {word for file in lists for word in file.read_text("utf-8").split()}
+    with zipfile.ZipFile(data / "dwug-en/dwug_en.zip") as archive:
+        lemmas |= {Path(name).parent.name for name in archive.namelist() if name.endswith("uses.csv")}
+    lemmas |= {pair.lemma for name in ("es-dev", "es-test") for pair in SETS[name](data)}
+    plain = {lemma.partition("_")[0].lower() for lemma in lemmas}
+    return plain | unmet_lemmas(data, "test") | unmet_lemmas(data, "dev")
+
+
+def _labelled(data: Path, wordnet: WordNet, inventory: Inventory, words: dict) -> list[list[Sentence]]:
+    """So many words of each source, in groups of sentences that are to be met together."""
+    left_out, coarse = (
+        reported_lemmas(data),
+        oxford.labelled_sentences(data / "senses-en/semcor-masc-noad.tar.gz"),
+    )
+    semcor = list(sentences.semcor(data / "semcor/semcor-3.0.tar.gz", wordnet))
+    ambiguous = {w.lemma for own in semcor for w in own if len(wordnet.senses.get(w.lemma, ())) > 1}
+    fine = [*oxford.with_coarse_senses(semcor, coarse["semcor"]), *sentences.examples(wordnet, ambiguous)]
+    sources = [
+        (fine, words["wordnet"]),
+        (coarse["masc"], words["masc"]),
+        (list(sentences.glosses(wordnet, ambiguous)), words["glosses"]),
     ]
-    passages, places = [], []
-    for number, words in enumerate(english):
-        text, spans = written(words)
-        wanted = [at for at, w in enumerate(words) if w.form[0].isalpha() and not is_among(w, left_out)]
-        passages += [Passage(text, *spans[at]) for at in wanted]
-        places += [(number, at) for at in wanted]
-    outputs = teacher.states(passages, _REACH)
-    vectors, tags = outputs[:, : -len(TAGS)], outputs[:, -len(TAGS) :].argmax(dim=1).tolist()
-    for row, ((number, at), tag) in enumerate(zip(places, tags, strict=True)):
-        english[number][at] = english[number][at]._replace(
-            tag=TAGS[tag], taught=None if TAGS[tag] == "OTHER" else row
-        )
-    foreign = [
-        [*map(Word, other[0]), word._replace(form=other[1], lemma=other[1]), *map(Word, other[2])]
-        for words, ((before, *_), other) in zip(english, pairs, strict=True)
-        if other and (word := words[len(before)]).taught is not None
-    ]
-    return english, foreign, normalize(vectors - vectors.mean(dim=0)).to(torch.float16)
+    for language in elexis.LANGUAGES:
+        own = elexis.labelled_sentences(data / "elexis-wsd/elexis-wsd.tar.xz", language, inventory)
+        sources.append((own, words["elexis"]))
+    groups = []
+    for source, size in sources:
+        parts = [part for own in source for part in sentences.in_parts(sentences.without(own, left_out))]
+        groups += [[own] for own in sentences.richest(parts, sentences.sense_weights(parts, inventory), size)]
+    readers = citations.wiktionary(data), citations.littre(), citations.lewis_short(data)
+    for dictionary, own in zip(cited.LANGUAGES, readers, strict=True):
+        groups += cited.groups(dictionary, own, left_out, inventory, words[dictionary])
+    return groups
 
 
-def _pairs(archive: Path) -> Iterator[tuple[tuple, tuple | None]]:
-    """Each English use, and its partner if the two have one meaning."""
-    with tarfile.open(archive) as files:
-        for file in files:
-            if file.name.endswith(".tsv"):
-                reach = _LETTERS_UNSPACED if Path(file.name).parent.name in ("zh", "ja") else _CHARACTERS
-                for line in files.extractfile(file).read().decode().split("\n")[1:-1]:
-                    other, english, label = line.split("\t")
-                    yield _cropped(english, _CHARACTERS), _cropped(other, reach) if label == "T" else None
+@torch.no_grad()
+def head(lesson: Lesson, network: Network, some: list[Sentence], settings: SimpleNamespace) -> dict:
+    """It joins the lesson's maps in the settings' shares, and keeps the main directions of some uses.
 
-
-def _cropped(text: str, characters: int) -> tuple[tuple[str, ...], str, tuple[str, ...]]:
-    before, word, after = _MARKED.fullmatch(text).groups()
-    sides = before[-characters:].split(), after[:characters].split()
-    if characters == _CHARACTERS:  # the outermost words may have been cut in two
-        sides = sides[0][len(before) > characters :], sides[1][: len(sides[1]) - (len(after) > characters)]
-    before, after = (tuple(form for form in side if form not in QUOTES) for side in sides)
-    return before[-_REACH:], word.strip(), after[:_REACH]
-
-
-def _lemma(form: str) -> str:
-    return simplemma.lemmatize(form.lower(), "en").lower() if form else form
+    Its last outputs are the classes of words.
+    """
+    labelled = [passage for passage, word in zip(*passages_of(some), strict=True) if word.is_labelled]
+    states = network.states(labelled, settings.reach)
+    centre = states.mean(dim=0)
+    centred, maps = states - centre, [(lesson.maps[name].weight, own) for name, own in settings.head.items()]
+    joined = torch.cat([own * share**0.5 / (centred @ own.T).norm(dim=1).mean() for own, share in maps])
+    weight = torch.linalg.svd(centred @ joined.T, full_matrices=False).Vh[:DIMENSIONS] @ joined
+    return {
+        "head.weight": torch.cat([weight, lesson.tagger.weight]),
+        "head.bias": torch.cat([-weight @ centre, lesson.tagger.bias]),
+    }

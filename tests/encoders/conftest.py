@@ -30,10 +30,10 @@ def exact_vectors(monkeypatch):
 
     def run(manifest, passages):
         with monkeypatch.context() as patch:
-            patch.setattr(runtime, "bert_graph", lambda *given: bert_graph(*given[:3], quantised=False))
+            patch.setattr(runtime, "bert_graph", lambda *given: bert_graph(*given[:4], quantised=False))
             exact = runtime.Runtime(manifest, bases.fetched(manifest), "cpu")
         rows = {}
-        for numbers, vectors in exact.run(passages, Framing.wide(manifest.window)):
+        for numbers, vectors in exact.run(passages, Framing.wide(16)):
             rows.update(zip(numbers, vectors, strict=True))
         return np.array([rows[number] for number in range(len(passages))])
 

@@ -5,9 +5,10 @@ import os
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -62,7 +63,25 @@ def plain_reader(manifest, folder):
     model.load_state_dict({name: torch.from_numpy(weights[as_berts(name)]) for name in own})
 
     def read(ids, places):
-        states = model(torch.tensor([ids])).last_hidden_state[0, places]
+        """Copies of the word's pieces follow the window. Nothing attends to them, and they alone go on."""
+        order, first = [*range(len(ids)), *places], 0 if model.config.model_type == "bert" else 2
+
+        def hold_context(layer, given, output):
+            (output[0] if isinstance(output, tuple) else output)[:, : len(ids)] = given[0][:, : len(ids)]
+
+        with ExitStack() as stack:
+            for layer in model.encoder.layer[manifest.context_depth :]:
+                stack.enter_context(layer.register_forward_hook(hold_context))
+            if model.config.model_type == "mpnet":
+                biases = model.encoder.compute_position_bias(torch.zeros(1, len(ids)))[:, :, order][
+                    ..., order
+                ]
+                stack.enter_context(patch.object(model.encoder, "compute_position_bias", lambda _: biases))
+            states = model(
+                torch.tensor([ids])[:, order],
+                attention_mask=(torch.arange(len(order)) < len(ids))[None].long(),
+                position_ids=first + torch.tensor([order]),
+            ).last_hidden_state[0, len(ids) :]
         return weights["head.weight"] @ states.mean(0).numpy() + weights["head.bias"]
 
     return read
@@ -271,6 +290,6 @@ def test_senses_of_the_former_release_stay_and_new_ones_come_with_a_warning(corp
     for folder in ("senses", "saved again"):
         loaded = Inventory.load(corpus, tmp_path / folder, pd.DataFrame({"word": []}))
         assert loaded.of("bank").by_id == found.of("bank").by_id
-        with pytest.warns(LexshiftWarning, match=r"lexshift 0\.1 made this result"):
+        with pytest.warns(LexshiftWarning, match="An earlier lexshift made this result"):
             loaded.of("dog" if folder == "senses" else "stove")
         loaded.save(tmp_path / "saved again")

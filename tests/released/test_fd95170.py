@@ -9,6 +9,7 @@ from released import common, make_fd95170
 from released.test_promises import assert_shows, project_of, recorded, unpacked
 
 import lexshift
+from lexshift.errors import LexshiftWarning
 from lexshift.server.app import workbench
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexshift.errors.LexshiftWarning")  # the text is tiny
@@ -106,3 +107,14 @@ def test_a_workbench_folder_keeps_its_studies_and_labels(tmp_path):
         finally:
             server.shutdown()
     assert (folder / "results/my letters.words.txt").read_text().split() == common.TARGETS
+
+
+def test_the_senses_of_a_former_encoder_stay_and_the_present_one_reads_the_other_uses(tmp_path):
+    shown = recorded(RELEASE, "encoded")
+    result = lexshift.load(unpacked(RELEASE, "encoded", tmp_path).with_name("results") / "banks")
+    assert result.senses("bank").by_id == shown and len(shown) == 30
+    with pytest.warns(LexshiftWarning, match="An earlier lexshift made this result"):
+        uses = result.uses("bank", senses=True)
+    assert shown.items() < result.senses("bank").by_id.items()
+    assert (uses.sense == "money").tolist() == [False] * 45 + [True] * 45
+    assert result.senses("cat").senses

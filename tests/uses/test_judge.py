@@ -2,6 +2,7 @@
 
 import zlib
 from dataclasses import dataclass, replace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from lexshift.change.meaning import chances_of_holding, judged
 from lexshift.corpus.splits import NO_WORDS
 from lexshift.encoders.base import TAGS, Encoder
 from lexshift.progress import unseen
+from lexshift.uses import survey
 from lexshift.uses.found import Found
 from lexshift.uses.survey import FEW_WORDS, Surveyor
 from lexshift.uses.table import UseTable
@@ -32,11 +34,10 @@ WORDS = [*SECOND, *(f"w{number}" for number in range(FEW_WORDS))]
 
 @dataclass(frozen=True)
 class Made(Encoder):
-    """Each word and sense has a direction. `drift` moves all later uses, and `blind` misses one word."""
+    """Each word and sense has a direction. `drift` moves all later uses."""
 
     noise: float = 0.08
     drift: float = 0
-    blind: str = ""
     cut, is_costly, is_centred = 0.125, True, True
 
     @property
@@ -46,7 +47,7 @@ class Made(Encoder):
     def senses(self, uses):
         names = [uses.corpus.words[word] for word in uses.words]
         shares = [SECOND.get(name, (0, 0))[period] for name, period in zip(names, uses.periods, strict=True)]
-        is_second = (uses.sentences * 0.618 % 1 < shares) & (np.array(names) != self.blind)
+        is_second = uses.sentences * 0.618 % 1 < shares
         return list(zip(names, is_second.tolist(), strict=True))
 
     def encode(self, uses, advance=unseen):
@@ -73,13 +74,16 @@ def corpus(tmp_path_factory):
 
 
 def surveyed(corpus, words=(), encoder=Made(), leads=(), seed=0):
-    """A list of these words or, without any, a search whose sifter cannot see `unseen` change."""
-    ids = np.array([corpus.find(word) for word in words or WORDS])
-    tables = UseTable(corpus, encoder), UseTable(corpus, Made(blind="unseen"))
+    """A list of these words or, without any, a search whose glance ranks `unseen` last."""
+    ids, sifted = np.array([corpus.find(word) for word in words or WORDS]), survey._sifted
     targets, others = (ids, NO_WORDS) if words else (NO_WORDS, ids)
-    own = Surveyor(*tables, 100, Made.cut, "moved", seed).survey(
-        targets, others, list(map(corpus.find, leads)), unseen
-    )
+
+    def overlooking(*given):
+        return dict(sorted(sifted(*given).items(), key=lambda item: item[0] == corpus.find("unseen")))
+
+    with patch.object(survey, "_sifted", overlooking):
+        surveyor = Surveyor(UseTable(corpus, encoder), 100, Made.cut, "moved", seed)
+        own = surveyor.survey(targets, others, list(map(corpus.find, leads)), unseen)
     return Found.of_tables(corpus, own.clusters, own.profiles, own.judgements), ids
 
 
@@ -147,7 +151,7 @@ def test_an_encoder_that_reads_nothing_says_so_and_calls_nothing(corpus):
 
 def test_a_called_word_has_senses_that_show_its_move_however_coarse_the_cut(corpus):
     word, table = corpus.find("gained"), UseTable(corpus, Made())
-    found = Surveyor(table, table, 100, 2, "moved", 0).survey(np.array([word]), NO_WORDS, (), unseen)
+    found = Surveyor(table, 100, 2, "moved", 0).survey(np.array([word]), NO_WORDS, (), unseen)
     assert found.clusters["sense"].max() == 2
 
 
@@ -164,7 +168,7 @@ class Narrow(Made):
 @pytest.mark.parametrize(("encoder", "senses"), [(Made(), 2), (Narrow(), 1)])
 def test_a_word_whose_uses_all_lie_close_together_has_one_sense(corpus, encoder, senses):
     table, words = UseTable(corpus, encoder), np.array([corpus.find("held")])
-    found = Surveyor(table, table, 100, Made.cut, "moved", 0).survey(words, NO_WORDS, (), unseen)
+    found = Surveyor(table, 100, Made.cut, "moved", 0).survey(words, NO_WORDS, (), unseen)
     assert found.clusters["sense"].max() == senses
 
 

@@ -56,8 +56,8 @@ def search(tmp_path, monkeypatch):
         )
         corpus = encode(text, tmp_path / "corpus")
         rows, ids = tuple(tuple(own.index) for _, own in uses.groupby("period")), np.arange(len(corpus.words))
-        tables = (UseTable(corpus, Stored(name, rows)) for name in ("judge", "sifter"))
-        own = survey.Surveyor(*tables, 40, Stored.cut, "moved", 0).survey(NO_WORDS, ids, (), unseen)
+        table = UseTable(corpus, Stored("judge", rows))
+        own = survey.Surveyor(table, 40, Stored.cut, "moved", 0).survey(NO_WORDS, ids, (), unseen)
         found = judged(corpus, Found.of_tables(corpus, own.clusters, own.profiles, own.judgements), ids)
         return pd.DataFrame({"score": found.moved, "called": found.has_changed}, corpus.words)
 

@@ -48,11 +48,6 @@ class Encoder(ABC):
         return False
 
     @property
-    def wide(self) -> "Encoder":
-        """This encoder, in the way that is cheapest where most of a sentence's words are wanted."""
-        return self
-
-    @property
     def follows_topics(self) -> bool:
         """True if a new topic moves a use as far as a new sense does."""
         return False
@@ -71,11 +66,6 @@ class Encoder(ABC):
     def is_projected(self) -> bool:
         """True if its dimensions have been weighed already, and must not be standardised."""
         return False
-
-    @property
-    def sifter(self) -> "Encoder":
-        """The encoder that chooses, among very many words, those that this one is to judge."""
-        return self
 
     def prepare(self) -> None:  # noqa: B027 (most encoders need nothing)
         """Fetch what the encoder needs, or say what is missing."""

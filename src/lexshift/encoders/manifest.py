@@ -21,12 +21,11 @@ class Manifest:
     checksums: dict[str, str] = field(hash=False)
     weights_bytes: int
     depth: int
-    window: int
+    context_depth: int
     reach: int
     stride: int
     cut: float
     languages: list[str] = field(hash=False)
-    sifter: str = ""
 
     @property
     def tuning(self) -> Path:
@@ -35,7 +34,7 @@ class Manifest:
     @cached_property
     def digest(self) -> str:
         """A hash of the network: its base and its tuning."""
-        of_its_use = "reach", "stride", "cut", "languages", "sifter"
+        of_its_use = "reach", "stride", "cut", "languages"
         fields = {key: value for key, value in asdict(self).items() if key not in of_its_use}
         return digest(fields, file_digest(self.tuning))
 

@@ -42,7 +42,8 @@ class Runtime:
         )
         base = {name: self._file.get_tensor(own) for name, own in stored.items() if name.startswith(needed)}
         self._places, self._distances = families.place_embeddings(config, base), base.get(families.DISTANCES)
-        graph = bert_graph(config, tuned_weights(manifest.tuning, base), manifest.depth, self._is_on_cpu)
+        weights = tuned_weights(manifest.tuning, base)
+        graph = bert_graph(config, weights, manifest.depth, manifest.context_depth, self._is_on_cpu)
         self.session = _session(graph, device, profile)
 
     def run(self, passages: Sequence[Passage], framing: Framing) -> Iterator[tuple[list[int], Vectors]]:
@@ -66,20 +67,27 @@ class Runtime:
         ids = np.array([window.ids for window in batch])
         distinct, rows = np.unique(ids, return_inverse=True)
         table = np.concatenate([self._words[piece : piece + 1] for piece in distinct.tolist()])
-        words = [
-            (row * ids.shape[1], own) for row, window in enumerate(batch) for own in window.words.values()
-        ]
-        wanted = np.array([start + piece for start, own in words for piece in own], np.int64)
-        inputs = {"embedded": table[rows] + self._places[: ids.shape[1]], "wanted": wanted}
+        words = [(row, own) for row, window in enumerate(batch) for own in window.words.values()]
+        owners, places = np.transpose([(row, piece) for row, own in words for piece in own])
+        turns = np.arange(len(owners)) - owners.searchsorted(owners)
+        queries = np.zeros((len(batch), turns.max() + 1), np.int64)
+        queries[owners, turns] = np.arange(len(owners))
+        inputs = {
+            "embedded": table[rows] + self._places[: ids.shape[1]],
+            "wanted": owners * ids.shape[1] + places,
+            "queries": queries,
+            "answers": owners * queries.shape[1] + turns,
+        }
         if self._distances is not None:
-            inputs["distances"] = families.distance_biases(self._distances, ids.shape[1])
-        [[outputs]] = self.session.run(None, inputs)
+            inputs["distances"] = biases = families.distance_biases(self._distances, ids.shape[1])
+            inputs["distances of queries"] = biases[0][:, places[queries]].swapaxes(0, 1)
+        [outputs] = self.session.run(None, inputs)
         sizes = np.array([len(own) for _, own in words])
         means = np.add.reduceat(outputs, sizes.cumsum() - sizes) / sizes[:, None]
         return [number for window in batch for number in window.words], means.astype(np.float32)
 
 
-@lru_cache(2)  # a judge and its sifter
+@lru_cache(1)
 def loaded(manifest: Manifest, folder: Path, device: str) -> Runtime:
     return Runtime(manifest, folder, device)
 
@@ -108,4 +116,6 @@ def _session(graph: bytes, device: str, profile: Path | None) -> Any:
                 "NVIDIA GPU, set it to cuda, and install onnxruntime-gpu in place of onnxruntime."
             )
         providers.insert(0, ("CUDAExecutionProvider", {"device_id": number or "0"}))
-    return onnxruntime.InferenceSession(graph, options, providers=providers)
+    # This fused operator takes four times as long as its parts.
+    slow = ["SkipLayerNormFusion"]
+    return onnxruntime.InferenceSession(graph, options, providers=providers, disabled_optimizers=slow)

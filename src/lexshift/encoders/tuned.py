@@ -1,7 +1,7 @@
 """lexshift's own encoders: a pinned base, tuned to senses. They need no PyTorch."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -9,14 +9,14 @@ import numpy as np
 from lexshift.corpus.uses import Uses
 from lexshift.encoders import bases, machine
 from lexshift.encoders.base import TAGS, Vectors
-from lexshift.encoders.manifest import Manifest, manifests
+from lexshift.encoders.manifest import Manifest
 from lexshift.encoders.passages import Passage, passages_of
 from lexshift.encoders.pieces import Framing
 from lexshift.encoders.stored import StoredEncoder
 from lexshift.files import digest
 from lexshift.progress import Advance, unseen
 
-_SPACE, _ARITHMETIC = 1, 2  # the revisions of what a vector means, and of its last digits
+_SPACE, _ARITHMETIC = 1, 3  # the revisions of what a vector means, and of its last digits
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Tuned(StoredEncoder):
     @property
     def identity(self) -> str:
         # A run holds senses, which another cut would change. Its rounding and stride leave them as they are.
-        return digest(digest(_SPACE, self.manifest.digest, self.window or self.manifest.window), self.cut)
+        return digest(digest(_SPACE, self.manifest.digest, self.window), self.cut)
 
     @property
     def store_name(self) -> str:
@@ -46,11 +46,7 @@ class Tuned(StoredEncoder):
 
     @property
     def shares_passes(self) -> bool:
-        return self._framing.stride > self._framing.reach
-
-    @property
-    def wide(self) -> "Tuned":
-        return self if self.shares_passes else replace(self, window=self.manifest.window)
+        return True
 
     @property
     def weighs_capitals(self) -> bool:
@@ -59,11 +55,6 @@ class Tuned(StoredEncoder):
     @property
     def is_projected(self) -> bool:
         return True
-
-    @property
-    def sifter(self) -> "Tuned":
-        """A base in a folder was brought for want of a network, so it must do without a second one."""
-        return Tuned(manifests()[self.manifest.sifter]) if self.manifest.sifter and not self.folder else self
 
     def prepare(self) -> None:
         self._checked_folder()

@@ -25,11 +25,15 @@ def write_tuning(file: Path, changes: Mapping[str, Vectors], head: Mapping[str, 
     np.savez_compressed(file, **arrays)
 
 
+def read_tuning(file: Path) -> dict[str, Vectors]:
+    with np.load(file) as stored:
+        names = (name for name in stored if not name.endswith(_STEP))
+        return {name: stored[name].astype(np.float32) * stored.get(name + _STEP, 1) for name in names}
+
+
 def tuned_weights(file: Path, base: Mapping[str, Vectors]) -> dict[str, Vectors]:
     """The base's weights with the file's changes, and those of the head."""
-    with np.load(file) as stored:
-        names = [name for name in stored if not name.endswith(_STEP)]
-        changes = {name: stored[name].astype(np.float32) * stored.get(name + _STEP, 1) for name in names}
-    for name in (name.removesuffix(UP) for name in names if name.endswith(UP)):
+    changes = read_tuning(file)
+    for name in [name.removesuffix(UP) for name in changes if name.endswith(UP)]:
         changes[name] = changes.pop(name + UP).T @ changes.pop(name + DOWN)
     return {**base} | {name: base.get(name, 0) + change for name, change in changes.items()}

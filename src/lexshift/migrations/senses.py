@@ -1,6 +1,15 @@
-"""Senses that lexshift 0.1 found. It recorded the name of their encoder, but not its weights."""
+"""Senses that an earlier release found, with encoders that have since been replaced."""
 
 UNRECORDED = "of lexshift 0.1"
+"""That release recorded the name of an encoder, but not its weights."""
+
+FORMER_ENCODERS = {
+    "e80b91780dfc26c59e87": "english",
+    "55a1ec3825c13f1c0bd7": "careful-english",
+    "ed11fae5cf6d9c2d9fa8": "multilingual",
+    "1751986fcec4c99fce3b": "careful",
+}
+"""The identities that our own encoders had in earlier releases."""
 
 
 def unrecorded_encoder(name: str) -> str | None:
@@ -8,9 +17,9 @@ def unrecorded_encoder(name: str) -> str | None:
     return None if name == "corpus" else UNRECORDED
 
 
-def of_unrecorded_encoder(name: str) -> str:
+def of_former_encoder(name: str) -> str:
     return (
-        f"lexshift 0.1 made this result, and read the encoder {name} in another way. Its stored senses stay "
-        "as they are, but those found now may differ from what it would have given. To have all of them from "
-        "one encoder, run the analysis again."
+        f"An earlier lexshift made this result, and its encoder {name} was not the present one. The stored "
+        "senses and labels stay as they are, but what is read now may differ from what it would have given. "
+        "To have everything from one encoder, run the analysis again."
     )

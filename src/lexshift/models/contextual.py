@@ -123,8 +123,7 @@ class Contextual(Model):
     ) -> Survey:
         """See `Surveyor.survey`."""
         table = self.table(corpus)
-        sifter, cut = UseTable(corpus, table.encoder.sifter), self.cut or table.encoder.cut
-        surveyor = Surveyor(table, sifter, self.uses, cut, self.distance, self.random_state)
+        surveyor = Surveyor(table, self.uses, self.cut or table.encoder.cut, self.distance, self.random_state)
         return surveyor.survey(targets, others, leads, advance)
 
     def _fit(

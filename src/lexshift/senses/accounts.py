@@ -95,7 +95,7 @@ class Accounts:
         )
 
     def by_model(self, word: str, rows: Rows | None = None, *, keep: bool = False) -> Senses:
-        """The model's senses under the user's names, with `rows` read. A sampled use keeps its sense."""
+        """The model's senses under the user's names, with `rows` read. A use keeps the sense that it has."""
         sample, at = self.inventory.of(word), id_of(self.corpus, word)
         recipe = digest(REVISION, self.corpus.checksum, sample.uses.spots(), sample.numbers.tolist())
         stored, senses = self.readings.get(at, "model", recipe), sample
@@ -104,13 +104,13 @@ class Accounts:
             sampled = sample.rows_of(every)
             done = stored["rows"] if stored else np.empty(0, np.int64)
             if rows and len(np.setdiff1d(rows(every), done)):
-                chosen = np.unique(np.concatenate([done, np.flatnonzero(sampled >= 0), rows(every)]))
+                new = np.setdiff1d(np.concatenate([np.flatnonzero(sampled >= 0), rows(every)]), done)
                 (found, confidence, typicality), _ = guessed(
-                    self.inventory.table(), Lesson(sample.uses, sample.numbers), every, chosen
+                    self.inventory.table(), Lesson(sample.uses, sample.numbers), every, new
                 )
-                numbers = np.where(sampled[chosen] < 0, found, sample.numbers[sampled[chosen]])
+                numbers = np.where(sampled[new] < 0, found, sample.numbers[sampled[new]])
                 confidence = np.where(numbers == found, confidence, 1 - confidence)
-                stored = {"rows": chosen, **Guesses(numbers, confidence, typicality)._asdict()}
+                stored = _joined(stored, {"rows": new, **Guesses(numbers, confidence, typicality)._asdict()})
                 stored = self.readings.put(at, "model", recipe, stored) if keep else stored
             if stored:
                 senses = sample.having_read(every.select(stored["rows"]), _guesses(stored))
@@ -248,6 +248,12 @@ class Accounts:
 def among(uses: Uses) -> Rows:
     spots = set(uses.spots())
     return lambda every: np.flatnonzero([spot in spots for spot in every.spots()])
+
+
+def _joined(former: Arrays | None, new: Arrays) -> Arrays:
+    """Both readings as one, in the order of their rows."""
+    both = {name: np.concatenate([former[name], own]) for name, own in new.items()} if former else new
+    return {name: own[np.argsort(both["rows"])] for name, own in both.items()}
 
 
 def _guesses(stored: Arrays) -> Guesses:

@@ -20,8 +20,8 @@ _OF_WORD = 0.5  # so much of the bare word is taken out, or every definition wou
 
 
 def reader_of_definitions(table: UseTable) -> StoredEncoder:
-    """The table's encoder, with a window that holds a whole definition."""
-    if not isinstance(reader := table.encoder.wide, StoredEncoder):
+    """The table's encoder, if it can read text that is in no corpus."""
+    if not isinstance(reader := table.encoder, StoredEncoder):
         raise InputError(
             "The encoder corpus cannot read definitions. Leave out --glosses and --definition, "
             "or name another encoder."

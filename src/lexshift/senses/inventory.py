@@ -14,9 +14,10 @@ from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.derived import Arrays
 from lexshift.corpus.splits import Ids, Split, Splits
 from lexshift.corpus.suggestions import id_of
+from lexshift.encoders.tuned import Tuned
 from lexshift.errors import InputError, counted, listed, warn
 from lexshift.files import Format
-from lexshift.migrations.senses import UNRECORDED, of_unrecorded_encoder, unrecorded_encoder
+from lexshift.migrations.senses import UNRECORDED, of_former_encoder, unrecorded_encoder
 from lexshift.migrations.settings import contextual_parameters
 from lexshift.models.contextual import Contextual
 from lexshift.progress import note, progress
@@ -180,19 +181,19 @@ class Inventory:
         )
 
     def _prepare(self) -> None:
-        """Settle on an encoder, and make sure that it is the one that found the stored senses."""
+        """Settle on an encoder. Only our own may differ from the one that found the stored senses."""
         self.model = self.model.settled(self.corpus)
         self.model.prepare()
         [identity] = self.model.inputs()
-        if self.found_by == UNRECORDED:
-            warn(of_unrecorded_encoder(self.model.encoder))
-        elif self.found_by not in (None, identity):
+        if self.found_by in (None, identity):
+            self.found_by = identity
+        elif self.found_by == UNRECORDED or isinstance(self.model.table(self.corpus).encoder, Tuned):
+            warn(of_former_encoder(self.model.encoder))
+        else:
             raise InputError(
                 f"The encoder {self.model.encoder} has changed since it found this result's senses, so it "
                 "would give other ones. Put the former encoder back, or run the analysis again."
             )
-        else:
-            self.found_by = identity
 
     @cached_property
     def _best_splits(self) -> Splits:

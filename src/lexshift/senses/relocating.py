@@ -5,6 +5,8 @@ from dataclasses import replace
 from lexshift.encoders.choice import is_built_in
 from lexshift.encoders.folders import remembered
 from lexshift.encoders.manifest import manifests
+from lexshift.encoders.tuned import Tuned
+from lexshift.migrations.senses import FORMER_ENCODERS
 from lexshift.senses.inventory import Inventory
 
 
@@ -15,5 +17,9 @@ def relocated(inventory: Inventory) -> Inventory:
         return inventory
     if folder := remembered(identity):
         return replace(inventory, model=replace(model, encoder=str(folder)))
-    ours = (replace(model, encoder=name, layer=None, manner="auto") for name in manifests())
-    return replace(inventory, model=next((own for own in ours if own.inputs() == [identity]), model))
+    ours = {
+        Tuned(own, window=model.window).identity: name for name, own in manifests().items()
+    } | FORMER_ENCODERS
+    if identity in ours:
+        model = replace(model, encoder=ours[identity], layer=None, manner="auto")
+    return replace(inventory, model=model)

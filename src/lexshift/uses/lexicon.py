@@ -20,7 +20,7 @@ def word_means(
     """Each period and word, and the mean of some of its uses' vectors. Words in `known` have those."""
     from scipy.sparse import csr_array
 
-    corpus, encoder = table.corpus, table.encoder.wide
+    corpus, encoder = table.corpus, table.encoder
     draw = Draw(corpus, Splits.evenest(corpus), seed=0)
     uses, _ = draw.first(common_words(corpus, _WORDS), _USES, marked=False)
     if encoder.is_costly:
@@ -30,7 +30,7 @@ def word_means(
     uses = uses.select(~np.isin(uses.words, known[0].words)) if known else uses
     parts = [known] if known and len(known[0]) else []
     if len(uses):
-        parts.append((uses, table.of(uses, lambda done: advance(done / len(uses)), encoder)))
+        parts.append((uses, table.of(uses, lambda done: advance(done / len(uses)))))
     else:
         advance(1)
     if not parts:

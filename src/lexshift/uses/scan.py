@@ -10,6 +10,7 @@ from lexshift.uses.draw import Draw
 from lexshift.uses.table import UseTable
 
 _MOST_TOGETHER = 100_000  # uses
+_FREE_USES = 40  # a side; later ones are too seldom needed
 
 
 class Scan:
@@ -22,14 +23,15 @@ class Scan:
         self._turns, self._rows = draw.turns(self._uses), np.full(len(self._uses), -1)
         self._vectors = np.empty((0, 0), np.float16)
 
-    def look(self, ids: Ids, size: int, advance: Advance, *, with_free: bool = False) -> None:
+    def look(self, ids: Ids, size: int, advance: Advance) -> None:
         """Encode up to `size` uses a side of these words. `advance` is given shares of that work.
 
-        `with_free` adds any word's uses in the same sentences, if those then cost next to nothing.
+        The other words' early uses in the same sentences are read too, if those then cost next to nothing.
         """
         is_wanted = np.isin(self._uses.words, ids) & (self._places < size) & (self._rows < 0)
-        if with_free and self.table.encoder.shares_passes:
-            is_wanted = np.isin(self._turns, self._turns[is_wanted]) & (self._rows < 0)
+        if self.table.encoder.shares_passes:
+            is_free = np.isin(self._turns, self._turns[is_wanted]) & (self._places < _FREE_USES)
+            is_wanted |= is_free & (self._rows < 0)
         rows = np.flatnonzero(is_wanted)
         rows = rows[np.argsort(self._turns[rows], kind="stable")]
         parts = [

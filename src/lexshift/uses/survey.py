@@ -1,4 +1,4 @@
-"""Judge words and find their senses. In a wide search, a quick encoder chooses the words to be judged."""
+"""Judge words and find their senses. In a wide search, a glance at every word chooses those to judge."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -55,10 +55,9 @@ class Survey:
 
 @dataclass(frozen=True)
 class Surveyor:
-    """`table` judges and `sifter` chooses. The other fields are `Contextual`'s parameters."""
+    """All fields but `table` are `Contextual`'s parameters."""
 
     table: UseTable
-    sifter: UseTable
     uses: int
     cut: float
     kind: Distance
@@ -74,13 +73,12 @@ class Surveyor:
         fixed = _FIXED_WORDS / (_FIXED_WORDS + min(len(ids), _SEARCH_WORDS))
         gauging, naming, advance = (part_of(advance, share) for share in (fixed / 2, fixed / 2, 1 - fixed))
         gauge = gauge_of(self.table, gauging)
-        judge = sifter = Judge(Scan(self.table, ids, splits, most, self.seed), gauge)
+        judge = Judge(Scan(self.table, ids, splits, most, self.seed), gauge)
         if len(others) > FEW_WORDS and self.table.encoder.is_costly:
             # The rounds would come to these words anyway, and the user need not wait for the glances.
             leading = np.array(list(islice(_each_once(leads, set(others.tolist())), _ROUND_WORDS)), np.int64)
             _tell_of(corpus, early := judge.judge(leading, part_of(advance, _LEADING)))
-            sifter = Judge(Scan(self.sifter, others, splits, _CLOSER_USES, self.seed), gauge_of(self.sifter))
-            glances = _sifted(sifter, others, part_of(advance, _SIFTING))
+            glances = _sifted(judge, others, part_of(advance, _SIFTING))
             found, judging = judge.judge(targets, unseen), 1 - _LEADING - _SIFTING - _DESCRIBING
             for new in _rounds(judge, list(glances), leads, part_of(advance, judging)):
                 found += new
@@ -94,7 +92,7 @@ class Surveyor:
                 own, moves = by_word[word], judge.moves(word)
                 senses.append(find_senses(own, moves, self.cut / max(judge.breadth(moves), 1e-6)))
             else:
-                moves = Moves.of(sifter.scan, word)
+                moves = Moves.of(judge.scan, word)
                 own = Judgement(word, glances[word], np.nan, "glanced" if gauge.is_legible else "illegible")
             sample = moves.vectors, moves.sides
             score = own.moved if self.kind == "moved" else distance(*sample, moves.units, self.kind)
@@ -112,9 +110,9 @@ class Surveyor:
         )
 
 
-def _sifted(sifter: Judge, ids: Ids, advance: Advance) -> dict[int, float]:
+def _sifted(judge: Judge, ids: Ids, advance: Advance) -> dict[int, float]:
     """Each word's moved share at a glance, the most promising first. Some get a closer look."""
-    scan, lots = sifter.scan, word_hashes(sifter.scan.table.corpus)
+    scan, lots = judge.scan, word_hashes(judge.scan.table.corpus)
 
     def glance(word: int) -> tuple[float, float]:
         moves = Moves.of(scan, word)
@@ -122,12 +120,12 @@ def _sifted(sifter: Judge, ids: Ids, advance: Advance) -> dict[int, float]:
         # A glance cannot acquit, so it counts at its most. Uses that lie far apart have several senses,
         # and a few documents could not bear out a change.
         units = min(_AMPLE_UNITS, *(len(set(moves.units[moves.sides == side])) for side in (0, 1)))
-        return sifter.share(moves, distance), (distance + error - sifter.gauge.drift) * moves.spread * units
+        return judge.share(moves, distance), (distance + error - judge.gauge.drift) * moves.spread * units
 
-    scan.look(ids, _GLANCE_USES, part_of(advance, 0.7), with_free=True)
+    scan.look(ids, _GLANCE_USES, part_of(advance, 0.7))
     shares, promise = figures = np.transpose(list(map(glance, ids.tolist())))
     closer = np.lexsort((lots[ids], -promise))[: int(_CLOSER_SHARE * len(ids))]
-    scan.look(ids[closer], _CLOSER_USES, part_of(advance, 0.3), with_free=True)
+    scan.look(ids[closer], _CLOSER_USES, part_of(advance, 0.3))
     figures[:] = np.transpose(list(map(glance, ids.tolist())))
     order = np.lexsort((lots[ids], -promise))
     return dict(zip(ids[order].tolist(), shares[order].tolist(), strict=True))
@@ -136,9 +134,9 @@ def _sifted(sifter: Judge, ids: Ids, advance: Advance) -> dict[int, float]:
 def _rounds(
     judge: Judge, ranked: Sequence[int], leads: Sequence[int], advance: Advance
 ) -> Iterator[list[Judgement]]:
-    """Go down the sifter's ranking and the witness's, each round down the one that last found more.
+    """Go down the glances' ranking and the witness's, each round down the one that last found more.
 
-    The sifter sees near senses better, and the witness a sense that only a part of the uses have.
+    A glance sees near senses better, and the witness a sense that only a part of the uses have.
     """
     waiting, rounds = set(ranked), _MOST_ROUNDS
     yields = {_each_once(queue, waiting): np.inf for queue in (ranked, leads)}

@@ -29,11 +29,10 @@ class UseTable:
     def __init__(self, corpus: Corpus, encoder: Encoder) -> None:
         self.corpus, self.encoder = corpus, encoder
 
-    def of(self, uses: Uses, advance: Advance = unseen, reader: Encoder | None = None) -> Vectors:
-        """`reader` is the table's encoder in another framing; see `Encoder.wide`."""
+    def of(self, uses: Uses, advance: Advance = unseen) -> Vectors:
         # The background goes first: what an encoder learns from the corpus must come from the counted text.
         _ = self.encoder.is_centred or self._background
-        return self.standardised((reader or self.encoder).encode(uses, advance))
+        return self.standardised(self.encoder.encode(uses, advance))
 
     def standardised(self, vectors: Vectors) -> Vectors:
         """The encoder's own vectors, as the table has them."""

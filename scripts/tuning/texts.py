@@ -1,0 +1,110 @@
+"""Unlabelled text like our users': speeches, plays, novels, citations and an encyclopaedia."""
+
+import random
+import re
+import tarfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import citations
+from pair_sets import SETS
+from sentences import some
+from wordnet import WordNet
+
+import lexshift
+from lexshift.datasets.card import load_card
+from lexshift.encoders.passages import passage
+from lexshift.project.folders import Project
+from lexshift.project.runner import prepared_dataset
+
+_SHORTEST, _LONGEST = 20, 280  # characters
+_EUROPARL = {"da": "danish", "de": "german", "el": "greek", "es": "spanish", "fi": "finnish"}
+_EUROPARL |= {"fr": "french", "it": "italian", "nl": "dutch", "pt": "portuguese", "sv": "swedish"}
+_SENTENCE_END = re.compile(r"(?<=\w\w\w[.!?]) |(?<= [.!?]) |。")
+_COMPARED = 30  # letters
+
+
+def chosen(data: Path, wordnet: Path, sizes: dict[str, int]) -> list[tuple[str, str]]:
+    """So many characters of each source, as shuffled sentences with their languages.
+
+    A source's name is its language, a hyphen and its kind. No sentence is in a set of pairs that is measured.
+    """
+    measured = {
+        _letters(sentence)
+        for pairs in SETS.values()
+        for text in {use[0] for pair in pairs(data) for use in (pair.first, pair.second)}
+        for sentence in _SENTENCE_END.split(text)
+    }
+    chance, found = random.Random(0), []
+    for name, size in sizes.items():
+        language, _, kind = name.partition("-")
+        whole = (
+            own for own in dict.fromkeys(_source(data, wordnet, language, kind)) if len(own) >= _SHORTEST
+        )
+        parts = (part for own in some(list(whole), 2 * size, chance) for part in _parts(own, measured))
+        found += [(language, own) for own in some(list(parts), size, chance)]
+    return chance.sample(found, len(found))
+
+
+def _source(data: Path, wordnet: Path, language: str, kind: str) -> Iterable[str]:
+    with TemporaryDirectory() as folder:
+        match kind:
+            case "addresses":
+                card = load_card("sotu", Path(__file__).parents[2] / "data")
+                return _sentences(prepared_dataset(Project(Path(folder)), card)[0].corpus)
+            case "debates":
+                files = (data / f"un-debates/{year}.jsonl.gz" for year in (1950, 1975, 1995, 2010))
+                return _sentences(lexshift.read_corpus(*files, every=1))
+            case "novels":
+                return _sentences(lexshift.read_corpus(*sorted(data.glob("eltec-tei/ENG*.xml"))))
+            case "plays":
+                with tarfile.open(data / "drama/german.tar.xz") as archive:
+                    archive.extractall(folder, filter="data")
+                return _sentences(lexshift.read_corpus(folder, periods="1730-1800,1870-1930"))
+            case "citations":
+                readers = {"en": citations.wiktionary, "la": citations.lewis_short}
+                return [
+                    own.text
+                    for own in (readers[language](data) if language in readers else citations.littre())
+                ]
+            case "definitions":
+                return [f"{own.words[0]}: {own.definition}" for own in WordNet(wordnet).synsets]
+            case "europarl":
+                files = sorted((data / "europarl_raw" / _EUROPARL[language]).iterdir())
+                lines = (line for file in files for line in file.read_text("utf-8").split("\n"))
+                return [re.sub(r"(?<=\w)' ", "'", line) for line in lines]
+            case "wikipedia":
+                return list(_am2ico(data / "am2ico/am2ico.tar.gz", language))
+    raise ValueError(f"There is no kind of text called {kind}.")
+
+
+def _sentences(corpus: lexshift.Corpus) -> list[str]:
+    periods = range(len(corpus.periods))
+    return [corpus.spans(p, at)[0] for p in periods for at in range(len(corpus.offsets(p)) - 1)]
+
+
+def _am2ico(archive: Path, language: str) -> Iterator[str]:
+    """A context's first and last sentences are left out, since they have been cut."""
+    with tarfile.open(archive) as files:
+        for file in files:
+            if file.name.endswith(".tsv") and language in ("en", Path(file.name).parent.name):
+                for line in files.extractfile(file).read().decode().split("\n")[1:-1]:
+                    context = re.sub("</?word>", "", line.split("\t")[language == "en"])
+                    yield from _SENTENCE_END.split(context)[1:-1]
+
+
+def _parts(sentence: str, measured: set[str]) -> list[str]:
+    """The sentence as an encoder is shown it, in parts that are no longer than a window."""
+    if _letters(sentence) in measured:
+        return []
+    text = passage(sentence, 0, 0).text
+    words, parts = text.split(), -(-len(text) // _LONGEST)
+    found = [
+        " ".join(words[at * len(words) // parts : (at + 1) * len(words) // parts]) for at in range(parts)
+    ]
+    return [part for part in found if _SHORTEST <= len(part) <= 2 * _LONGEST]
+
+
+def _letters(sentence: str) -> str:
+    return "".join(filter(str.isalpha, sentence))[:_COMPARED]

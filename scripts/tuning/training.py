@@ -1,0 +1,82 @@
+"""The loop that tunes a network, for the teacher and for its pupils. It can be killed and started again."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from types import SimpleNamespace
+
+import mlflow
+import torch
+from network import Network
+
+from lexshift.progress import progress
+
+_WARMING, _COOLING = 0.04, 0.7  # shares of the steps
+_SECONDS_A_CHECKPOINT = 120
+
+
+def report(figures: dict[str, float], step: int = 0) -> None:
+    mlflow.log_metrics(figures, step)
+    print(step, *(f"{name} {value:.3f}" for name, value in figures.items()), sep="  ", flush=True)
+
+
+def train(
+    lesson: torch.nn.Module, network: Network, steps: int, settings: SimpleNamespace, checkpoint: Path
+) -> None:
+    """`lesson.start()` sets the lesson's own weights, and `lesson(step)` gives that step's losses by name."""
+    groups = [(network.changes.values(), settings.rate), (lesson.parameters(), settings.head_rate)]
+    optimiser = torch.optim.AdamW(
+        [{"params": list(own), "lr": rate} for own, rate in groups],
+        betas=(0.9, 0.98),
+        weight_decay=0,
+        fused=True,
+    )
+    done, seconds, recent = 0, 0.0, []
+    if checkpoint.exists():
+        saved = restore(lesson, network, checkpoint)
+        optimiser.load_state_dict(saved["optimiser"])
+        done, seconds = saved["step"], saved["seconds"]
+    else:
+        lesson.start()
+    began = time.process_time() - seconds
+    with progress("Tuning the layers", steps - done) as advance:
+        for step in range(done + 1, steps + 1):
+            share = step / steps
+            for group, (_, rate) in zip(optimiser.param_groups, groups, strict=True):
+                group["lr"] = rate * min(share / _WARMING, 1, (1 - share) / _COOLING + 0.01)
+            losses = lesson(step - 1)
+            optimiser.zero_grad()
+            sum(losses.values()).backward()
+            torch.nn.utils.clip_grad_norm_(network.changes.values(), 1, error_if_nonfinite=True)
+            optimiser.step()
+            recent.append({name: loss.item() for name, loss in losses.items()})
+            if time.process_time() - began > seconds + _SECONDS_A_CHECKPOINT or step == steps:
+                seconds = time.process_time() - began
+                parts = {"lesson": lesson.state_dict(), "optimiser": optimiser.state_dict()}
+                parts |= {"changes": network.changes, "step": step, "seconds": seconds}
+                save(parts, checkpoint)
+                means = {f"loss_{name}": sum(r.get(name, 0) for r in recent) / len(recent) for name in losses}
+                report(means | {"cpu_seconds": seconds, "share_done": share}, step)
+                recent = []
+            advance(1)
+
+
+@torch.no_grad()
+def restore(lesson: torch.nn.Module, network: Network, checkpoint: Path) -> dict:
+    saved = torch.load(checkpoint)
+    lesson.load_state_dict(saved["lesson"])
+    for name, values in saved["changes"].items():
+        network.changes[name].copy_(values)
+    return saved
+
+
+def kept(file: Path, make: Callable[[], object]) -> object:
+    """What takes minutes to make is made once."""
+    if not file.exists():
+        save(make(), file)
+    return torch.load(file)
+
+
+def save(value: object, file: Path) -> None:
+    torch.save(value, file.with_suffix(".part"))
+    file.with_suffix(".part").replace(file)
