@@ -128,7 +128,7 @@ def store(data: Path, file: str) -> None:
     uses, vectors = scan.seen
     arrays = {
         "judge": np.rint(vectors * 127).astype(np.int8),
-        "judge_classes": table.encoder.tags(uses).argmax(axis=1).astype(np.int8),
+        "judge_classes": table.encoder.tagged(uses)[1].argmax(axis=1).astype(np.int8),
         "judge_gauge": np.array(gauge_of(table)),
     }
     places = {"periods": uses.periods, "documents": uses.documents}

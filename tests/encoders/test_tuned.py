@@ -139,7 +139,7 @@ def test_a_tuning_is_small(encoder):
 
 def test_a_sentence_is_passed_once_for_all_its_words_and_their_tags(corpus, passes):
     uses = corpus.uses_of_any(np.arange(len(corpus.words)))
-    assert len(ENGLISH.encode(uses)) == len(ENGLISH.tags(uses)) == corpus.counts.sum()
+    assert len(ENGLISH.encode(uses)) == len(ENGLISH.tagged(uses)[1]) == corpus.counts.sum()
     assert sum(passes) == 16
 
 
@@ -148,7 +148,7 @@ def test_a_words_class_follows_its_context():
     corpus = lexshift.read_corpus(
         early, ["Yesterday Mr. Brown said so.", "She wore a brown coat to the party."]
     )
-    tags = np.concatenate([ENGLISH.tags(corpus.uses(word)) for word in ("object", "brown")])
+    tags = np.concatenate([ENGLISH.tagged(corpus.uses(word))[1] for word in ("object", "brown")])
     assert [TAGS[best] for best in tags.argmax(axis=1)] == ["VERB", "NOUN", "NAME", "ADJ"]
     np.testing.assert_allclose(tags.sum(axis=1), 1, rtol=1e-5)
 

@@ -61,9 +61,9 @@ class Made(Encoder):
         vectors[:, 0] += self.drift * uses.periods
         return vectors.astype(np.float32)
 
-    def tags(self, uses):
+    def tagged(self, uses, advance=unseen):
         names = [SECOND[word][2] if is_second else "NOUN" for word, is_second in self.senses(uses)]
-        return (np.array(names)[:, None] == np.array(TAGS)).astype(np.float32)
+        return self.encode(uses), (np.array(names)[:, None] == np.array(TAGS)).astype(np.float32)
 
 
 @pytest.fixture(scope="module")

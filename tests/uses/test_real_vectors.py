@@ -35,8 +35,8 @@ class Stored(Encoder):
     def encode(self, uses, advance=unseen):
         return self._of(uses, self.identity).astype(np.float32)
 
-    def tags(self, uses):
-        return np.eye(len(TAGS))[self._of(uses, f"{self.identity}_classes")]
+    def tagged(self, uses, advance=unseen):
+        return self.encode(uses), np.eye(len(TAGS))[self._of(uses, f"{self.identity}_classes")]
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from lexshift.progress import Advance, unseen
 Vectors = NDArray[np.float32]
 
 TAGS = ("NOUN", "VERB", "ADJ", "ADV", "NAME", "OTHER")
-"""The classes of words that `Encoder.tags` tells apart."""
+"""The classes of words that `Encoder.tagged` tells apart."""
 
 
 class Encoder(ABC):
@@ -54,7 +54,7 @@ class Encoder(ABC):
 
     @property
     def weighs_capitals(self) -> bool:
-        """True if its `tags` tell a name from an ordinary noun that has a capital."""
+        """True if its tags tell a name from an ordinary noun that has a capital."""
         return False
 
     @property
@@ -81,12 +81,9 @@ class Encoder(ABC):
         """
         return self.encode(uses)
 
-    def tags(self, uses: Uses) -> Vectors | None:
-        """For each use, the probability of each of `TAGS`; None if this encoder cannot tell.
-
-        A use that has been encoded is not encoded again for it.
-        """
-        return None
+    def tagged(self, uses: Uses, advance: Advance = unseen) -> tuple[Vectors, Vectors | None]:
+        """What `encode` gives, and each use's probability of each of `TAGS` if this encoder can tell."""
+        return self.encode(uses, advance), None
 
 
 def unit(vectors: Vectors) -> Vectors:

@@ -65,12 +65,11 @@ class Tuned(StoredEncoder):
     def encode_alone(self, passages: Sequence[Passage]) -> Vectors:
         return self.encode_passages(passages)[:, : -len(TAGS)]
 
-    def tags(self, uses: Uses) -> Vectors:
+    def tagged(self, uses: Uses, advance: Advance = unseen) -> tuple[Vectors, Vectors]:
         from scipy.special import softmax
 
-        if not len(uses):
-            return np.empty((0, len(TAGS)), np.float32)
-        return np.asarray(softmax(super().encode(uses)[:, -len(TAGS) :], axis=1))
+        vectors, scores = np.split(super().encode(uses, advance), [-len(TAGS)], axis=1)
+        return vectors, softmax(scores, axis=1)
 
     def passages(self, uses: Uses) -> list[Passage]:
         return passages_of(uses)

@@ -6,7 +6,7 @@ from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.derived import once_a_corpus
 from lexshift.corpus.splits import DICTIONARY_MIN_COUNT, Ids, smaller_counts
 from lexshift.corpus.uses import Uses
-from lexshift.encoders.base import TAGS, Encoder
+from lexshift.encoders.base import TAGS, Encoder, Vectors
 
 NAME, OTHER = TAGS.index("NAME"), TAGS.index("OTHER")
 
@@ -14,14 +14,15 @@ _FUNCTION_RATE = 0.01  # of all tokens; without classes, a commoner word is take
 _MOST_NAMES = 0.2  # with more of a period's words capitalised than this, capitals mark nouns
 
 
-def classes_of(corpus: Corpus, uses: Uses, encoder: Encoder) -> Ids:
-    """Each of one word's uses' place in `TAGS`. Capitals count too, unless the encoder has weighed them."""
-    if (tags := encoder.tags(uses)) is not None:
+def classes_of(uses: Uses, tags: Vectors | None, encoder: Encoder) -> Ids:
+    """Each use's place in `TAGS`, by the encoder's tags. Capitals count too, unless it has weighed them."""
+    corpus = uses.corpus
+    if tags is not None:
         classes = tags.argmax(axis=1)
     else:
-        rate = corpus.counts[:, uses.words[0]].sum() / corpus.sizes.sum()
-        is_function_word = rate > max(_FUNCTION_RATE, 4 / len(corpus.words)) and not corpus.marks
-        classes = np.full(len(uses), OTHER if is_function_word else 0)
+        rates = corpus.counts.sum(axis=0)[uses.words] / corpus.sizes.sum()
+        is_function_word = (rates > max(_FUNCTION_RATE, 4 / len(corpus.words))) & (not corpus.marks)
+        classes = np.where(is_function_word, OTHER, 0)
     if not encoder.weighs_capitals and capitals_mark_names(corpus):
         classes[[word[:1].isupper() and any(map(str.islower, left)) for left, word, _ in uses.written()]] = (
             NAME

@@ -27,7 +27,7 @@ def find_senses(judgement: Judgement, moves: Moves, cut: float) -> Clustered:
     profiles = np.zeros(len(members), profile_type(moves.vectors.shape[1]))
     profiles["word"], profiles["centre"] = judgement.word, centres(moves.vectors, rows["sense"])
     profiles["classes"] = members @ np.eye(len(TAGS))[moves.classes] / members.sum(axis=1)[:, None]
-    return Clustered(moves.table.corpus, rows, profiles)
+    return Clustered(moves.uses.corpus, rows, profiles)
 
 
 def cluster(uses: Uses, vectors: Vectors, cut: float, sides: Ids | None = None, moved: float = 0) -> Clusters:

@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 from lexshift.corpus.splits import Ids
 from lexshift.corpus.uses import Uses
 from lexshift.encoders.base import TAGS, Vectors
-from lexshift.uses.classes import NAME, OTHER, classes_of
+from lexshift.uses.classes import NAME, OTHER
 from lexshift.uses.scan import Scan
 from lexshift.uses.sizes import Size, size_of
-from lexshift.uses.table import UseTable
 
 
 @dataclass(frozen=True)
@@ -22,21 +21,17 @@ class Moves:
 
     uses: Uses
     vectors: Vectors
+    classes: Ids
     sides: Ids
     units: Ids
     strata: Ids
-    table: UseTable
 
     @classmethod
     def of(cls, scan: Scan, word: int, size: int | None = None) -> Self:
         """Of the uses that have been read, or of the first `size` on each side."""
-        uses, vectors = scan.of(word, size)
+        uses, vectors, classes = scan.of(word, size)
         sides, units = scan.splits[word].sides(uses.periods), scan.units.of(uses)
-        return cls(uses, vectors, sides, units, scan.units.stratum_of[units], scan.table)
-
-    @cached_property
-    def classes(self) -> Ids:
-        return classes_of(self.table.corpus, self.uses, self.table.encoder)
+        return cls(uses, vectors, classes, sides, units, scan.units.stratum_of[units])
 
     @cached_property
     def spread(self) -> float:

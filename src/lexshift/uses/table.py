@@ -6,10 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexshift.corpus.corpus import Corpus
+from lexshift.corpus.splits import Ids
 from lexshift.corpus.uses import Uses
 from lexshift.encoders.base import Encoder, Vectors, unit
 from lexshift.errors import InputError
 from lexshift.progress import Advance, unseen
+from lexshift.uses.classes import classes_of
 from lexshift.uses.sampling import ordinary_words, sample_uses
 
 _BACKGROUND_WORDS, _BACKGROUND_USES = 40, 3
@@ -33,6 +35,12 @@ class UseTable:
         # The background goes first: what an encoder learns from the corpus must come from the counted text.
         _ = self.encoder.is_centred or self._background
         return self.standardised(self.encoder.encode(uses, advance))
+
+    def with_classes(self, uses: Uses, advance: Advance = unseen) -> tuple[Vectors, Ids]:
+        """What `of` gives for one use or more, and the class of word that each has."""
+        _ = self.encoder.is_centred or self._background
+        vectors, tags = self.encoder.tagged(uses, advance)
+        return self.standardised(vectors), classes_of(uses, tags, self.encoder)
 
     def standardised(self, vectors: Vectors) -> Vectors:
         """The encoder's own vectors, as the table has them."""
