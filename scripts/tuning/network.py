@@ -84,7 +84,7 @@ class Network:
         former = read_tuning(start) if start else {}
         for name, change in self.changes.items():
             if name in former:
-                change.copy_(torch.from_numpy(former[name]))
+                change[: len(former[name])] = torch.from_numpy(former[name])  # its rank may be lower
             change.requires_grad_()
 
     def write(self, file: Path, head: dict[str, Tensor]) -> None:

@@ -13,6 +13,7 @@ from sentences import some
 from wordnet import WordNet
 
 import lexshift
+from lexshift.corpus import Corpus
 from lexshift.datasets.card import load_card
 from lexshift.encoders.passages import passage
 from lexshift.project.folders import Project
@@ -79,19 +80,18 @@ def _source(data: Path, wordnet: Path, language: str, kind: str) -> Iterable[str
     raise ValueError(f"There is no kind of text called {kind}.")
 
 
-def _sentences(corpus: lexshift.Corpus) -> list[str]:
+def _sentences(corpus: Corpus) -> list[str]:
     periods = range(len(corpus.periods))
     return [corpus.spans(p, at)[0] for p in periods for at in range(len(corpus.offsets(p)) - 1)]
 
 
 def _am2ico(archive: Path, language: str) -> Iterator[str]:
-    """A context's first and last sentences are left out, since they have been cut."""
     with tarfile.open(archive) as files:
         for file in files:
             if file.name.endswith(".tsv") and language in ("en", Path(file.name).parent.name):
                 for line in files.extractfile(file).read().decode().split("\n")[1:-1]:
                     context = re.sub("</?word>", "", line.split("\t")[language == "en"])
-                    yield from _SENTENCE_END.split(context)[1:-1]
+                    yield from _SENTENCE_END.split(context)
 
 
 def _parts(sentence: str, measured: set[str]) -> list[str]:
