@@ -14,9 +14,8 @@ _FUNCTION_RATE = 0.01  # of all tokens; without classes, a commoner word is take
 _MOST_NAMES = 0.2  # with more of a period's words capitalised than this, capitals mark nouns
 
 
-def classes_of(uses: Uses, tags: Vectors | None, encoder: Encoder) -> Ids:
+def classes_of(corpus: Corpus, uses: Uses, tags: Vectors | None, encoder: Encoder) -> Ids:
     """Each use's place in `TAGS`, by the encoder's tags. Capitals count too, unless it has weighed them."""
-    corpus = uses.corpus
     if tags is not None:
         classes = tags.argmax(axis=1)
     else:

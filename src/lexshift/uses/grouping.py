@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.splits import Ids
 from lexshift.corpus.uses import Uses
 from lexshift.encoders.base import TAGS, Vectors, unit
@@ -19,7 +20,7 @@ _DOCUMENTS_TO_JUDGE = 5  # with fewer, a period's documents are its files, and s
 _MOST_OF_ONE_DOCUMENT = 0.8
 
 
-def find_senses(judgement: Judgement, moves: Moves, cut: float) -> Clustered:
+def find_senses(corpus: Corpus, judgement: Judgement, moves: Moves, cut: float) -> Clustered:
     """Senses decide nothing, so they may be chosen to show the move that the judge has found."""
     moved = judgement.moved if judgement.finding == "meaning" else 0
     rows = cluster(moves.uses, moves.vectors, cut, moves.sides, moved)
@@ -27,7 +28,7 @@ def find_senses(judgement: Judgement, moves: Moves, cut: float) -> Clustered:
     profiles = np.zeros(len(members), profile_type(moves.vectors.shape[1]))
     profiles["word"], profiles["centre"] = judgement.word, centres(moves.vectors, rows["sense"])
     profiles["classes"] = members @ np.eye(len(TAGS))[moves.classes] / members.sum(axis=1)[:, None]
-    return Clustered(moves.uses.corpus, rows, profiles)
+    return Clustered(corpus, rows, profiles)
 
 
 def cluster(uses: Uses, vectors: Vectors, cut: float, sides: Ids | None = None, moved: float = 0) -> Clusters:

@@ -90,7 +90,7 @@ class Surveyor:
         for word in ids.tolist():
             if word in by_word:
                 own, moves = by_word[word], judge.moves(word)
-                senses.append(find_senses(own, moves, self.cut / max(judge.breadth(moves), 1e-6)))
+                senses.append(find_senses(corpus, own, moves, self.cut / max(judge.breadth(moves), 1e-6)))
             else:
                 moves = Moves.of(judge.scan, word)
                 own = Judgement(word, glances[word], np.nan, "glanced" if gauge.is_legible else "illegible")

@@ -40,7 +40,7 @@ class UseTable:
         """What `of` gives for one use or more, and the class of word that each has."""
         _ = self.encoder.is_centred or self._background
         vectors, tags = self.encoder.tagged(uses, advance)
-        return self.standardised(vectors), classes_of(uses, tags, self.encoder)
+        return self.standardised(vectors), classes_of(self.corpus, uses, tags, self.encoder)
 
     def standardised(self, vectors: Vectors) -> Vectors:
         """The encoder's own vectors, as the table has them."""
