@@ -12,6 +12,7 @@ from noise import Noise, written
 from sentences import Sentence, sense_weights
 from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize
+from training import in_batches, starting_weights
 
 from lexshift.encoders.base import TAGS
 from lexshift.encoders.passages import Passage
@@ -38,7 +39,7 @@ class Lesson(torch.nn.Module):
         super().__init__()
         self._network, self._inventory, self._seed = network, inventory, settings.seed
         self._weights, self._noise = sense_weights(sentences, inventory), Noise(sentences, settings)
-        self.batches = _batches(sentences, settings.batch_pieces)
+        self.batches = in_batches(sentences, settings.batch_pieces, lambda own: _PIECES_A_WORD * len(own) + 2)
         size = network.config["hidden_size"]
         sizes = {"definitions": len(definitions.change), "pairs": size}
         self.maps = torch.nn.ModuleDict({name: torch.nn.Linear(size, own) for name, own in sizes.items()})
@@ -51,12 +52,8 @@ class Lesson(torch.nn.Module):
         found = [self._states(step) for step in range(len(self.batches))[-_STARTING_BATCHES:]]
         states, words = torch.cat([own for own, _ in found]), [word for _, own in found for word, _ in own]
         rows = [row for row, word in enumerate(words) if word.sense is not None]
-        centred = states[rows] - states[rows].mean(dim=0)
-        spread = centred.T @ centred
-        ridge = 0.5 * spread.diagonal().median() * torch.eye(len(spread))
         aims = self.definitions(torch.tensor([words[row].sense for row in rows]))
-        weight = torch.linalg.solve(spread + ridge, centred.T @ aims).T
-        self.maps["definitions"].weight.copy_(weight / weight.std() * 0.05)  # a scale that suits the rate
+        self.maps["definitions"].weight.copy_(starting_weights(states[rows], aims, ridge=0.5))
         scales = (states.std(0).median() / states.std(0)).clamp(max=2)  # some dimensions may be 0
         self.maps["pairs"].weight.copy_(torch.diag(_HEAD_SCALE * scales))
         for own in (*self.maps.values(), self.tagger):
@@ -108,14 +105,3 @@ class Lesson(torch.nn.Module):
             "distance": 1 - (vectors * aims[right].detach()).sum(dim=1),
         }
         return {name: values @ weights / weights.sum() for name, values in losses.items()}
-
-
-def _batches(sentences: list[Sentence], pieces: int) -> list[list[Sentence]]:
-    batches, room = [], 0.0
-    for sentence in sentences:
-        if room <= 0:
-            batches.append([])
-            room = pieces
-        batches[-1].append(sentence)
-        room -= _PIECES_A_WORD * len(sentence) + 2
-    return batches

@@ -64,12 +64,12 @@ def written(words: Iterable[Word]) -> tuple[str, list[tuple[int, int]]]:
     return text, spans
 
 
-def passages_of(sentences: list[Sentence]) -> tuple[list[Passage], list[Word]]:
-    """Each word that has a tag or a label, in its sentence as it is written."""
-    passages, found = [], []
+def labelled_passages(sentences: list[Sentence]) -> list[Passage]:
+    """Each word that has a label, in its sentence as it is written."""
+    passages = []
     for words in sentences:
         text, spans = written(words)
-        own = [at for at, word in enumerate(words) if word.tag or word.is_labelled]
-        passages += [Passage(text, *spans[at]) for at in own]
-        found += [words[at] for at in own]
-    return passages, found
+        passages += [
+            Passage(text, *span) for span, word in zip(spans, words, strict=True) if word.is_labelled
+        ]
+    return passages

@@ -14,7 +14,7 @@ from noise import misread
 from teacher import DIMENSIONS
 from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize
-from training import report, train
+from training import in_batches, report, starting_weights, train
 
 from lexshift.encoders.base import TAGS
 from lexshift.encoders.passages import Passage
@@ -24,7 +24,6 @@ _OF_CLASS = {"NAME": 0.3, "OTHER": 0.03}
 _VECTOR_WEIGHT, _TAG_WEIGHT = 8, 0.5
 _STARTING_BATCHES = 60
 _CHARACTERS_A_PIECE = 4
-_HEAD_SIZE = 0.05  # of the head's weights at the start, which suits their rate
 _LEMMATISED = {"bg", "da", "de", "en", "es", "fi", "fr", "it", "la", "nl", "pt", "ru", "sv"}
 _ALL_LEMMAS, _LATIN_LEMMAS, _LOWER_CASE, _OLD = 0.06, 0.5, 0.1, 0.15  # shares of the sentences
 # Today's letters, and what older texts often have in their place.
@@ -64,7 +63,8 @@ class Imitation(torch.nn.Module):
         for _ in range(settings.passes):
             sized = zip(sources, settings.answers.values(), strict=True)
             met = [own for source, share in sized for own in chance.sample(source, int(share * len(source)))]
-            self.batches += _batches(chance.sample(met, len(met)), settings.batch_pieces)
+            most = settings.batch_pieces * _CHARACTERS_A_PIECE
+            self.batches += in_batches(chance.sample(met, len(met)), most, lambda own: len(own.text))[:-1]
         size = network.config["hidden_size"]
         self.vectors, self.tagger = torch.nn.Linear(size, DIMENSIONS), torch.nn.Linear(size, len(TAGS))
 
@@ -80,12 +80,8 @@ class Imitation(torch.nn.Module):
         """Begin the head as the ridge regression of the answers on the states."""
         found = map(self._states, range(len(self.batches))[-_STARTING_BATCHES:])
         states, rows = map(torch.cat, zip(*found, strict=True))
-        centred = states - states.mean(dim=0)
-        spread = centred.T @ centred
-        spread += 0.3 * spread.diagonal().median() * torch.eye(len(spread))
         for own, aims in ((self.vectors, self._aims), (self.tagger, self._tags)):
-            weight = torch.linalg.solve(spread, centred.T @ aims[rows].float()).T
-            own.weight.copy_(weight / weight.std() * _HEAD_SIZE)
+            own.weight.copy_(starting_weights(states, aims[rows].float(), ridge=0.3))
             own.bias.copy_(-own.weight @ states.mean(dim=0))
 
     def forward(self, step: int) -> dict[str, Tensor]:
@@ -153,17 +149,6 @@ def _weights(examples: list[Example], tags: Tensor) -> Tensor:
     return (_AMPLE / torch.tensor([counts[word] for word in words])).sqrt().clamp(max=1) * (
         tags.float() @ of_class
     )
-
-
-def _batches(examples: list[Example], pieces: int) -> list[list[Example]]:
-    batches, room = [], 0
-    for example in examples:
-        if room <= 0:
-            batches.append([])
-            room = pieces * _CHARACTERS_A_PIECE
-        batches[-1].append(example)
-        room -= len(example.text)
-    return batches[:-1]
 
 
 def _worn(words: list[str], language: str, chance: random.Random, settings: SimpleNamespace) -> list[str]:

@@ -95,7 +95,10 @@ def glosses(wordnet: WordNet, lemmas: set[str]) -> Iterator[Sentence]:
 
 def in_parts(words: Sentence) -> list[Sentence]:
     """A long sentence in parts that are no longer than the windows that the encoder will read."""
-    parts = -(-len(words) // _LONGEST)
+    return equal_parts(words, -(-len(words) // _LONGEST))
+
+
+def equal_parts(words: list[Item], parts: int) -> list[list[Item]]:
     return [words[part * len(words) // parts : (part + 1) * len(words) // parts] for part in range(parts)]
 
 

@@ -16,7 +16,7 @@ from inventory import WORDNET, Inventory
 from labelled import unmet_lemmas
 from lesson import Lesson
 from network import Network
-from noise import passages_of
+from noise import labelled_passages
 from pair_sets import SETS
 from sentences import Sentence
 from training import kept, report, train
@@ -27,12 +27,6 @@ _HEAD_SENTENCES = 900
 
 
 def tune(name: str, data: Path, work: Path, settings: SimpleNamespace) -> None:
-    lesson, network, met = prepared(data, work, settings)
-    train(lesson, network, len(lesson.batches), settings, work / f"{name}-layers.pt")
-    network.write(work / f"{name}.npz", head(lesson, network, met[:_HEAD_SENTENCES], settings))
-
-
-def prepared(data: Path, work: Path, settings: SimpleNamespace) -> tuple[Lesson, Network, list[Sentence]]:
     wordnet = WordNet(Path(settings.wordnet))
     inventory, chance = Inventory(wordnet), random.Random(settings.seed)
     groups = _labelled(data, wordnet, inventory, settings.words)
@@ -45,7 +39,9 @@ def prepared(data: Path, work: Path, settings: SimpleNamespace) -> tuple[Lesson,
     torch.manual_seed(settings.seed)
     network = Network(**settings.network, numbers=settings.numbers)
     network.thaw(settings.frozen, settings.rank)
-    return Lesson(network, met, inventory, Definitions(vectors, wordnet), settings), network, met
+    lesson = Lesson(network, met, inventory, Definitions(vectors, wordnet), settings)
+    train(lesson, network, len(lesson.batches), settings, work / f"{name}-layers.pt")
+    network.write(work / f"{name}.npz", _head(lesson, network, met[:_HEAD_SENTENCES], settings))
 
 
 def reported_lemmas(data: Path) -> set[str]:
@@ -61,10 +57,8 @@ def reported_lemmas(data: Path) -> set[str]:
 
 def _labelled(data: Path, wordnet: WordNet, inventory: Inventory, words: dict) -> list[list[Sentence]]:
     """So many words of each source, in groups of sentences that are to be met together."""
-    left_out, coarse = (
-        reported_lemmas(data),
-        oxford.labelled_sentences(data / "senses-en/semcor-masc-noad.tar.gz"),
-    )
+    left_out = reported_lemmas(data)
+    coarse = oxford.labelled_sentences(data / "senses-en/semcor-masc-noad.tar.gz")
     semcor = list(sentences.semcor(data / "semcor/semcor-3.0.tar.gz", wordnet))
     ambiguous = {w.lemma for own in semcor for w in own if len(wordnet.senses.get(w.lemma, ())) > 1}
     fine = [*oxford.with_coarse_senses(semcor, coarse["semcor"]), *sentences.examples(wordnet, ambiguous)]
@@ -87,13 +81,12 @@ def _labelled(data: Path, wordnet: WordNet, inventory: Inventory, words: dict) -
 
 
 @torch.no_grad()
-def head(lesson: Lesson, network: Network, some: list[Sentence], settings: SimpleNamespace) -> dict:
+def _head(lesson: Lesson, network: Network, some: list[Sentence], settings: SimpleNamespace) -> dict:
     """It joins the lesson's maps in the settings' shares, and keeps the main directions of some uses.
 
     Its last outputs are the classes of words.
     """
-    labelled = [passage for passage, word in zip(*passages_of(some), strict=True) if word.is_labelled]
-    states = network.states(labelled, settings.reach)
+    states = network.states(labelled_passages(some), settings.reach)
     centre = states.mean(dim=0)
     centred, maps = states - centre, [(lesson.maps[name].weight, own) for name, own in settings.head.items()]
     joined = torch.cat([own * share**0.5 / (centred @ own.T).norm(dim=1).mean() for own, share in maps])

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import citations
 from pair_sets import SETS
-from sentences import some
+from sentences import equal_parts, some
 from wordnet import WordNet
 
 import lexshift
@@ -99,10 +99,7 @@ def _parts(sentence: str, measured: set[str]) -> list[str]:
     if _letters(sentence) in measured:
         return []
     text = passage(sentence, 0, 0).text
-    words, parts = text.split(), -(-len(text) // _LONGEST)
-    found = [
-        " ".join(words[at * len(words) // parts : (at + 1) * len(words) // parts]) for at in range(parts)
-    ]
+    found = map(" ".join, equal_parts(text.split(), -(-len(text) // _LONGEST)))
     return [part for part in found if _SHORTEST <= len(part) <= 2 * _LONGEST]
 
 

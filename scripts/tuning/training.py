@@ -1,23 +1,50 @@
 """The loop that tunes a network, for the teacher and for its pupils. It can be killed and started again."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from types import SimpleNamespace
+from typing import TypeVar
 
 import mlflow
 import torch
 from network import Network
+from torch import Tensor
 
+from lexshift.files import atomic
 from lexshift.progress import progress
 
 _WARMING, _COOLING = 0.04, 0.7  # shares of the steps
 _SECONDS_A_CHECKPOINT = 120
+_STARTING_SIZE = 0.05  # of a map's weights, which suits their rate
+
+Item = TypeVar("Item")
 
 
 def report(figures: dict[str, float], step: int = 0) -> None:
     mlflow.log_metrics(figures, step)
     print(step, *(f"{name} {value:.3f}" for name, value in figures.items()), sep="  ", flush=True)
+
+
+def in_batches(items: Iterable[Item], most: float, size: Callable[[Item], float]) -> list[list[Item]]:
+    """A batch ends with the item that brings its size up to `most`."""
+    batches, room = [], 0.0
+    for item in items:
+        if room <= 0:
+            batches.append([])
+            room = most
+        batches[-1].append(item)
+        room -= size(item)
+    return batches
+
+
+def starting_weights(states: Tensor, aims: Tensor, ridge: float) -> Tensor:
+    """A map's first weights: the ridge regression of its aims on the states."""
+    centred = states - states.mean(dim=0)
+    spread = centred.T @ centred
+    spread += ridge * spread.diagonal().median() * torch.eye(len(spread))
+    weights = torch.linalg.solve(spread, centred.T @ aims).T
+    return weights / weights.std() * _STARTING_SIZE
 
 
 def train(
@@ -78,5 +105,5 @@ def kept(file: Path, make: Callable[[], object]) -> object:
 
 
 def save(value: object, file: Path) -> None:
-    torch.save(value, file.with_suffix(".part"))
-    file.with_suffix(".part").replace(file)
+    with atomic(file) as draft, draft.open("wb") as stream:
+        torch.save(value, stream)
