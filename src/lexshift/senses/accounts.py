@@ -103,8 +103,8 @@ class Accounts:
             every = self._every(word)
             sampled = sample.rows_of(every)
             done = stored["rows"] if stored else np.empty(0, np.int64)
-            if rows and len(np.setdiff1d(rows(every), done)):
-                new = np.setdiff1d(np.concatenate([np.flatnonzero(sampled >= 0), rows(every)]), done)
+            if rows and len(unread := np.setdiff1d(rows(every), done)):
+                new = np.union1d(unread, np.setdiff1d(np.flatnonzero(sampled >= 0), done))
                 (found, confidence, typicality), _ = guessed(
                     self.inventory.table(), Lesson(sample.uses, sample.numbers), every, new
                 )
@@ -253,7 +253,8 @@ def among(uses: Uses) -> Rows:
 def _joined(former: Arrays | None, new: Arrays) -> Arrays:
     """Both readings as one, in the order of their rows."""
     both = {name: np.concatenate([former[name], own]) for name, own in new.items()} if former else new
-    return {name: own[np.argsort(both["rows"])] for name, own in both.items()}
+    order = np.argsort(both["rows"])
+    return {name: own[order] for name, own in both.items()}
 
 
 def _guesses(stored: Arrays) -> Guesses:
