@@ -1,4 +1,4 @@
-"""Pairs of uses of one word, with how alike people found their meanings. No tuning has met these words."""
+"""Pairs of uses of one word, with how alike people found their meanings. No tuning has met the labels."""
 
 import csv
 import json

@@ -60,7 +60,7 @@ def measure(name: str, pairs: list[Pair], encoder: str) -> None:
     groups = list(pd.Series(alike).groupby(lemmas[places[:, 0]]).indices.values())
     draws = [
         np.concatenate([groups[g] for g in random.integers(len(groups), size=len(groups))])
-        for _ in range(300)
+        for _ in range(500)
     ]
     figures = {"AUC": auc} | ({"Spearman": lambda *own: spearmanr(*own)[0]} if len(set(alike)) > 2 else {})
     for what, figure in figures.items():

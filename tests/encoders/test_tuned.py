@@ -87,14 +87,19 @@ def plain_reader(manifest, folder):
     return read
 
 
-def test_vectors_equal_those_of_plain_transformers(encoder, exact_vectors):
-    manifest, folder = encoder.manifest, bases.fetched(encoder.manifest)
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [*((name, {}) for name in manifests()), ("careful-english", {"context_depth": 4})],
+)
+def test_vectors_equal_those_of_plain_transformers(name, changes, exact_vectors):
+    manifest = replace(manifests()[name], **changes)
+    folder = bases.fetched(manifest)
     read = plain_reader(manifest, folder)
     from transformers import PreTrainedTokenizerFast
 
     tokeniser = PreTrainedTokenizerFast(tokenizer_file=str(folder / "tokenizer.json"))
     passages = [PASSAGES[name] for name in AWKWARD if name != "very long"]
-    for (text, start, end), ours in zip(passages, exact_vectors(encoder.manifest, passages), strict=True):
+    for (text, start, end), ours in zip(passages, exact_vectors(manifest, passages), strict=True):
         pieces = tokeniser(text, return_offsets_mapping=True, padding=False, truncation=False)
         own = [
             at for at, (first, last) in enumerate(pieces["offset_mapping"]) if first < end and last > start

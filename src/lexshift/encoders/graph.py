@@ -23,7 +23,7 @@ def bert_graph(
     """The graph from embedded pieces, through `depth` layers, to the head's output for the wanted ones.
 
     All pieces pass the first `context_depth` layers. Above those only the wanted ones go on, and attend to
-    their windows as they were left there. That halves the work, and our tunings have learnt to do with it.
+    their windows as they were left there. That saves work, but a tuning must have been made for that depth.
 
     The input `embedded` has the shape (windows, pieces, dimensions). All windows have one length, so that
     nothing is masked. `wanted` counts through the pieces of all windows. `queries` has a row for each window,
