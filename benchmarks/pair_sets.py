@@ -51,17 +51,20 @@ def usage_layout(data: Path, name: str) -> list[Pair]:
     return _judged(uses, uses.indexes_target_token, means)
 
 
-def swewic(data: Path) -> list[Pair]:
+def swewic_rows(data: Path, part: str) -> list[dict]:
     with tarfile.open(data / "dictionaries" / "swewic.tar.xz") as archive:
-        [file] = [file for file in archive if file.name.endswith("swewic_dev.jsonl")]
-        rows = list(map(json.loads, archive.extractfile(file)))
+        [file] = [file for file in archive if file.name.endswith(f"swewic_{part}.jsonl")]
+        return list(map(json.loads, archive.extractfile(file)))
+
+
+def swewic(data: Path) -> list[Pair]:
     return [
         Pair(
             row["meta"]["first_sense_id"].partition(".")[0],
             *((row[n]["context"], *row[n]["word"]["location"].values()) for n in ("first", "second")),
             4 if row["label"] == "same_sense" else 1,
         )
-        for row in rows
+        for row in swewic_rows(data, "dev")
     ]
 
 

@@ -11,10 +11,8 @@ from inventory import Inventory, Sense
 from labelled import unmet_citations
 from sentences import Sentence, Word, some
 
-LANGUAGES = {"wiktionary": "en", "littre": "fr", "lewis-short": "la"}
-
 _FORM = re.compile(r"\w+(?:-\w+)*(?:'(?:s|t|ll|re|ve|d)\b|'(?=\w))?|[,.;:!?]")
-_REACH = 9  # words to each side
+_REACH = 14  # words to each side
 _SENSES, _CITATIONS = 3, 2  # of a group, and of each of its senses
 
 
@@ -46,7 +44,7 @@ def _sides(cited: Citation) -> list[str | None]:
 
 
 def _sentence(dictionary: str, cited: Citation, inventory: Inventory) -> Sentence:
-    language = LANGUAGES[dictionary]
+    language = dictionary.rpartition("-")[2]
     definition = cited.definition if language == "la" else f"{cited.lemma}: {cited.definition}"
     sense = Sense(definition, language != "fr", cited.sense[0])
     number = inventory.number(dictionary, cited.lemma, cited.sense, sense)

@@ -4,15 +4,17 @@ import numpy as np
 import torch
 from inventory import Inventory
 from network import Network
+from packing import packed
 from scipy.sparse import csr_array
 from sklearn.linear_model import Ridge
 from torch import Tensor
 from torch.nn.functional import normalize
 from wordnet import WordNet
 
+from lexshift.encoders.pieces import Window
 from lexshift.progress import progress
 
-_BATCH, _LONGEST = 64, 28  # definitions, and the pieces of each
+_BATCH, _LONGEST = 1024, 40  # definitions, and the pieces of each
 _FIELDS = 45  # of WordNet; the senses of other dictionaries share one more
 _BRIDGE = 6000  # definitions
 
@@ -43,28 +45,28 @@ class Definitions(torch.nn.Module):
     def __init__(self, parts: Tensor, wordnet: WordNet) -> None:
         super().__init__()
         fields = [synset.field for synset in wordnet.synsets]
-        self._parts, self._fields = parts, torch.tensor(fields + [_FIELDS] * (len(parts) - len(fields)))
+        fields += [_FIELDS] * (len(parts) - len(fields))
+        self.register_buffer("_parts", parts, persistent=False)
+        self.register_buffer("_fields", torch.tensor(fields), persistent=False)
         self.shares = torch.nn.Parameter(torch.tensor([1.0, 0.5, 0.4]))
         self.change = torch.nn.Parameter(torch.zeros(parts.shape[2], parts.shape[2]))
         self.fields = torch.nn.Parameter(torch.zeros(_FIELDS + 1, parts.shape[2]))
 
     def forward(self, senses: Tensor) -> Tensor:
         vectors = self.shares @ self._parts[senses].float()
-        return normalize(vectors + vectors @ self.change + self.fields[self._fields[senses]])
+        return normalize(vectors + vectors @ self.change + self.fields.index_select(0, self._fields[senses]))
 
 
 @torch.no_grad()
 def _read(texts: np.ndarray, network: Network) -> np.ndarray:
-    pieces = [[*own.ids[:-1][:_LONGEST], own.ids[-1]] for own in network.tokeniser.encode_batch(list(texts))]
-    order = np.argsort([len(own) for own in pieces], kind="stable")
-    vectors = np.zeros((len(texts), network.config["hidden_size"]), np.float32)
-    with progress("Encoding definitions", len(order)) as advance:
-        for some in np.array_split(order, len(order) // _BATCH + 1):
-            lengths = [len(pieces[sense]) for sense in some]
-            states = network([pieces[sense] for sense in some], torch.arange(sum(lengths)))
-            vectors[some] = torch.stack([part.mean(dim=0) for part in states.split(lengths)])
-            advance(len(some))
-    return vectors
+    vectors = []
+    with progress("Encoding definitions", len(texts)) as advance:
+        for start in range(0, len(texts), _BATCH):
+            encoded = network.tokeniser.encode_batch(list(texts[start : start + _BATCH]))
+            pieces = [[*own.ids[:-1][:_LONGEST], own.ids[-1]] for own in encoded]
+            vectors.append(network(packed(Window(own, {n: range(len(own))}) for n, own in enumerate(pieces))))
+            advance(len(pieces))
+    return torch.cat(vectors).numpy(force=True)
 
 
 def _links(rows: list[list[int]]) -> csr_array:

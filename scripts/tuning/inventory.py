@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from wordnet import WordNet
 
-WORDNET = "wordnet"
+WORDNET = "wordnet-en"
+"""A dictionary's name ends in its language."""
 
 
 class Sense(NamedTuple):

@@ -12,8 +12,23 @@ from lexshift.encoders.passages import Passage
 
 _MISREADINGS = {"s": "f", "v": "u", "u": "v", "j": "i", "i": "y", "e": "c", "h": "b", "m": "rn", "n": "u"}
 _JOINS_LEFT = re.compile(r"[.,;:!?)%]|'\w|n't")
-_ALL_LEMMAS, _LOWER_CASE = 0.05, 0.12  # shares of the sentences
+_ALL_LEMMAS, _LOWER_CASE, _OLD = 0.05, 0.1, 0.12  # shares of the sentences
 _LATIN_LEMMAS = 0.4  # since Latin corpora often have nothing else
+# Today's letters, and what older texts often have in their place.
+_OLD_SPELLINGS = {
+    "da": "å:aa v:w i:j",
+    "de": "ei:ey t:th k:c z:c ier:ir ss:ß",
+    "en": "u:v v:u j:i i:y or:our ed:d",
+    "es": "j:x cu:qu z:ç i:y b:v á:a ó:o í:i",
+    "fi": "v:w ks:x k:c t:d aa:a ää:ä ii:ij uu:u ä:e",
+    "fr": "ai:oi i:y ê:es ô:os é:e v:u j:i",
+    "it": "zi:ti v:u",
+    "la": "v:u j:i ae:e",
+    "nl": "ij:y aa:ae s:sch k:ck",
+    "pt": "f:ph t:th i:y l:ll",
+    "ru": "е:ѣ ии:іи ие:іе ия:ія ого:аго ф:ѳ",
+    "sv": "v:w v:f ä:e k:ck t:dt",
+}
 
 
 class Noise:
@@ -30,25 +45,40 @@ class Noise:
         A word that stands in another's place keeps the other's sense. So the network learns that a word in a
         strange place has none of its usual senses, which is how a new sense looks.
         """
-        share = _LATIN_LEMMAS if sentence[0].dictionary == "lewis-short" else _ALL_LEMMAS
-        has_lemmas, is_lower = chance.random() < share, chance.random() < _LOWER_CASE
-        words, lemmas = [], []
-        for word in sentence:
-            shown = word
-            if word.is_labelled and word.tag != "NAME" and chance.random() < self._settings.swapped:
-                shown = chance.choice(self._strangers.get((word.dictionary, word.tag), [word]))
-            form = shown.form
-            if word.tag != "NAME" and (has_lemmas or chance.random() < self._settings.lemmatised):
-                form = shown.lemma.replace("_", " ") or form
-            form = misread(form, chance, self._settings.misread)
-            words.append(word._replace(form=form.lower() if is_lower or has_lemmas else form))
-            lemmas.append(shown.lemma)
-        return words, lemmas
+        shown = [
+            chance.choice(self._strangers.get((word.dictionary, word.tag), [word]))
+            if word.is_labelled and word.tag != "NAME" and chance.random() < self._settings.swapped
+            else word
+            for word in sentence
+        ]
+        plain = [own.form if own.tag == "NAME" else own.lemma.replace("_", " ") or own.form for own in shown]
+        language = sentence[0].dictionary.rpartition("-")[2]
+        forms = worn([own.form for own in shown], plain, language, chance, self._settings)
+        words = [word._replace(form=form) for word, form in zip(sentence, forms, strict=True)]
+        return words, [own.lemma for own in shown]
 
 
-def misread(form: str, chance: random.Random, share: float) -> str:
-    """This share of the longer words get a wrong letter."""
-    if len(form) <= 3 or chance.random() >= share:
+def worn(
+    forms: list[str], lemmas: list[str], language: str, chance: random.Random, settings: SimpleNamespace
+) -> list[str]:
+    """The words as a corpus might have them: as lemmas, in lower case, in old spelling or misread."""
+    has_lemmas = chance.random() < (_LATIN_LEMMAS if language == "la" else _ALL_LEMMAS)
+    words = [
+        lemma if has_lemmas or chance.random() < settings.lemmatised else form
+        for form, lemma in zip(forms, lemmas, strict=True)
+    ]
+    if chance.random() < _LOWER_CASE:
+        words = [word.lower() for word in words]
+    if chance.random() < _OLD:
+        for usual, old in (pair.split(":") for pair in _OLD_SPELLINGS.get(language, "").split()):
+            share = chance.choice((0, 0.3, 0.9))
+            words = [word.replace(usual, old, 1) if chance.random() < share else word for word in words]
+    return [_misread(word, chance) if chance.random() < settings.misread else word for word in words]
+
+
+def _misread(form: str, chance: random.Random) -> str:
+    """A longer word gets a wrong letter."""
+    if len(form) <= 3:
         return form
     at = chance.randrange(len(form))
     return form[:at] + _MISREADINGS.get(form[at], form[at] * 2) + form[at + 1 :]

@@ -1,80 +1,127 @@
 # What scripts/tuning/tune.py does. A step's own settings replace those under `common`.
 common:
   seed: 0
-  numbers: bfloat16 # four times as fast as float32 on a processor that has it, and far slower on any other
-  batch_pieces: 900
+  device: cuda
+  numbers: bfloat16 # on a processor without bfloat16, float32 is far faster
+  workers: 6 # processes that prepare the batches
   head_rate: 0.001
-  wordnet: /usr/share/wordnet
   definitions_by: # the untuned networks that read the English definitions, and the others
-    - {base: sentence-transformers/all-MiniLM-L6-v2, commit: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41, depth: 6, context_depth: 5}
-    - base: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+    - &small {base: sentence-transformers/all-MiniLM-L6-v2, commit: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41, depth: 6}
+    - &small-multilingual
+      base: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
       commit: e8f8c211226b894fcb81acc59f3b34ba3efd5f42
       depth: 12
-      context_depth: 11
+  words: # at most, of each source and of each language of ELEXIS
+    {wordnet: 1100000, masc: 450000, glosses: 150000, elexis: 40000,
+     wiktionary-en: 500000, littre-fr: 1200000, lewis-short-la: 700000}
+  only_english: false
   swapped: 0.08 # the share of labelled words in whose place another word is put
   lemmatised: 0.12 # the share of words that are shown as their lemma
   misread: 0.015 # the share of words with a wrong letter
-  head: {definitions: 0.5, pairs: 0.5} # the shares of the maps in the finished head
-  reach: 24 # pieces to each side of a word, when it has been tuned
-  words: # of each source, and of each language of ELEXIS
-    {wordnet: 430000, masc: 150000, glosses: 20000, elexis: 22000, wiktionary: 130000, littre: 130000, lewis-short: 140000}
-  only_english: false
+  head: {definitions: 0.5, pairs: 0.5} # the shares of the maps in a teacher's finished head
   strangers: 0.02 # the share of the longer words in unlabelled text that give their places to others
-  least_weight: 0.3 # a word that teaches less than this is asked about less often
 
 teacher:
   kind: labels
-  network: &large
-    {base: FacebookAI/xlm-roberta-large, commit: c23d21b0620b635a76227c604d44e43a9f0ee389, depth: 20, context_depth: 19}
+  network: &large {base: FacebookAI/xlm-roberta-large, commit: c23d21b0620b635a76227c604d44e43a9f0ee389, depth: 22}
+  frozen: 4
+  rank: 64 # of the changes to each matrix; null lets all of it change
+  rate: 0.0005
+  passes: 2
+  batch_pieces: 6000
+
+second-teacher:
+  kind: labels
+  network: &lower {<<: *large, depth: 19}
+  seed: 1
   frozen: 9
-  rank: 32 # of the changes to each matrix; null lets all of it change
+  rank: 32
   rate: 0.0005
+  passes: 1
+  batch_pieces: 4000
 
-careful-english-start: &careful-english
+third-teacher:
   kind: labels
-  network: {base: sentence-transformers/all-mpnet-base-v2, commit: e8c3b32edf5434bc2275fc9bab85f82640a19130, depth: 11, context_depth: 4}
+  network: *large
+  seed: 2
+  frozen: 8
+  rank: 32
+  rate: 0.0004
+  passes: 3
+  swapped: 0.05
+  batch_pieces: 8000
+
+english-teacher:
+  kind: labels
+  network: &mpnet {base: sentence-transformers/all-mpnet-base-v2, commit: e8c3b32edf5434bc2275fc9bab85f82640a19130, depth: 11}
   only_english: true
-  frozen: 1
-  rank: 64
-  rate: 0.0005
-
-careful-start: &careful
-  kind: labels
-  network: {base: FacebookAI/xlm-roberta-base, commit: e73636d4f797dec63c3081bb6ed5c7b0bb3f2089, depth: 11, context_depth: 6}
   frozen: 2
-  rank: 64
+  rank: 32
   rate: 0.0005
+  passes: 1
+  batch_pieces: 2500
 
 english-answers:
   kind: answers
-  teachers:
-    teacher: *large
-    english-teacher: {base: sentence-transformers/all-mpnet-base-v2, commit: e8c3b32edf5434bc2275fc9bab85f82640a19130, depth: 10, context_depth: 9}
-  characters:
-    {en-addresses: 1100000, en-debates: 900000, en-novels: 1200000, en-citations: 1500000, en-wikipedia: 1200000, en-definitions: 250000}
+  teachers: {teacher: *large, second-teacher: *lower, third-teacher: *large, english-teacher: *mpnet}
+  batch_pieces: 30000
+  characters: # at most
+    {en-addresses: 8000000, en-debates: 8000000, en-novels: 4000000, en-books: 7000000, en-balanced: 8000000,
+     en-citations: 4000000, en-wikipedia: 8000000, en-definitions: 2500000}
 
 other-answers:
   kind: answers
-  teachers: {teacher: *large}
+  teachers: {teacher: *large, second-teacher: *lower, third-teacher: *large}
+  batch_pieces: 30000
   characters:
-    {de-plays: 1200000, de-europarl: 400000, de-wikipedia: 300000, fr-citations: 900000, fr-europarl: 250000,
-     la-citations: 1000000, es-europarl: 1000000, it-europarl: 450000, sv-europarl: 500000, fi-europarl: 350000,
-     fi-wikipedia: 350000, da-europarl: 300000, nl-europarl: 250000, pt-europarl: 250000, el-europarl: 80000,
-     ru-wikipedia: 900000, tr-wikipedia: 80000, ar-wikipedia: 80000, id-wikipedia: 60000, eu-wikipedia: 40000,
-     ka-wikipedia: 40000, kk-wikipedia: 40000, bn-wikipedia: 40000, ur-wikipedia: 40000, ko-wikipedia: 30000,
-     ja-wikipedia: 30000, zh-wikipedia: 30000}
+    {de-plays: 7000000, de-europarl: 2500000, de-wikipedia: 2000000, de-genesis: 200000,
+     fr-citations: 6000000, fr-europarl: 1500000, fr-genesis: 200000, la-citations: 6000000,
+     es-europarl: 4000000, es-bible: 2000000, es-elexis: 300000, es-manuals: 500000,
+     it-europarl: 4000000, it-elexis: 300000, sv-europarl: 4000000, sv-examples: 400000,
+     fi-europarl: 2500000, fi-wikipedia: 2100000, fi-genesis: 200000, da-europarl: 2500000, da-elexis: 300000,
+     nl-europarl: 2000000, nl-elexis: 300000, pt-europarl: 1000000, pt-books: 2000000, pt-elexis: 300000,
+     ru-wikipedia: 500000, ru-manuals: 1200000, bg-elexis: 300000, et-elexis: 300000, hu-elexis: 300000,
+     sl-elexis: 300000, el-europarl: 600000, nb-manuals: 600000, pl-manuals: 400000, cs-manuals: 400000,
+     uk-manuals: 300000, hu-manuals: 200000, ca-manuals: 200000, hr-manuals: 200000, fa-manuals: 150000,
+     vi-manuals: 100000, tr-wikipedia: 800000, ar-wikipedia: 400000, id-wikipedia: 400000, eu-wikipedia: 300000,
+     ka-wikipedia: 200000, kk-wikipedia: 150000, bn-wikipedia: 200000, ur-wikipedia: 90000, ko-wikipedia: 200000,
+     ja-wikipedia: 200000, zh-wikipedia: 200000, zh-manuals: 100000,
+     en-wikipedia: 2000000, en-books: 1500000, en-balanced: 2000000, en-citations: 1000000}
 
-careful-english:
-  <<: *careful-english
+# A pupil meets each of its context depths as often, so its manifest may name any of them.
+careful-english: &pupil
   kind: imitation
-  start: careful-english-start
-  answers: {english-answers: 1} # the share of each that a pass has
-  passes: 1
-  rate: 0.0004
+  network: *mpnet
+  context_depths: [3, 4, 6]
+  answers: english-answers
+  repeated: {} # how often a pass has a language's sentences, where that is more than once
+  lemmatised: 0.01
+  frozen: 0
+  rank: 96
+  rate: 0.0007
+  steps: 4500
+  batch_pieces: 14000
+  workers: 3
 
-careful:
-  <<: *careful
-  kind: imitation
-  start: careful-start
-  answers: {other-answers: 1, english-answers: 0.2}
-  passes: 1
+english: {<<: *pupil, network: *small, context_depths: [4, 5], rank: null, rate: 0.0003, steps: 6000}
+
+careful: &multilingual-pupil
+  <<: *pupil
+  network: {base: FacebookAI/xlm-roberta-base, commit: e73636d4f797dec63c3081bb6ed5c7b0bb3f2089, depth: 12}
+  context_depths: [7, 9]
+  answers: other-answers
+  repeated: {ru: 3, bg: 3, et: 2, sl: 2, hu: 2, zh: 2}
+  frozen: 1
+  rank: 112
+  steps: 9000
+  workers: 5
+
+multilingual:
+  <<: *multilingual-pupil
+  network: {<<: *small-multilingual, depth: 10}
+  context_depths: [6, 7]
+  frozen: 0
+  rank: null
+  rate: 0.0003
+  steps: 6000
+  workers: 3

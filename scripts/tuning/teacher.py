@@ -1,7 +1,7 @@
-"""Tune the teacher: a network too large to ship, which learns from all the labelled uses."""
+"""Tune a teacher: a network that need not ship, which learns from the labelled uses."""
 
-import random
 import zipfile
+from itertools import chain, islice
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -10,38 +10,39 @@ import cited
 import elexis
 import oxford
 import sentences
+import swedish
 import torch
 from definitions import Definitions, described
-from inventory import WORDNET, Inventory
+from inventory import Inventory
 from labelled import unmet_lemmas
 from lesson import Lesson
 from network import Network
 from noise import labelled_passages
+from packing import packed_passages
 from pair_sets import SETS
 from sentences import Sentence
 from training import kept, report, train
 from wordnet import WordNet
 
 DIMENSIONS = 128
-_HEAD_SENTENCES = 900
+_HEAD_SENTENCES = 2500
 
 
 def tune(name: str, data: Path, work: Path, settings: SimpleNamespace) -> None:
-    wordnet = WordNet(Path(settings.wordnet))
-    inventory, chance = Inventory(wordnet), random.Random(settings.seed)
-    groups = _labelled(data, wordnet, inventory, settings.words)
+    wordnet, inventory, groups = kept(work / "labelled.pickle", lambda: _labelled(data, settings.words))
     if settings.only_english:
-        groups = [own for own in groups if own[0][0].dictionary in (WORDNET, "wiktionary")]
-    met = [sentence for group in chance.sample(groups, len(groups)) for sentence in group]
-    report({"sentences": len(met), "uses": sum(word.is_labelled for words in met for word in words)})
-    readers = (Network(**own, numbers=settings.numbers) for own in settings.definitions_by)
-    vectors = kept(work / "definitions.pt", lambda: described(inventory, wordnet, *readers))
+        groups = [own for own in groups if own[0][0].dictionary.endswith("-en")]
+    uses = sum(word.is_labelled for group in groups for words in group for word in words)
+    report({"sentences": sum(map(len, groups)), "uses": uses})
+    machine = {"numbers": settings.numbers, "device": settings.device}
+    readers = (Network(**own, **machine) for own in settings.definitions_by)
+    vectors = kept(work / "definitions.pickle", lambda: described(inventory, wordnet, *readers))
     torch.manual_seed(settings.seed)
-    network = Network(**settings.network, numbers=settings.numbers)
+    network = Network(**settings.network, **machine)
     network.thaw(settings.frozen, settings.rank)
-    lesson = Lesson(network, met, inventory, Definitions(vectors, wordnet), settings)
-    train(lesson, network, len(lesson.batches), settings, work / f"{name}-layers.pt")
-    network.write(work / f"{name}.npz", _head(lesson, network, met[:_HEAD_SENTENCES], settings))
+    lesson = Lesson(network, groups, inventory, Definitions(vectors, wordnet), settings)
+    train(lesson, network, settings, work / f"{name}-layers.pt")
+    network.write(work / f"{name}.npz", _head(lesson, network, settings))
 
 
 def reported_lemmas(data: Path) -> set[str]:
@@ -55,9 +56,9 @@ def reported_lemmas(data: Path) -> set[str]:
     return plain | unmet_lemmas(data, "test") | unmet_lemmas(data, "dev")
 
 
-def _labelled(data: Path, wordnet: WordNet, inventory: Inventory, words: dict) -> list[list[Sentence]]:
+def _labelled(data: Path, words: dict[str, int]) -> tuple[WordNet, Inventory, list[list[Sentence]]]:
     """So many words of each source, in groups of sentences that are to be met together."""
-    left_out = reported_lemmas(data)
+    left_out, inventory = reported_lemmas(data), Inventory(wordnet := WordNet())
     coarse = oxford.labelled_sentences(data / "senses-en/semcor-masc-noad.tar.gz")
     semcor = list(sentences.semcor(data / "semcor/semcor-3.0.tar.gz", wordnet))
     ambiguous = {w.lemma for own in semcor for w in own if len(wordnet.senses.get(w.lemma, ())) > 1}
@@ -70,23 +71,28 @@ def _labelled(data: Path, wordnet: WordNet, inventory: Inventory, words: dict) -
     for language in elexis.LANGUAGES:
         own = elexis.labelled_sentences(data / "elexis-wsd/elexis-wsd.tar.xz", language, inventory)
         sources.append((own, words["elexis"]))
-    groups = []
+    groups = swedish.groups(data)
     for source, size in sources:
         parts = [part for own in source for part in sentences.in_parts(sentences.without(own, left_out))]
         groups += [[own] for own in sentences.richest(parts, sentences.sense_weights(parts, inventory), size)]
-    readers = citations.wiktionary(data), citations.littre(), citations.lewis_short(data)
-    for dictionary, own in zip(cited.LANGUAGES, readers, strict=True):
+    for dictionary, own in (
+        ("wiktionary-en", citations.wiktionary(data)),
+        ("littre-fr", citations.littre()),
+        ("lewis-short-la", citations.lewis_short(data)),
+    ):
         groups += cited.groups(dictionary, own, left_out, inventory, words[dictionary])
-    return groups
+    once = {}  # equal words are stored once
+    return wordnet, inventory, [[[once.setdefault(w, w) for w in own] for own in group] for group in groups]
 
 
 @torch.no_grad()
-def _head(lesson: Lesson, network: Network, some: list[Sentence], settings: SimpleNamespace) -> dict:
+def _head(lesson: Lesson, network: Network, settings: SimpleNamespace) -> dict:
     """It joins the lesson's maps in the settings' shares, and keeps the main directions of some uses.
 
     Its last outputs are the classes of words.
     """
-    states = network.states(labelled_passages(some), settings.reach)
+    some = list(islice(chain.from_iterable(lesson.batches), _HEAD_SENTENCES))
+    states = network(packed_passages(network.tokeniser, labelled_passages(some)))
     centre = states.mean(dim=0)
     centred, maps = states - centre, [(lesson.maps[name].weight, own) for name, own in settings.head.items()]
     joined = torch.cat([own * share**0.5 / (centred @ own.T).norm(dim=1).mean() for own, share in maps])

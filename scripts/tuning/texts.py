@@ -1,14 +1,19 @@
-"""Unlabelled text like our users': speeches, plays, novels, citations and an encyclopaedia."""
+"""Unlabelled text like our users': speeches, plays, novels, citations, and what other languages have."""
 
+import html
 import random
 import re
+import subprocess
 import tarfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import citations
-from pair_sets import SETS
+import oxford
+from labelled import elexis
+from noise import written
+from pair_sets import SETS, swewic_rows
 from sentences import equal_parts, some
 from wordnet import WordNet
 
@@ -24,9 +29,12 @@ _EUROPARL = {"da": "danish", "de": "german", "el": "greek", "es": "spanish", "fi
 _EUROPARL |= {"fr": "french", "it": "italian", "nl": "dutch", "pt": "portuguese", "sv": "swedish"}
 _SENTENCE_END = re.compile(r"(?<=\w\w\w[.!?]) |(?<= [.!?]) |。")
 _COMPARED = 30  # letters
+_GENESIS = {"de": "german", "fi": "finnish", "fr": "french"}
+_MANUALS = Path("/usr/share/help"), Path("/usr/share/doc/debian-handbook/html")
+_PARAGRAPH = re.compile(r'<p>(.*?)</p>|<div class="para">(.*?)</div>', re.DOTALL)
 
 
-def chosen(data: Path, wordnet: Path, sizes: dict[str, int]) -> list[tuple[str, str]]:
+def chosen(data: Path, sizes: dict[str, int]) -> list[tuple[str, str]]:
     """So many characters of each source, as shuffled sentences with their languages.
 
     A source's name is its language, a hyphen and its kind. No sentence is in a set of pairs that is measured.
@@ -40,22 +48,22 @@ def chosen(data: Path, wordnet: Path, sizes: dict[str, int]) -> list[tuple[str, 
     chance, found = random.Random(0), []
     for name, size in sizes.items():
         language, _, kind = name.partition("-")
-        whole = (
-            own for own in dict.fromkeys(_source(data, wordnet, language, kind)) if len(own) >= _SHORTEST
-        )
+        whole = (own for own in dict.fromkeys(_source(data, language, kind)) if len(own) >= _SHORTEST)
         parts = (part for own in some(list(whole), 2 * size, chance) for part in _parts(own, measured))
-        found += [(language, own) for own in some(list(parts), size, chance)]
+        taken = some(list(parts), size, chance)
+        print(name, f"{sum(map(len, taken)):,} characters", flush=True)
+        found += [(language, own) for own in taken]
     return chance.sample(found, len(found))
 
 
-def _source(data: Path, wordnet: Path, language: str, kind: str) -> Iterable[str]:
+def _source(data: Path, language: str, kind: str) -> Iterable[str]:
     with TemporaryDirectory() as folder:
         match kind:
             case "addresses":
                 card = load_card("sotu", Path(__file__).parents[2] / "data")
                 return _sentences(prepared_dataset(Project(Path(folder)), card)[0].corpus)
             case "debates":
-                files = (data / f"un-debates/{year}.jsonl.gz" for year in (1950, 1975, 1995, 2010))
+                files = (data / f"un-debates/{year}.jsonl.gz" for year in range(1950, 2024, 9))
                 return _sentences(lexshift.read_corpus(*files, every=1))
             case "novels":
                 return _sentences(lexshift.read_corpus(*sorted(data.glob("eltec-tei/ENG*.xml"))))
@@ -70,14 +78,47 @@ def _source(data: Path, wordnet: Path, language: str, kind: str) -> Iterable[str
                     for own in (readers[language](data) if language in readers else citations.littre())
                 ]
             case "definitions":
-                return [f"{own.words[0]}: {own.definition}" for own in WordNet(wordnet).synsets]
+                return [f"{own.words[0]}: {own.definition}" for own in WordNet().synsets]
             case "europarl":
                 files = sorted((data / "europarl_raw" / _EUROPARL[language]).iterdir())
                 lines = (line for file in files for line in file.read_text("utf-8").split("\n"))
                 return [re.sub(r"(?<=\w)' ", "'", line) for line in lines]
+            case "books":
+                files = sorted((data / {"en": "gutenberg", "pt": "machado"}[language]).rglob("*.txt"))
+                return [own for file in files for own in _split(file.read_text("latin-1"))]
+            case "genesis":
+                return _split((data / "genesis" / f"{_GENESIS[language]}.txt").read_text("latin-1"))
+            case "bible":
+                command = ["diatheke", "-b", "spaRV1909eb", "-f", "plain", "-k", "Genesis-Revelation"]
+                verses = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+                return re.findall(r"\d+:\d+: (.+)", re.sub("<[^>]*>", "", verses))
+            case "balanced":
+                parts = oxford.labelled_sentences(data / "senses-en/semcor-masc-noad.tar.gz").values()
+                return [written(words)[0] for part in parts for words in part]
+            case "elexis":
+                return [use.text for uses in elexis(data, language).values() for use in uses]
+            case "examples":
+                return [
+                    row[side]["context"] for row in swewic_rows(data, "train") for side in ("first", "second")
+                ]
+            case "manuals":
+                english = {*_manuals("C"), *_manuals("en")}  # which stands where nothing is translated
+                return [own for own in _manuals(language) if own not in english]
             case "wikipedia":
                 return list(_am2ico(data / "am2ico/am2ico.tar.gz", language))
     raise ValueError(f"There is no kind of text called {kind}.")
+
+
+def _split(text: str) -> list[str]:
+    return _SENTENCE_END.split(" ".join(text.split()))
+
+
+def _manuals(language: str) -> Iterator[str]:
+    """GNOME's help and the Debian Administrator's Handbook, for the languages that have little else."""
+    for file in sorted(file for folder in _MANUALS for file in folder.glob(f"{language}*/**/*")):
+        if file.suffix in (".page", ".html"):
+            for paragraph in map("".join, _PARAGRAPH.findall(file.read_text("utf-8"))):
+                yield from _split(html.unescape(re.sub("<[^>]*>", "", paragraph)))
 
 
 def _sentences(corpus: Corpus) -> list[str]:

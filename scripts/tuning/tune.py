@@ -17,7 +17,8 @@ There are three kinds of step:
     answers    Teachers, which an earlier step has tuned, give a vector to each word of unlabelled text.
     imitation  A pupil learns to give the same vectors, also from lemmas and from old spelling.
 
-It needs PyTorch, Debian's wordnet-base, wordnet-sense-index and stardict-xmlittre, and these in DATA:
+The settings suit a GPU. It needs PyTorch; Debian's wordnet-base, wordnet-sense-index, stardict-xmlittre,
+diatheke, sword-text-sparv, gnome-user-docs and debian-handbook; and these in DATA:
 
     semcor/semcor-3.0.tar.gz           SemCor 3.0, with its three folders of tagfiles
     senses-en/semcor-masc-noad.tar.gz  the folders semcor and masc of GitHub's
@@ -27,7 +28,8 @@ It needs PyTorch, Debian's wordnet-base, wordnet-sense-index and stardict-xmlitt
     dictionaries/wiktionary-en.tsv.gz  word, pos, etymology, sense, definition and example, from
                                        mhollingshead/open-dictionary at 8c59b17
     am2ico/am2ico.tar.gz               the .tsv files of cambridgeltl/AM2iCo at 2003865, a folder a language
-    europarl_raw/                      NLTK's sample of Europarl
+    dictionaries/swewic.tar.xz         SweWiC, from spraakbanken/SuperLim-2 at a46f157
+    europarl_raw/, genesis/, gutenberg/, machado/    NLTK's corpora of these names
     drama/german.tar.xz, un-debates/, eltec-tei/    the texts that the benchmarks read
     brown-masc/, comedi/, dwug-en/, semeval-gold/, diacr-ita-gold/ and the other sets of pair_sets.py,
                                        whose words and sentences are left out
@@ -48,6 +50,7 @@ sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
 import answers
 import pupil
 import teacher
+import torch
 
 
 def main() -> None:
@@ -61,6 +64,8 @@ def main() -> None:
     if asked.step not in sections.keys() - {"common"}:
         parser.error(f"{asked.settings} has no step {asked.step}.")
     settings = SimpleNamespace(**sections["common"] | sections[asked.step])
+    torch.backends.cuda.enable_cudnn_sdp(False)  # it would plan anew for each number of rows
+    torch.set_float32_matmul_precision("high")
     asked.work.mkdir(parents=True, exist_ok=True)
     mlflow.set_tracking_uri(
         os.environ.get("MLFLOW_TRACKING_URI", f"sqlite:///{asked.work.resolve()}/mlflow.db")
@@ -68,11 +73,8 @@ def main() -> None:
     mlflow.set_experiment("encoders")
     with mlflow.start_run(run_name=asked.step):
         mlflow.log_params(vars(settings))
-        if settings.kind == "imitation":
-            pupil.tune(asked.step, asked.work, settings)
-        else:
-            step = {"labels": teacher.tune, "answers": answers.write}[settings.kind]
-            step(asked.step, asked.data, asked.work, settings)
+        step = {"labels": teacher.tune, "answers": answers.write, "imitation": pupil.tune}[settings.kind]
+        step(asked.step, asked.data, asked.work, settings)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
+FOLDER = Path("/usr/share/wordnet")
 TAGS = {"noun": "NOUN", "verb": "VERB", "adj": "ADJ", "adv": "ADV"}
 _FILES = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv"}
 _KEY_FILES = {"1": "noun", "2": "verb", "3": "adj", "4": "adv", "5": "adj"}
@@ -25,7 +26,7 @@ class Synset:
 class WordNet:
     """A sense is a place in `synsets`. `senses` has each lemma's, and `by_key` that of each sense key."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path = FOLDER) -> None:
         lines = {
             (part, line[:8]): line
             for part in TAGS
