@@ -2,8 +2,9 @@
 
 `make` writes them to OUT as datasets in the usage layout, which `lexshift run` takes like any other.
 `measure` also runs the default on them, and `fit` gives the curve behind the expected number of false calls.
-DATA is a folder with `brown-masc/` and `elexis-wsd/`. A SET is `english-` or `french-` with `dev` or `test`,
-or `elexis-` with a language's code. It may end in `:topics`, `:classes`, or a strength such as `:25`.
+DATA is a folder with `brown-masc/`, `dictionaries/` and `elexis-wsd/`. A SET is `english-`, `french-` or
+`latin-` with `dev` or `test`, or `elexis-` with a language's code. It may end in `:topics`, `:classes`, or a
+strength such as `:25`. The variable ENCODER names another encoder than the default.
 
 Both contrasts of a word have the same later side, on which so many of its uses have its second sense. In the
 *held* one the earlier side has the same mix, and in the *moved* one it has only the first sense. So a model
@@ -11,6 +12,7 @@ gets no credit for seeing that a word has several senses. A set's datasets `a` a
 words moved. Under `topics` a word has one sense on both sides, and under `classes` a noun gains its verb.
 """
 
+import os
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -19,7 +21,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from common import show
-from labelled import Labelled, Words, brown_masc, elexis, littre, lot
+from labelled import Labelled, Words, brown_masc, elexis, lewis_short, littre, lot
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
@@ -27,7 +29,8 @@ import lexshift
 from lexshift.change.meaning import chances_of_holding
 
 SIZES = (25, 50)  # the most uses on a side, which words get in turn
-FEWEST = {"english": 15, "french": 12, "elexis": 8}
+FEWEST = {"english": 15, "french": 12, "latin": 8, "elexis": 8}
+SOURCES = {"english": brown_masc, "french": littre, "latin": lewis_short, "elexis": elexis}
 Sides = tuple[list[Labelled], list[Labelled]]
 
 
@@ -101,8 +104,7 @@ def write(folder: Path, words: dict[str, Sides], moved: dict[str, float]) -> Non
 def make(data: Path, out: Path, name: str) -> list[Path]:
     name, _, design = name.partition(":")
     source, part = name.split("-")
-    labelled = {"english": brown_masc, "french": littre, "elexis": elexis}[source](data, part)
-    found, folders = contrasts(labelled, design := design or "40", FEWEST[source]), []
+    found, folders = contrasts(SOURCES[source](data, part), design := design or "40", FEWEST[source]), []
     for turn, letter in enumerate("ab" if design.isdecimal() else "a"):
         picks = {lemma: (place + turn) % len(own) for place, (lemma, own) in enumerate(found.items())}
         moved = {lemma: int(design) / 100 if pick else 0 for lemma, pick in picks.items()}
@@ -116,7 +118,9 @@ def judged(data: Path, out: Path, name: str) -> pd.DataFrame:
     tables = []
     for folder in make(data, out, name):
         gold = pd.read_csv(folder / "stats" / "stats_groupings.csv", sep="\t", index_col="lemma")
-        table = lexshift.detect(folder, jobs=1).table.query("kind != 'unknown'")
+        table = lexshift.detect(folder, encoder=os.environ.get("ENCODER", "auto"), jobs=1).table.query(
+            "kind != 'unknown'"
+        )
         held = chances_of_holding(table.moved.to_numpy(), table.changed.eq(1).to_numpy())
         tables.append(table.assign(held=held).set_index("word").reindex(gold.index).join(gold))
     return pd.concat(tables).fillna({"changed": 0, "score": 0})

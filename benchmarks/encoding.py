@@ -1,179 +1,112 @@
-"""How fast the encoders scan a dictionary, on one core and in CPU seconds.
+"""The encoders' speed beside a former release's: `python benchmarks/encoding.py beside CHECKOUT`.
 
-    python benchmarks/encoding.py speed [--langchange PYTHON]
-    python benchmarks/encoding.py memory
-    python benchmarks/encoding.py spearman DATASET --langchange PYTHON --uses 5
+CHECKOUT is a folder with that release's `src/`. Each trial is a process of its own that is held to one core
+or two, and starts with an empty cache of vectors. Run nothing else meanwhile. It needs Linux.
 
-In a scan, all sentences of `sotu` are put in one random order, and each word of the dictionary takes its
-first 20 uses of each period. `speed` times a random part of those sentences, with all the uses that are
-wanted from them. The encoders start loaded and with an empty cache, and take turns. The baseline is the work
-of lexshift 0.1's default: a pass a use through nine layers of XLM-R, in PyTorch. It leaves out that encoder's
-tuned layers, and so is a little faster than it was.
-
-PYTHON is the interpreter of an environment that has the package `langchange`.
+    uses ENCODER  Uses a second in a scan of `sotu`: all sentences are put in one random order, and each
+                  word of the dictionary takes its first 20 uses of each period. Some of those sentences are
+                  timed, with all the uses that are wanted from them. The network is loaded beforehand.
+    search        Seconds on the clock for a first search of `sotu`, and until its first provisional findings.
 """
 
-import argparse
-import json
 import os
-import resource
 import subprocess
+import sys
 import tempfile
 import time
+from contextlib import redirect_stderr
+from io import StringIO
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from common import hardware, show
 
-from lexshift.change.evaluation import spearman
+import lexshift
 from lexshift.corpus.corpus import Corpus
 from lexshift.corpus.splits import DICTIONARY_MIN_COUNT, smaller_counts
 from lexshift.corpus.uses import Uses
 from lexshift.datasets.card import load_card
-from lexshift.datasets.dataset import Dataset
-from lexshift.encoders import bases, runtime
-from lexshift.encoders.base import unit
 from lexshift.encoders.manifest import manifests
-from lexshift.encoders.transformer import Transformer
 from lexshift.encoders.tuned import Tuned
-from lexshift.models.contextual import Contextual
 from lexshift.project.folders import Project
 from lexshift.project.runner import prepared_dataset
-from lexshift.uses.distances import distance
-from lexshift.uses.sampling import common_words, sample_uses
+from lexshift.uses.sampling import common_words
 
-BASELINE = "XLM-R, a pass a use, in PyTorch"
-TURNS, SENTENCES_A_TURN, SLOW_USES_A_TURN, LANGCHANGE_USES = 2, 400, 100, 32
-LANGCHANGE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"  # the base of the encoder `english`
-LANGCHANGE = """
-import json, logging, sys, time
-from languagechange.models.representation.contextualized import BERT
-from languagechange.usages import TargetUsage
-logging.disable()
-model = BERT(sys.argv[1], device="cpu")
-uses = [TargetUsage(text, [start, end]) for text, start, end in json.load(sys.stdin)]
-began = time.process_time()
-vectors = model.encode(uses)
-print(json.dumps([time.process_time() - began, vectors.tolist()]))
-"""
+HERE = Path(__file__).parents[1]
+USES_A_PERIOD, SENTENCES = 20, 2000
 
 
-def scan(corpus: Corpus, size: int) -> list[Uses]:
-    """The uses of a scan of the dictionary, in parts of so many random sentences."""
+def scan(corpus: Corpus) -> Uses:
     words = common_words(corpus, len(corpus.words) - 100)  # all but the function words
-    uses = corpus.uses_of_any(words[smaller_counts(corpus)[words] >= DICTIONARY_MIN_COUNT])
+    uses = corpus.uses_of_any(np.sort(words[smaller_counts(corpus)[words] >= DICTIONARY_MIN_COUNT]))
     _, sentences = np.unique(uses.sentences * len(corpus.periods) + uses.periods, return_inverse=True)
     random = np.random.default_rng(0)
     table = pd.DataFrame({"word": uses.words, "period": uses.periods, "sentence": sentences})
     table["turn"] = random.permutation(sentences.max() + 1)[sentences]
-    table = table.sort_values("turn").groupby(["word", "period"]).head(size)
-    show(
-        "the scan",
-        f"{table.word.nunique():,} words",
-        f"{len(table):,} uses",
-        f"{table.sentence.nunique():,} sentences",
+    table = table.sort_values("turn").groupby(["word", "period"]).head(USES_A_PERIOD)
+    some = random.permutation(table.sentence.unique())[:SENTENCES]
+    return uses.select(table.index[table.sentence.isin(some)].to_numpy())
+
+
+def uses(corpus: Corpus, name: str) -> None:
+    encoder, wanted = Tuned(manifests()[name]), scan(corpus)
+    encoder.encode(wanted.select(slice(1)))
+    began = time.perf_counter()
+    encoder.encode(wanted)
+    print(len(wanted) / (time.perf_counter() - began))
+
+
+class Watch(StringIO):
+    first_findings = np.nan
+
+    def write(self, text: str) -> int:
+        if "Provisional" in text and np.isnan(self.first_findings):
+            self.first_findings = time.perf_counter()
+        return len(text)
+
+
+def search(corpus: Corpus) -> None:
+    began = time.perf_counter()
+    with redirect_stderr(watch := Watch()):
+        lexshift.detect(corpus)
+    print(time.perf_counter() - began, watch.first_findings - began)
+
+
+def trial(checkout: Path, cores: int, *task: str) -> list[float]:
+    environment = {key: value for key, value in os.environ.items() if not key.endswith("_NUM_THREADS")}
+    output = subprocess.check_output(
+        [sys.executable, __file__, *task],
+        env=environment | {"PYTHONPATH": str(checkout.resolve() / "src"), "LEXSHIFT_DEVICE": "cpu"},
+        preexec_fn=lambda: os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores]),
     )
-    order = random.permutation(table.sentence.unique())
-    parts = np.split(order, range(SENTENCES_A_TURN, len(order), SENTENCES_A_TURN))
-    return [uses.select(table.index[table.sentence.isin(part)].to_numpy()) for part in parts]
+    return list(map(float, output.split()))
 
 
-def speed(parts: list[Uses], python: str | None) -> None:
-    ways = {
-        name: Tuned(manifests()[name]) for name in ("english", "multilingual", "careful-english", "careful")
-    }
-    ways = {BASELINE: Transformer(manifests()["careful"].base, layer=9)} | ways
-    seconds, done = dict.fromkeys(ways, 0.0), dict.fromkeys(ways, 0)
-    for turn, uses in enumerate(parts[:TURNS]):
-        few = uses.select(np.random.default_rng(0).permutation(len(uses))[:SLOW_USES_A_TURN])
-        for name, encoder in ways.items():
-            encoder.encode(parts[-1].select(slice(turn, turn + 1)))  # loads the network
-            own = few if name == BASELINE else uses  # a use costs the baseline the same in any company
-            began = time.process_time()
-            encoder.encode(own)
-            seconds[name] += time.process_time() - began
-            done[name] += len(own)
-    if python:
-        name = f"langchange, {LANGCHANGE_MODEL}"
-        seconds[name], done[name] = langchange(python, few.select(slice(LANGCHANGE_USES)))[0], LANGCHANGE_USES
-    show("", "uses a second", "times the baseline")
-    for name in seconds:
-        show(
-            name, done[name] / seconds[name], done[name] / seconds[name] * seconds[BASELINE] / done[BASELINE]
-        )
-
-
-def profile(uses: Uses, folder: Path) -> None:
-    """The share of all the time, from the corpus to the cache, that ONNX Runtime spends in each operator."""
-    for manifest in (manifests()[name] for name in ("english", "multilingual")):
-        profiled = runtime.Runtime(manifest, bases.fetched(manifest), "cpu", folder / manifest.name)
-        runtime.loaded = lambda *given, profiled=profiled: profiled
-        began = time.perf_counter()
-        Tuned(manifest).encode(uses)
-        total = time.perf_counter() - began
-        events = pd.json_normalize(json.loads(Path(profiled.session.end_profiling()).read_text()))
-        shares = events.groupby("args.op_name").dur.sum().nlargest(4) / 1e6 / total
-        show(manifest.name, *(f"{operator} {share:.0%}" for operator, share in shares.items()))
-
-
-def memory(parts: list[Uses], name: str) -> None:
-    show("uses", "peak MB")
-    done = 0
-    for number, uses in enumerate(parts[:8], 1):
-        done += len(Tuned(manifests()[name]).encode(uses))
-        if number in (1, 2, 4, 8):
-            show(done, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
-
-
-def langchange(python: str, uses: Uses) -> tuple[float, np.ndarray]:
-    """The CPU seconds that the package takes, and its vectors. Its cache is in a new home folder."""
-    from huggingface_hub.constants import HF_HUB_CACHE
-
-    given = json.dumps([(use.sentence, use.start, use.end) for use in uses])
-    with tempfile.TemporaryDirectory() as home:
-        environment = os.environ | {"HOME": home, "XDG_CACHE_HOME": home, "HF_HUB_CACHE": HF_HUB_CACHE}
-        command = [python, "-c", LANGCHANGE, LANGCHANGE_MODEL]
-        output = subprocess.check_output(command, input=given, text=True, env=environment, cwd=home)
-    seconds, vectors = json.loads(output.splitlines()[-1])
-    return seconds, unit(np.array(vectors, np.float32))
-
-
-def rank(data: Dataset, size: int, python: str | None) -> None:
-    """Spearman from the same few uses, since `langchange` is too slow on a CPU for all of them."""
-    words = np.array([data.corpus.find(word) for word in data.graded])
-    uses = Uses.joined([sample_uses(data.corpus, word, size) for word in words])
-    found = {
-        name: Contextual(encoder=name).table(data.corpus).of(uses) for name in ("english", "careful-english")
-    }
-    if python:
-        found[f"langchange, {LANGCHANGE_MODEL}"] = langchange(python, uses)[1]
-    for name, vectors in found.items():
-        rows = (np.flatnonzero(uses.words == word) for word in words)
-        scores = np.array([distance(vectors[own], uses.periods[own], own, "apd+prt") for own in rows])
-        show(name, spearman(scores, np.array(list(data.graded.values()))))
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("task", choices=["speed", "memory", "spearman"])
-    parser.add_argument("dataset", nargs="?", default="sotu")
-    parser.add_argument("--uses", type=int, default=20, help="of each word in each period")
-    parser.add_argument("--encoder", default="english", choices=manifests(), help="for `memory`")
-    parser.add_argument("--langchange", metavar="PYTHON")
-    asked = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(OMP_NUM_THREADS="1", LEXSHIFT_DEVICE="cpu", LEXSHIFT_CACHE=folder)
-        data, _ = prepared_dataset(Project(Path.cwd()), load_card(asked.dataset, None))
-        show(hardware())
-        if asked.task == "spearman":
-            return rank(data, asked.uses, asked.langchange)
-        parts = scan(data.corpus, asked.uses)
-        if asked.task == "memory":
-            return memory(parts, asked.encoder)
-        speed(parts, asked.langchange)
-        return profile(parts[TURNS], Path(folder))
+def beside(former: Path) -> None:
+    show(hardware())
+    show("uses a second", "before", "now", "times as many")
+    for name in manifests():
+        [before], [now] = (trial(checkout, 1, "uses", name) for checkout in (former, HERE))
+        show(name, round(before), round(now), now / before)
+    show("a first search", "seconds", "first findings", "share of the time before")
+    before, _ = trial(former, 1, "search")
+    show("before, on one core", round(before))
+    for cores in (1, 2):
+        seconds, first = trial(HERE, cores, "search")
+        show(f"now, on {cores}", round(seconds), round(first), seconds / before)
 
 
 if __name__ == "__main__":
-    main()
+    match sys.argv[1:]:
+        case ["beside", checkout]:
+            beside(Path(checkout))
+        case ["uses" | "search" as task, *arguments]:
+            with tempfile.TemporaryDirectory() as folder:
+                addresses = prepared_dataset(Project(Path(folder)), load_card("sotu", HERE / "data"))[
+                    0
+                ].corpus
+                os.environ["LEXSHIFT_CACHE"] = folder
+                {"uses": uses, "search": search}[task](addresses, *arguments)
+        case _:
+            sys.exit(__doc__)

@@ -1,7 +1,7 @@
 """The figures of the default search: `python benchmarks/search.py PART DATA [ARGUMENT...]`.
 
 DATA is a folder with `un-debates/YEAR.jsonl.gz`, `latinise/`, `drama/` and `brown-masc/`. The parts are the
-functions in `PARTS`. Only `cost` and `scale` start with an empty cache of vectors.
+functions in `PARTS`. Only `scale` starts with an empty cache of vectors.
 """
 
 import os
@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from chance import FIRST_SEED, SCRATCH, called, calls_of_search, debates, random_halves, texts, with_senses
-from common import hardware, show
+from common import show
 from labelled import unmet_lemmas
 from ruamel.yaml import YAML
 
@@ -146,19 +146,6 @@ def _counting_pieces() -> list[int]:
     return pieces
 
 
-def cost(data: Path) -> None:
-    """CPU seconds of `sotu` under twec, under the default, and under the default again."""
-    pieces, corpus = _counting_pieces(), real_text(data, "sotu")
-    show(hardware())
-    lexshift.detect(
-        debates(data, [1946, 1947]), every=1, model="twec", runs=1, jobs=1
-    )  # compiles the kernels
-    for name, model in (("twec", "twec"), ("default", None), ("again", None)):
-        start, before = time.process_time(), sum(pieces)
-        lexshift.detect(Corpus(corpus.path), model=model, jobs=1)
-        show(name, f"{time.process_time() - start:.0f} s", f"{sum(pieces) - before:,} pieces")
-
-
 def scale(data: Path, nth: str = "1", save: str = "") -> None:
     """The cost of a search of every nth speech of the debates, by decade. Others read its result."""
     pieces, years = _counting_pieces(), range(1946, 2025)
@@ -172,7 +159,7 @@ def scale(data: Path, nth: str = "1", save: str = "") -> None:
         result.save(save)
 
 
-PARTS = {part.__name__: part for part in (gold, halves, planted, known, steady, store, cost, scale)}
+PARTS = {part.__name__: part for part in (gold, halves, planted, known, steady, store, scale)}
 
 if __name__ == "__main__":
     if len(sys.argv) < 3 or sys.argv[1] not in PARTS:

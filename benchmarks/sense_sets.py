@@ -16,7 +16,7 @@ from labelled import Words, brown_masc, elexis
 
 sys.path.append(str(Path(__file__).parents[1] / "scripts" / "tuning"))
 
-import dictionary
+import oxford
 import sentences
 from wordnet import WordNet
 
@@ -25,10 +25,10 @@ MOST_WORDS = 100
 
 
 def english_definitions(data: Path) -> dict[str, str]:
-    wordnet, found = WordNet(Path("/usr/share/wordnet")), defaultdict(Counter)
+    wordnet, found = WordNet(), defaultdict(Counter)
     fine = list(sentences.semcor(data / "semcor" / "semcor-3.0.tar.gz", wordnet))
-    coarse = dictionary.labelled_sentences(data / "senses-en" / "semcor-masc-noad.tar.gz")["semcor"]
-    for word in (word for words in dictionary.with_coarse_senses(fine, coarse) for word in words):
+    coarse = oxford.labelled_sentences(data / "senses-en" / "semcor-masc-noad.tar.gz")["semcor"]
+    for word in (word for words in oxford.with_coarse_senses(fine, coarse) for word in words):
         if word.coarse and word.sense is not None:
             found[word.coarse][wordnet.synsets[word.sense].definition] += 1
     return {sense: own.most_common(1)[0][0] for sense, own in found.items()}

@@ -22,7 +22,7 @@ from lexshift.encoders.passages import Passage
 
 _SHARPNESS = 20
 _HEAD_SCALE = 4  # a large head moves slowly, and one that moves fast learns the tuning's own words
-_SWAPPED_WEIGHT, _TAG_WEIGHT, _PAIR_WEIGHT, _AMONG_ALL_WEIGHT = 0.25, 0.3, 3, 0.2
+_SWAPPED_WEIGHT, _TAG_WEIGHT, _AMONG_ALL_WEIGHT = 0.25, 0.3, 0.2
 _UNLABELLED_TAGGED, _UNTAGGED = 0.1, -100
 _STARTING_PIECES = 40_000
 _PIECES_A_WORD = 1.4
@@ -116,7 +116,7 @@ class Lesson(torch.nn.Module):
         weights, tags = (torch.as_tensor(own, device=states.device) for own in (batch.weights, batch.tags))
         vectors = normalize(self.maps["pairs"](states))
         return {
-            "pairs": _PAIR_WEIGHT * self.pairs(vectors, batch.comparisons, weights, step),
+            "pairs": self._settings.pair_weight * self.pairs(vectors, batch.comparisons, weights, step),
             "tags": _TAG_WEIGHT * cross_entropy(self.tagger(states), tags, ignore_index=_UNTAGGED),
             **self._of_definitions(states, batch.choices, weights),
         }

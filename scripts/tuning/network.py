@@ -14,7 +14,7 @@ from torch.nn import functional
 
 from lexshift.encoders import families
 from lexshift.encoders.manifest import CONFIG, TOKENISER, WEIGHTS
-from lexshift.encoders.tuning import DOWN, UP, tuned_weights, write_tuning
+from lexshift.encoders.tuning import DOWN, UP, read_tuning, tuned_weights, write_tuning
 
 _WORDS = "embeddings.word_embeddings.weight"
 
@@ -50,8 +50,11 @@ class Network:
         self._weights = {name: self._placed(own) for name, own in arrays.items()}
         self.changes: dict[str, Tensor] = {}
 
-    def thaw(self, frozen: int, rank: int | None) -> None:
-        """Let the layers above the first `frozen` change: wholly, or by matrices of this rank (LoRA)."""
+    def thaw(self, frozen: int, rank: int | None, start: Path | None = None) -> None:
+        """Let the layers above the first `frozen` change: wholly, or by matrices of this rank (LoRA).
+
+        The changes begin as those of the tuning `start`, if one is given.
+        """
         starts, changes = tuple(f"encoder.layer.{layer}." for layer in range(frozen, self.depth)), {}
         for name, weight in self._weights.items():
             if name.startswith(starts) and rank and weight.ndim == 2:
@@ -59,6 +62,10 @@ class Network:
                 changes[name + UP] = torch.zeros(rank, weight.shape[0])
             elif name.startswith(starts):
                 changes[name] = torch.zeros(weight.shape)
+        if start:
+            changes = {
+                name: torch.from_numpy(own) for name, own in read_tuning(start).items() if name in changes
+            }
         self.changes = {name: own.to(self.device).requires_grad_() for name, own in changes.items()}
 
     def write(self, file: Path, head: dict[str, Tensor]) -> None:

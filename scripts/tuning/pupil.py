@@ -115,7 +115,7 @@ class Imitation(torch.nn.Module):
 def tune(name: str, _: Path, work: Path, settings: SimpleNamespace) -> None:
     torch.manual_seed(settings.seed)
     network = Network(**settings.network, numbers=settings.numbers, device=settings.device)
-    network.thaw(settings.frozen, settings.rank)
+    network.thaw(settings.frozen, settings.rank, settings.start and work / f"{settings.start}.npz")
     lesson = Imitation(network, work, settings)
     train(lesson, network, settings, work / f"{name}-layers.pt")
     network.write(file := work / f"{name}.npz", lesson.head)

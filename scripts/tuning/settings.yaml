@@ -14,56 +14,50 @@ common:
   words: # at most, of each source and of each language of ELEXIS
     {wordnet: 1100000, masc: 450000, glosses: 150000, elexis: 40000,
      wiktionary-en: 500000, littre-fr: 1200000, lewis-short-la: 700000}
-  only_english: false
-  swapped: 0.08 # the share of labelled words in whose place another word is put
+  dictionaries: null # those that a teacher learns from, if not all
   lemmatised: 0.12 # the share of words that are shown as their lemma
   misread: 0.015 # the share of words with a wrong letter
   head: {definitions: 0.5, pairs: 0.5} # the shares of the maps in a teacher's finished head
   strangers: 0.02 # the share of the longer words in unlabelled text that give their places to others
 
-teacher:
+# Teachers that differ a little are better together than any one of them.
+multilingual-teacher: &teacher
   kind: labels
   network: &large {base: FacebookAI/xlm-roberta-large, commit: c23d21b0620b635a76227c604d44e43a9f0ee389, depth: 22}
-  frozen: 4
-  rank: 64 # of the changes to each matrix; null lets all of it change
+  frozen: 10
+  rank: 32 # of the changes to each matrix; null lets all of it change
   rate: 0.0005
-  passes: 2
-  batch_pieces: 6000
-
-second-teacher:
-  kind: labels
-  network: &lower {<<: *large, depth: 19}
-  seed: 1
-  frozen: 9
-  rank: 32
-  rate: 0.0005
+  swapped: 0.08 # the share of labelled words in whose place another word is put
+  pair_weight: 3 # of the loss of pairs, where that of the definitions has 1
   passes: 1
-  batch_pieces: 4000
+  batch_pieces: 3000
+  workers: 2
 
-third-teacher:
-  kind: labels
-  network: *large
+best-teacher:
+  <<: *teacher
   seed: 2
-  frozen: 8
-  rank: 32
-  rate: 0.0004
-  passes: 3
-  swapped: 0.05
-  batch_pieces: 8000
+  network: &lower {<<: *large, depth: 21}
+  frozen: 6
+  rate: 0.0003
+  swapped: 0.02
+  pair_weight: 20
+  batch_pieces: 3600
+
+third-teacher: {<<: *teacher, seed: 1, rate: 0.00035, swapped: 0.04, pair_weight: 10, batch_pieces: 3600}
 
 english-teacher:
-  kind: labels
-  network: &mpnet {base: sentence-transformers/all-mpnet-base-v2, commit: e8c3b32edf5434bc2275fc9bab85f82640a19130, depth: 11}
-  only_english: true
-  frozen: 2
-  rank: 32
-  rate: 0.0005
-  passes: 1
-  batch_pieces: 2500
+  <<: *teacher
+  seed: 1
+  network: &mpnet {base: sentence-transformers/all-mpnet-base-v2, commit: e8c3b32edf5434bc2275fc9bab85f82640a19130, depth: 10}
+  dictionaries: [wordnet-en]
+  frozen: 3
+  swapped: 0.03
+  pair_weight: 10
+  batch_pieces: 1700
 
 english-answers:
   kind: answers
-  teachers: {teacher: *large, second-teacher: *lower, third-teacher: *large, english-teacher: *mpnet}
+  teachers: {best-teacher: *lower, english-teacher: *mpnet, third-teacher: *large}
   batch_pieces: 30000
   characters: # at most
     {en-addresses: 8000000, en-debates: 8000000, en-novels: 4000000, en-books: 7000000, en-balanced: 8000000,
@@ -71,7 +65,7 @@ english-answers:
 
 other-answers:
   kind: answers
-  teachers: {teacher: *large, second-teacher: *lower, third-teacher: *large}
+  teachers: {best-teacher: *lower, multilingual-teacher: *large}
   batch_pieces: 30000
   characters:
     {de-plays: 7000000, de-europarl: 2500000, de-wikipedia: 2000000, de-genesis: 200000,
@@ -92,36 +86,39 @@ other-answers:
 careful-english: &pupil
   kind: imitation
   network: *mpnet
-  context_depths: [3, 4, 6]
+  start: null # a tuning to go on from
+  context_depths: [2, 3, 4]
   answers: english-answers
   repeated: {} # how often a pass has a language's sentences, where that is more than once
   lemmatised: 0.01
   frozen: 0
   rank: 96
-  rate: 0.0007
-  steps: 4500
+  rate: 0.001
+  steps: 2700
   batch_pieces: 14000
   workers: 3
 
-english: {<<: *pupil, network: *small, context_depths: [4, 5], rank: null, rate: 0.0003, steps: 6000}
+english: {<<: *pupil, network: *small, context_depths: [3, 4, 5], rank: null, rate: 0.0009, steps: 6000}
 
 careful: &multilingual-pupil
   <<: *pupil
   network: {base: FacebookAI/xlm-roberta-base, commit: e73636d4f797dec63c3081bb6ed5c7b0bb3f2089, depth: 12}
-  context_depths: [7, 9]
+  context_depths: [4, 6, 8]
   answers: other-answers
   repeated: {ru: 3, bg: 3, et: 2, sl: 2, hu: 2, zh: 2}
   frozen: 1
   rank: 112
-  steps: 9000
+  rate: 0.0008
+  steps: 6000
+  batch_pieces: 18000
   workers: 5
 
 multilingual:
   <<: *multilingual-pupil
   network: {<<: *small-multilingual, depth: 10}
-  context_depths: [6, 7]
+  context_depths: [4, 6]
   frozen: 0
   rank: null
-  rate: 0.0003
-  steps: 6000
+  rate: 0.0007
+  steps: 5500
   workers: 3

@@ -30,8 +30,8 @@ _HEAD_SENTENCES = 2500
 
 def tune(name: str, data: Path, work: Path, settings: SimpleNamespace) -> None:
     wordnet, inventory, groups = kept(work / "labelled.pickle", lambda: _labelled(data, settings.words))
-    if settings.only_english:
-        groups = [own for own in groups if own[0][0].dictionary.endswith("-en")]
+    if settings.dictionaries:
+        groups = [own for own in groups if own[0][0].dictionary in settings.dictionaries]
     uses = sum(word.is_labelled for group in groups for words in group for word in words)
     report({"sentences": sum(map(len, groups)), "uses": uses})
     machine = {"numbers": settings.numbers, "device": settings.device}

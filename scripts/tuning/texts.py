@@ -3,9 +3,11 @@
 import html
 import random
 import re
+import sqlite3
 import subprocess
 import tarfile
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -71,6 +73,8 @@ def _source(data: Path, language: str, kind: str) -> Iterable[str]:
                 with tarfile.open(data / "drama/german.tar.xz") as archive:
                     archive.extractall(folder, filter="data")
                 return _sentences(lexshift.read_corpus(folder, periods="1730-1800,1870-1930"))
+            case "citations" if language == "ru":
+                return list(_russian_citations(data / "ru-wiktionary/wikiwordnet.db"))
             case "citations":
                 readers = {"en": citations.wiktionary, "la": citations.lewis_short}
                 return [
@@ -107,6 +111,14 @@ def _source(data: Path, language: str, kind: str) -> Iterable[str]:
             case "wikipedia":
                 return list(_am2ico(data / "am2ico/am2ico.tar.gz", language))
     raise ValueError(f"There is no kind of text called {kind}.")
+
+
+def _russian_citations(database: Path) -> Iterator[str]:
+    """The Russian Wiktionary's examples, but for those with other markup than their word's and a dash."""
+    with closing(sqlite3.connect(f"{database.resolve().as_uri()}?mode=ro", uri=True)) as connection:
+        for [definition] in connection.execute("select definition from synsets"):
+            plain = re.sub(r"{{выдел\|([^{}|]*)}}", r"\1", definition).replace("{{-}}", " — ")
+            yield from re.findall(r"{{пример\|([^][{}|=<]+)(?:\||}})", plain)
 
 
 def _split(text: str) -> list[str]:

@@ -29,6 +29,7 @@ diatheke, sword-text-sparv, gnome-user-docs and debian-handbook; and these in DA
                                        mhollingshead/open-dictionary at 8c59b17
     am2ico/am2ico.tar.gz               the .tsv files of cambridgeltl/AM2iCo at 2003865, a folder a language
     dictionaries/swewic.tar.xz         SweWiC, from spraakbanken/SuperLim-2 at a46f157
+    ru-wiktionary/wikiwordnet.db       from the Python package wiki-ru-wordnet 1.0.3
     europarl_raw/, genesis/, gutenberg/, machado/    NLTK's corpora of these names
     drama/german.tar.xz, un-debates/, eltec-tei/    the texts that the benchmarks read
     brown-masc/, comedi/, dwug-en/, semeval-gold/, diacr-ita-gold/ and the other sets of pair_sets.py,

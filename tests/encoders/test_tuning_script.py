@@ -84,9 +84,9 @@ def test_the_loss_of_pairs_is_that_of_a_plain_version():
                 errors[aim == 1].append(-aim * np.log(chance) - (1 - aim) * np.log(1 - chance))
         return sum(np.mean(own) for own in errors.values() if own)
 
-    pairs = Pairs(Inventory(SimpleNamespace(synsets=[], senses={})), [word for word, _ in uses], 3, memory=2)
-    pairs(-vectors[:3], pairs.comparisons(uses[:3], 1), weights[:3], 1)  # forgotten two steps later
-    pairs(vectors[:3], pairs.comparisons(uses[:3], 3), weights[:3], 3)
+    pairs = Pairs(Inventory(SimpleNamespace(synsets=[], senses={})), [word for word, _ in uses], 3, memory=3)
+    pairs(-vectors[:3], pairs.comparisons(uses[:3], 0), weights[:3], 0)  # these will be forgotten
+    pairs(vectors[:3], pairs.comparisons(uses[:3], 2), weights[:3], 2)
     found = pairs(vectors[3:], pairs.comparisons(uses[3:], 4), weights[3:], 4)
     crowding = vectors[3:].mean(dim=0).square().sum()
     expected = np.average([plain(3), plain(4), plain(5)], weights=[4, 5, 6]) + crowding.item()

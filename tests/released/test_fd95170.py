@@ -1,6 +1,7 @@
 """What the release fd95170 stored still opens whole, with the values that it stored."""
 
 import threading
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -9,6 +10,7 @@ from released import common, make_fd95170
 from released.test_promises import assert_shows, project_of, recorded, unpacked
 
 import lexshift
+from lexshift.encoders.manifest import manifests
 from lexshift.errors import LexshiftWarning
 from lexshift.server.app import workbench
 
@@ -118,3 +120,17 @@ def test_the_senses_of_a_former_encoder_stay_and_the_present_one_reads_the_other
     assert shown.items() < result.senses("bank").by_id.items()
     assert (uses.sense == "money").tolist() == [False] * 45 + [True] * 45
     assert result.senses("cat").senses
+
+
+@pytest.mark.filterwarnings("ignore:An earlier lexshift made this result")
+def test_a_word_that_one_encoder_read_in_part_is_finished_by_the_next(tmp_path, monkeypatch):
+    folder = unpacked(RELEASE, "encoded", tmp_path).with_name("results") / "banks"
+    with monkeypatch.context() as former:
+        former.setitem(manifests(), "english", replace(manifests()["english"], context_depth=5))
+        former.setattr("lexshift.senses.reading._AMPLE_USES", 60)
+        part = lexshift.load(folder).explain("bank").senses.by_id
+    assert 60 <= len(part) < 90
+    result = lexshift.load(folder)
+    assert result.senses("bank").by_id == part
+    assert (result.uses("bank", senses=True).sense == "money").tolist() == [False] * 45 + [True] * 45
+    assert part.items() < result.senses("bank").by_id.items()

@@ -26,7 +26,7 @@ from lexshift.errors import InputError
 class Runtime:
     """A base with its tuning. Of its embeddings, only the rows that a text needs are ever read."""
 
-    def __init__(self, manifest: Manifest, folder: Path, device: str, profile: Path | None = None) -> None:
+    def __init__(self, manifest: Manifest, folder: Path, device: str) -> None:
         config = json.loads((folder / CONFIG).read_bytes())
         self._is_on_cpu = device == "cpu"
         self._tokeniser = Tokenizer.from_file(str(folder / TOKENISER))
@@ -44,7 +44,7 @@ class Runtime:
         self._places, self._distances = families.place_embeddings(config, base), base.get(families.DISTANCES)
         weights = tuned_weights(manifest.tuning, base)
         graph = bert_graph(config, weights, manifest.depth, manifest.context_depth, self._is_on_cpu)
-        self.session = _session(graph, device, profile)
+        self.session = _session(graph, device)
 
     def run(self, passages: Sequence[Passage], framing: Framing) -> Iterator[tuple[list[int], Vectors]]:
         """For each batch, the indices of its passages and the head's output for each.
@@ -96,7 +96,7 @@ def _length(window: Window) -> int:
     return len(window.ids)
 
 
-def _session(graph: bytes, device: str, profile: Path | None) -> Any:
+def _session(graph: bytes, device: str) -> Any:
     # The library starts to report to its maker as it is imported, unless this is set by then.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
@@ -105,8 +105,6 @@ def _session(graph: bytes, device: str, profile: Path | None) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.log_severity_level = 1, 3
     options.enable_mem_pattern = False  # it keeps a plan for every shape that it has met
-    if profile:
-        options.enable_profiling, options.profile_file_prefix = True, str(profile)
     providers: list[Any] = ["CPUExecutionProvider"]
     if device != "cpu":
         kind, _, number = device.partition(":")

@@ -70,6 +70,7 @@ class Tokeniser:
         self._split = split
         self.words_in = lru_cache(maxsize=1 << 12)(self._words_in)
         self._spans_in = lru_cache(maxsize=1 << 16)(self._chunk_spans)
+        self._by_chunk = lru_cache(maxsize=1)(self._spans_by_chunk)  # a sentence's uses often come together
 
     def word_spans(self, text: str, *, tokenized: bool = False) -> list[tuple[int, int]]:
         """The start and end of each word of a text. `tokenized` text has its words between spaces."""
@@ -85,14 +86,18 @@ class Tokeniser:
 
     def word_span(self, text: str, place: int, n_words: int) -> tuple[int, int] | None:
         """`word_spans(text)[place]`, several times as fast; None unless the text has `n_words` words."""
-        spans = list(map(self._spans_in, text.split()))
-        words_before = [0, *accumulate(map(len, spans))]
+        spans, words_before = self._by_chunk(text)
         if words_before[-1] != n_words:
             return None
         chunk = bisect_right(words_before, place) - 1
         at = len(text) - len(text.split(None, chunk)[-1])
         start, end = spans[chunk][place - words_before[chunk]]
         return at + start, at + end
+
+    def _spans_by_chunk(self, text: str) -> tuple[list[tuple[tuple[int, int], ...]], list[int]]:
+        """The spans within each run of characters without a space, and how many words stand before it."""
+        spans = list(map(self._spans_in, text.split()))
+        return spans, [0, *accumulate(map(len, spans))]
 
     def _words_in(self, chunk: str) -> tuple[str, ...]:
         """The words in a run of characters without a space."""
