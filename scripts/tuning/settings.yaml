@@ -100,7 +100,7 @@ careful-english: &pupil
 
 english: {<<: *pupil, network: *small, context_depths: [3, 4, 5], rank: null, rate: 0.0009, steps: 6000}
 
-careful: &multilingual-pupil
+careful-start: &multilingual-pupil
   <<: *pupil
   network: {base: FacebookAI/xlm-roberta-base, commit: e73636d4f797dec63c3081bb6ed5c7b0bb3f2089, depth: 12}
   context_depths: [4, 6, 8]
@@ -122,3 +122,29 @@ multilingual:
   rate: 0.0007
   steps: 5500
   workers: 3
+
+# The text above has hardly any Russian prose. These two steps are small enough for a processor.
+russian-answers:
+  kind: answers
+  teachers: {best-teacher: *lower}
+  device: cpu
+  workers: 0
+  batch_pieces: 4000
+  characters:
+    {ru-citations: 2900000, de-plays: 200000, fr-citations: 150000, la-citations: 100000, es-europarl: 60000,
+     es-bible: 40000, it-europarl: 100000, sv-examples: 60000, sv-europarl: 40000, fi-wikipedia: 80000,
+     da-europarl: 60000, nb-manuals: 40000, nl-europarl: 50000, pt-books: 50000, bg-elexis: 30000, et-elexis: 30000,
+     hu-elexis: 30000, sl-elexis: 30000, tr-wikipedia: 20000, zh-wikipedia: 10000, en-balanced: 100000}
+
+careful:
+  <<: *multilingual-pupil
+  start: careful-start
+  context_depths: [8]
+  answers: russian-answers
+  repeated: {}
+  device: cpu
+  workers: 0
+  rate: 0.00015
+  head_rate: 0.0003
+  steps: 400
+  batch_pieces: 2800

@@ -1,6 +1,6 @@
 """Take one step in the making of lexshift's encoders. settings.yaml has the steps, in their order.
 
-    python scripts/tuning/tune.py teacher --data DATA --work WORK
+    python scripts/tuning/tune.py best-teacher --data DATA --work WORK
 
 WORK takes the checkpoints, from which the same command goes on after a kill, the finished STEP.npz, and the
 store mlflow.db unless MLFLOW_TRACKING_URI names another. Measure a tuning with benchmarks/pairs.py. To ship

@@ -16,7 +16,7 @@ Advance = Callable[[float], None]
 PROVISIONAL = "Provisional: "
 
 _LOG_INTERVAL_SECONDS = float(os.environ.get("LEXSHIFT_LOG_SECONDS", 20))  # the workbench wants more lines
-_SECONDS_TO_FORETELL = 5
+_SECONDS_TO_FORETELL, _SHARE_TO_FORETELL = 5, 0.01  # before both, one pause would pass for the pace
 _console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 _listener: ContextVar[Advance | None] = ContextVar("listener", default=None)
 
@@ -76,7 +76,7 @@ def foretelling(advance: Advance, work: str) -> Advance:
             began = time.monotonic()
             return
         done, seconds = done + share, time.monotonic() - began
-        if not has_told and seconds > _SECONDS_TO_FORETELL and done:
+        if not has_told and seconds > _SECONDS_TO_FORETELL and done >= _SHARE_TO_FORETELL:
             has_told = True
             if minutes := round(seconds / done / 60):
                 note(f"{work} will take about {counted(minutes, 'minute')}. It can be stopped and resumed.")

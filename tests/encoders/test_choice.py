@@ -9,6 +9,7 @@ from lexshift.engine.jobs import plan
 from lexshift.engine.settings import Settings
 from lexshift.errors import InputError
 from lexshift.models import Contextual
+from lexshift.uses.gauge import gauge_of
 
 TEXTS = {
     "en": "The old people of the village often sat by the river, and spoke of the war that they had seen.",
@@ -55,3 +56,15 @@ def test_invented_words_are_no_language_and_share_the_runs_of_corpus(tmp_path):
 def test_our_encoders_have_no_layer_to_choose(encoder):
     with pytest.raises(InputError, match=f"Leave them out with the encoder {encoder}"):
         Contextual.from_parameters({"encoder": encoder, "layer": 2})
+
+
+@pytest.mark.parametrize("name", ["carefull-english", "careful_english", "Careful"])
+def test_a_misspelt_encoder_is_not_sought_on_the_hub(name):
+    with pytest.raises(InputError, match=f"Unknown encoder '{name}'. Did you mean 'careful"):
+        Contextual(encoder=name).prepare()
+
+
+@pytest.mark.parametrize(("language", "is_legible"), [("en", True), ("de", False)])
+def test_an_english_encoder_calls_nothing_in_another_language(language, is_legible, monkeypatch):
+    monkeypatch.setattr("lexshift.uses.gauge._planted", lambda _: (1, 0.9))
+    assert gauge_of(Contextual(encoder="english").table(corpus_in(language))).is_legible == is_legible

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sqlite3
 import subprocess
 import sys
@@ -126,7 +127,14 @@ def test_a_vector_depends_on_no_other_use_batch_or_core(encoder, corpus, tmp_pat
         "OMP_NUM_THREADS": 2,
     }.items():
         monkeypatch.setenv(name, str(value))
-    close(encoder.encode(uses.select(slice(None, None, -5))), together[::-5])
+    np.testing.assert_array_equal(encoder.encode(uses.select(slice(None, None, -5))), together[::-5])
+
+
+def test_a_word_has_the_same_last_digits_alone_as_among_its_sentences_words(encoder):
+    text = "They sat near the fire until it died."
+    passages = [Passage(text, *word.span()) for word in re.finditer(r"\w+", text)]
+    [(_, together)] = encoder.run(passages)
+    np.testing.assert_array_equal([next(encoder.run([own]))[1][0] for own in passages], together)
 
 
 def test_senses_lie_further_apart_than_forms_and_quotation_marks_count_for_nothing(encoder):

@@ -133,9 +133,9 @@ def test_a_search_judges_as_a_list_does_and_what_it_only_glanced_at_is_unknown(c
 def test_a_search_names_the_witnesss_changed_words_before_it_glances_at_any(corpus, listed, capsys):
     surveyed(corpus, leads=["held", "unseen"])
     first, *_, last = capsys.readouterr().err.splitlines()
-    assert first == "Provisional: the clearest changes so far are unseen."
+    assert first == "Provisional: of the words judged so far, these have clearly changed: unseen."
     called = {word for word, kind in kinds(corpus, *listed).items() if kind in ("gained", "lost", "shifted")}
-    assert set(last.rstrip(".").split(" are ")[1].split(", ")) == called
+    assert set(last.rstrip(".").split(": ")[-1].split(", ")) == called
 
 
 def test_what_moves_every_word_is_no_change_of_meaning(corpus):

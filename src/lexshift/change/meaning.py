@@ -17,7 +17,8 @@ from lexshift.uses.judge import Judgement
 from lexshift.uses.survey import FEW_WORDS
 from lexshift.uses.votes import best_splits
 
-_EVEN_ODDS, _SLOPE = 0.108, 6.1  # of the curve from `moved` to the odds that a word is a moved one
+# The curve from `moved` to the odds that a word is a moved one; docs/judge.md says how it was fitted.
+_EVEN_ODDS, _SLOPE = 0.108, 5.5
 _ILLEGIBLE = f"{CANNOT_TELL}: the encoder cannot read this text"
 _TOO_FEW = f"{CANNOT_TELL}: too few documents use it"
 _AMONG_MANY = f"its p is above {FIRST_LEVEL}, so it is called only because many of these words changed"
@@ -43,8 +44,9 @@ class Meanings(NamedTuple):
         """What a reader should know of these calls: how many are false, and what was not looked at."""
         if (self.chance.warnings == _ILLEGIBLE).any():
             return [
-                "The encoder cannot read this text: senses that were planted in it as a trial hardly stood "
-                "out. So no word is called. Name another with --encoder, or try --model twec."
+                "The encoder cannot read this text: it does not know the language, or senses that were "
+                "planted as a trial hardly stood out. So no word is called. Name another with --encoder, or "
+                "try --model twec."
             ]
         notes = []
         if called.any() and self.is_calibrated:
@@ -56,7 +58,7 @@ class Meanings(NamedTuple):
                 f"False calls to expect: {f'about {false:,}' if false else 'under one'} of {called.sum():,}, "
                 "to judge by words whose senses people have labelled. Most are among the lowest scores."
             )
-        if glanced := int(self.is_glanced.sum()):
+        if glanced := int((self.is_glanced & ~np.char.startswith(self.chance.warnings, CANNOT_TELL)).sum()):
             notes.append(
                 f"{glanced:,} of the words got only a glance, so their kind is unknown, and some will have "
                 "changed too. Asking about one gives it the full look."

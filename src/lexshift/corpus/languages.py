@@ -86,7 +86,7 @@ def foreign_documents(corpus: Text) -> list[Foreign]:
             for start in np.linspace(first, stop - _SAMPLE_TOKENS, count).astype(int)
         )
         ((language, samples),) = own.most_common(1)
-        if language and samples >= _NEARLY_ALL * count and _is_foreign(language, main_language(corpus)):
+        if language and samples >= _NEARLY_ALL * count and is_foreign(language, main_language(corpus)):
             found.append(Foreign(period, document, language))
     return found
 
@@ -107,7 +107,8 @@ def _sampled(corpus: Text, periods: NDArray[np.int64]) -> Counter[str]:
     return found
 
 
-def _is_foreign(language: str, main: str) -> bool:
+def is_foreign(language: str, main: str) -> bool:
+    """Whether a language is neither a text's main one, if that is known, nor near to it."""
     return main not in ("", language) and not any({language, main} <= group for group in _KINDRED)
 
 

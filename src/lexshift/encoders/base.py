@@ -67,6 +67,10 @@ class Encoder(ABC):
         """True if its dimensions have been weighed already, and must not be standardised."""
         return False
 
+    def is_foreign_to(self, language: str) -> bool:
+        """True if it surely cannot read a text in this language, which is '' if it is not known."""
+        return False
+
     def prepare(self) -> None:  # noqa: B027 (most encoders need nothing)
         """Fetch what the encoder needs, or say what is missing."""
 

@@ -1,5 +1,6 @@
 """Which encoder a name stands for, and which one suits a text."""
 
+from difflib import get_close_matches
 from pathlib import Path
 from weakref import WeakSet
 
@@ -11,7 +12,7 @@ from lexshift.encoders.base import Encoder
 from lexshift.encoders.manifest import manifests
 from lexshift.encoders.transformer import Transformer
 from lexshift.encoders.tuned import Tuned
-from lexshift.errors import InputError
+from lexshift.errors import InputError, unknown
 from lexshift.progress import note
 
 AUTO = "auto"
@@ -27,6 +28,8 @@ def encoder_named(name: str, layer: int | None, window: int | None, marks_word: 
         return corpus_encoder.CorpusEncoder(window)
     if name == AUTO:
         raise InputError("The encoder auto depends on the text, and has not been given one.")
+    if "/" not in name and not Path(name).exists() and _is_misspelt(name):
+        raise unknown("encoder", name, _names())
     if layer or marks_word or not (manifest := bases.manifest_of(name)):
         return Transformer(name, layer, window, marks_word)
     is_folder = name not in manifests() and Path(name).expanduser().is_dir()
@@ -35,7 +38,7 @@ def encoder_named(name: str, layer: int | None, window: int | None, marks_word: 
 
 def is_built_in(name: str) -> bool:
     """Whether this is the name of an encoder of ours, which has no layer or manner to choose."""
-    return name in (AUTO, corpus_encoder.NAME, *manifests())
+    return name in _names()
 
 
 def suitable(corpus: Text) -> str:
@@ -59,3 +62,12 @@ def suitable(corpus: Text) -> str:
 def is_english(corpus: Text) -> bool:
     found = languages(corpus)
     return found["en"] >= max(_KNOWN_SHARE * SAMPLES, _ENGLISH_SHARE * found.total())
+
+
+def _names() -> list[str]:
+    return [AUTO, corpus_encoder.NAME, *manifests()]
+
+
+def _is_misspelt(name: str) -> bool:
+    """Other names go to the hub, where some old models have no owner, as `bert-base-multilingual-cased`."""
+    return name not in _names() and bool(get_close_matches(name.lower(), _names(), cutoff=0.8))

@@ -70,7 +70,8 @@ class Runtime:
         words = [(row, own) for row, window in enumerate(batch) for own in window.words.values()]
         owners, places = np.transpose([(row, piece) for row, own in words for piece in own])
         turns = np.arange(len(owners)) - owners.searchsorted(owners)
-        queries = np.zeros((len(batch), turns.max() + 1), np.int64)
+        # A product of one row is summed in another order, so a lone word would get other last digits.
+        queries = np.zeros((len(batch), max(2, turns.max() + 1)), np.int64)
         queries[owners, turns] = np.arange(len(owners))
         inputs = {
             "embedded": table[rows] + self._places[: ids.shape[1]],

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from lexshift.corpus.languages import is_foreign
 from lexshift.corpus.uses import Uses
 from lexshift.encoders import bases, machine
 from lexshift.encoders.base import TAGS, Vectors
@@ -50,11 +51,14 @@ class Tuned(StoredEncoder):
 
     @property
     def weighs_capitals(self) -> bool:
-        return self.manifest.languages != ["en"]  # the English bases read only lower case
+        return not self._is_english  # those bases read only lower case
 
     @property
     def is_projected(self) -> bool:
         return True
+
+    def is_foreign_to(self, language: str) -> bool:
+        return self._is_english and is_foreign("en", language)
 
     def prepare(self) -> None:
         self._checked_folder()
@@ -79,6 +83,10 @@ class Tuned(StoredEncoder):
 
         runtime = loaded(self.manifest, self._checked_folder(), machine.device() or "cpu")
         return runtime.run(passages, self._framing)
+
+    @property
+    def _is_english(self) -> bool:
+        return self.manifest.languages == ["en"]
 
     @property
     def _framing(self) -> Framing:

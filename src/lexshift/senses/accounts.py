@@ -17,6 +17,7 @@ from lexshift.files import digest
 from lexshift.labels.agreement import NONE, RIGHT, WRONG
 from lexshift.labels.examples import check_example, uses_in
 from lexshift.labels.store import Annotations, normal_label
+from lexshift.progress import note
 from lexshift.senses.accuracy import error_rate
 from lexshift.senses.classifier import Guesses
 from lexshift.senses.inventory import Inventory, with_senses
@@ -69,7 +70,12 @@ class Accounts:
     def read(self, typed: str, rows: Rows = all_rows) -> Senses:
         """The senses, once these uses have been read too. From now on they count everywhere."""
         if (senses := self.of(typed)).source == "model":
-            self._known[senses.word] = self._with_labels(self.by_model(senses.word, rows, keep=True))
+            self._known[senses.word] = now = self._with_labels(self.by_model(senses.word, rows, keep=True))
+            if now.kind != senses.kind:
+                note(
+                    f"Now that more uses of {senses.word!r} have been read, its kind is {now.kind}, and no "
+                    f"longer {senses.kind}. Write again any table or page that you saved."
+                )
         return self._known[senses.word]
 
     def read_amply(self, word: str) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexshift.corpus.derived import Arrays
+from lexshift.corpus.languages import main_language
 from lexshift.progress import Advance, unseen
 from lexshift.uses.moves import Moves
 from lexshift.uses.sampling import evenly_common_words
@@ -50,7 +51,11 @@ def gauge_of(table: UseTable, advance: Advance = unseen) -> Gauge:
     derived, recipe = table.corpus.derived, [_REVISION, table.encoder.store_name]
     if derived.has("gauge", recipe):
         advance(1)
-    return Gauge(*derived.get("gauge", recipe, measure)["gauge"].tolist())
+    gauge = Gauge(*derived.get("gauge", recipe, measure)["gauge"].tolist())
+    # An English encoder makes out enough of a related language to pass the trial, and then calls topics.
+    return (
+        gauge._replace(legibility=0.5) if table.encoder.is_foreign_to(main_language(table.corpus)) else gauge
+    )
 
 
 def _planted(table: UseTable) -> tuple[float, float]:

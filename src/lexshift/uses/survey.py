@@ -35,7 +35,7 @@ _SIGNIFICANT, _AMPLE_UNITS = 0.05, 20
 _PERIODS_A_SAMPLE, _MOST_SAMPLES = 4, 3
 # For the progress shown: judging so many words costs as much as the gauge and the lexicon, and as a search.
 _FIXED_WORDS, _SEARCH_WORDS = 40, 1_000
-_LEADING, _SIFTING, _DESCRIBING = 0.06, 0.25, 0.05  # of the other work
+_LEADING, _SIFTING, _DESCRIBING = 0.09, 0.36, 0.05  # of the other work
 
 
 @dataclass(frozen=True)
@@ -153,7 +153,7 @@ def _tell_of(corpus: Corpus, found: Sequence[Judgement]) -> None:
     """Name the words that have clearly changed so far, the most changed first."""
     if moved := {own.word: own.moved for own in found if own.is_clear_change}:
         names = [corpus.words[word] for word in sorted(moved, key=moved.__getitem__, reverse=True)]
-        provisionally(f"the clearest changes so far are {listed(names)}.")
+        provisionally(f"of the words judged so far, these have clearly changed: {listed(names)}.")
 
 
 def _each_once(words: Sequence[int], waiting: set[int]) -> Iterator[int]:

@@ -186,6 +186,10 @@ def _render(found: Findings, entries: dict[str, Entry], home: str = "", **parts:
     scored = ranking.table[~is_unjudged(ranking.table)]
     background = np.empty(0) if settings["searched"] else ranking.background
     called = scored.word[(scored.changed == 1) & ("moved" in scored)][:_FINDINGS]
+    cited = {
+        **settings,
+        "encoder": settings.get("encoder") and analysis.inventory.model.encoder,
+    }  # not `auto`
     return rendered(
         "page.html",
         LIVE_SCRIPTS if home else REPORT_SCRIPTS,
@@ -216,7 +220,7 @@ def _render(found: Findings, entries: dict[str, Entry], home: str = "", **parts:
         encoder=analysis.inventory.model.encoder,
         histogram=charts.histogram(scored, background, ranking.cuts, height=130) if len(scored) else None,
         model=analysis.method or built_in().get(settings["model"], Scorer).description,
-        parameters=[f"{name} {settings[name]}" for name in _CITED_SETTINGS if settings.get(name)],
+        parameters=[f"{name} {cited[name]}" for name in _CITED_SETTINGS if cited.get(name)],
         references=references([settings["model"], *settings.get("models", "").split(",")]),
         release_year=release_year(),
         payload=_PAYLOAD,

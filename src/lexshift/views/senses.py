@@ -16,7 +16,7 @@ _KINDS = {
     "both": "gained a sense and lost one",
     "came": "gained a sense for a time",
     "went": "lost a sense for a time",
-    "shifted": "kept its senses, but in other shares",
+    "shifted": "changed the shares of its senses, though none clearly came or went",
     "unshown": "changed, but these senses do not show how",
     "same": "shows no change of meaning that is large and sure enough to call",
     "unknown": "could not be judged",
@@ -25,7 +25,7 @@ _KINDS = {
 }
 _KINDS_IN_GROUPS = {  # groups have no order in time
     **dict.fromkeys(("gained", "lost", "both"), "has a sense that not every group has"),
-    "shifted": "has the same senses in each group, but in other shares",
+    "shifted": "has its senses in other shares, though no group clearly lacks one",
     "unshown": "differs, but these senses do not show how",
     "same": "shows no difference of meaning that is large and sure enough to call",
     "unknown": "could not be judged",
