@@ -103,10 +103,8 @@ if __name__ == "__main__":
             beside(Path(checkout))
         case ["uses" | "search" as task, *arguments]:
             with tempfile.TemporaryDirectory() as folder:
-                addresses = prepared_dataset(Project(Path(folder)), load_card("sotu", HERE / "data"))[
-                    0
-                ].corpus
+                addresses, _ = prepared_dataset(Project(Path(folder)), load_card("sotu", HERE / "data"))
                 os.environ["LEXSHIFT_CACHE"] = folder
-                {"uses": uses, "search": search}[task](addresses, *arguments)
+                {"uses": uses, "search": search}[task](addresses.corpus, *arguments)
         case _:
             sys.exit(__doc__)

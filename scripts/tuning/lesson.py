@@ -15,7 +15,7 @@ from packing import Packed, packed_passages
 from sentences import Sentence, Word, sense_weights
 from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize
-from training import in_batches, starting_weights
+from training import in_batches, starting_batches, starting_weights
 
 from lexshift.encoders.base import TAGS
 from lexshift.encoders.passages import Passage
@@ -79,9 +79,7 @@ class Lesson(torch.nn.Module):
     @torch.no_grad()
     def start(self) -> None:
         """Begin the map to the definitions as their ridge regression on the untuned states."""
-        batches = [
-            self.batch(-1 - step) for step in range(-(-_STARTING_PIECES // self._settings.batch_pieces))
-        ]
+        batches = starting_batches(self, _STARTING_PIECES, self._settings)
         states = torch.cat([self._network(own.texts)[own.choices.rows] for own in batches])
         senses = np.concatenate([own.choices.senses[own.choices.right] for own in batches])
         aims = self.definitions(torch.as_tensor(senses, device=states.device))

@@ -15,7 +15,7 @@ from packing import Packed, packed_passages
 from teacher import DIMENSIONS
 from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize
-from training import load, report, starting_weights, train
+from training import load, report, starting_batches, starting_weights, train
 
 from lexshift.encoders.base import TAGS
 from lexshift.encoders.passages import Passage
@@ -63,9 +63,7 @@ class Imitation(torch.nn.Module):
     @torch.no_grad()
     def start(self) -> None:
         """Begin the head as the ridge regression of the answers on the states."""
-        batches = [
-            self.batch(-1 - step) for step in range(-(-_STARTING_PIECES // self._settings.batch_pieces))
-        ]
+        batches = starting_batches(self, _STARTING_PIECES, self._settings)
         states = torch.cat([self._network(own.texts, own.context_depth) for own in batches])
         answers = self._answers_at(np.concatenate([own.rows for own in batches]))
         for own, aims in zip((self.vectors, self.tagger), answers, strict=True):

@@ -41,6 +41,11 @@ def in_batches(items: Iterable[Item], most: float, size: Callable[[Item], float]
     return batches
 
 
+def starting_batches(lesson: torch.nn.Module, pieces: int, settings: SimpleNamespace) -> list:
+    """The lesson's last batches, with about so many pieces in all. Its first weights are fitted on them."""
+    return [lesson.batch(-1 - step) for step in range(-(-pieces // settings.batch_pieces))]
+
+
 def starting_weights(states: Tensor, aims: Tensor, ridge: float) -> Tensor:
     """A map's first weights: the ridge regression of its aims on the states."""
     centred = states - states.mean(dim=0)

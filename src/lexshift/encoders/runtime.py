@@ -44,7 +44,7 @@ class Runtime:
         self._places, self._distances = families.place_embeddings(config, base), base.get(families.DISTANCES)
         weights = tuned_weights(manifest.tuning, base)
         graph = bert_graph(config, weights, manifest.depth, manifest.context_depth, self._is_on_cpu)
-        self.session = _session(graph, device)
+        self._session = _session(graph, device)
 
     def run(self, passages: Sequence[Passage], framing: Framing) -> Iterator[tuple[list[int], Vectors]]:
         """For each batch, the indices of its passages and the head's output for each.
@@ -82,7 +82,7 @@ class Runtime:
         if self._distances is not None:
             inputs["distances"] = biases = families.distance_biases(self._distances, ids.shape[1])
             inputs["distances of queries"] = biases[0][:, places[queries]].swapaxes(0, 1)
-        [outputs] = self.session.run(None, inputs)
+        [outputs] = self._session.run(None, inputs)
         sizes = np.array([len(own) for _, own in words])
         means = np.add.reduceat(outputs, sizes.cumsum() - sizes) / sizes[:, None]
         return [number for window in batch for number in window.words], means.astype(np.float32)

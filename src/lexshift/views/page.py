@@ -186,10 +186,8 @@ def _render(found: Findings, entries: dict[str, Entry], home: str = "", **parts:
     scored = ranking.table[~is_unjudged(ranking.table)]
     background = np.empty(0) if settings["searched"] else ranking.background
     called = scored.word[(scored.changed == 1) & ("moved" in scored)][:_FINDINGS]
-    cited = {
-        **settings,
-        "encoder": settings.get("encoder") and analysis.inventory.model.encoder,
-    }  # not `auto`
+    encoder = analysis.inventory.model.encoder  # the settings may only say `auto`
+    cited = {**settings, "encoder": settings.get("encoder") and encoder}
     return rendered(
         "page.html",
         LIVE_SCRIPTS if home else REPORT_SCRIPTS,
@@ -217,7 +215,7 @@ def _render(found: Findings, entries: dict[str, Entry], home: str = "", **parts:
         reads_uses=any(run.clusters is not None for run in analysis.runs),
         has_senses=bool(analysis.inventory.found.senses)
         or any(entry.view.senses for entry in entries.values()),
-        encoder=analysis.inventory.model.encoder,
+        encoder=encoder,
         histogram=charts.histogram(scored, background, ranking.cuts, height=130) if len(scored) else None,
         model=analysis.method or built_in().get(settings["model"], Scorer).description,
         parameters=[f"{name} {cited[name]}" for name in _CITED_SETTINGS if cited.get(name)],
