@@ -99,6 +99,22 @@ def test_the_default_searches_every_word_once_and_calls_the_senses_that_moved(co
     assert called.moved[0] > 0.9 and found.table.moved[1:].max() < 0.3
 
 
+def test_a_kind_that_changes_as_more_uses_are_read_is_announced(tmp_path, capsys):
+    half_moved = corpus_of(topical(periods=3, sentences=1500)[:2], tmp_path / "corpus")
+    found = lexshift.detect(half_moved, targets=TARGETS, params={"contextual.uses": 10}, **CONTEXTUAL)
+    assert found.table.set_index("word").kind[["plane_nn", "mouse"]].tolist() == ["shifted", "gained"]
+    for word in CHANGED * 2:
+        found.history(word)
+    [told] = (line for line in capsys.readouterr().err.splitlines() if "its kind" in line)
+    assert "'plane_nn' have been read, its kind is gained, and no longer shifted" in told
+    assert found.table.set_index("word").kind["plane_nn"] == "gained"
+
+
+def test_the_paragraph_to_cite_names_the_encoder_that_auto_chose(corpus, tmp_path):
+    lexshift.detect(corpus, targets=TARGETS, jobs=1).report(page := tmp_path / "page.html")
+    assert "with min_count 5, encoder corpus." in page.read_text("utf-8")
+
+
 def test_a_search_tests_chance_once(tmp_path, monkeypatch):
     early, late = topical()
     text = corpus_of([[*early, *["newcomer"] * 2], [*late, *["newcomer"] * 12]], tmp_path / "corpus")

@@ -9,7 +9,7 @@ import pytest
 from scipy.stats import false_discovery_control
 
 from corpora import corpus_of
-from lexshift.change.chance import chance_test
+from lexshift.change.chance import CANNOT_TELL, chance_test
 from lexshift.change.meaning import chances_of_holding, judged
 from lexshift.corpus.splits import NO_WORDS
 from lexshift.encoders.base import TAGS, Encoder
@@ -128,6 +128,16 @@ def test_a_search_judges_as_a_list_does_and_what_it_only_glanced_at_is_unknown(c
     of_all = np.where(meanings.is_glanced, chance_test(corpus, ids).p, meanings.chance.p)
     expected = np.where(meanings.is_glanced, np.nan, false_discovery_control(of_all))
     np.testing.assert_allclose(meanings.chance.q, expected)
+
+
+def test_a_word_that_cannot_be_told_is_not_counted_as_glanced_at_too(corpus):
+    meanings = judged(corpus, *surveyed(corpus))
+    warnings = meanings.chance.warnings.astype(object)
+    warnings[np.flatnonzero(meanings.is_glanced)[:3]] = f"{CANNOT_TELL}: too few documents use it"
+    meanings = meanings._replace(chance=replace(meanings.chance, warnings=warnings.astype(str)))
+    assert meanings.notes(meanings.has_changed)[-1].startswith(
+        f"{meanings.is_glanced.sum() - 3} of the words"
+    )
 
 
 def test_a_search_names_the_witnesss_changed_words_before_it_glances_at_any(corpus, listed, capsys):

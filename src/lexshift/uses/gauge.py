@@ -31,15 +31,18 @@ class Gauge(NamedTuple):
     legibility : how often a use lies nearer to another of its own sense than to one of the planted sense.
         It is 0.5 for an encoder that reads nothing.
     drift : how far a common word's uses move, as topics and style do, whatever becomes of its meaning.
+    is_foreign : whether the encoder does not know the text's language. An English one makes out enough of a
+        related language to pass the trial, and then calls topics.
     """
 
     new_sense: float
     legibility: float
     drift: float
+    is_foreign: bool = False
 
     @property
     def is_legible(self) -> bool:
-        return self.legibility >= _LEAST_LEGIBLE
+        return self.legibility >= _LEAST_LEGIBLE and not self.is_foreign
 
 
 def gauge_of(table: UseTable, advance: Advance = unseen) -> Gauge:
@@ -51,11 +54,8 @@ def gauge_of(table: UseTable, advance: Advance = unseen) -> Gauge:
     derived, recipe = table.corpus.derived, [_REVISION, table.encoder.store_name]
     if derived.has("gauge", recipe):
         advance(1)
-    gauge = Gauge(*derived.get("gauge", recipe, measure)["gauge"].tolist())
-    # An English encoder makes out enough of a related language to pass the trial, and then calls topics.
-    return (
-        gauge._replace(legibility=0.5) if table.encoder.is_foreign_to(main_language(table.corpus)) else gauge
-    )
+    new_sense, legibility, drift = derived.get("gauge", recipe, measure)["gauge"].tolist()
+    return Gauge(new_sense, legibility, drift, table.encoder.is_foreign_to(main_language(table.corpus)))
 
 
 def _planted(table: UseTable) -> tuple[float, float]:
