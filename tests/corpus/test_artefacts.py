@@ -199,7 +199,7 @@ def test_the_summary_counts_the_words_that_could_not_be_judged(early, late, caps
     assert [(own.rank, own.ranked) for own in map(result.explain, ["mouse", "once"])] == [(1, 1), (None, 1)]
     result.report(tmp_path / "page.html")
     page = " ".join((tmp_path / "page.html").read_text("utf-8").split())
-    assert "Of 3 chosen words" in page and "2 of them could not be judged" in page
+    assert "Of 3 chosen words" in page and "2 of the 3 could not be judged" in page
     assert "We scored 1 chosen word " in page and "lexshift gave 1 warning" in page
 
 
