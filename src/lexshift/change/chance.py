@@ -66,6 +66,11 @@ class Chance:
         p = np.where(self.is_artefact, np.nan, self.p)  # or a misreading would vouch for the other words
         return q_values(np.append(p, self.others))[: len(p)]
 
+    @property
+    def cannot_tell(self) -> NDArray[np.bool_]:
+        """Which words have a warning that rules out a verdict."""
+        return np.char.startswith(self.warnings, CANNOT_TELL)
+
 
 def chance_test(corpus: Corpus, ids: Ids) -> Chance:
     """Test the words `ids`, in which -1 is allowed. The outcome is stored, since no model affects it."""

@@ -58,7 +58,7 @@ class Meanings(NamedTuple):
                 f"False calls to expect: {f'about {false:,}' if false else 'under one'} of {called.sum():,}, "
                 "to judge by words whose senses people have labelled. Most are among the lowest scores."
             )
-        if glanced := int((self.is_glanced & ~np.char.startswith(self.chance.warnings, CANNOT_TELL)).sum()):
+        if glanced := int((self.is_glanced & ~self.chance.cannot_tell).sum()):
             notes.append(
                 f"{glanced:,} of the words got only a glance, so their kind is unknown, and some will have "
                 "changed too. Asking about one gives it the full look."
@@ -76,9 +76,7 @@ def judged(corpus: Corpus, found: Found, ids: Ids) -> Meanings:
     is_glanced, is_read = findings == "glanced", np.array([one is not unread for one in own], bool)
     p = np.where(is_former, of_contexts.p, p)
     warnings = of_contexts.warnings.astype(object)
-    warnings[is_read & np.isnan(p) & ~is_glanced & ~np.char.startswith(of_contexts.warnings, CANNOT_TELL)] = (
-        _TOO_FEW
-    )
+    warnings[is_read & np.isnan(p) & ~is_glanced & ~of_contexts.cannot_tell] = _TOO_FEW
     warnings[findings == "illegible"] = _ILLEGIBLE
     # The glances chose which words to test, so the correction counts the others too, by their contexts.
     others = tuple(of_contexts.p[is_glanced & ~of_contexts.is_artefact].tolist())

@@ -28,7 +28,7 @@ def encoder_named(name: str, layer: int | None, window: int | None, marks_word: 
         return corpus_encoder.CorpusEncoder(window)
     if name == AUTO:
         raise InputError("The encoder auto depends on the text, and has not been given one.")
-    if "/" not in name and not Path(name).exists() and _is_misspelt(name):
+    if _is_misspelt(name):
         raise unknown("encoder", name, _names())
     if layer or marks_word or not (manifest := bases.manifest_of(name)):
         return Transformer(name, layer, window, marks_word)
@@ -70,4 +70,6 @@ def _names() -> list[str]:
 
 def _is_misspelt(name: str) -> bool:
     """Other names go to the hub, where some old models have no owner, as `bert-base-multilingual-cased`."""
-    return name not in _names() and bool(get_close_matches(name.lower(), _names(), cutoff=0.8))
+    if is_built_in(name) or "/" in name or Path(name).exists():
+        return False
+    return bool(get_close_matches(name.lower(), _names(), cutoff=0.8))
